@@ -1,0 +1,1 @@
+"""Record an agent once, then evaluate it offline against a stateful mock of its service."""

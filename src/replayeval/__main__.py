@@ -1,0 +1,4 @@
+from replayeval.cli.main import main
+
+if __name__ == "__main__":
+    main(prog_name="replayeval")

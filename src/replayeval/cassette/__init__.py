@@ -1,0 +1,1 @@
+"""A case's recording: its file format, its replay, and drift from it."""

@@ -1,0 +1,66 @@
+"""A cassette's content as values. Everything in them is already scrubbed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from replayeval.core.http import NoResponse, Request, Response
+from replayeval.providers.calls import ModelCall
+from replayeval.service.state import Changes, Given, State
+
+
+@dataclass(frozen=True, slots=True)
+class ModelStep:
+    call: ModelCall
+    seconds: float = 0.0
+    """How long the live model took."""
+    judge: bool = False
+    """Made by a check, not by the agent."""
+
+
+@dataclass(frozen=True, slots=True)
+class ServiceStep:
+    service: str
+    request: Request
+    response: Response | NoResponse
+    changes: Changes = field(default_factory=dict)
+    """What the resources that this request changed held afterwards."""
+    state: str = ""
+    """A fingerprint of the service's state before the request; empty if that is unknown."""
+    source: Literal["live", "derived", "fault"] = "live"
+    edited: bool = False
+    """The file no longer holds what was written, so the step is not evidence."""
+
+
+@dataclass(frozen=True, slots=True)
+class HttpStep:
+    """Traffic that is neither a model call nor under a service's URL."""
+
+    request: Request
+    response: Response | NoResponse
+
+
+Step: TypeAlias = ModelStep | ServiceStep | HttpStep
+
+
+@dataclass(frozen=True, slots=True)
+class Recording:
+    """One run of a case."""
+
+    steps: list[Step] = field(default_factory=list)
+    given: Given = field(default_factory=dict)
+    """What was declared when the run was recorded."""
+    seeded: State = field(default_factory=dict)
+    """What the service made of that, defaults and generated values included."""
+    edited: bool = False
+    """`given` or `seeded` no longer holds what was written."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cassette:
+    runs: list[Recording] = field(default_factory=list)
+    state: Given = field(default_factory=dict)
+    """The user's own: goes on top of the case's `given`, and survives re-recording."""
+    found: Given = field(default_factory=dict)
+    """What the agent met that was already there. Seeds the mock only."""

@@ -1,0 +1,74 @@
+"""The `replayeval` command. A command's module is imported only when that command runs."""
+
+from __future__ import annotations
+
+import importlib
+import io
+import re
+import sys
+from typing import Any
+
+import click
+
+from replayeval.core.errors import ReplayEvalError
+
+# Each NAME is the `command` in cli/NAME_command.py.
+COMMANDS = {
+    "init": "Start a small project that passes offline.",
+    "record": "Run cases live, write their cassettes, and undo their changes.",
+    "run": "Replay cases offline and score them.",
+    "restore": "Finish the undo of an interrupted live command.",
+    "capture": "Collect the tool calls that a model makes, without scoring.",
+    "accept": "Write expectations from what was recorded.",
+    "check": "Validate a suite's files, and find orphans and weak cases.",
+    "show": "Print a cassette as a transcript.",
+    "report": "Redraw or merge JSON results.",
+    "learn": "Write a service file from cassettes or HAR files.",
+    "probe": "Ask the live service what the recordings left open.",
+    "verify": "Compare the cassettes and the mock with the live service.",
+    "serve": "Serve the mock over HTTP.",
+    "import": "Make a cassette from a vcrpy cassette or a HAR file.",
+}
+
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(
+            f"{__package__}.{cmd_name}_command"
+        ).command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except ReplayEvalError as error:
+            message = _CONTROL_CHARACTER.sub(lambda match: ascii(match[0])[1:-1], str(error))
+            click.echo(f"error: {message}", err=True)
+            ctx.exit(2)
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="replayeval")
+def main() -> None:
+    """Record an agent once, then evaluate it offline against a stateful mock of its service.
+
+    \b
+    Examples:
+      replayeval init      start a project
+      replayeval record    once, with the model and the service live
+      replayeval run       from then on: no network, no keys
+    """
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")

@@ -1,0 +1,82 @@
+"""Reading files as people save them, and writing them whole or not at all."""
+
+from __future__ import annotations
+
+import codecs
+import contextlib
+import hashlib
+import os
+import re
+import secrets
+from pathlib import Path
+
+from replayeval.core import limits
+from replayeval.core.errors import InvalidFile
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_PORTABLE_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+
+
+def read_text(path: Path) -> str:
+    """Return a file's text with plain newlines, from UTF-8, or UTF-16 or UTF-32 with a mark."""
+    try:
+        with path.open("rb") as file:
+            if os.fstat(file.fileno()).st_size > limits.FILE_BYTES:
+                raise InvalidFile(
+                    path, f"larger than {limits.FILE_BYTES >> 20} MB", hint="Split the file."
+                )
+            data = file.read()
+    except OSError as error:
+        raise InvalidFile(path, f"cannot be read: {error.strerror}") from None
+    encoding = next(
+        (name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8-sig"
+    )
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = f"byte 0x{error.object[error.start]:02x} is not valid text"
+        raise InvalidFile(path, cause, line=line, hint="Save the file as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file in one step, making its folder if needed. A failure leaves the old file."""
+    target = path.resolve()  # Write through a link, not over it.
+    draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
+    data = text.encode("utf-8", "backslashreplace")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(data)  # A device or a pipe cannot be replaced.
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    except OSError as error:
+        raise InvalidFile(path, f"cannot be written: {error.strerror}") from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def portable_name(name: str) -> str:
+    """Return a file name that is safe on every OS, and distinct for distinct names.
+
+    Files are found by it: never change the recipe.
+    """
+    if _PORTABLE_NAME.fullmatch(name) and not _WINDOWS_DEVICE.fullmatch(name):
+        return name
+    readable = re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-_")[:60] or "x"
+    mark = hashlib.sha256(name.encode("utf-8", "surrogatepass")).hexdigest()[:8]
+    return f"{readable}.{mark}"

@@ -1,0 +1,77 @@
+"""HTTP as plain values. Header names are lower case, and bodies are never compressed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+from urllib.parse import parse_qsl, urlsplit
+
+from replayeval.core.jsontext import Json, dump_bytes
+
+JSON_TYPE = "application/json"
+FORM_TYPE = "application/x-www-form-urlencoded"
+READ_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """`url` is absolute on the wire, and relative to the service (`/configs?x=1`) inside one."""
+
+    method: str
+    url: str
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes = b""
+
+    @classmethod
+    def of_json(cls, method: str, url: str, value: Json) -> Request:
+        return cls(method, url, {"content-type": JSON_TYPE}, dump_bytes(value))
+
+    @property
+    def path(self) -> str:
+        """The path, still percent-encoded."""
+        return self.url.partition("?")[0] if self.url[:1] == "/" else urlsplit(self.url).path
+
+    @property
+    def query(self) -> list[tuple[str, str]]:
+        text = self.url.partition("?")[2]
+        return parse_qsl(text, keep_blank_values=True) if text else []
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.url}"
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    status: int
+    headers: Mapping[str, str] = field(default_factory=dict)
+    body: bytes = b""
+    cut: bool = False
+    """The connection broke after `body`: a client gets that much, and then a read error."""
+
+    @classmethod
+    def of_json(
+        cls, status: int, value: Json, headers: Mapping[str, str] | None = None
+    ) -> Response:
+        return cls(status, {"content-type": JSON_TYPE, **(headers or {})}, dump_bytes(value))
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+
+@dataclass(frozen=True, slots=True)
+class NoResponse:
+    """A request that got no answer. Each client sees its own exception for that."""
+
+    reason: Literal["timeout", "dropped"]
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    request: Request
+    response: Response
+
+
+def media_type(headers: Mapping[str, str]) -> str:
+    return headers.get("content-type", "").partition(";")[0].strip().lower()

@@ -1,0 +1,116 @@
+"""JSON that survives a round trip: `1.10` stays `1.10`, and long integers stay whole."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from typing import Any, NoReturn, TypeAlias
+
+from replayeval.core import limits
+
+Json: TypeAlias = Any
+JsonObject: TypeAlias = dict[str, Any]
+
+_MAY_HOLD_FLOAT = re.compile(r"(?:^|[:,\[])-?(?:\d+[.e]|Infinity)")
+
+
+class SpelledFloat(float):
+    """A float that remembers a spelling which Python would not give it."""
+
+    __slots__ = ("text",)
+    text: str
+
+    def __new__(cls, text: str) -> SpelledFloat:
+        number = super().__new__(cls, text)
+        number.text = text
+        return number
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SpelledFloat, (self.text,)
+
+
+def parse_float(text: str) -> float:
+    number = float(text)
+    return number if repr(number) == text else SpelledFloat(text)
+
+
+def _refuse_constant(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not JSON")
+
+
+_decode = json.JSONDecoder(parse_float=parse_float, parse_constant=_refuse_constant).decode
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def loads(text: str | bytes) -> Json:
+    """Parse JSON. Raises ValueError for anything else, and past the nesting limit."""
+    if isinstance(text, bytes):
+        text = text.decode("utf-8-sig")
+    try:
+        value = _decode(text)
+    except RecursionError:
+        raise ValueError(f"nested more than {limits.NESTING} levels deep") from None
+    if text.count("{") + text.count("[") > limits.NESTING and _is_too_deep(value):
+        raise ValueError(f"nested more than {limits.NESTING} levels deep")
+    return value
+
+
+def _is_too_deep(value: Json) -> bool:
+    level = [value]
+    for _ in range(limits.NESTING + 1):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+        ]
+        if not level:
+            return False
+    return True
+
+
+def loads_container(text: str) -> Json:
+    """Return the object or array that a string spells, or else the string itself."""
+    if text.lstrip()[:1] in ("{", "["):
+        try:
+            return loads(text)
+        except ValueError:
+            pass
+    return text
+
+
+def dumps(value: Json) -> str:
+    """Return compact JSON with numbers spelled as they were read."""
+    text = _encode(value)
+    return _dumps_spelled(value) if _MAY_HOLD_FLOAT.search(text) else text
+
+
+def _dumps_spelled(value: Json) -> str:
+    if isinstance(value, dict):
+        pairs = (f"{_encode(str(key))}:{_dumps_spelled(item)}" for key, item in value.items())
+        return "{" + ",".join(pairs) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(_dumps_spelled, value)) + "]"
+    return value.text if isinstance(value, SpelledFloat) else _encode(value)
+
+
+def dump_bytes(value: Json) -> bytes:
+    # A lone surrogate has no UTF-8 form; its backslash form is also its JSON escape.
+    return dumps(value).encode("utf-8", "backslashreplace")
+
+
+_encode_sorted = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
+
+
+def canonical(value: Json) -> str:
+    """Return text that is the same for values which differ only in key order or spelling."""
+    return _encode_sorted(value)
+
+
+def digest(value: Json) -> str:
+    """Return eight hex digits that identify a value. Stored in files: never change the recipe."""
+    return hashlib.blake2b(canonical(value).encode(), digest_size=4).hexdigest()

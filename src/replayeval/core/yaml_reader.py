@@ -1,0 +1,257 @@
+"""YAML read as JSON values: 1.2 scalars, text keys, no duplicate keys, and nothing executed."""
+
+from __future__ import annotations
+
+import base64
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import yaml
+from yaml.events import (
+    AliasEvent,
+    MappingEndEvent,
+    MappingStartEvent,
+    ScalarEvent,
+    SequenceEndEvent,
+    StreamEndEvent,
+)
+
+from replayeval.core import limits
+from replayeval.core.diff import FieldPath
+from replayeval.core.errors import InvalidFile
+from replayeval.core.files import read_text
+from replayeval.core.jsontext import Json, parse_float
+
+_FastParser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_CORE_TAG = "tag:yaml.org,2002:"
+_WORDS: dict[str, Json] = {
+    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
+    **dict.fromkeys(("true", "True", "TRUE"), True),
+    **dict.fromkeys(("false", "False", "FALSE"), False),
+}
+_NUMBER = re.compile(
+    r"(?P<decimal>[-+]?[0-9]{1,4000})|(?P<based>0o[0-7]{1,3000}|0x[0-9a-fA-F]{1,3000})"
+    r"|(?P<json>-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)"
+    r"|(?P<loose>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
+)
+_MERGE_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """A value under a tag that JSON lacks. Only files read with `foreign=True` hold these."""
+
+    tag: str
+    value: Json
+
+
+def plain_scalar(text: str) -> Json:
+    """Return what unquoted text means: `no`, `12:30` and dates stay text."""
+    if text in _WORDS:
+        return _WORDS[text]
+    if text[0] not in "0123456789+-." or not (number := _NUMBER.fullmatch(text)):
+        return text
+    if number.lastgroup == "decimal":
+        return int(text)
+    if number.lastgroup == "based":
+        return int(text, 0)
+    return parse_float(text) if number.lastgroup == "json" else float(text)
+
+
+class YamlFile:
+    """A parsed file that can name the line of any value in it."""
+
+    def __init__(self, path: Path, text: str | None = None, *, foreign: bool = False) -> None:
+        """Parse `text`, or else the file. `foreign` admits other tools' tags and binary values."""
+        self.path = path
+        self.text = read_text(path) if text is None else text
+        self._foreign = foreign
+        self.data: Json = self._parse(None)
+
+    def line_of(self, where: FieldPath) -> int:
+        """Return the line of a value, or of the nearest enclosing one that the file spells out."""
+        while where and where not in self._lines:
+            where = where[:-1]
+        return self._lines.get(where, 1)
+
+    def error(self, where: FieldPath, cause: str, hint: str = "") -> InvalidFile:
+        return InvalidFile(self.path, cause, line=self.line_of(where), hint=hint)
+
+    def check_format(self, newest: int) -> None:
+        """Refuse a file whose `format` this version does not read."""
+        version = self.data.get("format", 1) if isinstance(self.data, dict) else 1
+        if type(version) is not int or version < 1:
+            raise self.error(("format",), f"format must be a whole number such as {newest}")
+        if version > newest:
+            cause = f"written in format {version}, and this replayeval reads up to format {newest}"
+            raise self.error(("format",), cause, "Upgrade replayeval.")
+
+    @cached_property
+    def _lines(self) -> dict[FieldPath, int]:
+        # A second pass, so that files without mistakes never pay for line numbers.
+        lines: dict[FieldPath, int] = {}
+        self._parse(lines)
+        return lines
+
+    def _parse(self, lines: dict[FieldPath, int] | None) -> Json:
+        try:
+            try:
+                return _Builder(self.path, _FastParser(self.text), self._foreign, lines).document()
+            except yaml.MarkedYAMLError as error:
+                if "Unicode character escape" not in str(error.problem):
+                    raise
+            # JSON writes an emoji as two surrogate escapes, which only the Python parser takes.
+            parser = _SurrogateParser(self.text)
+            return _Builder(self.path, parser, self._foreign, lines).document()
+        except yaml.MarkedYAMLError as error:
+            raise self._syntax_error(error) from None
+        except yaml.reader.ReaderError as error:
+            line = self.text.encode()[: error.position].count(b"\n") + 1
+            hint = "Remove it, and save the file as UTF-8."
+            raise InvalidFile(self.path, "a control character", line=line, hint=hint) from None
+        except (ValueError, OverflowError) as error:
+            raise InvalidFile(self.path, f"not valid YAML: {error}") from None
+
+    def _syntax_error(self, error: yaml.MarkedYAMLError) -> InvalidFile:
+        if marker := _MERGE_MARKER.search(self.text):
+            line = self.text.count("\n", 0, marker.start()) + 1
+            hint = "Keep one side, and remove the markers."
+            return InvalidFile(self.path, "an unresolved merge conflict", line=line, hint=hint)
+        rows = self.text.removesuffix("\n").split("\n")
+        line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(rows))
+        if re.match(r" *\t", rows[line - 1]):
+            hint = "YAML indents with spaces only."
+            return InvalidFile(self.path, "a tab in the indentation", line=line, hint=hint)
+        cause = f"not valid YAML: {error.problem}"
+        if error.context and error.context_mark:
+            cause += f" ({error.context} from line {error.context_mark.line + 1})"
+        hint = "Check the indentation and brackets, and quote text that holds ':', '#' or '{'."
+        return InvalidFile(self.path, cause, line=line, hint=hint)
+
+
+class _SurrogateParser(yaml.BaseLoader):
+    def get_event(self) -> Any:
+        event = super().get_event()  # type: ignore[no-untyped-call]
+        if isinstance(event, ScalarEvent):
+            units = event.value.encode("utf-16", "surrogatepass")
+            event.value = units.decode("utf-16", "surrogatepass")
+        return event
+
+
+class _Builder:
+    """Turns parser events straight into values, which is several times faster than PyYAML's way."""
+
+    def __init__(
+        self, path: Path, parser: Any, foreign: bool, lines: dict[FieldPath, int] | None
+    ) -> None:
+        self._path, self._foreign, self._lines = path, foreign, lines
+        self._next: Callable[[], Any] = parser.get_event
+        self._anchors: dict[str, Json] = {}
+        self._alias_budget = limits.ALIAS_EXPANSION
+
+    def document(self) -> Json:
+        self._next()
+        if type(self._next()) is StreamEndEvent:
+            return None
+        value = self._value(self._next(), ())
+        self._next()
+        while type(start := self._next()) is not StreamEndEvent:
+            if self._value(self._next(), ()) is not None:
+                raise self._error(start, "a second YAML document", "Keep one document to a file.")
+            self._next()
+        return value
+
+    def _value(self, event: Any, where: FieldPath) -> Json:
+        kind = type(event)
+        if kind is AliasEvent:
+            return self._alias(event, where)
+        if kind is ScalarEvent:
+            value = event.value if event.style or event.tag else plain_scalar(event.value)
+        elif len(where) >= limits.NESTING:
+            raise self._too_deep(event)
+        else:
+            value = self._mapping(where) if kind is MappingStartEvent else self._sequence(where)
+        if event.tag:
+            value = self._tagged(event, value)
+        if event.anchor:
+            self._anchors[event.anchor] = value
+        return value
+
+    def _mapping(self, where: FieldPath) -> Json:
+        mapping: dict[str, Json] = {}
+        merged: dict[str, Json] = {}
+        while type(event := self._next()) is not MappingEndEvent:
+            key = event.value if type(event) is ScalarEvent else self._aliased_key(event, where)
+            if key in mapping:
+                raise self._error(event, f'duplicate key "{key}"', "Keep one of the two.")
+            if self._lines is not None:
+                self._lines[(*where, key)] = event.start_mark.line + 1
+            if event.anchor:
+                self._anchors.setdefault(event.anchor, key)
+            value = self._value(self._next(), (*where, key))
+            if key == "<<" and not getattr(event, "style", None):
+                merged = {**self._merged(event, value), **merged}
+            else:
+                mapping[key] = value
+        return {**merged, **mapping} if merged else mapping
+
+    def _aliased_key(self, event: Any, where: FieldPath) -> str:
+        key = self._alias(event, where) if type(event) is AliasEvent else None
+        if not isinstance(key, str):
+            raise self._error(event, "a key must be text", "Quote text that starts with { or [.")
+        return key
+
+    def _merged(self, event: Any, value: Json) -> dict[str, Json]:
+        sources = value if isinstance(value, list) else [value]
+        if not all(isinstance(source, dict) for source in sources):
+            raise self._error(event, "<< merges a mapping or a list of mappings")
+        return {key: item for source in reversed(sources) for key, item in source.items()}
+
+    def _sequence(self, where: FieldPath) -> Json:
+        items: list[Json] = []
+        while type(event := self._next()) is not SequenceEndEvent:
+            if self._lines is not None:
+                self._lines[(*where, len(items))] = event.start_mark.line + 1
+            items.append(self._value(event, (*where, len(items))))
+        return items
+
+    def _alias(self, event: Any, where: FieldPath) -> Json:
+        if event.anchor not in self._anchors:
+            hint = "Define the anchor first, or quote text that starts with *."
+            raise self._error(event, f"unknown alias *{event.anchor}", hint)
+        return self._copy(event, self._anchors[event.anchor], len(where))
+
+    def _copy(self, event: Any, value: Json, depth: int) -> Json:
+        self._alias_budget -= 1 + (len(value) >> 6 if isinstance(value, str) else 0)
+        if self._alias_budget < 0:
+            cause = f"aliases expand to more than {limits.ALIAS_EXPANSION:,} values"
+            raise self._error(event, cause)
+        if not isinstance(value, dict | list):
+            return value
+        if depth >= limits.NESTING:
+            raise self._too_deep(event)
+        if isinstance(value, list):
+            return [self._copy(event, item, depth + 1) for item in value]
+        return {key: self._copy(event, item, depth + 1) for key, item in value.items()}
+
+    def _tagged(self, event: Any, value: Json) -> Json:
+        name = event.tag.removeprefix(_CORE_TAG)
+        if name in ("!", "str", "map", "seq", "timestamp"):
+            return value
+        if name in ("int", "float", "bool", "null") and isinstance(value, str):
+            return plain_scalar(value)
+        if not self._foreign:
+            raise self._error(event, f"the tag {event.tag} is not supported", "Remove or quote it.")
+        if name == "binary" and isinstance(value, str):
+            return base64.b64decode(value)
+        return Tagged(name, value)
+
+    def _too_deep(self, event: Any) -> InvalidFile:
+        return self._error(event, f"nested more than {limits.NESTING} levels deep")
+
+    def _error(self, event: Any, cause: str, hint: str = "") -> InvalidFile:
+        return InvalidFile(self._path, cause, line=event.start_mark.line + 1, hint=hint)

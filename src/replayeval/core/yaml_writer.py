@@ -1,0 +1,74 @@
+"""JSON values written as compact YAML that 1.1 and 1.2 readers take the same way."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+import yaml
+
+from replayeval.core.jsontext import Json, dumps
+from replayeval.core.yaml_reader import plain_scalar
+
+_WIDTH = 110
+_OLD_RULES = yaml.resolver.Resolver()
+_UNUSUAL_BREAK = re.compile("[\r\x85\u2028\u2029]")
+
+
+def dump_yaml(value: Json) -> str:
+    """Return YAML in which a collection takes one line if it fits, and long text is a block."""
+    events = [
+        yaml.StreamStartEvent(),
+        yaml.DocumentStartEvent(),
+        *_events(value, depth=0, used=0),
+        yaml.DocumentEndEvent(),
+        yaml.StreamEndEvent(),
+    ]
+    text: str = yaml.emit(events, allow_unicode=True, width=1 << 30)
+    return text
+
+
+def _events(value: Json, depth: int, used: int) -> Iterator[yaml.Event]:
+    if not isinstance(value, dict | list | tuple):
+        yield _scalar(value)
+        return
+    inline = depth > 0 and _room_after(value, _WIDTH - 2 * depth - used) >= 0
+    if isinstance(value, dict):
+        yield yaml.MappingStartEvent(None, None, True, flow_style=inline)
+        for key, item in value.items():
+            yield _scalar(str(key))
+            yield from _events(item, depth + 1, len(str(key)))
+        yield yaml.MappingEndEvent()
+    else:
+        yield yaml.SequenceStartEvent(None, None, True, flow_style=inline)
+        for item in value:
+            yield from _events(item, depth + 1, 0)
+        yield yaml.SequenceEndEvent()
+
+
+def _room_after(value: Json, room: int) -> int:
+    if isinstance(value, dict | list | tuple):
+        for item in value.items() if isinstance(value, dict) else value:
+            if (room := _room_after(item, room)) < 0:
+                break
+        return room - (0 if isinstance(value, tuple) else 2)
+    text = str(value)
+    return -1 if "\n" in text else room - len(text) - 2
+
+
+def _scalar(value: Json) -> yaml.ScalarEvent:
+    if not isinstance(value, str):
+        return yaml.ScalarEvent(None, None, (True, False), _spell(value))
+    style = '"' if _UNUSUAL_BREAK.search(value) else "|" if "\n" in value else None
+    return yaml.ScalarEvent(None, None, (_reads_as_text(value), True), value, style=style)
+
+
+def _spell(value: Json) -> str:
+    text = dumps(value)
+    # YAML 1.1 takes 1e-07 for text.
+    return text.replace("e", ".0e") if type(value) is float and "." not in text else text
+
+
+def _reads_as_text(text: str) -> bool:
+    old_tag = _OLD_RULES.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
+    return isinstance(plain_scalar(text), str) and bool(old_tag.endswith(":str"))

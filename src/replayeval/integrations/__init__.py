@@ -1,0 +1,1 @@
+"""Adapters for pytest, pydantic-evals, httpx and respx."""

@@ -1,0 +1,1 @@
+"""Everything that touches a live service: seeding, the write guard, undo and probing."""

@@ -1,0 +1,1 @@
+"""The model providers' three wire formats, and one neutral form for them."""

@@ -1,0 +1,131 @@
+"""What a command found. Every report is drawn from this alone, and all of it is scrubbed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from replayeval.scoring.outcome import CheckResult, Statistics
+
+RESULT_FORMAT = 1
+
+Verdict: TypeAlias = Literal["pass", "fail", "error", "stale", "unknown"]
+
+
+@dataclass(slots=True)
+class Problem:
+    """One reason, other than a failed check, why a run did not pass."""
+
+    verdict: Literal["error", "stale", "unknown"]
+    message: str
+    details: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class RequestResult:
+    """One request to a service, or to anywhere else but a model (`service` is then empty)."""
+
+    service: str
+    request: str
+    status: int | str
+    source: str
+    sent: Any = None
+    reply: Any = None
+
+
+@dataclass(slots=True)
+class CallResult:
+    """One tool call, with the requests that it caused."""
+
+    name: str
+    args: dict[str, Any]
+    id: str = ""
+    result: Any = None
+    malformed: str | None = None
+    incomplete: bool = False
+    requests: list[RequestResult] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Turn:
+    """One answer of the model. `requests` followed it, and belong to no one tool call."""
+
+    text: str = ""
+    tool_calls: list[CallResult] = field(default_factory=list)
+    requests: list[RequestResult] = field(default_factory=list)
+    error: str = ""
+
+
+@dataclass(slots=True)
+class RunResult:
+    verdict: Verdict
+    score: float | None = None
+    """From 0 to 1; None when nothing was scored."""
+    reply: str | None = None
+    checks: list[CheckResult] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """Caveats that do not change the verdict, such as a pass that rests on a derived write."""
+    messages: list[dict[str, Any]] = field(default_factory=list)
+    """The conversation that the agent was given, as Chat Completions messages."""
+    turns: list[Turn] = field(default_factory=list)
+    before: dict[str, Any] = field(default_factory=dict)
+    after: dict[str, Any] = field(default_factory=dict)
+    input_tokens: int = 0
+    output_tokens: int = 0
+    model_seconds: float = 0.0
+    """The live model's latency, as recorded."""
+
+    @property
+    def tool_calls(self) -> list[CallResult]:
+        return [call for turn in self.turns for call in turn.tool_calls]
+
+
+@dataclass(slots=True)
+class CaseResult:
+    suite: str
+    name: str
+    model: str | None
+    verdict: Verdict
+    cassette: str
+    runs: list[RunResult] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    """Those of the case as a whole, such as a missing cassette."""
+    track: str | None = None
+    position: int = 0
+    """The case's place in a whole run, which puts merged shards back in order."""
+    description: str = ""
+    tags: list[str] = field(default_factory=list)
+    metadata: dict[str, Any] = field(default_factory=dict)
+    statistics: Statistics | None = None
+    """Only for a case with several runs."""
+    stale_allowed: bool = False
+    """The recording was stale, and `--allow-stale` let the checks alone decide."""
+    recording: Literal["new", "changed", "unchanged"] | None = None
+    """What `record` did to the cassette, if it recorded this case."""
+    next_step: str = ""
+    """For a case that did not pass: a short lead-in and the command to run."""
+    baseline: Verdict | None = None
+    """The verdict in the result given to `--baseline`, if it has this case."""
+
+
+@dataclass(slots=True)
+class Result:
+    cases: list[CaseResult] = field(default_factory=list)
+    not_undone: list[str] = field(default_factory=list)
+    """What a live command changed and could not put back."""
+    interrupted: bool = False
+    compared: bool = False
+    """A baseline was given, so a case without one is new."""
+    shard: tuple[int, int] | None = None
+
+    @property
+    def exit_code(self) -> int:
+        verdicts = {case.verdict for case in self.cases}
+        if self.not_undone:
+            return 4
+        if self.interrupted:
+            return 130
+        if verdicts & {"fail", "error"}:
+            return 1
+        return 3 if verdicts & {"stale", "unknown"} else 0

@@ -1,0 +1,71 @@
+"""What scoring is given, and what it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from replayeval.core.diff import MISSING
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.service.state import Address, State
+
+
+@dataclass(frozen=True, slots=True)
+class ObservedCall:
+    name: str
+    args: JsonObject
+    result: Json = MISSING
+    """What the tool returned, parsed if it is JSON; MISSING if that was never seen."""
+    only_read: bool = False
+    """It made at least one request, and all that it did was read a service."""
+    malformed: str | None = None
+    incomplete: bool = False
+    turn: int = 0
+    """Calls that the model made together share a turn."""
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """What an agent did in one run."""
+
+    reply: str = ""
+    calls: tuple[ObservedCall, ...] = ()
+    before: State = field(default_factory=dict)
+    after: State = field(default_factory=dict)
+    generated: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """By kind, the fields that the service makes up. Nested ones are dotted."""
+    ids: Mapping[Address, Json] = field(default_factory=dict)
+    """For `$id_of`: the id of each resource that existed before or after."""
+    tool_defaults: Mapping[str, JsonObject] = field(default_factory=dict)
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+@dataclass(slots=True)
+class CheckResult:
+    name: str
+    """Such as `calls: create`, `state: configs/billing` or `reply`."""
+    passed: bool
+    message: str = ""
+    details: list[str] = field(default_factory=list)
+    score: float = 0.0
+    weight: float = 1.0
+    """Zero for a check that is reported but never decides."""
+    crashed: bool = False
+
+
+@dataclass(slots=True)
+class Statistics:
+    """Over a case's runs. Every run counts in the denominator, however it ended."""
+
+    runs: int
+    passes: int
+    mean: float
+    deviation: float
+    interval: tuple[float, float]
+    """The 95% Wilson interval on the pass rate."""
+    pass_at_k: list[float]
+    """For k from 1: the chance that at least one of k runs passes."""
+    pass_all_k: list[float]
+    """For k from 1: the chance that all of k runs pass (pass^k)."""

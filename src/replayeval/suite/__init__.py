@@ -1,0 +1,1 @@
+"""Cases, conversations and fixtures: from YAML or Python to validated values."""

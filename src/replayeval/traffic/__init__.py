@@ -1,0 +1,1 @@
+"""Interception of HTTP clients, the network guard and the loopback server."""
