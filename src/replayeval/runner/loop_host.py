@@ -1,0 +1,31 @@
+"""What the built-in loop needs from the run of a case."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from replayeval.core.jsontext import JsonObject
+from replayeval.providers.calls import Api, ModelCall, ToolCall
+
+T = TypeVar("T")
+
+
+class LoopHost(Protocol):
+    @property
+    def directory(self) -> Path:
+        """The suite's folder."""
+
+    def replay(self, api: Api, body: JsonObject) -> ModelCall:
+        """Return the recorded call that answers a request. Raises `Halt` if none is left."""
+
+    def calling(self, call: ToolCall) -> AbstractContextManager[None]:
+        """Attribute the requests made inside to a tool call."""
+
+    def wait(self, awaitable: Awaitable[T]) -> T:
+        """Run something on the shared event loop, in the caller's context."""
+
+    def subprocess_environment(self) -> dict[str, str]:
+        """Return variables that point the services and providers at this case."""

@@ -1,0 +1,183 @@
+"""The tools of an MCP server, for one run of a case."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import os
+import re
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import Any, TextIO, TypeVar
+
+import httpx2
+from mcp import Client, MCPError, StdioServerParameters, stdio_client, types
+from mcp.client.streamable_http import streamable_http_client
+
+from replayeval.core import jsontext
+from replayeval.core.errors import ReplayEvalError
+from replayeval.core.jsontext import JsonObject
+from replayeval.runner.loop_host import LoopHost
+from replayeval.runner.mcp_server import McpServer
+from replayeval.runner.tools_base import Tool, ToolResult, ToolSchema
+
+T = TypeVar("T")
+
+# Recorded requests carry this, so it does not follow the package's version.
+_CLIENT_INFO = types.Implementation(name="replayeval", version="1")
+_MOST_PAGES = 1000
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+
+
+class McpFailure(ReplayEvalError):
+    """The server could not be started or reached, or went away."""
+
+
+@contextmanager
+def connected(server: McpServer, host: LoopHost) -> Iterator[list[Tool]]:
+    """Yield a server's tools. A stdio server's process lasts as long as the block."""
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        transport = _http(server) if server.url else stdio_client(_process(server, host), log)
+        connection = _Connection(server, Client(transport, client_info=_CLIENT_INFO), log)
+        try:
+            listed = host.wait(connection.open())
+            yield [Tool(_schema(tool), functools.partial(connection.run, tool)) for tool in listed]
+        finally:
+            connection.hang_up()
+            host.wait(connection.closed())
+
+
+class _Connection:
+    """The SDK's client must be entered and left in one task, so a task of its own holds it."""
+
+    def __init__(self, server: McpServer, client: Client, log: TextIO) -> None:
+        self._server, self._client, self._log = server, client, log
+        self._ready, self._done = asyncio.Event(), asyncio.Event()
+        self._holder: asyncio.Task[None] | None = None
+
+    async def open(self) -> list[types.Tool]:
+        self._holder = asyncio.create_task(self._hold())
+        try:
+            await self._while_connected(self._ready.wait())
+            return await self._while_connected(self._list())
+        except MCPError as error:
+            raise self._failure(error) from None
+
+    def run(self, tool: types.Tool, args: JsonObject, host: LoopHost) -> ToolResult:
+        try:
+            result = host.wait(self._while_connected(self._client.call_tool(tool.name, args)))
+        except MCPError as error:
+            if error.code == types.CONNECTION_CLOSED:
+                raise self._failure(error) from None
+            return ToolResult.failure(error.message)
+        return ToolResult(_text(result), failed=result.is_error)
+
+    def hang_up(self) -> None:
+        """Start to close. Works from any thread, even if the case can no longer wait."""
+        if self._holder is not None:
+            stop = self._done.set if self._ready.is_set() else self._holder.cancel
+            self._holder.get_loop().call_soon_threadsafe(stop)
+
+    async def closed(self) -> None:
+        if self._holder is not None:
+            await asyncio.shield(asyncio.gather(self._holder, return_exceptions=True))
+
+    async def _hold(self) -> None:
+        async with self._client:
+            self._ready.set()
+            await self._done.wait()
+
+    async def _list(self) -> list[types.Tool]:
+        tools, cursor = [], None
+        for _ in range(_MOST_PAGES):
+            page = await self._client.list_tools(cursor=cursor)
+            tools += page.tools
+            if not (cursor := page.next_cursor):
+                return tools
+        raise McpFailure(f"the MCP server {self._server} lists tools without end")
+
+    async def _while_connected(self, work: Coroutine[Any, Any, T]) -> T:
+        assert self._holder is not None
+        task = asyncio.create_task(work)
+        try:
+            await asyncio.wait([task, self._holder], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            task.cancel()
+        if task.done():
+            return task.result()
+        cause = self._holder.exception()
+        while isinstance(cause, BaseExceptionGroup):
+            cause = cause.exceptions[0]
+        if cause is None or isinstance(cause, Exception):
+            raise self._failure(cause)
+        raise cause  # The run was halted from inside a request.
+
+    def _failure(self, cause: Exception | None) -> McpFailure:
+        self._log.seek(0)
+        output = "".join(f"\n  {line}" for line in self._log.read().splitlines()[-10:])
+        reason = str(cause) or type(cause).__name__
+        return McpFailure(f"the MCP server {self._server} failed: {reason}{output}")
+
+
+class _RequestsOnly(httpx2.AsyncClient):
+    """Never opens the stream of server notices, whose timing would differ in each recording."""
+
+    async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
+        if request.method == "GET" and "last-event-id" not in request.headers:
+            return httpx2.Response(405, request=request)
+        return await super().send(request, **options)
+
+
+@asynccontextmanager
+async def _http(server: McpServer) -> AsyncIterator[Any]:
+    environment = dict(os.environ)
+    headers = {name: _expanded(value, environment) for name, value in server.headers.items()}
+    async with (
+        _RequestsOnly(headers=headers, timeout=httpx2.Timeout(30, read=300)) as http,
+        streamable_http_client(_expanded(server.url, environment), http_client=http) as streams,
+    ):
+        yield streams
+
+
+def _process(server: McpServer, host: LoopHost) -> StdioServerParameters:
+    inherited = {**os.environ, **host.subprocess_environment()}
+    redirected = {name: url for name, url in inherited.items() if url != os.environ.get(name)}
+
+    def for_this_case(text: str) -> str:
+        # A service's real URL, copied into an argument or a variable, would go round the mock.
+        for name in sorted(redirected, key=lambda name: -len(os.environ.get(name, ""))):
+            if "://" in (real := os.environ.get(name, "")):
+                text = text.replace(real, redirected[name])
+        return _expanded(text, inherited)
+
+    own = {name: for_this_case(value) for name, value in server.env.items()}
+    environment = {**inherited, **own, **redirected}
+    if "PATH" not in own:  # `python` is the one that runs replayeval, activated or not.
+        folders = [str(Path(sys.executable).parent), inherited.get("PATH", os.defpath)]
+        environment["PATH"] = os.pathsep.join(folders)
+    program, *args = map(for_this_case, server.command)
+    return StdioServerParameters(command=program, args=args, env=environment, cwd=host.directory)
+
+
+def _expanded(text: str, environment: dict[str, str]) -> str:
+    return _VARIABLE.sub(lambda match: environment.get(match[1], match[0]), text)
+
+
+def _schema(tool: types.Tool) -> ToolSchema:
+    # MCP allows dots, slashes and more length in a name than the providers do.
+    name = re.sub(r"[^A-Za-z0-9_-]", "_", tool.name)[:64]
+    return ToolSchema(name, tool.description or "", tool.input_schema)
+
+
+def _text(result: types.CallToolResult) -> str:
+    if not result.content and result.structured_content is not None:
+        return jsontext.dumps(result.structured_content)
+    return "\n".join(
+        block.text
+        if isinstance(block, types.TextContent)
+        else block.model_dump_json(by_alias=True, exclude_none=True)
+        for block in result.content
+    )

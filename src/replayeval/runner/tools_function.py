@@ -1,0 +1,145 @@
+"""Python functions as tools: the signature is the schema, and the docstring describes it."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import re
+import typing
+from collections.abc import Callable, Mapping
+from inspect import Parameter
+from types import SimpleNamespace
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, ValidationError, create_model
+from pydantic.fields import FieldInfo
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import to_jsonable_python
+
+from replayeval.core import jsontext
+from replayeval.core.diff import format_path
+from replayeval.core.errors import InvalidValue
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.runner.loop_host import LoopHost
+from replayeval.runner.tools_base import Tool, ToolResult, ToolSchema
+
+_DOCUMENTS_PARAMETERS = re.compile(r"^\s*(?:Arg(?:ument)?s:|Param(?:eter)?s\b|[:@]param )", re.M)
+
+
+def function_tool(function: Callable[..., Any]) -> Tool:
+    """Return a plain or async function as a tool. Raises `InvalidValue` if it has no schema."""
+    inner = function.func if isinstance(function, functools.partial) else function
+    name = getattr(function, "__name__", getattr(inner, "__name__", type(inner).__name__))
+    description, notes = _read_docstring(inspect.getdoc(inner) or "")
+    try:
+        runner = _Runner(function, getattr(inspect.unwrap(inner), "__globals__", {}))
+        parameters = runner.arguments.model_json_schema(schema_generator=_PlainSchema)
+    except (PydanticUserError, NameError, TypeError, ValueError) as error:
+        cause = re.split(r"\. |\n", str(error))[0]
+        raise InvalidValue(f"the parameters of {name} have no JSON schema: {cause}") from None
+    del parameters["title"]
+    for parameter, schema in parameters["properties"].items():
+        if note := notes.get(parameter):
+            schema.setdefault("description", note)
+    return Tool(ToolSchema(name, description, parameters), runner)
+
+
+def result_text(value: object) -> str:
+    """Return text as it is, and anything else as JSON that is the same in every process."""
+    if isinstance(value, str):
+        return value
+    try:
+        return jsontext.dumps(value)
+    except TypeError:
+        return jsontext.dumps(_plain(value))
+
+
+class _PlainSchema(GenerateJsonSchema):
+    ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+class _Runner:
+    def __init__(self, function: Callable[..., Any], namespace: dict[str, Any]) -> None:
+        self._function = function
+        # What a partial has bound, often a client or a token, is not the model's to see or set.
+        bound = function.keywords if isinstance(function, functools.partial) else {}
+        offered = [
+            p for p in inspect.signature(function).parameters.values() if p.name not in bound
+        ]
+        # Fields are numbered, because a parameter may be called `schema`, `json` or `_private`.
+        self._parameters = {
+            f"field_{index}": parameter
+            for index, parameter in enumerate(offered)
+            if parameter.kind not in (Parameter.VAR_POSITIONAL, Parameter.VAR_KEYWORD)
+        }
+        takes_more = any(parameter.kind is Parameter.VAR_KEYWORD for parameter in offered)
+        fields: dict[str, Any] = {
+            key: _field(parameter, namespace) for key, parameter in self._parameters.items()
+        }
+        config = ConfigDict(extra="allow" if takes_more else "forbid")
+        self.arguments: type[BaseModel] = create_model("Arguments", __config__=config, **fields)
+
+    def __call__(self, args: JsonObject, host: LoopHost) -> ToolResult:
+        try:
+            # By way of text, so the function gets copies and the checks see what the model sent.
+            given = self.arguments.model_validate_json(jsontext.dump_bytes(args))
+        except ValidationError as failure:
+            mistakes = (f"{format_path(e['loc'])}: {e['msg']}" for e in failure.errors())
+            return ToolResult.failure(f"invalid arguments: {'; '.join(mistakes)}")
+        try:
+            value = self._call(given)
+            return ToolResult(
+                result_text(host.wait(value) if inspect.isawaitable(value) else value)
+            )
+        except Exception as error:
+            return ToolResult.failure(f"{type(error).__name__}: {error}".removesuffix(": "))
+
+    def _call(self, given: BaseModel) -> Any:
+        positional, named = [], dict(given.model_extra or {})
+        for key, parameter in self._parameters.items():
+            if parameter.kind is Parameter.POSITIONAL_ONLY:
+                positional.append(getattr(given, key))
+            elif key in given.model_fields_set or isinstance(parameter.default, FieldInfo):
+                named[parameter.name] = getattr(given, key)
+        return self._function(*positional, **named)
+
+
+def _field(parameter: Parameter, namespace: dict[str, Any]) -> tuple[Any, Any]:
+    written = Any if parameter.annotation is Parameter.empty else parameter.annotation
+    # One hint at a time: the return type may name something imported only for type checkers.
+    holder: Any = SimpleNamespace(__annotations__={"hint": written})
+    hint = typing.get_type_hints(holder, namespace, include_extras=True)["hint"]
+    default = ... if parameter.default is Parameter.empty else parameter.default
+    return Annotated[hint, Field(alias=parameter.name)], default
+
+
+def _read_docstring(text: str) -> tuple[str, dict[str, str]]:
+    """Return a description, and a note for each parameter in Google, NumPy or Sphinx style."""
+    if not _DOCUMENTS_PARAMETERS.search(text):
+        return text, {}
+    import docstring_parser
+
+    parsed = docstring_parser.parse(text)
+    returns = parsed.returns and parsed.returns.description
+    paragraphs = [(parsed.description or "").strip(), returns and f"Returns: {returns}"]
+    notes = {note.arg_name: note.description or "" for note in parsed.params}
+    return "\n\n".join(filter(None, paragraphs)), notes
+
+
+def _plain(value: object) -> Json:
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {result_text(_plain(key)): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, set | frozenset):
+        return sorted(map(_plain, value), key=jsontext.canonical)
+    return to_jsonable_python(value, fallback=_without_address)
+
+
+def _without_address(value: object) -> str:
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", str(value))
