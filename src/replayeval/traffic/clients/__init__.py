@@ -1,0 +1,1 @@
+"""One module for each HTTP client. Each is imported only once the user has imported its client."""

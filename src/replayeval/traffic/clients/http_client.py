@@ -1,0 +1,51 @@
+"""A reply as `http.client` would have read it, which urllib and requests both build on."""
+
+from __future__ import annotations
+
+import http.client
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from replayeval.traffic.reply import Cut, Reply
+
+
+def parsed_response(method: str, reply: Reply) -> http.client.HTTPResponse:
+    wire: Any = _Wire(reply)
+    response = http.client.HTTPResponse(wire, method=method)
+    response.begin()
+    return response
+
+
+class _Wire(io.RawIOBase):
+    """Stands in for the socket. A cut body just ends, so the parser raises its own error."""
+
+    def __init__(self, reply: Reply) -> None:
+        self._reply = reply
+        self._pieces = _pieces(reply)
+        self._unread = memoryview(b"")
+
+    def makefile(self, _mode: str) -> io.BufferedReader[_Wire]:
+        return io.BufferedReader(self)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if not self._unread:
+            self._unread = memoryview(next(self._pieces, b""))
+        size = min(len(buffer), len(self._unread))
+        buffer[:size], self._unread = self._unread[:size], self._unread[size:]
+        return size
+
+    def close(self) -> None:
+        self._reply.close()
+        super().close()
+
+
+def _pieces(reply: Reply) -> Iterator[bytes]:
+    yield reply.wire_head()
+    with suppress(Cut):
+        yield from map(reply.wire_chunk, reply)
+        yield reply.wire_chunk(b"")

@@ -1,0 +1,102 @@
+"""Between what HTTP clients hold and the plain values that handlers see."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlsplit
+
+from replayeval.core.http import Request
+from replayeval.traffic.decoding import Decoder
+
+HeaderPairs = Iterable[tuple[Any, Any]]
+
+FRAMING = frozenset(
+    {"connection", "content-encoding", "content-length", "keep-alive", "transfer-encoding"}
+)
+"""Headers about how one hop carried a body. They are untrue of the decoded body."""
+
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+_PHRASES = {status.value: status.phrase for status in HTTPStatus}
+# The comma in an Expires date is not followed by `name=`.
+_BETWEEN_COOKIES = re.compile(r", (?=[^\s;,=]+=)")
+
+
+def plain_url(url: str) -> str:
+    """Return a URL as a server would know it: no userinfo, default port or fragment."""
+    parts = urlsplit(url)
+    host = parts.netloc.rpartition("@")[2].lower()
+    host = host.removesuffix(_DEFAULT_PORTS.get(parts.scheme, ""))
+    return f"{parts.scheme}://{host}{parts.path or '/'}{'?' if parts.query else ''}{parts.query}"
+
+
+def joined_headers(pairs: HeaderPairs) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for raw_name, raw_value in pairs:
+        name, value = _text(raw_name).lower(), _text(raw_value)
+        headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers
+
+
+def plain_request(method: str, url: str, pairs: HeaderPairs, body: bytes) -> Request:
+    """Return a request with its body decoded, and without the headers of one hop."""
+    headers = joined_headers(pairs)
+    for name in ("host", "connection", "content-length", "transfer-encoding", "expect"):
+        headers.pop(name, None)
+    headers.pop("proxy-authorization", None)
+    if coding := headers.get("content-encoding"):
+        with suppress(zlib.error):
+            decoded = Decoder(coding).feed(body, last=True)
+            if decoded != body:
+                body = decoded
+                del headers["content-encoding"]
+    return Request(method, url, headers, body)
+
+
+def whole_body(body: Any) -> bytes:
+    """Read whatever `http.client` takes as a body: bytes, text, a file or an iterable."""
+    if body is None:
+        return b""
+    if isinstance(body, str):
+        return body.encode()
+    if hasattr(body, "read"):
+        return whole_body(body.read())
+    try:
+        return bytes(memoryview(body))
+    except TypeError:
+        return b"".join(whole_body(chunk) for chunk in body)
+
+
+def header_lines(headers: Mapping[str, str]) -> list[tuple[bytes, bytes]]:
+    """Return an answer's headers for the wire: no framing, and a line for each cookie."""
+    return [
+        (_wire(name), _wire(line))
+        for name, value in headers.items()
+        if name not in FRAMING
+        for line in (_BETWEEN_COOKIES.split(value) if name == "set-cookie" else (value,))
+    ]
+
+
+def reason_phrase(status: int) -> str:
+    """Error messages quote it and cassettes do not keep it, so a server's own is never used."""
+    return _PHRASES.get(status, "")
+
+
+def has_body(method: str, status: int) -> bool:
+    return method != "HEAD" and status >= 200 and status not in (204, 304)
+
+
+def _text(value: object) -> str:
+    return value.decode("latin-1") if isinstance(value, bytes) else str(value)
+
+
+def _wire(text: str) -> bytes:
+    text = text.replace("\r", " ").replace("\n", " ").strip()
+    try:
+        return text.encode("latin-1")
+    except UnicodeEncodeError:
+        return text.encode()

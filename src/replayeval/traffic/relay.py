@@ -1,0 +1,263 @@
+"""Carrying out a handler's decision, whichever client asked."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from replayeval.core.http import NoResponse, Request, Response, media_type
+from replayeval.traffic.decoding import BodyTooLarge, Decoder
+from replayeval.traffic.messages import FRAMING, HeaderPairs, has_body, joined_headers
+from replayeval.traffic.outcomes import Forward, Outcome
+from replayeval.traffic.reply import Cut, Reply, Unanswered
+from replayeval.traffic.scope import Scope, request_escape, unintercepted
+
+_READ_AT_ONCE_BYTES = 1024 * 1024
+
+
+@dataclass(frozen=True, slots=True)
+class Upstream:
+    """A real answer whose body is still to come, and still encoded."""
+
+    status: int
+    headers: HeaderPairs
+    chunks: Iterator[bytes]
+    close: Callable[[], object]
+    interrupt: Callable[[], object]
+    """Wakes a thread that is waiting for a chunk. Closing would not, and may wait for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class AsyncUpstream:
+    status: int
+    headers: HeaderPairs
+    chunks: AsyncIterator[bytes]
+    close: Callable[[], Awaitable[object]]
+
+
+def deliver(
+    outcome: Outcome, request: Request, scope: Scope, send: Callable[[], Upstream]
+) -> Reply:
+    """Return what the client is to see, calling `send` for a `Forward`. Raises `Unanswered`."""
+    if not isinstance(outcome, Forward):
+        return stored_reply(request, outcome)
+    tap = _Tap(outcome, request, scope)
+    with tap.sending():
+        upstream = send()
+    reply = _LiveReply(tap, upstream)
+    if not tap.is_short:
+        return reply
+    with suppress(Cut):
+        for _ in reply:
+            pass
+    return stored_reply(request, tap.result)
+
+
+async def deliver_async(
+    outcome: Outcome, request: Request, scope: Scope, send: Callable[[], Awaitable[AsyncUpstream]]
+) -> Reply:
+    if not isinstance(outcome, Forward):
+        return stored_reply(request, outcome)
+    tap = _Tap(outcome, request, scope)
+    with tap.sending():
+        upstream = await send()
+    reply = _AsyncLiveReply(tap, upstream)
+    if not tap.is_short:
+        return reply
+    with suppress(Cut):
+        async for _ in reply:
+            pass
+    return stored_reply(request, tap.result)
+
+
+def stored_reply(request: Request, answer: Response | NoResponse) -> Reply:
+    if isinstance(answer, NoResponse):
+        raise Unanswered(timed_out=answer.reason == "timeout")
+    return Reply(request.method, answer)
+
+
+class _Tap:
+    """Keeps a decoded copy of a live answer, and hands it to `Forward.done` exactly once."""
+
+    def __init__(self, forward: Forward, request: Request, scope: Scope) -> None:
+        self.request, self._done, self._scope = request, forward.done, scope
+        self.result: Response | NoResponse = NoResponse("timeout")
+        self.finished = self.is_short = False
+        self._chunks: list[bytes] = []
+        self._decoder = Decoder("")
+        self._disconnect: Callable[[], None] = lambda: None
+        self._lock = threading.RLock()
+
+    @contextmanager
+    def sending(self) -> Iterator[None]:
+        if not self._scope.hold(self._abandon):
+            self.finish()
+            raise Unanswered(timed_out=True)
+        try:
+            with unintercepted():
+                yield
+        except Exception as error:
+            timed_out = _is_timeout(error)
+            self.finish(NoResponse("timeout" if timed_out else "dropped"))
+            raise Unanswered(timed_out=timed_out) from error
+        except BaseException:  # The caller's own deadline, or Ctrl-C.
+            self.finish()
+            raise
+
+    def begin(self, status: int, pairs: HeaderPairs, disconnect: Callable[[], None]) -> Response:
+        headers = joined_headers(pairs)
+        length = headers.get("content-length", "")
+        # A short answer is read at once, so that it is recorded whole even if nobody reads it.
+        self.is_short = not has_body(self.request.method, status) or (
+            length.isdecimal()
+            and int(length) <= _READ_AT_ONCE_BYTES
+            and media_type(headers) not in ("text/event-stream", "application/x-ndjson")
+        )
+        self._decoder = Decoder(headers.get("content-encoding", ""))
+        head = Response(status, {k: v for k, v in headers.items() if k not in FRAMING})
+        with self._lock:
+            self._disconnect = disconnect
+            if not self.finished:
+                self.result = head
+                return head
+        disconnect()
+        raise Unanswered(timed_out=True)
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        if self.finished:
+            raise Cut
+        try:
+            with unintercepted():
+                yield
+        except Exception as error:
+            if isinstance(error, BodyTooLarge):
+                self._chunks.clear()
+                problem = f"was cut off: its answer {error}"
+                self._scope.report(request_escape(self.request.method, self.request.url, problem))
+            self.finish(cut=True)
+            raise Cut from error
+
+    def take(self, raw: bytes | None) -> bytes:
+        """Return the decoded form of the next chunk; None stands for the end of the body."""
+        chunk = self._decoder.feed(raw or b"", last=raw is None)
+        with self._lock:
+            if self.finished:
+                raise EOFError("the case has ended")
+            self._chunks.append(chunk)
+        return chunk
+
+    def finish(self, failure: NoResponse | None = None, *, cut: bool = False) -> None:
+        # `done` runs under the lock, so that a scope cannot end while it is half way.
+        with self._lock:
+            if self.finished:
+                return
+            self.finished = True
+            if failure:
+                self.result = failure
+            elif isinstance(self.result, Response):
+                self.result = replace(self.result, body=b"".join(self._chunks), cut=cut)
+            try:
+                self._done(self.result)
+            finally:
+                self._scope.release(self._abandon)
+
+    def _abandon(self) -> None:
+        try:
+            self.finish()
+        finally:
+            self._disconnect()
+
+
+class _LiveReply(Reply):
+    def __init__(self, tap: _Tap, upstream: Upstream) -> None:
+        self._tap, self._upstream = tap, upstream
+        self._reading = threading.Lock()
+        head = tap.begin(upstream.status, upstream.headers, self._disconnect)
+        super().__init__(tap.request.method, head, streamed=True)
+
+    def __iter__(self) -> Iterator[bytes]:
+        try:
+            raw: bytes | None = b""
+            while raw is not None:
+                with self._reading, self._tap.reading():
+                    raw = next(self._upstream.chunks, None)
+                    chunk = self._tap.take(raw)
+                if chunk:
+                    yield chunk
+        finally:
+            self.close()
+
+    def close(self) -> None:
+        try:
+            self._tap.finish()
+        finally:
+            self._disconnect()
+
+    def _disconnect(self) -> None:
+        with unintercepted(), suppress(Exception):  # The connection may be in any state.
+            if not self._reading.acquire(blocking=False):
+                self._upstream.interrupt()
+                return
+            try:
+                self._upstream.close()
+            finally:
+                self._reading.release()
+
+
+class _AsyncLiveReply(Reply):
+    def __init__(self, tap: _Tap, upstream: AsyncUpstream) -> None:
+        self._tap, self._upstream = tap, upstream
+        self._loop = _running_loop()
+        head = tap.begin(upstream.status, upstream.headers, self._disconnect_soon)
+        super().__init__(tap.request.method, head, streamed=True)
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        try:
+            raw: bytes | None = b""
+            while raw is not None:
+                with self._tap.reading():
+                    raw = await anext(self._upstream.chunks, None)
+                    chunk = self._tap.take(raw)
+                if chunk:
+                    yield chunk
+        finally:
+            await self.aclose()
+
+    async def aclose(self) -> None:
+        try:
+            self._tap.finish()
+        finally:
+            await self._disconnect()
+
+    async def _disconnect(self) -> None:
+        with unintercepted(), suppress(Exception):
+            await self._upstream.close()
+
+    def _disconnect_soon(self) -> None:
+        if self._loop:
+            with suppress(RuntimeError):  # The loop has closed, and its connections with it.
+                self._loop.call_soon_threadsafe(lambda: self._loop.create_task(self._disconnect()))
+
+
+def _running_loop() -> Any:
+    import asyncio
+
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:  # httpx also runs on trio.
+        return None
+
+
+def _is_timeout(error: BaseException | None) -> bool:
+    """Every supported client raises, or wraps, either `TimeoutError` or a class named for it."""
+    for _ in range(5):
+        if error is None or isinstance(error, ConnectionError):
+            return False
+        if isinstance(error, TimeoutError) or type(error).__name__.endswith("Timeout"):
+            return True
+        error = error.__cause__ or error.__context__
+    return False

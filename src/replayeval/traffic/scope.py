@@ -1,0 +1,160 @@
+"""Which case a request belongs to.
+
+A request belongs to the scope in its context. One from a bare thread has none: it belongs to the
+only running scope, unless another case gave that thread its work. Everything else is refused.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar, Token
+from urllib.parse import urlsplit
+
+from replayeval.traffic.outcomes import Blocked, Escape, Handler
+
+_bound: ContextVar[Scope | None] = ContextVar("replayeval_scope", default=None)
+_exempt = ContextVar("replayeval_unintercepted", default=False)
+
+origin: ContextVar[Scope | None] = ContextVar("replayeval_origin", default=None)
+"""In a bare thread: the case that started it, or that last gave it work."""
+
+_running: dict[Scope, None] = {}
+_offline_holds: list[None] = []
+
+
+class Scope:
+    """One run of one case. Enter it once, in the thread that runs the case.
+
+    A `fenced` scope may open no connection. Otherwise only `guarded_hosts`, as (host, port), are
+    closed to clients that are not intercepted. `on_escape` may be called from any thread, and is
+    not called once the scope has ended.
+    """
+
+    _token: Token[Scope | None]
+
+    def __init__(
+        self,
+        handler: Handler,
+        on_escape: Callable[[Escape], None],
+        *,
+        fenced: bool,
+        guarded_hosts: Collection[tuple[str, int]] = (),
+    ) -> None:
+        self.handler, self.fenced, self.guarded_hosts = handler, fenced, guarded_hosts
+        self.ended = False
+        self._on_escape = on_escape
+        self._streams: dict[Callable[[], None], None] = {}
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Scope:
+        self._token = _bound.set(self)
+        _running[self] = None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        _bound.reset(self._token)
+        self.end()
+
+    def end(self) -> None:
+        """Close open streams and refuse further requests. Any thread may do this to a hung case."""
+        with self._lock:
+            self.ended = True
+            _running.pop(self, None)
+            closers, self._streams = self._streams, {}
+        if closers:
+            with ExitStack() as stack:
+                for close in reversed(closers):
+                    stack.callback(close)
+
+    def report(self, escape: Escape) -> None:
+        if not self.ended:
+            self._on_escape(escape)
+
+    def hold(self, close: Callable[[], None]) -> bool:
+        """Have `close` called when the scope ends. Return False if it already has."""
+        with self._lock:
+            if not self.ended:
+                self._streams[close] = None
+            return not self.ended
+
+    def release(self, close: Callable[[], None]) -> None:
+        with self._lock:
+            self._streams.pop(close, None)
+
+
+@contextmanager
+def unintercepted() -> Iterator[None]:
+    """Let replayeval's own traffic past the handlers and the guard."""
+    token = _exempt.set(True)
+    try:
+        yield
+    finally:
+        _exempt.reset(token)
+
+
+@contextmanager
+def kept_offline() -> Iterator[None]:
+    """Block the traffic that is outside every scope."""
+    _offline_holds.append(None)
+    try:
+        yield
+    finally:
+        _offline_holds.pop()
+
+
+def is_offline() -> bool:
+    return bool(_offline_holds)
+
+
+def is_exempt() -> bool:
+    return _exempt.get()
+
+
+def acting_scope() -> Scope | None:
+    """Return the case on whose behalf this code runs, as far as is known. It may have ended."""
+    return _bound.get() or origin.get()
+
+
+def suspects() -> list[Scope]:
+    """Return the scopes that the calling code may be working for."""
+    if scope := _bound.get():
+        return [scope]
+    scope = origin.get()
+    return [scope] if scope and scope.ended else list(_running)
+
+
+def scope_for(method: str, url: str) -> Scope | None:
+    """Return a request's scope, or None if it is not ours to handle. Raises `Blocked`."""
+    if _exempt.get():
+        return None
+    scopes = suspects()
+    if len(scopes) == 1 and not scopes[0].ended:
+        return scopes[0]
+    if not scopes and not _offline_holds:
+        return None
+    escape = _ownerless(method, url, len(scopes))
+    for scope in scopes:
+        scope.report(escape)
+    raise Blocked(escape.message)
+
+
+def request_escape(method: str, url: str, problem: str, *, ambiguous: bool = False) -> Escape:
+    url = url.partition("?")[0]
+    parts = urlsplit(url)
+    port = parts.port or (443 if parts.scheme == "https" else 80)
+    return Escape(f"{method} {url} {problem}", parts.hostname or "", port, url, ambiguous)
+
+
+def _ownerless(method: str, url: str, candidates: int) -> Escape:
+    if candidates == 0:
+        why = "no case is running, and an offline run opens no connection"
+    elif candidates == 1:
+        why = "the case that started this thread or task has ended"
+    else:
+        why = (
+            "it came from a bare thread while several cases were running;"
+            " use --jobs 1, or send it from a ThreadPoolExecutor"
+        )
+    return request_escape(method, url, f"was not sent: {why}", ambiguous=candidates > 1)
