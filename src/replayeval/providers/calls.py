@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field
+from typing import Final, Literal, TypeAlias
 
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.jsontext import JsonObject
 
 Api: TypeAlias = Literal["openai-chat", "openai-responses", "anthropic-messages"]
+
+CHAT: Final = "openai-chat"
+RESPONSES: Final = "openai-responses"
+ANTHROPIC: Final = "anthropic-messages"
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +24,8 @@ class ModelCall:
     """JSON, or the whole event stream."""
     deployment: str = ""
     """The model's name where the path carries it, as on Azure."""
+    _read: list[ModelReply] = field(default_factory=list, init=False, repr=False, compare=False)
+    """Where `read_reply` keeps its result."""
 
 
 @dataclass(frozen=True, slots=True)
