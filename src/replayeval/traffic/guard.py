@@ -1,6 +1,7 @@
 """Stopping the connections and name look-ups that no supported client makes.
 
-This catches accidents; it is no sandbox. It cannot see subprocesses, or C code with its own sockets.
+This catches accidents and is no sandbox: it cannot see subprocesses, or C code with its own
+sockets.
 """
 
 from __future__ import annotations

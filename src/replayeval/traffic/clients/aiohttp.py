@@ -136,7 +136,7 @@ class _Wire(asyncio.Transport):
     def is_closing(self) -> bool:
         return False  # The reply can be over before the request has been written.
 
-    def _ignore(self, *_: object) -> None:
+    def _ignore(self, *args: Any, **kwargs: Any) -> None:
         pass
 
     write = writelines = pause_reading = resume_reading = _ignore
