@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from replayeval.core.diff import MISSING
@@ -40,6 +40,10 @@ class Observation:
     model_calls: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
+    parent_kinds: Mapping[str, str] = field(default_factory=dict)
+    """For each nested kind, the kind that it is nested under."""
+    messages: Sequence[JsonObject] = ()
+    """The conversation that the agent was given, as Chat Completions messages."""
 
 
 @dataclass(slots=True)
@@ -53,6 +57,27 @@ class CheckResult:
     weight: float = 1.0
     """Zero for a check that is reported but never decides."""
     crashed: bool = False
+    required: bool = False
+    """Failing it fails the run whatever the score, and passing it earns no credit."""
+
+    @classmethod
+    def requirement(cls, name: str, fault: str = "", details: Sequence[str] = ()) -> CheckResult:
+        """Return the result of a rule against doing too much, which passes if it has no fault."""
+        return cls(name, not fault, fault, list(details), float(not fault), required=True)
+
+    @classmethod
+    def crash(cls, name: str, cause: Exception, weight: float) -> CheckResult:
+        return cls(name, False, "the check crashed", [str(cause)], weight=weight, crashed=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    passed: bool
+    score: float
+    checks: list[CheckResult]
+    crashed: bool = False
+    warned: bool = False
+    """It passed with a score under the rubric's `warn_threshold`."""
 
 
 @dataclass(slots=True)

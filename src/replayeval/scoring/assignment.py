@@ -1,0 +1,75 @@
+"""Exact pairing of rows with columns. A gain is a whole number, and 0 means "cannot pair"."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+Gains = Sequence[Sequence[int]]
+
+
+def best_pairs(gains: Gains) -> dict[int, int]:
+    """Return the column for each row that has one, so that the total gain is greatest."""
+    if not gains or not gains[0]:
+        return {}
+    # Usually every row's favourite is a different column, and nothing can beat that.
+    favourites = {row: line.index(top) for row, line in enumerate(gains) if (top := max(line))}
+    if len(set(favourites.values())) == len(favourites):
+        return favourites
+    if len(gains) > len(gains[0]):
+        by_column = _hungarian(list(zip(*gains, strict=True)))
+        pairs = {row: column for column, row in by_column.items()}
+    else:
+        pairs = _hungarian(gains)
+    return {row: column for row, column in pairs.items() if gains[row][column]}
+
+
+def _hungarian(gains: Gains) -> dict[int, int]:
+    """Seat each row in turn along a shortest augmenting path. Needs rows <= columns."""
+    width = len(gains[0])
+    row_price, column_price = [0] * len(gains), [0] * (width + 1)
+    seated: dict[int, int] = {}  # Column to row. Column `width` is where a new row waits.
+    for new_row in range(len(gains)):
+        column, seated[width] = width, new_row
+        slack: dict[int, int] = {}
+        came_from: dict[int, int] = {}
+        visited, unvisited = [], list(range(width))
+        while column in seated:
+            visited.append(column)
+            row = seated[column]
+            for other in unvisited:
+                cost = -gains[row][other] - row_price[row] - column_price[other]
+                if other not in slack or cost < slack[other]:
+                    slack[other], came_from[other] = cost, column
+            column = min(unvisited, key=lambda other: (slack[other], other in seated))
+            step = slack[column]
+            for other in visited:
+                row_price[seated[other]] += step
+                column_price[other] -= step
+            for other in unvisited:
+                slack[other] -= step
+            unvisited.remove(column)
+        while column != width:
+            seated[column] = seated[came_from[column]]
+            column = came_from[column]
+    return {row: column for column, row in seated.items() if column != width}
+
+
+def best_ordered_pairs(gains: Gains) -> dict[int, int]:
+    """Like `best_pairs`, among pairings in which later rows have later columns."""
+    height, width = len(gains), len(gains[0]) if gains else 0
+    best = [[0] * (width + 1) for _ in range(height + 1)]
+    for row in reversed(range(height)):
+        for column in reversed(range(width)):
+            paired = gains[row][column] + best[row + 1][column + 1]
+            best[row][column] = max(paired, best[row + 1][column], best[row][column + 1])
+    pairs, row, column = {}, 0, 0
+    while row < height and column < width:
+        gain = gains[row][column]
+        if gain and best[row][column] == gain + best[row + 1][column + 1]:
+            pairs[row] = column
+            row, column = row + 1, column + 1
+        elif best[row][column] == best[row][column + 1]:
+            column += 1
+        else:
+            row += 1
+    return pairs

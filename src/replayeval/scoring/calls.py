@@ -1,0 +1,200 @@
+"""Checking tool calls: each expected call is paired with at most one that was made."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from replayeval.core.diff import MISSING, show
+from replayeval.core.jsontext import JsonObject
+from replayeval.scoring.assignment import best_ordered_pairs, best_pairs
+from replayeval.scoring.expect import Expect, ExpectedCall
+from replayeval.scoring.functions import CheckCrashed
+from replayeval.scoring.globs import matches_any
+from replayeval.scoring.matchers import is_matcher, weight_of
+from replayeval.scoring.matching import Matching
+from replayeval.scoring.outcome import CheckResult, Observation, ObservedCall
+
+# Gains are whole numbers, each aim far above the next, so that no number of lesser gains
+# outweighs a greater one and equally good pairings score exactly the same.
+_PAIRED, _NO_CRASH, _NOT_EXTRA, _CREDIT, _FULL_MATCH = 1, 1 << 20, 1 << 40, 1 << 60, 1 << 140
+
+
+class _Fit(NamedTuple):
+    """How well one call that was made meets one expected call of the same name."""
+
+    credit: float
+    faults: list[str]
+    crashed: bool = False
+
+
+def call_checks(
+    expect: Expect, observation: Observation, matching: Matching, *, missing_fails: bool
+) -> list[CheckResult]:
+    wanted, made = expect.calls or [], observation.calls
+    free = [_is_free(call, expect) for call in made]
+    fits = {
+        (row, column): _fit(expected, call, observation.tool_defaults.get(call.name, {}), matching)
+        for row, expected in enumerate(wanted)
+        for column, call in enumerate(made)
+        if call.name == expected.name
+    }
+    gains = [[0] * len(made) for _ in wanted]
+    for (row, column), fit in fits.items():
+        gains[row][column] = _gain(fit, wanted[row].weight, free[column])
+    pairs, misplaced = _pair(gains, ordered=expect.order != "any")
+
+    checks = []
+    for row, expected in enumerate(wanted):
+        if row not in pairs:
+            checks.append(_never_made(expected, made, matching, missing_fails))
+            continue
+        fit = fits[row, pairs[row]]
+        if row in misplaced:
+            order = ", ".join(call.name for call in made)
+            fault = f"expected as call {row + 1} of those listed; the order was {order}"
+            fit = _Fit(0.0, [fault, *fit.faults], fit.crashed)
+        checks.append(_made(expected, made[pairs[row]], fit, misplaced=row in misplaced))
+    paired = set(pairs.values())
+    extra = [call for i, call in enumerate(made) if i not in paired and not free[i]]
+    return checks + _extra_call_checks(extra, expect)
+
+
+def _pair(gains: list[list[int]], *, ordered: bool) -> tuple[dict[int, int], set[int]]:
+    """Return the call made for each expected one, and those expected ones made out of order."""
+    if not ordered:
+        return best_pairs(gains), set()
+    pairs = best_ordered_pairs(gains)
+    taken = set(pairs.values())
+    left = [
+        [0 if row in pairs or column in taken else gain for column, gain in enumerate(line)]
+        for row, line in enumerate(gains)
+    ]
+    misplaced = best_pairs(left)
+    return pairs | misplaced, set(misplaced)
+
+
+def _gain(fit: _Fit, weight: float, is_free: bool) -> int:
+    return (
+        _FULL_MATCH * (not fit.faults)
+        + _CREDIT * round(fit.credit * weight * 1e9)
+        + _NOT_EXTRA * (not is_free)
+        + _NO_CRASH * (not fit.crashed)
+        + _PAIRED
+    )
+
+
+def _extra_calls_allowed(expect: Expect) -> str:
+    return expect.extra_calls or ("reads" if expect.calls and expect.order != "strict" else "none")
+
+
+def _is_free(call: ObservedCall, expect: Expect) -> bool:
+    allowed = _extra_calls_allowed(expect)
+    return allowed == "any" or (allowed == "reads" and call.only_read and not _defect(call))
+
+
+def _defect(call: ObservedCall) -> str:
+    if call.incomplete:
+        return "the model's answer was cut off in the middle of this call"
+    if call.malformed is not None:
+        return f"its arguments are not a JSON object: {show(call.malformed)}"
+    return ""
+
+
+def _fit(
+    expected: ExpectedCall, call: ObservedCall, defaults: JsonObject, matching: Matching
+) -> _Fit:
+    if defect := _defect(call):
+        return _Fit(0.0, [defect])
+    earned = possible = 1.0  # For choosing the right tool.
+    faults: list[str] = []
+    try:
+        for weight, found in _parts(expected, call, defaults, matching):
+            possible += weight
+            earned += 0 if found else weight
+            faults += found
+    except CheckCrashed as crash:
+        return _Fit(0.0, [str(crash)], crashed=True)
+    return _Fit(earned / possible, faults)
+
+
+def _parts(
+    expected: ExpectedCall, call: ObservedCall, defaults: JsonObject, matching: Matching
+) -> Iterator[tuple[float, list[str]]]:
+    """Yield the weight and the faults of each thing that is expected of a call."""
+    args = defaults | call.args if defaults else call.args
+    if is_matcher(expected.args):
+        whole = _with_defaults(expected.args, defaults)
+        yield 1.0, [str(found) for found in matching.mismatches(whole, args)]
+    else:
+        for name, pattern in expected.args.items():
+            found = matching.in_field(pattern, args, (name,))
+            if found and name not in call.args and not matching.mismatches(pattern, MISSING):
+                found = []  # It must be absent, and only its default was there.
+            yield weight_of(pattern), [str(mismatch) for mismatch in found]
+    if expected.checks_returns and call.result is MISSING:
+        yield weight_of(expected.returns), ["returns: the tool's result never reached the model"]
+    elif expected.checks_returns:
+        found = matching.mismatches(expected.returns, call.result, ("returns",))
+        yield weight_of(expected.returns), [str(mismatch) for mismatch in found]
+
+
+def _with_defaults(matcher: JsonObject, defaults: JsonObject) -> JsonObject:
+    listed = matcher.get("$equals")
+    if not isinstance(listed, dict) or is_matcher(listed):
+        return matcher
+    filled = {name: {"$literal": value} for name, value in defaults.items()}
+    return matcher | {"$equals": filled | listed}
+
+
+def _made(expected: ExpectedCall, call: ObservedCall, fit: _Fit, misplaced: bool) -> CheckResult:
+    message = ""
+    if fit.faults:
+        cause = "was made out of order" if misplaced else "is not as expected"
+        message = "the check crashed" if fit.crashed else f"{_written(call)} {cause}"
+    return CheckResult(
+        f"calls: {expected.name}",
+        not fit.faults,
+        message,
+        fit.faults,
+        fit.credit,
+        expected.weight,
+        crashed=fit.crashed,
+        required=misplaced,
+    )
+
+
+def _never_made(
+    expected: ExpectedCall, made: Sequence[ObservedCall], matching: Matching, required: bool
+) -> CheckResult:
+    wanted = f"{expected.name}({matching.shown(expected.args) if expected.args else ''})"
+    too_few = any(call.name == expected.name for call in made)
+    message = f"{wanted} was not called" + " (each call counts only once)" * too_few
+    shown = [f"called: {_written(call)}" for call in made[:5]] or ["no tool was called"]
+    shown += [f"and {len(made) - 5} more"] if len(made) > 5 else []
+    name = f"calls: {expected.name}"
+    return CheckResult(name, False, message, shown, weight=expected.weight, required=required)
+
+
+def _extra_call_checks(extra: list[ObservedCall], expect: Expect) -> list[CheckResult]:
+    allowed = _extra_calls_allowed(expect)
+    if not extra:
+        return [] if allowed == "any" else [CheckResult.requirement("no extra calls")]
+    why = "it did not only read a service" if allowed == "reads" else "no other call is allowed"
+    return [
+        CheckResult.requirement(
+            f"extra call: {call.name}",
+            f"{_written(call)} is not listed, and {_defect(call) or why}",
+        )
+        for call in extra
+    ]
+
+
+def forbidden_check(globs: Sequence[str], made: Sequence[ObservedCall]) -> CheckResult:
+    offenders = [_written(call) for call in made if matches_any(call.name, globs)]
+    fault = f"called {', '.join(offenders)}" if offenders else ""
+    return CheckResult.requirement("forbidden", fault)
+
+
+def _written(call: ObservedCall) -> str:
+    return f"{call.name}({show(call.args) if call.args else ''})"

@@ -1,0 +1,166 @@
+"""Checking state: the resources that a case lists, and that nothing else changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from replayeval.core.diff import (
+    MISSING,
+    Difference,
+    FieldPath,
+    differences,
+    format_path,
+    same,
+    show,
+)
+from replayeval.core.jsontext import Json
+from replayeval.scoring.expect import Expect
+from replayeval.scoring.functions import CheckCrashed
+from replayeval.scoring.globs import matches_any
+from replayeval.scoring.matchers import is_matcher, weight_of
+from replayeval.scoring.matching import Matching
+from replayeval.scoring.outcome import CheckResult, Observation
+from replayeval.service.state import ABSENT, EXISTS, Address, Document
+
+
+def state_checks(expect: Expect, observation: Observation, matching: Matching) -> list[CheckResult]:
+    listed = [
+        _resource_check(address, declared, observation, matching)
+        for address, declared in expect.resources.items()
+    ]
+    stray = list(_stray_changes(expect, observation))
+    return listed + (stray or [CheckResult.requirement("no other changes")])
+
+
+def _resource_check(
+    address: Address, declared: Json, observation: Observation, matching: Matching
+) -> CheckResult:
+    name, document = f"state: {address}", observation.after.get(address)
+    has_fields = isinstance(declared, dict) and bool(declared) and not is_matcher(declared)
+    weight = sum(map(weight_of, declared.values())) if has_fields else 1.0
+    if declared == ABSENT:
+        if document is None:
+            return CheckResult(name, True, score=1.0)
+        fate = "it is still there" if address in observation.before else "it was created"
+        return CheckResult(name, False, f"expected absent, but {fate}", [show(document, 200)])
+    try:
+        if document is None and (
+            not is_matcher(declared) or matching.mismatches(declared, MISSING)
+        ):
+            fate = "it was deleted" if address in observation.before else "it was not created"
+            return CheckResult(name, False, f"expected to exist, but {fate}", weight=weight)
+        if document is None or declared == EXISTS or not declared:
+            return CheckResult(name, True, score=1.0)
+        generated = observation.generated.get(address.kind, frozenset())
+        parts = list(_parts(declared, document, generated, matching))
+    except CheckCrashed as crash:
+        return CheckResult.crash(name, crash, weight)
+    faults = [fault for _, found in parts for fault in found]
+    if not faults:
+        return CheckResult(name, True, score=1.0, weight=weight)
+    earned = sum(share for share, found in parts if not found)
+    unchanged = same(observation.before.get(address), document)
+    message = "is not as expected" + "; the run left it unchanged" * unchanged
+    return CheckResult(name, False, message, faults, earned / weight, weight)
+
+
+def _parts(
+    declared: Json, document: Document, generated: frozenset[str], matching: Matching
+) -> Iterator[tuple[float, list[str]]]:
+    if not is_matcher(declared):
+        for name, pattern in declared.items():
+            yield weight_of(pattern), list(map(str, matching.in_field(pattern, document, (name,))))
+        return
+    if isinstance(declared.get("$equals"), dict):
+        document = _without_generated(document, declared["$equals"], generated)
+    yield 1.0, list(map(str, matching.mismatches(declared, document)))
+
+
+def _without_generated(value: Json, listed: Json, generated: frozenset[str], at: str = "") -> Json:
+    """`$equals` on a whole resource need not list what the service makes up."""
+    if not isinstance(value, dict) or not isinstance(listed, dict):
+        return value
+    return {
+        name: _without_generated(item, listed.get(name), generated, f"{at}{name}.")
+        for name, item in value.items()
+        if name in listed or at + name not in generated
+    }
+
+
+def _stray_changes(expect: Expect, observation: Observation) -> Iterator[CheckResult]:
+    before, after = observation.before, observation.after
+    for address, old in before.items():
+        new = after.get(address)
+        if new is old:
+            continue
+        if new is None:
+            if not _may_go(address, expect, observation):
+                yield _stray(address, "was deleted", [show(old, 200)])
+        elif fields := _stray_fields(address, old, new, expect, observation):
+            yield _stray(address, "has other changes", fields)
+    for address, new in after.items():
+        if address not in before and not _is_accounted_for(address, expect):
+            yield _stray(address, "was created", [show(new, 200)])
+
+
+def _stray(address: Address, what: str, details: list[str]) -> CheckResult:
+    return CheckResult.requirement("unexpected change", f"{address} {what}", details)
+
+
+def _is_accounted_for(address: Address, expect: Expect) -> bool:
+    # A listed resource that wrongly came or went has failed its own check already.
+    return address in expect.resources or matches_any(str(address), expect.may_change)
+
+
+def _may_go(address: Address, expect: Expect, observation: Observation) -> bool:
+    """A resource may go with a parent whose own deletion is accounted for."""
+    if _is_accounted_for(address, expect):
+        return True
+    if (kind := observation.parent_kinds.get(address.kind)) is None:
+        return False
+    parents = (Address(kind, address.keys[:depth]) for depth in range(1, len(address.keys)))
+    return any(
+        parent in observation.before
+        and parent not in observation.after
+        and _may_go(parent, expect, observation)
+        for parent in parents
+    )
+
+
+def _stray_fields(
+    address: Address, old: Document, new: Document, expect: Expect, observation: Observation
+) -> list[str]:
+    declared = expect.resources.get(address, EXISTS)
+    if declared == ABSENT or (expect.may_change and matches_any(str(address), expect.may_change)):
+        return []
+    generated = observation.generated.get(address.kind, frozenset())
+
+    def is_free(path: FieldPath) -> bool:
+        if ".".join(step for step in path if isinstance(step, str)) in generated:
+            return True
+        globs = expect.may_change
+        return bool(globs) and matches_any(f"{address}.{format_path(path)}", globs)
+
+    listed = {} if declared == EXISTS else declared
+    return [
+        change.describe("was", "now")
+        for change in _unlisted(listed, old, new, ())
+        if not any(is_free(change.path[: end + 1]) for end in range(len(change.path)))
+    ]
+
+
+def _unlisted(listed: Json, old: Json, new: Json, path: FieldPath) -> Iterator[Difference]:
+    """Yield the changes that a pattern says nothing about."""
+    if isinstance(listed, list) and isinstance(old, list) and isinstance(new, list):
+        for index, items in enumerate(zip(listed, old, new, strict=False)):
+            yield from _unlisted(*items, (*path, index))
+    elif isinstance(listed, dict) and not is_matcher(listed) and isinstance(new, dict):
+        if path and not listed:
+            return  # An empty mapping stands for the whole value.
+        old = old if isinstance(old, dict) else {}
+        for name in old | new:
+            was, now = old.get(name, MISSING), new.get(name, MISSING)
+            if name in listed:
+                yield from _unlisted(listed[name], was, now, (*path, name))
+            elif was is not now:
+                yield from differences(was, now, (*path, name))

@@ -1,0 +1,277 @@
+"""Applying a checked pattern to a value, and saying where they differ."""
+
+from __future__ import annotations
+
+import copy
+import difflib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from replayeval.core.diff import MISSING, FieldPath, format_path, same, show
+from replayeval.core.jsontext import Json, JsonObject, canonical, dumps, loads
+from replayeval.scoring.assignment import best_pairs
+from replayeval.scoring.functions import Grade, grade_by
+from replayeval.scoring.judge import Ask, grade_by_judge
+from replayeval.scoring.matchers import described, function_name, is_matcher
+from replayeval.scoring.predicates import PREDICATES, Finding, contains_words, type_name
+from replayeval.scoring.words import normalised
+from replayeval.service.state import ID_OF, Address
+
+_SEE_ABSENCE = ("$absent", "$one_of", "$all_of")
+_HOLD_VALUES = ("$equals", "$literal", "$contains", "$one_of", "$all_of", "$not", "$unordered")
+
+
+class Mismatch(NamedTuple):
+    path: FieldPath
+    text: str
+    undecided: bool = False
+    """The matcher did not apply, as `$min` to text, so `$not` must not turn this into a pass."""
+
+    def __str__(self) -> str:
+        return f"{format_path(self.path)}: {self.text}" if self.path else self.text
+
+
+@dataclass(slots=True)
+class Matching:
+    """Matches patterns against the values of one run. May raise `CheckCrashed`."""
+
+    ids: Mapping[Address, Json]
+    scrub: Callable[[Json], Json]
+    ask: Ask
+    exact: bool = False
+    """Under `$equals`, where a mapping may hold only the fields listed."""
+    ignore_case: bool = False
+    judged: dict[str, Grade] = field(default_factory=dict)
+
+    def mismatches(self, pattern: Json, value: Json, path: FieldPath = ()) -> list[Mismatch]:
+        if not isinstance(pattern, dict | list):
+            return self.equality(pattern, value, path)
+        if is_matcher(pattern):
+            return self._matcher(pattern, value, path)
+        if isinstance(pattern, dict) and isinstance(value, dict):
+            return self._mapping(pattern, value, path)
+        if isinstance(pattern, list) and isinstance(value, list) and len(pattern) == len(value):
+            pairs = enumerate(zip(pattern, value, strict=True))
+            return [found for i, pair in pairs for found in self.mismatches(*pair, (*path, i))]
+        return [self._unequal(pattern, value, path)]
+
+    def in_field(self, pattern: Json, fields: JsonObject, path: FieldPath) -> list[Mismatch]:
+        """Match the field that `path` ends in. If it is missing, name one that looks like it."""
+        name = str(path[-1])
+        found = self.mismatches(pattern, fields.get(name, MISSING), path)
+        if found and name not in fields:
+            for close in difflib.get_close_matches(name, fields, n=1, cutoff=0.7):
+                hint = f' (there is "{close}": {show(fields[close], 60)})'
+                found[0] = found[0]._replace(text=found[0].text + hint)
+        return found
+
+    def equality(self, expected: Json, value: Json, path: FieldPath) -> list[Mismatch]:
+        if same(expected, value) or same(self.scrubbed(expected, path), value):
+            return []
+        texts = self.ignore_case and isinstance(expected, str) and isinstance(value, str)
+        if texts and normalised(expected, True) == normalised(value, True):
+            return []
+        return [self._unequal(expected, value, path)]
+
+    def scrubbed(self, expected: Json, path: FieldPath) -> Json:
+        """Scrub an expected value under its field's name, as the observed one was.
+
+        Whole patterns are never scrubbed: under a secret field, a regex would become a secret.
+        """
+        names = [step for step in path if isinstance(step, str)]
+        for name in reversed(names):
+            expected = {name: expected}
+        expected = self.scrub(expected)
+        for _ in names:
+            (expected,) = expected.values()
+        return expected
+
+    def shown(self, pattern: Json, path: FieldPath = ()) -> str:
+        return described(self._without_secrets(pattern, path))
+
+    def _without_secrets(self, pattern: Json, path: FieldPath) -> Json:
+        if isinstance(pattern, list):
+            return [self._without_secrets(item, path) for item in pattern]
+        if not isinstance(pattern, dict):
+            return self.scrubbed(pattern, path)
+        if not is_matcher(pattern):
+            return {k: self._without_secrets(v, (*path, k)) for k, v in pattern.items()}
+        return {
+            key: self._without_secrets(item, path) if key in _HOLD_VALUES else item
+            for key, item in pattern.items()
+            if key not in ("$example", "$weight")
+        }
+
+    def _mapping(self, pattern: JsonObject, value: JsonObject, path: FieldPath) -> list[Mismatch]:
+        found = [m for k, item in pattern.items() for m in self.in_field(item, value, (*path, k))]
+        if self.exact or not pattern:
+            others = (name for name in value if name not in pattern)
+            found += [_expected("nothing", value[name], (*path, name)) for name in others]
+        return found
+
+    def _unequal(self, expected: Json, value: Json, path: FieldPath) -> Mismatch:
+        found = _expected(self.shown(expected, path), value, path)
+        wanted, got = type_name(expected), type_name(value)
+        if wanted != got and "null" not in (wanted, got):
+            return found._replace(text=f"{found.text} ({got}, not {wanted})")
+        return found
+
+    def _matcher(self, matcher: JsonObject, value: Json, path: FieldPath) -> list[Mismatch]:
+        subject = _Subject(self, matcher, value, path)
+        found: list[Mismatch] = []
+        for key, operand in matcher.items():
+            if key not in PREDICATES and key not in _COMPOUND:
+                continue
+            if value is MISSING and key not in _SEE_ABSENCE:
+                # Else a misspelt field name would satisfy `$not` for ever.
+                return subject.unless(Finding(None, self.shown(matcher, path)))
+            if key in PREDICATES:
+                found += subject.unless(PREDICATES[key](value, matcher))
+            else:
+                found += _COMPOUND[key](subject, operand)
+        return found
+
+
+def _expected(wanted: str, value: Json, path: FieldPath, undecided: bool = False) -> Mismatch:
+    return Mismatch(path, f"expected {wanted}, got {show(value, 200)}", undecided)
+
+
+class _Subject(NamedTuple):
+    """One value under one matcher. Its methods are the matchers that need more than the value."""
+
+    matching: Matching
+    matcher: JsonObject
+    value: Json
+    path: FieldPath
+
+    def unless(self, finding: Finding) -> list[Mismatch]:
+        if finding.holds:
+            return []
+        return [_expected(finding.wanted, self.value, self.path, finding.holds is None)]
+
+    def against(self, pattern: Json) -> list[Mismatch]:
+        return self.matching.mismatches(pattern, self.value, self.path)
+
+    def shown(self, pattern: Json) -> str:
+        return self.matching.shown(pattern, self.path)
+
+    def equals(self, pattern: Json) -> list[Mismatch]:
+        fold = self.matcher.get("$ignore_case", False)
+        exact = replace(self.matching, exact=True, ignore_case=fold)
+        return exact.mismatches(pattern, self.value, self.path)
+
+    def literal(self, expected: Json) -> list[Mismatch]:
+        return self.matching.equality(expected, self.value, self.path)
+
+    def id_of(self, text: str) -> list[Mismatch]:
+        if (wanted := self.matching.ids.get(Address.parse(text), MISSING)) is MISSING:
+            return self.unless(Finding(None, f"the id of {text}, which never existed"))
+        found = self.literal(wanted)
+        return [m._replace(text=f"{m.text}; that is not the id of {text}") for m in found]
+
+    def contains(self, operand: Json) -> list[Mismatch]:
+        parts = operand if isinstance(operand, list) else [operand]
+        return [found for part in parts for found in self._contains(part)]
+
+    def _contains(self, part: Json) -> list[Mismatch]:
+        if isinstance(self.value, list):
+            fold = self.matcher.get("$ignore_case", False)
+            matching = replace(self.matching, ignore_case=fold)
+            tries = (matching.mismatches(part, item, self.path) for item in self.value)
+            return self._any(list(tries), f"a list with {self.shown(part)}")
+        if is_matcher(part) and ID_OF in part:
+            if (address := Address.parse(part[ID_OF])) not in self.matching.ids:
+                return self.id_of(part[ID_OF])
+            part = self.matching.ids[address]
+        if isinstance(part, dict | list):
+            if isinstance(self.value, dict):
+                return self.against(part)
+            return self.unless(Finding(None, f"a list or mapping with {self.shown(part)}"))
+        phrase = self.matching.scrub(part) if isinstance(part, str) else dumps(part)
+        return self.unless(contains_words(phrase, self.value, self.matcher))
+
+    def _any(self, tries: list[list[Mismatch]], wanted: str) -> list[Mismatch]:
+        if not all(tries):
+            return []
+        undecided = any(_is_undecided(found) for found in tries)
+        return self.unless(Finding(None if undecided else False, wanted))
+
+    def one_of(self, choices: list[Json]) -> list[Mismatch]:
+        tries = []
+        for choice in choices:
+            if not (found := self.against(choice)):
+                return []
+            tries.append(found)
+        return self._any(tries, f"one of {self.shown(choices)}")
+
+    def all_of(self, patterns: list[Json]) -> list[Mismatch]:
+        return [found for pattern in patterns for found in self.against(pattern)]
+
+    def negation(self, pattern: Json) -> list[Mismatch]:
+        if found := self.against(pattern):
+            return found if _is_undecided(found) else []
+        return self.unless(Finding(False, f"anything but {self.shown(pattern)}"))
+
+    def unordered(self, patterns: list[Json]) -> list[Mismatch]:
+        items, path = self.value, self.path
+        if not isinstance(items, list):
+            return self.unless(Finding(None, f"{self.shown(patterns)} in any order"))
+        fits = [[int(not self.matching.mismatches(p, i, path)) for i in items] for p in patterns]
+        pairs = best_pairs(fits)
+        lacks = [pattern for row, pattern in enumerate(patterns) if row not in pairs]
+        paired = set(pairs.values())
+        extra = [item for column, item in enumerate(items) if column not in paired]
+        causes = [f"lacks {self.shown(lacks)}"] if lacks else []
+        causes += [f"also holds {show(extra)}"] if extra else []
+        return [Mismatch(path, " and ".join(causes))] if causes else []
+
+    def length(self, pattern: Json) -> list[Mismatch]:
+        if not isinstance(self.value, str | list | dict):
+            return self.unless(Finding(None, "text, a list or a mapping"))
+        found = self.matching.mismatches(pattern, len(self.value))
+        return [Mismatch(self.path, f"length: {m.text}", m.undecided) for m in found]
+
+    def json(self, pattern: Json) -> list[Mismatch]:
+        try:
+            parsed = loads(self.value) if isinstance(self.value, str) else self.value
+        except ValueError:
+            return self.unless(Finding(None, "JSON"))
+        return self.matching.mismatches(pattern, parsed, self.path)
+
+    def function(self, function: object) -> list[Mismatch]:
+        grade = grade_by(function, copy.deepcopy(self.value))
+        if grade.score >= self.matcher.get("$threshold", 1):
+            return []
+        return self._refused(function_name(function), grade)
+
+    def judge(self, requirement: str) -> list[Mismatch]:
+        model, judged = self.matcher.get("$model"), self.matching.judged
+        question = canonical([requirement, model, self.value])
+        if question not in judged:
+            judged[question] = grade_by_judge(self.matching.ask, requirement, self.value, model)
+        return [] if judged[question].score else self._refused("the judge", judged[question])
+
+    def _refused(self, who: str, grade: Grade) -> list[Mismatch]:
+        reason = f": {grade.reason}" if grade.reason else ""
+        return [Mismatch(self.path, f"{who} refused {show(self.value)}{reason}")]
+
+
+def _is_undecided(found: list[Mismatch]) -> bool:
+    return all(mismatch.undecided for mismatch in found)
+
+
+_COMPOUND: dict[str, Callable[[_Subject, Json], list[Mismatch]]] = {
+    "$equals": _Subject.equals,
+    "$literal": _Subject.literal,
+    ID_OF: _Subject.id_of,
+    "$contains": _Subject.contains,
+    "$one_of": _Subject.one_of,
+    "$all_of": _Subject.all_of,
+    "$not": _Subject.negation,
+    "$unordered": _Subject.unordered,
+    "$length": _Subject.length,
+    "$json": _Subject.json,
+    "$fn": _Subject.function,
+    "$judge": _Subject.judge,
+}

@@ -1,0 +1,111 @@
+"""The matchers that judge one value by itself, with no pattern inside them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from replayeval.core.diff import MISSING, show
+from replayeval.core.jsontext import Json, JsonObject, dumps
+from replayeval.scoring.quantities import number, quantity, tolerance
+from replayeval.scoring.words import has_phrase, normalised, similarity
+
+SIMILAR_ENOUGH = 0.8
+
+
+class Finding(NamedTuple):
+    holds: bool | None
+    """None when the matcher does not apply to that sort of value."""
+    wanted: str
+
+
+def type_name(value: Json) -> str:
+    if isinstance(value, bool):
+        return "boolean"
+    if isinstance(value, int | float):
+        return "number"
+    names = ((str, "string"), (list, "array"), (dict, "object"))
+    return next((name for sort, name in names if isinstance(value, sort)), "null")
+
+
+def contains_words(phrase: str, value: Json, matcher: JsonObject) -> Finding:
+    fold, whole = matcher.get("$ignore_case", False), matcher.get("$whole_words", True)
+    wanted = f"text with {show(phrase)}" + " as whole words" * whole
+    if not isinstance(value, str | dict):
+        return Finding(None, wanted)
+    phrase = normalised(phrase, fold)
+    texts = (normalised(text, fold) for text in _texts_in(value))
+    return Finding(any(has_phrase(t, phrase) if whole else phrase in t for t in texts), wanted)
+
+
+def _texts_in(value: Json) -> Iterator[str]:
+    """A tool's result is often JSON, and its words are in the names and values."""
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield name
+            yield from _texts_in(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts_in(item)
+    else:
+        yield value if isinstance(value, str) else dumps(value)
+
+
+def _regex(value: Json, matcher: JsonObject) -> Finding:
+    wanted = f"text matching {show(matcher['$regex'])}"
+    if not isinstance(value, str):
+        return Finding(None, wanted)
+    flags = re.IGNORECASE if matcher.get("$ignore_case") else 0
+    return Finding(bool(re.search(matcher["$regex"], value, flags)), wanted)
+
+
+def _similar(value: Json, matcher: JsonObject) -> Finding:
+    wanted = f"text similar to {show(matcher['$similar'])}"
+    if not isinstance(value, str):
+        return Finding(None, wanted)
+    found, needed = (
+        similarity(matcher["$similar"], value),
+        matcher.get("$threshold", SIMILAR_ENOUGH),
+    )
+    return Finding(found >= needed, f"{wanted} (similarity {found:.2f}, needs {needed:g})")
+
+
+def _near(value: Json, matcher: JsonObject) -> Finding:
+    target, within = matcher["$near"], matcher["$within"]
+    centre, found = quantity(target, target), quantity(value, target)
+    wanted = f"{show(target)} give or take {within}"
+    if centre is None or found is None:
+        return Finding(None, wanted)
+    return Finding(abs(found - centre) <= (tolerance(within, target) or 0), wanted)
+
+
+def _bound(key: str, words: str, sign: int) -> Callable[[Json, JsonObject], Finding]:
+    def test(value: Json, matcher: JsonObject) -> Finding:
+        limit, found = quantity(matcher[key], matcher[key]), quantity(value, matcher[key])
+        holds = None if limit is None or found is None else sign * (found - limit) >= 0
+        return Finding(holds, f"{words} {show(matcher[key])}")
+
+    return test
+
+
+def _type(value: Json, matcher: JsonObject) -> Finding:
+    name, amount = matcher["$type"], number(value)
+    is_whole = amount is not None and amount.denominator == 1
+    return Finding(is_whole if name == "integer" else type_name(value) == name, f"type {name}")
+
+
+def _absent(value: Json, matcher: JsonObject) -> Finding:
+    absent = matcher["$absent"]
+    return Finding((value is MISSING) == absent, "nothing" if absent else "some value")
+
+
+PREDICATES: dict[str, Callable[[Json, JsonObject], Finding]] = {
+    "$regex": _regex,
+    "$similar": _similar,
+    "$near": _near,
+    "$min": _bound("$min", "at least", 1),
+    "$max": _bound("$max", "at most", -1),
+    "$type": _type,
+    "$absent": _absent,
+}

@@ -1,0 +1,67 @@
+"""Comparing text by its words."""
+
+from __future__ import annotations
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+
+
+@lru_cache(maxsize=1024)
+def _is_word_character(character: str) -> bool:
+    if character.isalnum():
+        return not _is_unspaced(character)
+    return character == "_" or unicodedata.category(character).startswith("M")
+
+
+def _is_unspaced(character: str) -> bool:
+    """Thai, Lao, kana and Han are written without spaces, so a word may end anywhere."""
+    code = ord(character)
+    return 0x0E00 <= code <= 0x0EFF or 0x3040 <= code <= 0x30FF or 0x3400 <= code <= 0x9FFF
+
+
+def normalised(text: str, ignore_case: bool = False) -> str:
+    text = unicodedata.normalize("NFC", text)
+    return text.casefold() if ignore_case else text
+
+
+def has_phrase(text: str, phrase: str) -> bool:
+    """Return whether `phrase` is in `text` as whole words: 10 is not in 100, 10.5 or -10."""
+    start = text.find(phrase)
+    while start >= 0:
+        end = start + len(phrase)
+        before, after = text[max(start - 2, 0) : start][::-1], text[end : end + 2]
+        negative = phrase[0].isdigit() and before[:1] in ("-", "\N{MINUS SIGN}")
+        negative = negative and not before[1:].isalnum()
+        if not (negative or _runs_on(phrase[0], before) or _runs_on(phrase[-1], after)):
+            return True
+        start = text.find(phrase, start + 1)
+    return False
+
+
+def _runs_on(edge: str, beyond: str) -> bool:
+    if not beyond or not _is_word_character(edge):
+        return False
+    in_number = edge.isdigit() and beyond[0] in ".," and beyond[1:].isdigit()
+    return in_number or _is_word_character(beyond[0])
+
+
+def similarity(left: str, right: str) -> float:
+    """Return the cosine of two texts' word counts, from 0 to 1."""
+    if left == right:
+        return 1.0
+    ours, theirs = _word_counts(left), _word_counts(right)
+    shared = sum(count * theirs[word] for word, count in ours.items())
+    if not shared:
+        return 0.0
+    norms = sum(n * n for n in ours.values()) * sum(n * n for n in theirs.values())
+    return min(shared / math.sqrt(norms), 1.0)
+
+
+def _word_counts(text: str) -> Counter[str]:
+    text = normalised(text, ignore_case=True)
+    if not text.isascii():
+        text = "".join(f" {c} " if _is_unspaced(c) else c for c in text)
+    return Counter(re.findall(r"\w+", text))
