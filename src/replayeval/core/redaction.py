@@ -1,72 +1,51 @@
-"""Secrets found by name, then replaced by value wherever they appear.
+"""Secrets found by name or shape, then replaced by value wherever they appear.
 
-A variable's placeholder is its name, so it doubles as the variable's offline stand-in. Any other
-secret's placeholder is a short, slow hash of it: both sides of a comparison arrive at the same
-one without sharing anything, and a wrong password never compares equal to the right one.
+Scrubbing changes nothing but the secrets, and scrubbing again changes nothing at all.
 """
 
 from __future__ import annotations
 
-import base64
-import contextlib
-import hashlib
-import json
+import copy
 import re
-import threading
-from collections.abc import Iterable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from itertools import islice
 from typing import TypeVar
-from urllib.parse import quote, quote_plus, unquote, unquote_plus
 
-from replayeval.core import jsontext
 from replayeval.core.http import Request, Response
-from replayeval.core.jsontext import Json
+from replayeval.core.json_editing import edit_text
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.secret_finding import (
+    Finder,
+    Found,
+    basic_password,
+    is_credential_name,
+    is_credential_variable,
+    looks_generated,
+)
+from replayeval.core.secret_replacing import (
+    HASHED_PLACEHOLDER,
+    PLACEHOLDER,
+    Secrets,
+    hashed_placeholder,
+    variable_placeholder,
+)
+
+__all__ = [
+    "PLACEHOLDER",
+    "Redactor",
+    "is_credential_name",
+    "is_credential_variable",
+    "variable_placeholder",
+]
 
 Message = TypeVar("Message", Request, Response)
 
-PLACEHOLDER = re.compile(r"redacted-(?:[0-9a-f]{8}|var-\w+)")
-_HASHED = re.compile(r"redacted-[0-9a-f]{8}")
-_SHORTEST_IN_TEXT = 6  # Shorter secrets are replaced only under their own name.
-
-_CREDENTIAL_NAME = re.compile(
-    r"(?:^|_)(?:pass(?:word|wd|phrase)|pwd|secrets?|credentials?|authorization|cookie|jwt|bearer"
-    r"|(?:api|access|auth|private|secret|signing|encryption|subscription|license|master)_?keys?"
-    r"|(?:access|auth|api|refresh|session|csrf)?token|session_?id)(?:_value|_hash)?$"
-)
-_PAGING_NAME = re.compile(r"(?:page|next|prev|previous|continuation|sync|stop|eos|bos)_?token$")
-_CREDENTIAL_IN_URL = frozenset({"sig", "signature", "auth"})
-_IDENTITY_HEADER = re.compile(r"(?:organization|openai-project)(?:-id)?$|-key$|-auth$")
-_CREDENTIAL_VARIABLE = re.compile(r"_(?:KEY|PASS|AUTH|PAT|ORG_ID)$|^OPENAI_PROJECT_ID$")
-# Every name above holds one of these, so text without them needs no closer look.
-_HINTS = ("pass", "pwd", "secret", "credential", "auth", "cookie", "jwt", "bearer", "key", "token")
-_MORE_HINTS = ("session", "://", "sig", "sk-")
-
-_QUOTED_PAIR = re.compile(r"""(["'])([\w.-]{3,64})\1\s*[:=]\s*(["'])((?:\\.|(?!\3)[^\\\n])+)\3""")
-_URL_PAIR = re.compile(r"(?<![\w.-])([\w.-]{3,64})=([^&\s\"'\\;,<>()]+)")
-_USER_INFO = re.compile(r"://([^/\s:@\"']*)(?::([^/\s@\"']+))?@")
-_WELL_KNOWN = re.compile(r"\bsk-[\w-]{20,}|(?<=\bBearer )(?=[\w.~+/-]*\d)[\w.~+/-]{16,}=*")
-
-
-@lru_cache(maxsize=4096)
-def is_credential_name(name: str) -> bool:
-    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|[-. ]", "_", name).lower()
-    return bool(_CREDENTIAL_NAME.search(words)) and not _PAGING_NAME.search(words)
-
-
-def is_credential_variable(name: str) -> bool:
-    return name != "PWD" and (is_credential_name(name) or bool(_CREDENTIAL_VARIABLE.search(name)))
-
-
-def variable_placeholder(name: str) -> str:
-    return f"redacted-var-{name}"
-
-
-@lru_cache(maxsize=4096)
-def _hashed_placeholder(secret: str) -> str:
-    # Stored in files: never change the recipe.
-    data = secret.encode("utf-8", "surrogatepass")
-    return "redacted-" + hashlib.pbkdf2_hmac("sha256", data, b"replayeval", 20_000, 4).hex()
+_SMALLEST_SECRET_NUMBER = 100_000  # Below it, a number under such a name is a count or an id.
+_SCHEME_OR_USER = re.compile(r"(?:(?:Bearer|Basic|Token) |[\w.@-]+:(?!/))?(\S+)")
+_CONTEXT = 20  # Characters on each side of a placeholder that locate it in other text.
+_GUESSES = 5  # Each costs a slow hash.
 
 
 class Redactor:
@@ -78,228 +57,165 @@ class Redactor:
 
     def __init__(self, variables: Mapping[str, str] | None = None, fields: Iterable[str] = ()):
         """`variables` are credentials by variable name; `fields` are further secret names."""
-        self._fields = frozenset(name.lower() for name in fields)
-        self._hints = (*_HINTS, *_MORE_HINTS, *self._fields)
-        self._placeholders: dict[str, str | None] = {}  # None: hashed when first needed.
-        self._spellings: dict[str, str] = {}
-        self._lock = threading.Lock()
+        self._finder = Finder(fields)
+        self._use(Secrets())
         for name, value in (variables or {}).items():
-            if value and not PLACEHOLDER.search(value) and value not in self._placeholders:
-                # A dummy key such as "scripted" would rewrite prompts that merely use the word.
-                is_word = value.isalpha() and len(value) < 16
-                self._add(value, variable_placeholder(name), in_text=not is_word)
+            self._secrets.add(value, variable=name)
+        for value in (variables or {}).values():
+            # One such as "Bearer TOKEN" or "user:password" travels in parts too.
+            if parts := _SCHEME_OR_USER.fullmatch(value.strip()):
+                self._secrets.add(parts[1])
 
     def copy(self) -> Redactor:
         """Return a redactor that starts with these secrets and keeps later ones to itself."""
-        twin = Redactor(fields=self._fields)
-        twin._placeholders, twin._spellings = dict(self._placeholders), self._spellings
+        twin = copy.copy(self)
+        twin._use(self._secrets.copy())
         return twin
 
     def notice(self, value: Json) -> None:
         """Remember the secrets in a JSON value or text."""
-        if isinstance(value, str):
-            self._notice_text(value)
-        elif isinstance(value, list | tuple):
-            for item in value:
-                self.notice(item)
-        elif isinstance(value, dict):
-            for name, item in value.items():
-                for secret in self._secrets_under(str(name), item):
-                    self._add(secret)
-                self.notice(item)
+        self._noticing.value(value)
 
     def notice_http(self, message: Request | Response) -> None:
         """Remember the secrets in a message's headers, URL and body."""
-        for name, value in message.headers.items():
-            if self._is_secret_name(name) or _IDENTITY_HEADER.search(name):
-                self._notice_header(name, value)
-            elif "=" in value or "@" in value:
-                self._notice_text(value)
-        if isinstance(message, Request):
-            self._notice_text(message.url)
-            for name, value in message.query:
-                # `?key=` is as often a filter as an API key; only its look tells them apart.
-                if name == "key" and len(value) >= 20 and re.search(r"\d", value):
-                    self._add(value)
-        self._notice_text(message.body.decode("utf-8", "replace"))
+        self._noticing.message(message)  # type: ignore[type-var]
 
     def scrub(self, value: Json) -> Json:
         """Return a JSON value or text with every secret replaced."""
         self.notice(value)
-        return self._replaced(value) if self._placeholders else value
+        return self._replacing.value(value) if self._secrets else value
 
     def scrub_text(self, text: str) -> str:
-        self._notice_text(text)
-        return self._replaced_text(text)
+        self.notice(text)
+        return self._replacing.text(text) if self._secrets else text
 
     def scrub_http(self, message: Message) -> Message:
         """Return a message with every secret replaced. Dropping headers is the caller's job."""
         self.notice_http(message)
-        if not self._placeholders:
-            return message
-        headers = self._replaced(dict(message.headers))
-        body = self._replaced_text(message.body.decode("utf-8", "surrogateescape"))
-        message = replace(message, headers=headers, body=body.encode("utf-8", "surrogateescape"))
-        if isinstance(message, Request):
-            return replace(message, url=self._replaced_text(message.url))
-        return message
+        return self._replacing.message(message) if self._secrets else message
 
     def recognise(self, recorded: str, sent: str) -> bool:
         """Learn secrets that `sent` spells out where `recorded` has their placeholders.
 
         Returns whether any was new, in which case `sent` now scrubs differently.
         """
+        between = HASHED_PLACEHOLDER.split(recorded)
         found = False
-        for match in _HASHED.finditer(recorded):
-            lead = re.escape(_HASHED.split(recorded[: match.start()])[-1][-20:])
-            tail = re.escape(_HASHED.split(recorded[match.end() :])[0][:20]) or r"\Z"
-            for guess in re.findall(rf"(?s){lead}(.{{1,4096}}?)(?={tail})", sent)[:5]:
-                if guess not in self._placeholders and _hashed_placeholder(guess) == match[0]:
-                    self._add(guess)
-                    found = True
+        for index, placeholder in enumerate(HASHED_PLACEHOLDER.findall(recorded)):
+            guesses = _between(sent, between[index][-_CONTEXT:], between[index + 1][:_CONTEXT])
+            for guess in islice(guesses, _GUESSES):
+                is_new = guess not in self._secrets and not PLACEHOLDER.search(guess)
+                if is_new and hashed_placeholder(guess) == placeholder:
+                    self._secrets.add(guess)
+                    found = found or guess in self._secrets
+                    break
         return found
 
-    def _is_secret_name(self, name: str) -> bool:
-        return is_credential_name(name) or name.lower() in self._fields
+    def _use(self, secrets: Secrets) -> None:
+        self._secrets = secrets
+        self._noticing = _Noticing(self._finder, secrets)
+        self._replacing = _Replacing(self._finder, secrets)
 
-    def _secrets_under(self, name: str, value: Json) -> list[str]:
-        if name.lower() in self._fields:
-            return _leaves(value)
-        if is_credential_name(name):
-            items = value if isinstance(value, list) else [value]
-            return [item for item in items if isinstance(item, str)]
-        return []
 
-    def _notice_header(self, name: str, value: str) -> None:
-        if name.endswith("cookie"):
-            pattern = r"(?:^|,)\s*[^=;,\s]+=([^;,]+)" if name == "set-cookie" else r"=([^;]+)"
-            for cookie in re.findall(pattern, value):
-                if len(cookie) >= 8:  # Shorter ones are settings such as lang=en-GB.
-                    self._add(cookie.strip('"'))
-            return
-        scheme, _, credential = value.partition(" ")
-        self._add(credential or value)
-        if scheme.lower() == "basic":
-            with contextlib.suppress(ValueError):
-                self._add(base64.b64decode(credential).decode().partition(":")[2])
+class _Pass(ABC):
+    """A walk that brings each piece of plain text to `_edit`, with the secrets named in it."""
 
-    def _notice_text(self, text: str) -> None:
-        lowered = text.lower()
-        if not any(hint in lowered for hint in self._hints):
-            return
-        if not isinstance(parsed := jsontext.loads_container(text), str):
-            self.notice(parsed)
-            return
-        for event in re.findall(r"(?m)^(?:data: ?)?([{\[].*)", text) if "\n" in text else ():
-            self._notice_text(event)
-        for _, name, _, value in _QUOTED_PAIR.findall(text):
-            if self._is_secret_name(name):
-                self._add(value)
-        for name, value in _URL_PAIR.findall(text) if "=" in text else ():
-            if self._is_secret_name(name) or name in _CREDENTIAL_IN_URL:
-                self._add(unquote_plus(value), spelled=value)
-        for user, password in _USER_INFO.findall(text):
-            if password or len(user) >= 16:
-                self._add(unquote(password or user), spelled=password or user)
-        for key in _WELL_KNOWN.findall(text):
-            self._add(key)
+    def __init__(self, finder: Finder, secrets: Secrets) -> None:
+        self._finder, self._secrets = finder, secrets
 
-    def _add(
-        self,
-        secret: str,
-        placeholder: str | None = None,
-        *,
-        in_text: bool = True,
-        spelled: str = "",
-    ) -> None:
-        if not secret.strip("*• ") or secret in self._placeholders or PLACEHOLDER.search(secret):
-            return
-        with self._lock:
-            self._placeholders[secret] = placeholder
-            if in_text and len(secret) >= _SHORTEST_IN_TEXT:
-                spellings = {
-                    **self._spellings,
-                    **dict.fromkeys(_spellings(secret, spelled), secret),
-                }
-                # Longest first, so that a secret which contains another goes whole.
-                self._spellings = dict(sorted(spellings.items(), key=lambda pair: -len(pair[0])))
+    @abstractmethod
+    def _concerns(self, text: str) -> bool: ...
 
-    def _placeholder(self, secret: str) -> str:
-        return self._placeholders[secret] or _hashed_placeholder(secret)
+    @abstractmethod
+    def _edit(self, text: str, named: list[Found]) -> str: ...
 
-    def _replaced(self, value: Json, secrets: Iterable[str] = ()) -> Json:
+    def _key(self, key: str) -> str:
+        return key
+
+    def message(self, message: Message) -> Message:
+        headers = {
+            name: self._edit(value, self._finder.in_header(name, value))
+            for name, value in message.headers.items()
+        }
+        body = self.text(message.body.decode("utf-8", "surrogateescape"))
+        message = replace(message, headers=headers, body=body.encode("utf-8", "surrogateescape"))
+        if isinstance(message, Request):
+            return replace(message, url=self.text(message.url))
+        return message
+
+    def text(self, text: str) -> str:
+        if text in self._secrets and text.lstrip().startswith("{"):
+            return self._edit(text, [])  # A key file goes whole.
+        return edit_text(text, self.value, self._plain) if self._concerns(text) else text
+
+    def value(self, value: Json, name: str = "") -> Json:
+        """`name` is the secret name that the value stands under, if it does."""
         if isinstance(value, dict):
             return {
-                self._replaced_spellings(str(name)): self._replaced(
-                    item, [*secrets, *self._secrets_under(str(name), item)]
-                )
-                for name, item in value.items()
+                self._key(key): self.value(item, self._name_for(str(key), item, value, name))
+                for key, item in value.items()
             }
         if isinstance(value, list | tuple):
-            return [self._replaced(item, secrets) for item in value]
-        if secrets and (text := str(value)) in secrets and text in self._placeholders:
-            return self._placeholder(text)
-        return self._replaced_text(value) if isinstance(value, str) else value
+            return [self.value(item, name) for item in value]
+        if name and self._can_be_secret(name, value):
+            text = str(value)
+            if (edited := self._edit(text, self._finder.under(name, text))) != text:
+                return edited
+        return self.text(value) if isinstance(value, str) else value
 
-    def _replaced_text(self, text: str) -> str:
-        if any(secret in text for secret in self._left_in_text()):
-            text = self._replaced_by_name(text)
-        return self._replaced_spellings(text)
+    def _plain(self, text: str) -> str:
+        return self._edit(text, self._finder.in_text(text))
 
-    def _left_in_text(self) -> list[str]:
-        """The secrets that replacing by value does not deal with."""
-        return [s for s in list(self._placeholders) if s not in self._spellings or s.isdigit()]
+    def _name_for(self, key: str, item: Json, mapping: JsonObject, outer: str) -> str:
+        name = self._finder.name_of_value(mapping) if key == "value" else key
+        if outer and self._finder.is_declared(outer):
+            return outer
+        if self._finder.is_secret_name(name):
+            return name
+        # A mapping under such a name may be a schema, or settings, with a secret among them.
+        if outer and (key == "value" or (isinstance(item, str) and looks_generated(item))):
+            return "" if key in ("description", "pattern", "$ref") else outer
+        return ""
 
-    def _replaced_by_name(self, text: str) -> str:
-        if not isinstance(parsed := jsontext.loads_container(text), str):
-            replaced = self._replaced(parsed)
-            return text if replaced == parsed else jsontext.dumps(replaced)
+    def _can_be_secret(self, name: str, value: Json) -> bool:
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            return isinstance(value, str)
+        return self._finder.is_declared(name) or value >= _SMALLEST_SECRET_NUMBER
 
-        def swap(match: re.Match[str], name: int, value: int) -> str:
-            secret = match[value] or ""
-            if secret not in self._placeholders or (name and not self._is_secret_name(match[name])):
-                return match[0]
-            start, end = (index - match.start() for index in match.span(value))
-            return match[0][:start] + self._placeholder(secret) + match[0][end:]
 
-        text = _QUOTED_PAIR.sub(lambda match: swap(match, 2, 4), text)
-        text = _URL_PAIR.sub(lambda match: swap(match, 1, 2), text)
-        return _USER_INFO.sub(lambda match: swap(match, 0, 2), text)
+class _Noticing(_Pass):
+    def _concerns(self, text: str) -> bool:
+        return '"delta"' in text or self._finder.may_hold_secret(text)
 
-    def _replaced_spellings(self, text: str) -> str:
-        for spelling, secret in self._spellings.items():
-            if spelling in text:
-                text = _replace_outside_placeholders(text, spelling, self._placeholder(secret))
+    def _edit(self, text: str, named: list[Found]) -> str:
+        for start, end, secret in named:
+            self._secrets.add(secret, spelled=text[start:end])
+            self._secrets.add(basic_password(secret))
         return text
 
 
-def _replace_outside_placeholders(text: str, spelling: str, placeholder: str) -> str:
-    # A secret that is a plain word or number counts only where it stands alone.
-    literal = re.escape(spelling)
-    if spelling.isdigit() or (spelling.isalpha() and len(spelling) < 16):
-        literal = rf"(?<![\w.]){literal}(?!\w)"
-    pattern = f"({PLACEHOLDER.pattern})|{literal}"
-    return re.sub(pattern, lambda match: match[1] or placeholder, text)
+class _Replacing(_Pass):
+    def _concerns(self, text: str) -> bool:
+        # Only parsing sees through JSON's escapes, and across the pieces of a stream.
+        hidden = "\\" in text or '"delta"' in text
+        return hidden or self._finder.may_hold_secret(text) or self._secrets.may_be_in(text)
+
+    def _edit(self, text: str, named: list[Found]) -> str:
+        return self._secrets.replace(text, named)
+
+    def _key(self, key: str) -> str:
+        # A password that happens to be a word must not rename a field.
+        return self._secrets.replace(key, words=False) if isinstance(key, str) else key
 
 
-def _spellings(secret: str, spelled: str) -> set[str]:
-    escaped = json.dumps(secret)[1:-1]
-    raw = secret.encode("utf-8", "replace")
-    return {
-        secret,
-        spelled or secret,
-        escaped,
-        escaped.replace("/", "\\/"),
-        json.dumps(escaped)[1:-1],
-        json.dumps(secret, ensure_ascii=False)[1:-1],
-        quote(raw, safe=""),
-        quote_plus(raw),
-    }
-
-
-def _leaves(value: Json) -> list[str]:
-    if isinstance(value, dict):
-        value = list(value.values())
-    if isinstance(value, list):
-        return [leaf for item in value for leaf in _leaves(item)]
-    return [] if value is None or isinstance(value, bool) else [str(value)]
+def _between(text: str, lead: str, tail: str) -> Iterator[str]:
+    """Yield what stands between `lead` and `tail`. An empty one means that end of the text."""
+    position = 0
+    while (start := text.find(lead, position)) >= 0:
+        position = start + len(lead)
+        end = text.find(tail, position + 1) if tail else len(text)
+        if end < 0:
+            return
+        yield text[position:end]
+        if not lead:
+            return
