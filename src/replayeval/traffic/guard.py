@@ -27,7 +27,8 @@ from replayeval.traffic.scope import (
 own_servers: set[tuple[str, int]] = set()
 """Where replayeval's loopback servers listen. A fence lets connections to them through."""
 
-_paired: WeakSet[Any] = WeakSet()
+# Socket pairs, and what we connected: a client may close those, and say so by TLS, at any time.
+_cleared: WeakSet[Any] = WeakSet()
 _ADVICE = "replayeval intercepts only httpx, httpx2, requests, urllib and aiohttp"
 
 
@@ -64,7 +65,7 @@ def patch_socket(socket: Any) -> None:
         def socketpair(*args: Any, **kwargs: Any) -> Any:
             with unintercepted():  # On Windows a pair is a loopback connection.
                 pair = original(*args, **kwargs)
-            _paired.update(pair)
+            _cleared.update(pair)
             return pair
 
         return socketpair
@@ -77,7 +78,9 @@ def patch_ssl(ssl: Any) -> None:
 
 def _checking_address(original: Method) -> Method:
     def checked(sock: Any, *args: Any) -> Any:
-        if args:
+        if is_exempt():
+            _cleared.add(sock)
+        elif args:
             _check_address(sock, args[-1])
         return original(sock, *args)
 
@@ -87,7 +90,7 @@ def _checking_address(original: Method) -> Method:
 def _checking_peer(original: Method) -> Method:
     def checked(sock: Any, *args: Any, **kwargs: Any) -> Any:
         # Only for a case's own code: the open sockets of a debugger or a test runner are not ours.
-        if acting_scope() and not is_exempt() and sock not in _paired:
+        if acting_scope() and not is_exempt() and sock not in _cleared:
             _check_address(sock, _peer(sock))
         return original(sock, *args, **kwargs)
 
@@ -153,6 +156,7 @@ def _guards(scope: Scope, host: str, port: int | None) -> bool:
     )
 
 
+@cache
 def _addresses(host: str) -> set[str]:
     import socket
 

@@ -50,10 +50,10 @@ class LoopbackServer:
 
     def __exit__(self, *_: object) -> None:
         own_servers.discard(self._address)
-        self._stopper.close()
+        self._stopper.shutdown(socket.SHUT_RDWR)
         self._acceptor.join()
-        self._stopped.close()
-        self._listener.close()
+        for sock in (self._stopper, self._stopped, self._listener):
+            sock.close()
         try:
             self._scope.end()
         finally:

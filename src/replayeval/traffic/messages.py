@@ -86,6 +86,11 @@ def reason_phrase(status: int) -> str:
     return _PHRASES.get(status, "")
 
 
+def is_websocket(method: str, headers: Mapping[str, str]) -> bool:
+    """A WebSocket is no exchange that could be stored, so it is left to the guard."""
+    return method == "GET" and headers.get("upgrade", "").lower() == "websocket"
+
+
 def has_body(method: str, status: int) -> bool:
     return method != "HEAD" and status >= 200 and status not in (204, 304)
 

@@ -93,7 +93,7 @@ class _Tap:
 
     @contextmanager
     def sending(self) -> Iterator[None]:
-        if not self._scope.hold(self._abandon):
+        if not self._scope.hold(self.abandon):
             self.finish()
             raise Unanswered(timed_out=True)
         try:
@@ -140,6 +140,9 @@ class _Tap:
                 self._scope.report(request_escape(self.request.method, self.request.url, problem))
             self.finish(cut=True)
             raise Cut from error
+        except BaseException:  # The reader's own deadline: it wanted more than there is.
+            self.finish(cut=True)
+            raise
 
     def take(self, raw: bytes | None) -> bytes:
         """Return the decoded form of the next chunk; None stands for the end of the body."""
@@ -163,9 +166,9 @@ class _Tap:
             try:
                 self._done(self.result)
             finally:
-                self._scope.release(self._abandon)
+                self._scope.release(self.abandon)
 
-    def _abandon(self) -> None:
+    def abandon(self) -> None:
         try:
             self.finish()
         finally:
@@ -227,6 +230,10 @@ class _AsyncLiveReply(Reply):
         finally:
             await self.aclose()
 
+    def close(self) -> None:
+        if not self._tap.finished:
+            self._tap.abandon()
+
     async def aclose(self) -> None:
         try:
             self._tap.finish()
@@ -238,9 +245,12 @@ class _AsyncLiveReply(Reply):
             await self._upstream.close()
 
     def _disconnect_soon(self) -> None:
+        def start() -> None:
+            self._closing = self._loop.create_task(self._disconnect())
+
         if self._loop:
             with suppress(RuntimeError):  # The loop has closed, and its connections with it.
-                self._loop.call_soon_threadsafe(lambda: self._loop.create_task(self._disconnect()))
+                self._loop.call_soon_threadsafe(start)
 
 
 def _running_loop() -> Any:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
@@ -12,13 +11,11 @@ from aiohttp.client_proto import ResponseHandler
 from aiohttp.connector import Connection
 
 from replayeval.traffic.decoding import decodable
-from replayeval.traffic.messages import plain_request, plain_url
+from replayeval.traffic.messages import is_websocket, plain_request, plain_url
 from replayeval.traffic.patching import Method, wrap
 from replayeval.traffic.relay import AsyncUpstream, deliver_async
 from replayeval.traffic.reply import Cut, Reply, Unanswered
 from replayeval.traffic.scope import scope_for
-
-_tasks: set[asyncio.Task[None]] = set()  # A loop holds its tasks only weakly.
 
 
 def patch(library: Any) -> None:
@@ -28,8 +25,7 @@ def patch(library: Any) -> None:
 def _intercepting(original: Method) -> Method:
     async def connect(connector: Any, req: Any, traces: Any, timeout: Any) -> Any:
         url = plain_url(str(req.url))
-        # A WebSocket is no exchange that could be stored. It is left to the guard.
-        if "upgrade" in req.headers or (scope := scope_for(req.method, url)) is None:
+        if is_websocket(req.method, req.headers) or (scope := scope_for(req.method, url)) is None:
             return await original(connector, req, traces, timeout)
         body = await req.body.as_bytes() if isinstance(req.body, aiohttp.Payload) else req.body
         plain = plain_request(req.method, url, req.headers.items(), bytes(body))
@@ -39,16 +35,22 @@ def _intercepting(original: Method) -> Method:
         async def send() -> AsyncUpstream:
             return await _exchange(await original(connector, req, traces, timeout), req, timeout)
 
+        protocol = ResponseHandler(asyncio.get_running_loop())
+        reply = None
         try:
             reply = await deliver_async(scope.handler(plain), plain, scope, send)
         except Unanswered as failure:
-            kind = (
-                aiohttp.ServerTimeoutError if failure.timed_out else aiohttp.ServerDisconnectedError
-            )
-            raise kind(str(failure)) from failure.__cause__
-        return _MemoryConnection(connector, req, reply)
+            # Not raised here, where aiohttp would reword a timeout and quote the host.
+            protocol.set_exception(_native(failure, timeout), failure.__cause__ or failure)
+        return _MemoryConnection(connector, req, protocol, reply)
 
     return connect
+
+
+def _native(failure: Unanswered, timeout: Any) -> Exception:
+    if not failure.timed_out:
+        return aiohttp.ServerDisconnectedError(str(failure))
+    return aiohttp.SocketTimeoutError(str(failure)) if timeout.sock_read else TimeoutError()
 
 
 async def _replace_body(req: Any, body: bytes) -> None:
@@ -83,12 +85,13 @@ async def _exchange(connection: Any, req: Any, timeout: Any) -> AsyncUpstream:
 class _MemoryConnection(Connection):
     """Never joins the connector's pool, where a later request would take it for a socket."""
 
-    def __init__(self, connector: Any, req: Any, reply: Reply) -> None:
-        loop = asyncio.get_running_loop()
-        protocol = ResponseHandler(loop)
-        self._wire = _Wire(protocol, reply)
-        protocol.connection_made(self._wire)
-        super().__init__(connector, req.connection_key, protocol, loop)
+    def __init__(
+        self, connector: Any, req: Any, protocol: ResponseHandler, reply: Reply | None
+    ) -> None:
+        super().__init__(connector, req.connection_key, protocol, asyncio.get_running_loop())
+        protocol.connection_made(_Discard())
+        self._reply = reply
+        self._player = asyncio.create_task(_play(reply, protocol)) if reply else None
 
     def __del__(self, _warnings: Any = None) -> None:
         """There is no socket to warn about."""
@@ -96,56 +99,34 @@ class _MemoryConnection(Connection):
     def close(self) -> None:
         self._notify_release()
         self._protocol = None
-        self._wire.close()
+        if self._reply and self._player and not self._loop.is_closed():
+            self._reply.close()
+            self._player.cancel()
 
     release = close
 
 
-class _Wire(asyncio.Transport):
-    """Discards the request, which the handler has had, and plays the reply to aiohttp's parser."""
+async def _play(reply: Reply, protocol: ResponseHandler) -> None:
+    protocol.data_received(reply.wire_head())
+    with suppress(Cut):
+        async for chunk in reply:
+            protocol.data_received(reply.wire_chunk(chunk))
+        if reply.chunked:
+            protocol.data_received(reply.wire_chunk(b""))
+        return
+    # aiohttp drops unread data when it learns of an error, so wait until it asks for more.
+    while protocol._payload is not None and protocol._payload._waiter is None:
+        await asyncio.sleep(0.002)
+    protocol.connection_lost(None)
 
-    def __init__(self, protocol: ResponseHandler, reply: Reply) -> None:
-        super().__init__()
-        self._protocol, self._reply = protocol, reply
-        self._closed = False
-        self._player = _spawn(self._play())
 
-    async def _play(self) -> None:
-        protocol, reply = self._protocol, self._reply
-        protocol.data_received(reply.wire_head())
-        with suppress(Cut):
-            async for chunk in reply:
-                protocol.data_received(reply.wire_chunk(chunk))
-            if reply.chunked:
-                protocol.data_received(reply.wire_chunk(b""))
-            return
-        # aiohttp drops unread data when it learns of an error, so wait until it asks for more.
-        while protocol._payload is not None and protocol._payload._waiter is None:
-            await asyncio.sleep(0.002)
-        protocol.connection_lost(None)
-
-    def close(self) -> None:
-        if not self._closed and not self._player.get_loop().is_closed():
-            self._closed = True
-            if self._player is not asyncio.current_task(self._player.get_loop()):
-                self._player.cancel()
-                _spawn(self._reply.aclose(), self._player.get_loop())
-
-    abort = close
+class _Discard(asyncio.Transport):
+    """Takes the request, which the handler has already had."""
 
     def is_closing(self) -> bool:
-        return False  # The reply can be over before the request has been written.
+        return False
 
     def _ignore(self, *args: Any, **kwargs: Any) -> None:
         pass
 
-    write = writelines = pause_reading = resume_reading = _ignore
-
-
-def _spawn(
-    work: Coroutine[Any, Any, None], loop: asyncio.AbstractEventLoop | None = None
-) -> asyncio.Task[None]:
-    task = (loop or asyncio.get_running_loop()).create_task(work)
-    _tasks.add(task)
-    task.add_done_callback(_tasks.discard)
-    return task
+    write = writelines = pause_reading = resume_reading = close = abort = _ignore

@@ -9,7 +9,7 @@ from typing import Any
 
 from replayeval.core.http import Request
 from replayeval.traffic.decoding import decodable
-from replayeval.traffic.messages import plain_request, reason_phrase
+from replayeval.traffic.messages import is_websocket, plain_request, reason_phrase
 from replayeval.traffic.patching import Method, wrap
 from replayeval.traffic.relay import AsyncUpstream, Upstream, deliver, deliver_async
 from replayeval.traffic.reply import Cut, Reply, Unanswered
@@ -76,8 +76,7 @@ def upstream_of(response: Any) -> Upstream:
 
 def _route(request: Any) -> tuple[Scope | None, str]:
     url = request.url
-    # A WebSocket is no exchange that could be stored. It is left to the guard.
-    if url.scheme not in ("http", "https") or "upgrade" in request.headers:
+    if url.scheme not in ("http", "https") or is_websocket(request.method, request.headers):
         return None, ""
     text = f"{url.scheme}://{url.netloc.decode()}{url.raw_path.decode()}".removesuffix("?")
     return scope_for(request.method, text), text
