@@ -98,7 +98,7 @@ def test_unix_sockets_are_blocked():
 def test_a_connection_from_before_the_case_is_blocked(server, fenced):
     address = ("127.0.0.1", server.port)
     with socket.create_connection(address) as sock:
-        with Case(OK, fenced=fenced, guarded_hosts=[] if fenced else [address]) as case:
+        with Case(OK, fenced=fenced, guarded_hosts=[address]) as case:
             for send in (sock.send, sock.sendall):
                 with pytest.raises(Blocked):
                     send(GET)
@@ -155,6 +155,12 @@ def test_a_live_service_is_guarded_under_any_of_its_names(talk, guarded, used, s
         talk(used, server.port)
     assert "write guard" in case.escapes[0].message
     assert server.requests == []
+
+
+def test_behind_a_fence_the_guard_itself_looks_nothing_up(monkeypatch):
+    monkeypatch.setattr(socket, "getaddrinfo", pytest.fail)
+    with Case(OK, guarded_hosts=[("config.invalid", 80)]), pytest.raises(Blocked, match="offline"):
+        by_socket("other.invalid", 80)
 
 
 def test_a_live_case_may_reach_other_hosts(server):

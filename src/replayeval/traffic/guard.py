@@ -134,7 +134,8 @@ def _check(attempt: str, host: str, port: int | None) -> None:
     if is_exempt():
         return
     scopes = suspects()
-    if any(_guards(scope, host, port) for scope in scopes):
+    # `_guards` may ask DNS, which a fenced scope must not do.
+    if any(not scope.fenced and _guards(scope, host, port) for scope in scopes):
         why = "it would reach the live service past the write guard"
     elif ("127.0.0.1" if host == "localhost" else host, port) in own_servers:
         return
