@@ -2,29 +2,149 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
 
-from replayeval.core.validation import StrictModel
-from replayeval.service.kind import Kind
+from pydantic import BaseModel, Field, model_validator
+
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.validation import validate
+from replayeval.service.calls import Router
+from replayeval.service.conventions import conventional_settings
+from replayeval.service.kind import PARAMETER, Conventions, Kind, path_shape
+from replayeval.service.route import Reply
 from replayeval.service.state import Address
 
+# How many levels of each setting merge, so that a declaration need only say what differs.
+MERGE_DEPTH = {
+    **dict.fromkeys(("defaults", "derived", "inputs", "accepts", "generated", "replies"), 1),
+    **dict.fromkeys(("routes", "references", "listing"), 2),
+}
+# Declaring the first settles the doubts in the second.
+_SETTLES = {"required": "maybe_required", "unique": "maybe_unique"}
 
-class ServiceDescription(StrictModel):
-    resources: dict[str, Kind] = {}
+
+class ServiceDescription(Conventions):
+    resources: dict[str, Kind] = Field({}, description="The kinds of resource, by name.")
+    fixed: dict[str, Reply] = Field(
+        {}, description="Answers that do not depend on state, by request: `GET /health`."
+    )
+
+    @model_validator(mode="after")
+    def _hand_down_conventions(self) -> ServiceDescription:
+        if shared := written(self, Conventions):
+            for name, kind in self.resources.items():
+                self.resources[name] = Kind.model_validate(overlaid(shared, written(kind)))
+        return self
+
+    @cached_property
+    def kinds(self) -> Mapping[str, Kind]:
+        """The kinds as the mock follows them, with conventions filled in where assumed."""
+        return {
+            name: Kind.model_validate(overlaid(conventional_settings(kind), written(kind)))
+            if kind.assume == "conventions"
+            else kind
+            for name, kind in self.resources.items()
+        }
+
+    @cached_property
+    def router(self) -> Router:
+        return Router(self.kinds)
+
+    @cached_property
+    def parents(self) -> Mapping[str, str]:
+        """The kind that each nested kind lies directly under, where that is described."""
+        shapes = {name: path_shape(kind.path) for name, kind in self.resources.items()}
+        found = {}
+        for name, shape in shapes.items():
+            outer = [other for other in shapes if shape.startswith(shapes[other] + "/")]
+            outer = [other for other in outer if shapes[other].count("{}") < shape.count("{}")]
+            if outer:
+                found[name] = max(outer, key=lambda other: len(shapes[other]))
+        return found
 
     def parent_of(self, address: Address) -> Address | None:
         """Return the resource that this one is nested under, if its kind is described."""
-        path = _shape(self.resources[address.kind].path)
-        outer = [
-            (len(kind.parameters), name)
-            for name, kind in self.resources.items()
-            if path.startswith(_shape(kind.path) + "/")
-        ]
-        if not outer:
+        if (name := self.parents.get(address.kind)) is None:
             return None
-        depth, name = max(outer)
-        return Address(name, address.keys[:depth])
+        return Address(name, address.keys[: len(self.resources[name].parameters)])
+
+    def generated_fields(self) -> Mapping[str, frozenset[str]]:
+        """Return, by kind, the dotted paths of the fields that the service fills in."""
+        return {name: kind.server_fields for name, kind in self.resources.items()}
 
 
-def _shape(path: str) -> str:
-    return re.sub(r"\{[^{}/]+\}", "{}", path).rstrip("/")
+def written(model: BaseModel, within: type[BaseModel] | None = None) -> JsonObject:
+    """Return the settings that were given to a model, as plain values."""
+    names = (within or type(model)).model_fields
+    given = model.model_fields_set
+    return {name: _plain(getattr(model, name)) for name in names if name in given}
+
+
+def _plain(value: Any) -> Json:
+    if isinstance(value, BaseModel):
+        return written(value)
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return [_plain(item) for item in value] if isinstance(value, list) else value
+
+
+def overlaid(under: JsonObject, over: JsonObject) -> JsonObject:
+    """Return one kind's settings on top of another's."""
+    merged = {**under, **{doubt: [] for name, doubt in _SETTLES.items() if name in over}}
+    for name, value in over.items():
+        merged[name] = _merged(under.get(name), value, MERGE_DEPTH.get(name, 0))
+    return merged
+
+
+def _merged(under: Json, over: Json, depth: int) -> Json:
+    if not (depth and isinstance(under, dict) and isinstance(over, dict)):
+        return over
+    return {**under, **{key: _merged(under.get(key), over[key], depth - 1) for key in over}}
+
+
+def combined(
+    declared: ServiceDescription, learned: ServiceDescription | None
+) -> ServiceDescription:
+    """Return both as one. A declaration beats what was learned, and declared names win."""
+    over = written(declared, ServiceDescription)
+    under = written(learned, ServiceDescription) if learned else {}
+    return validate(ServiceDescription, combined_settings(over, under))
+
+
+def combined_settings(over: JsonObject, under: JsonObject) -> JsonObject:
+    """`combined` for plain values. A kind on top is matched by its path, or by name without one."""
+    shared = {name: value for name, value in over.items() if name in Conventions.model_fields}
+    ours, theirs = over.get("resources", {}), under.get("resources", {})
+    by_shape = {path_shape(kind["path"]): name for name, kind in ours.items() if "path" in kind}
+    names = {name: by_shape.get(path_shape(kind["path"]), name) for name, kind in theirs.items()}
+    kinds = dict(ours)
+    for old_name, kind in theirs.items():
+        own = ours.get(names[old_name], {})
+        # A name that now stands for another path has nothing to do with what was learned.
+        if path_shape(own.get("path", kind["path"])) == path_shape(kind["path"]):
+            kind = _renamed(kind, names, own.get("path", kind["path"]))
+            kinds[names[old_name]] = overlaid(overlaid(kind, shared), own)
+    fixed = {**under.get("fixed", {}), **over.get("fixed", {})}
+    kept = {name: value for name, value in under.items() if name == "assume"}
+    return {**kept, **shared, "resources": kinds, "fixed": fixed}
+
+
+def _renamed(kind: JsonObject, kinds: Mapping[str, str], path: str) -> JsonObject:
+    """Return a kind's settings with new names for other kinds and for its parameters."""
+    old, new = ([name for name, _ in PARAMETER.findall(text)] for text in (kind["path"], path))
+    parameters = dict(zip(old, new, strict=True))
+
+    def rename(text: str) -> str:
+        return PARAMETER.sub(lambda m: f"{{{parameters.get(m[1], m[1])}{m[2]}}}", text)
+
+    renamed = dict(kind)
+    if "routes" in kind:
+        renamed["routes"] = {rename(key): route for key, route in kind["routes"].items()}
+    if "references" in kind:
+        renamed["references"] = {
+            field: {**reference, "kind": kinds.get(reference["kind"], reference["kind"])}
+            for field, reference in kind["references"].items()
+        }
+    return renamed

@@ -1,0 +1,203 @@
+"""From a request to the kind, item and route that it is about."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from urllib.parse import parse_qsl, unquote
+
+from replayeval.core import jsontext
+from replayeval.core.diff import MISSING
+from replayeval.core.http import FORM_TYPE, JSON_TYPE, READ_METHODS, Request, Response, media_type
+from replayeval.core.jsontext import Json
+from replayeval.service.fields import below, steps, text_of, value_at
+from replayeval.service.kind import PARAMETER, Kind
+from replayeval.service.route import ANY_VALUE, COLLECTION, ITEM, REVISION, RouteKey
+from replayeval.service.templates import slots
+
+_CONDITION_HEADERS = ("if-match", "if-none-match", "prefer", "range")
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A request, read as one about a kind."""
+
+    request: Request
+    name: str
+    kind: Kind
+    target: str
+    ids: tuple[str, ...]
+    """The kind's parameters that the path gives, outermost first."""
+    scope: Mapping[str, str] = field(default_factory=dict)
+    """The path's other parameters, each of which names a field."""
+    prefix: str = ""
+    """For a list of ids that hold slashes: how they start."""
+    query: tuple[tuple[str, str], ...] = ()
+    body: Json = MISSING
+
+    @property
+    def is_item(self) -> bool:
+        return len(self.ids) == len(self.kind.parameters)
+
+    @property
+    def is_read(self) -> bool:
+        return self.request.method in READ_METHODS
+
+    @property
+    def sent(self) -> Json:
+        """The body without its envelope."""
+        if isinstance(self.body, dict):
+            return value_at(self.body, self.kind.body_envelope)
+        return self.body
+
+    def conditions(self) -> dict[str, str]:
+        """Return all that may change the request's meaning, apart from its fields."""
+        inputs = list(slots(self.kind.inputs))
+        taken = {path for root, path, _ in inputs if root == "query" and not self.is_read}
+        found = {f"?{name}": value for name, value in self.query if name not in taken}
+        headers = self.request.headers
+        found.update((name, headers[name]) for name in _CONDITION_HEADERS if name in headers)
+        if self.is_read:
+            found.pop("if-none-match", None)  # A cache's question; the answer is checked later.
+        elif self.request.body and not any(root == "text" for root, _, _ in inputs):
+            if (content_type := media_type(headers)) != JSON_TYPE:
+                found["content-type"] = content_type
+            found.update(self._outside_envelope())
+        return found
+
+    def _outside_envelope(self) -> Iterator[tuple[str, str]]:
+        value, path = self.body, "body"
+        for step in steps(self.kind.body_envelope):
+            if not isinstance(value, dict):
+                return
+            yield from ((below(path, name), ANY_VALUE) for name in value if name != step)
+            value, path = value.get(step), below(path, step)
+
+    def carried(self, place: str) -> str | None:
+        """Return what stands at `?parameter`, a header or `body.field`."""
+        if place.startswith("?"):
+            return dict(self.query).get(place[1:])
+        if not place.startswith("body."):
+            return self.request.headers.get(place)
+        value = value_at(self.body, place.removeprefix("body."))
+        return None if value in (MISSING, None, "") else text_of(value)
+
+
+def content(message: Request | Response) -> Json:
+    """Return a body as JSON, as a form's fields, or else as text. MISSING if there is none."""
+    if not message.body:
+        return MISSING
+    text, kind = message.body.decode("utf-8", "surrogateescape"), media_type(message.headers)
+    if kind.endswith("json") or (kind in ("", FORM_TYPE) and text.lstrip()[:1] in ("{", "[")):
+        try:
+            return jsontext.loads(text)
+        except ValueError:
+            return text
+    return dict(parse_qsl(text, keep_blank_values=True)) if kind == FORM_TYPE else text
+
+
+@dataclass(frozen=True, slots=True)
+class _Target:
+    name: str
+    kind: Kind
+    label: str
+    path: re.Pattern[str]
+    query: tuple[tuple[str, re.Pattern[str]], ...]
+    parameters: tuple[str, ...]
+
+
+class Router:
+    """Finds the kinds that a request may be about, the most specific path first."""
+
+    def __init__(self, kinds: Mapping[str, Kind]) -> None:
+        found = []
+        for name, kind in kinds.items():
+            templates = {ITEM: kind.path, COLLECTION: kind.collection_template}
+            others = (RouteKey.parse(key).target for key in kind.routes)
+            templates.update((path, path) for path in others if path not in templates)
+            found += [(template, name, kind, label) for label, template in templates.items()]
+        found.sort(key=lambda target: _specificity(target[0]))
+        self._targets = [
+            _Target(name, kind, label, *_compiled(template, label != ITEM))
+            for template, name, kind, label in found
+        ]
+
+    def calls(self, request: Request) -> Iterator[Call]:
+        path = request.path
+        for target in self._targets:
+            if (match := target.path.fullmatch(path)) and (call := _call(target, match, request)):
+                yield call
+
+
+def _specificity(template: str) -> tuple[bool, list[int]]:
+    segments = template.partition("?")[0].split("/")
+    return "?" not in template, [("{" in part) + ("+}" in part) for part in segments]
+
+
+@lru_cache(maxsize=1024)
+def _compiled(
+    template: str, may_be_empty: bool
+) -> tuple[re.Pattern[str], tuple[tuple[str, re.Pattern[str]], ...], tuple[str, ...]]:
+    def pattern(text: str, one: str) -> re.Pattern[str]:
+        parts = PARAMETER.split(text)
+        many = "(.*)" if may_be_empty else "(.*[^/])"
+        groups = [many if plus else one for plus in parts[2::3]] + [""]
+        pairs = zip(parts[::3], groups, strict=True)
+        return re.compile("".join(re.escape(literal) + group for literal, group in pairs))
+
+    path, _, query = template.partition("?")
+    pairs = [pair.partition("=") for pair in query.split("&") if pair]
+    queries = tuple((name, pattern(value, "(.+)")) for name, _, value in pairs)
+    return pattern(path, "([^/]+)"), queries, tuple(n for n, _ in PARAMETER.findall(template))
+
+
+def _call(target: _Target, match: re.Match[str], request: Request) -> Call | None:
+    values, query = [unquote(text) for text in match.groups()], request.query
+    for name, pattern in target.query:
+        pair = next((pair for pair in query if pair[0] == name), None)
+        if pair is None or not (found := pattern.fullmatch(pair[1])):
+            return None
+        query.remove(pair)
+        values += found.groups()
+    given = dict(zip(target.parameters, values, strict=True))
+    ids = tuple(given.pop(name) for name in target.kind.parameters if name in given)
+    prefix = given.pop("prefix", "")
+    body = content(request)
+    return Call(
+        request, target.name, target.kind, target.label, ids, given, prefix, (*query,), body
+    )
+
+
+def route_for(call: Call) -> RouteKey | None:
+    """Return the kind's route that accounts for everything in a request.
+
+    A list's other parameters are left to the listing.
+    """
+    keys = [key for key in map(RouteKey.parse, call.kind.routes) if key.target == call.target]
+    method = "GET" if call.request.method == "HEAD" else call.request.method
+    sent = call.conditions()
+    for key in keys:  # A revision in the body is a condition only where some route says so.
+        for place, _ in key.conditions:
+            if place.startswith("body.") and (value := call.carried(place)) is not None:
+                sent = {k: v for k, v in sent.items() if not place.startswith(k + ".")}
+                sent[place] = value
+    lists = call.is_read and not call.is_item
+    fitting = [key for key in keys if key.method == method and _accounts_for(key, sent, lists)]
+    return max(fitting, key=_literals, default=None)
+
+
+def _literals(key: RouteKey) -> tuple[int, int]:
+    return len(key.conditions), sum(value[:1] != "{" for _, value in key.conditions)
+
+
+def _accounts_for(key: RouteKey, sent: Mapping[str, str], lists: bool) -> bool:
+    for name, wanted in key.conditions:
+        value = sent.get(name)
+        if value is None or not (
+            wanted in (value, ANY_VALUE) or wanted == REVISION != value != "*"
+        ):
+            return False
+    named = dict(key.conditions)
+    return all(name in named or (lists and name[0] == "?") for name in sent)

@@ -1,0 +1,185 @@
+"""Whether the service would turn a write down, would take it, or might do either."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from replayeval.core.diff import MISSING, same, show
+from replayeval.core.jsontext import Json
+from replayeval.service.fields import nodes, steps, value_at
+from replayeval.service.kind import Kind
+from replayeval.service.refusal import Refusal
+from replayeval.service.rules import Reference
+from replayeval.service.state import Document
+from replayeval.service.store import Ids, Item, Store, pointed_id
+
+
+@dataclass(frozen=True, slots=True)
+class Violation:
+    cause: str
+    """required, invalid, malformed, extra_field, dangling or not_unique."""
+    field: str = ""
+    value: Json = MISSING
+    other: Json = MISSING
+    """For not_unique: the item that has the value already."""
+    reply: str = ""
+
+    @property
+    def reply_names(self) -> list[str]:
+        """The replies that would answer it, best first."""
+        return [self.reply] if self.reply else [f"{self.cause} {self.field}", self.cause]
+
+    def context(self) -> dict[str, Json]:
+        name = (steps(self.field.split()[-1]) or ("",))[-1] if self.field else ""
+        return {"field": name, "value": self.value, "other": self.other}
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    name: str
+    kind: Kind
+    outer: Ids
+    """The ids of the item's parents."""
+    old: Item | None
+    sent: Document
+    """The fields that the write gives."""
+    result: Document
+    partial: bool
+
+
+def malformed(kind: Kind, body: Json) -> Violation:
+    """Return the violation of a body that is not an object."""
+    for rejection in kind.rejects:
+        if not rejection.field and rejection.holds(body):
+            return Violation("malformed", value=body, reply=rejection.reply)
+    if kind.assume == "conventions":
+        return Violation("malformed", value=body)
+    raise Refusal(f"a body such as {show(body, 40)} was never seen")
+
+
+def violation(write: Write, kinds: Mapping[str, Kind], store: Store) -> Violation | None:
+    """Return why a write is turned down, or None if it is taken. Refuses if that is open."""
+    findings = [
+        *_missing_fields(write),
+        *_bad_values(write),
+        *_extra_fields(write),
+        *_dangling(write, kinds, store),
+        *_clashes(write, store),
+    ]
+    certain = [finding for finding in findings if isinstance(finding, Violation)]
+    if certain and write.kind.assume == "conventions":
+        return certain[0]
+    if doubt := next((finding for finding in findings if isinstance(finding, Refusal)), None):
+        raise doubt
+    if len(certain) > 1:
+        faults = " and ".join(f"{found.cause} {found.field}" for found in certain)
+        raise Refusal(f"the answer to several faults at once is not known ({faults})")
+    return certain[0] if certain else None
+
+
+def _missing_fields(write: Write) -> Iterator[Violation | Refusal]:
+    kind = write.kind
+    for field in (*kind.required, *kind.maybe_required):
+        holder = write.result if write.partial else write.sent
+        outer = field.rpartition(".")[0]
+        if value_at(holder, field) is not MISSING:
+            continue
+        if outer in (*kind.required, *kind.maybe_required) and value_at(holder, outer) is MISSING:
+            continue  # The outer field's absence is the fault.
+        if write.partial and write.old and value_at(write.old.document, field) is MISSING:
+            continue
+        if field in kind.required:
+            yield Violation("required", field)
+        else:
+            others = ", ".join(kind.required)
+            yield Refusal(f"a write without {field} was never seen", f"required: [{others}]")
+
+
+def _changed(write: Write) -> Iterator[tuple[str, Json]]:
+    old = write.old.document if write.old else {}
+    return ((f, value) for f, value in nodes(write.sent) if not same(value_at(old, f), value))
+
+
+def _bad_values(write: Write) -> Iterator[Violation | Refusal]:
+    kind = write.kind
+    for field, value in _changed(write) if kind.rejects or kind.accepts else ():
+        rejection = next((r for r in kind.rejects if r.field == field and r.holds(value)), None)
+        if rejection:
+            yield Violation("invalid", field, value, reply=rejection.reply)
+        elif field in kind.accepts and not kind.accepts[field].holds(value):
+            if kind.assume == "conventions":
+                yield Violation("invalid", field, value)
+            else:
+                gap = f"a value such as {show(value, 40)} was never seen in {field}"
+                yield Refusal(gap, f"accepts: {{{field}: {{}}}}")
+
+
+def extra_fields(kind: Kind, sent: Document, old: Item | None) -> list[str]:
+    held = old.document if old else {}
+    return [name for name in sent if name not in kind.known_fields and name not in held]
+
+
+def _extra_fields(write: Write) -> Iterator[Violation | Refusal]:
+    kind = write.kind
+    if kind.extra_fields in (["keep"], ["drop"]):
+        return
+    for name in extra_fields(kind, write.sent, write.old):
+        if kind.extra_fields == ["reject"]:
+            yield Violation("extra_field", name, write.sent[name])
+        else:
+            gap = f"the field {name} was never seen, and may be kept, dropped or rejected"
+            yield Refusal(gap, "extra_fields: keep")
+
+
+def pointed_to(
+    reference: Reference, value: Json, kinds: Mapping[str, Kind], store: Store
+) -> Item | None:
+    if reference.kind not in kinds:
+        raise Refusal(f'a reference names the kind "{reference.kind}", which is not described')
+    kind = kinds[reference.kind]
+    if not reference.by and len(kind.parameters) == 1:
+        return store.find(reference.kind, (pointed_id(value),))
+    return next(iter(store.having(reference.kind, reference.by or kind.id_field, value)), None)
+
+
+def _dangling(
+    write: Write, kinds: Mapping[str, Kind], store: Store
+) -> Iterator[Violation | Refusal]:
+    for field, reference in write.kind.references.items():
+        value = value_at(write.sent, field)
+        if value in (MISSING, None, "") or pointed_to(reference, value, kinds, store):
+            continue
+        if reference.dangling == ["reject"]:
+            yield Violation("dangling", field, value)
+        elif "reject" in reference.dangling:
+            setting = f"references: {{{field}: {{kind: {reference.kind}, dangling: reject}}}}"
+            yield Refusal(f"a write whose {field} points to nothing was never seen", setting)
+
+
+def _clashes(write: Write, store: Store) -> Iterator[Violation | Refusal]:
+    kind = write.kind
+    for fields in kind.unique:
+        if other := _sharing(write, fields, store):
+            value = value_at(write.result, fields[-1])
+            yield Violation("not_unique", " ".join(fields), value, other.document)
+            return
+    for fields in kind.maybe_unique:
+        if _sharing(write, fields, store):
+            known = ", ".join(f"[{', '.join(names)}]" for names in kind.unique)
+            gap = f"two items with the same {' and '.join(fields)} were never seen"
+            yield Refusal(gap, f"unique: [{known}]")
+
+
+def _sharing(write: Write, fields: list[str], store: Store) -> Item | None:
+    values = [value_at(write.result, field) for field in fields]
+    if not values or any(value in (MISSING, None) for value in values):
+        return None
+    if write.old and same(values, [value_at(write.old.document, field) for field in fields]):
+        return None
+    pairs = zip(fields, values, strict=True)
+    for item in min((store.having(write.name, *pair) for pair in pairs), key=len):
+        is_sibling = item.ids[:-1] == write.outer and item is not write.old
+        if is_sibling and same(values, [value_at(item.document, field) for field in fields]):
+            return item
+    return None

@@ -1,0 +1,110 @@
+"""What an item holds after a write: the fields sent, the write's policy, and the kind's rules."""
+
+from __future__ import annotations
+
+from replayeval.core.diff import MISSING
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.service.calls import Call
+from replayeval.service.fields import leaves, value_at, with_value
+from replayeval.service.kind import Kind
+from replayeval.service.refusal import Refusal
+from replayeval.service.state import Document
+from replayeval.service.templates import Context, render, slots
+
+_DEPTHS = {"replace": 0, "merge": 1, "merge_inner": 2, "deep_merge": 1000}
+
+
+def request_context(call: Call) -> JsonObject:
+    """Return the slots that a request alone fills."""
+    return {
+        **place_context(call.kind, call.ids),
+        "path": call.request.path,
+        "method": call.request.method,
+        "body": call.sent,
+        "text": call.request.body.decode("utf-8", "surrogateescape"),
+        "query": dict(call.query),
+    }
+
+
+def place_context(kind: Kind, ids: tuple[str, ...]) -> JsonObject:
+    """Return the slots that an item's or a collection's place fills."""
+    depth = len(kind.parameters)
+    context: JsonObject = {"keys": list(ids)}
+    if len(ids) == depth:
+        context["id"] = ids[-1]
+    if len(ids) >= depth - 1 > 0:
+        context["parent"] = ids[depth - 2]
+    return context
+
+
+def sent_fields(call: Call) -> Json:
+    """Return the fields that a request writes, or whatever else its body holds."""
+    kind, fields = call.kind, call.sent
+    if fields is MISSING or any(root == "text" for root, _, _ in slots(kind.inputs)):
+        fields = {}
+    if not isinstance(fields, dict):
+        return fields
+    context = request_context(call) if kind.inputs else {}
+    for name, template in kind.inputs.items():
+        if (value := render(template, context)) is not MISSING:
+            fields = with_value(fields, name, value)
+    return fields
+
+
+def written(kind: Kind, old: Document, fields: Json, policy: str, nulls: str = "keep") -> Document:
+    """Return an item's fields after a write, before the service adds its own."""
+    if policy == "json_patch":
+        return _patched(kind, old, fields)
+    return _merged(old, fields, _DEPTHS[policy], nulls)
+
+
+def _merged(old: Json, new: JsonObject, depth: int, nulls: str) -> Document:
+    merged = dict(old) if depth and isinstance(old, dict) else {}
+    for name, value in new.items():
+        if value is None and nulls == "remove":
+            merged.pop(name, None)
+        elif isinstance(value, dict) and depth > 1:
+            merged[name] = _merged(merged.get(name), value, depth - 1, nulls)
+        elif value is not None or nulls == "keep":
+            merged[name] = value
+    return merged
+
+
+def _patched(kind: Kind, old: Document, operations: Json) -> Document:
+    import jsonpatch
+    import jsonpointer
+
+    failures = (jsonpatch.JsonPatchException, jsonpointer.JsonPointerException)
+    wrapped = kind.wrap(old)
+    try:
+        patched = jsonpatch.apply_patch(wrapped, operations)
+    except (*failures, TypeError, KeyError, AttributeError, ValueError) as error:
+        raise Refusal(f"the answer to a patch that does not apply is not known ({error})") from None
+    document = value_at(patched, kind.body_envelope)
+    if not isinstance(document, dict) or kind.wrap(document) != patched:
+        raise Refusal("the patch reaches outside the item")
+    return document
+
+
+def completed(kind: Kind, fields: Document, context: Context) -> Document:
+    """Return an item with its defaults and derived fields, and without what is never shown."""
+    for name in kind.dropped:
+        fields = with_value(fields, name, MISSING)
+    if kind.omit_empty:
+        for name, value in list(leaves(fields)):
+            fields = fields if value else with_value(fields, name, MISSING)
+    if kind.defaults:
+        fields = _with_defaults(fields, render(kind.defaults, {**context, "item": fields}))
+    for name, template in kind.derived.items():
+        fields = with_value(fields, name, render(template, {**context, "item": fields}))
+    return fields
+
+
+def _with_defaults(fields: JsonObject, defaults: JsonObject) -> JsonObject:
+    filled = dict(fields)
+    for name, default in defaults.items():
+        if name not in fields:
+            filled[name] = default
+        elif isinstance(default, dict) and isinstance(fields[name], dict):
+            filled[name] = _with_defaults(fields[name], default)
+    return filled

@@ -1,0 +1,90 @@
+"""A service file: a person's declarations, then what was learned, then the evidence for it."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from replayeval.core.errors import InvalidValue
+from replayeval.core.files import read_text
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.validation import validate
+from replayeval.core.yaml_reader import YamlFile
+from replayeval.service.description import ServiceDescription, combined_settings, written
+
+FORMAT = 1
+TOOL_KEYS = ("format", "learned", "evidence")
+
+
+class ServiceFile(ServiceDescription):
+    """The whole file, for its JSON Schema. The settings at the top level are declarations."""
+
+    format: int = Field(FORMAT, description="The version of this file's format.")
+    learned: ServiceDescription | None = Field(
+        None, description="Rewritten when the mock learns. Corrections move up as declarations."
+    )
+    evidence: dict[str, Any] = Field({}, description="Live exchanges, by where they come from.")
+
+
+def service_file_schema() -> JsonObject:
+    """Return the JSON Schema of a service file, with the short forms that its settings allow."""
+    schema = ServiceFile.model_json_schema()
+    short = {"Kind": "string", "Generated": "string", "Reference": "string", "Reply": "integer"}
+    definitions = schema["$defs"]
+    definitions["Kind"].pop("required")  # A learned kind is named without repeating its path.
+    for name, json_type in {**short, "Range": ["string", "array"]}.items():
+        definitions[name] = {"anyOf": [{"type": json_type}, definitions[name]]}
+    return schema
+
+
+def block(key: str) -> re.Pattern[str]:
+    """Return a pattern for a top-level key with all that is indented under it."""
+    return re.compile(rf"^{key}:.*\n?(?:[ \t].*\n?|\n(?=\n*[ \t]))*", re.MULTILINE)
+
+
+def load_service_file(path: Path) -> ServiceDescription:
+    """Return a file's declarations on top of what it has learned. Raises InvalidFile."""
+    return described(open_service_file(path))
+
+
+def open_service_file(path: Path) -> YamlFile:
+    """Parse a service file without its evidence, which is most of it."""
+    text = block("evidence").sub(lambda match: "\n" * match[0].count("\n"), read_text(path))
+    file = YamlFile(path, text)
+    if not isinstance(file.data, dict):
+        hint = "A service file starts like `resources: {configs: '/configs/{name}'}`."
+        raise file.error((), "not a service file", hint)
+    file.check_format(FORMAT)
+    return file
+
+
+def described(file: YamlFile, *, with_learned: bool = True) -> ServiceDescription:
+    """Return what a file describes, or only what its author declared."""
+    try:
+        learned = validate(ServiceDescription, file.data.get("learned") or {}, ("learned",))
+        declared = validate(ServiceDescription, _declarations(file.data, learned))
+        if not with_learned or not learned.model_fields_set:
+            return declared
+        return validate(ServiceDescription, combined_settings(written(declared), written(learned)))
+    except InvalidValue as error:
+        raise file.error(error.where, error.cause) from None
+
+
+def _declarations(data: JsonObject, learned: ServiceDescription) -> JsonObject:
+    """Return the declarations, with the path of each learned kind that they merely name."""
+    declared = {key: value for key, value in data.items() if key not in TOOL_KEYS}
+    if isinstance(kinds := declared.get("resources"), dict):
+        declared["resources"] = {
+            name: _with_path(kind, learned.resources[name].path)
+            if name in learned.resources
+            else kind
+            for name, kind in kinds.items()
+        }
+    return declared
+
+
+def _with_path(kind: Json, path: str) -> Json:
+    return {"path": path, **kind} if isinstance(kind, dict) else kind

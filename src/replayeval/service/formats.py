@@ -1,0 +1,96 @@
+"""The look of generated values, and new values that look the same."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import string
+from datetime import UTC, datetime, timedelta
+
+from replayeval.core.jsontext import Json
+
+UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
+_ISO_TIME = re.compile(
+    r"(\d{4}-\d\d-\d\d)([T ])(\d\d:\d\d:\d\d)(\.\d+)?( ?(?:Z|UTC|[+-][\d:]+).*)?"
+)
+_HTTP_TIME = re.compile(r"\w{3}, \d\d \w{3} \d{4} \d\d:\d\d:\d\d GMT")
+_HTTP_FORMAT = "%a, %d %b %Y %H:%M:%S GMT"
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_TOKEN_TAIL = re.compile(r"(.*?)([A-Za-z0-9]{4,})(\W*)", re.S)
+
+
+def seconds_in(value: Json) -> int | None:
+    """Return the whole seconds since 1970 in a written time, ignoring its zone."""
+    if not isinstance(value, str):
+        return None
+    try:
+        if iso := _ISO_TIME.fullmatch(value):
+            moment = datetime.fromisoformat(f"{iso[1]}T{iso[3]}")
+        elif _HTTP_TIME.fullmatch(value):
+            moment = datetime.strptime(value, _HTTP_FORMAT)
+        elif _DATE.fullmatch(value):
+            moment = datetime.fromisoformat(value)
+        else:
+            return None
+    except ValueError:
+        return None
+    return int(moment.replace(tzinfo=UTC).timestamp())
+
+
+def position_of(value: Json) -> int | None:
+    """Return where a time or a number stands, in the unit that `at_position` takes."""
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return int(value) if abs(value) < 1e30 else None
+    if isinstance(value, str) and value.isascii() and value.isdecimal() and len(value) < 30:
+        return int(value)
+    return seconds_in(value)
+
+
+def at_position(like: Json, position: int) -> Json:
+    """Return a time or a number in the format of another."""
+    if isinstance(like, float):
+        return position + 0.5
+    if not isinstance(like, str):
+        return position
+    if like.isdecimal():
+        return str(position).zfill(len(like) if like[0] == "0" else 0)
+    moment = _EPOCH + timedelta(seconds=min(position, 250_000_000_000))
+    if iso := _ISO_TIME.fullmatch(like):
+        fraction = "1".rjust(len(iso[4]) - 1, "0") if iso[4] else ""
+        return (
+            f"{moment:%Y-%m-%d}{iso[2]}{moment:%H:%M:%S}{fraction and '.'}{fraction}{iso[5] or ''}"
+        )
+    return moment.strftime(_HTTP_FORMAT if _HTTP_TIME.fullmatch(like) else "%Y-%m-%d")
+
+
+def _noise(seed: str, length: int) -> bytes:
+    return hashlib.shake_128(seed.encode("utf-8", "backslashreplace")).digest(length)
+
+
+def new_uuid(seed: str) -> str:
+    digits = _noise(seed, 16).hex()
+    return f"{digits[:8]}-{digits[8:12]}-4{digits[13:16]}-a{digits[17:20]}-{digits[20:]}"
+
+
+def new_number(seed: str) -> int:
+    return 100_000 + int.from_bytes(_noise(seed, 8)) % 900_000_000
+
+
+def new_token(like: str, seed: str, version: int) -> str:
+    """Return text of the same length and alphabet. A leading `3-` counts an item's writes."""
+    if counted := re.fullmatch(r"\d{1,4}-([0-9a-f]{8,})", like):
+        return f"{version}-{new_token(counted[1], seed, version)}"
+    if UUID.search(like):
+        return UUID.sub(new_uuid(seed), like)
+    parts = _TOKEN_TAIL.fullmatch(like)
+    head, tail, end = parts.groups() if parts else ("", like or "0" * 16, "")
+    alphabet = _alphabet(tail)
+    return head + "".join(alphabet[byte % len(alphabet)] for byte in _noise(seed, len(tail))) + end
+
+
+def _alphabet(text: str) -> str:
+    if re.fullmatch(r"[0-9a-f]+", text):
+        return string.digits if text.isdecimal() else "0123456789abcdef"
+    cases = (string.ascii_lowercase, string.ascii_uppercase)
+    return string.digits + "".join(case for case in cases if set(case) & set(text))

@@ -1,0 +1,150 @@
+"""Values for generated fields: those that a recording saw at an address, or else new ones.
+
+New ids follow from the address alone. Times and counters rise above every value met so far.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from replayeval.core.diff import MISSING
+from replayeval.core.jsontext import Json
+from replayeval.service import formats
+from replayeval.service.fields import value_at
+from replayeval.service.kind import Kind
+from replayeval.service.refusal import Refusal, agreed
+from replayeval.service.rules import Generated
+from replayeval.service.state import Address, Document
+from replayeval.service.store import Store
+
+_START = "2025-01-01T00:00:00Z"
+_RISING = ("time", "sequence")
+
+
+class Generator:
+    def __init__(
+        self,
+        kinds: Mapping[str, Kind],
+        store: Store,
+        remembered: Mapping[Address, Sequence[Document]],
+    ) -> None:
+        self._kinds, self._store, self._remembered = kinds, store, remembered
+        self._writes: Counter[Address] = Counter()
+        self._highest: dict[object, int] = {}
+        self._counted: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
+        # Read only when a new value is needed, which a faithful replay never comes to.
+        self._unread = [(a, document) for a, seen in remembered.items() for document in seen]
+
+    def note(self, address: Address, document: Document) -> None:
+        """Count a write."""
+        self._writes[address] += 1
+        self._unread.append((address, document))
+
+    def burn(self, address: Address, rejection: str) -> None:
+        """Use up a value of each counter that a rejected create advances."""
+        for field, rule in self._kinds[address.kind].generated.items():
+            if rejection in rule.burnt_by:
+                self._raise_counters(address, field, self._count(address, field, rule))
+
+    def value(self, address: Address, field: str, old: Json = MISSING) -> Json:
+        """Return a field's value for the next write to an address. `old` is what it holds now."""
+        rule = self._kinds[address.kind].generated[field]
+        seen, turn = self._remembered.get(address, ()), self._writes[address]
+        if turn < len(seen) and rule.style != "version":
+            value = value_at(seen[turn], field)
+            is_id = field == self._kinds[address.kind].id_field
+            if value not in (MISSING, old) and not (
+                is_id and self._is_taken(address, field, value)
+            ):
+                return value
+        return self.new_value(address, field, old)
+
+    def new_value(self, address: Address, field: str, old: Json = MISSING) -> Json:
+        rule = self._kinds[address.kind].generated[field]
+        if rule.style == "version":
+            first = 1 if rule.like is None else formats.position_of(rule.like) or 0
+            count = formats.position_of(old)
+            return formats.at_position(rule.like, first if count is None else count + 1)
+        if rule.style == "counter":
+            return formats.at_position(rule.like, self._count(address, field, rule))
+        if rule.style in _RISING:
+            self._read_up()
+            like = _like(rule)
+            floor = max(formats.position_of(like) or 0, formats.position_of(old) or 0)
+            return formats.at_position(like, max(floor, self._highest.get(_clock(rule), 0)) + 1)
+        turn = self._writes[address]
+        while True:
+            value = _arbitrary(rule, f"{address} {field} {turn}", turn + 1)
+            if not self._is_taken(address, field, value):
+                return value
+            turn += 1
+
+    def _is_taken(self, address: Address, field: str, value: Json) -> bool:
+        return bool(self._store.having(address.kind, field, value))
+
+    def _count(self, address: Address, field: str, rule: Generated) -> int:
+        self._read_up()
+        first = 1 if rule.like is None else formats.position_of(rule.like) or 0
+        return agreed(
+            rule.after,
+            lambda scheme: max(first, self._last(address, field, scheme) + 1),
+            partial(
+                Refusal,
+                f"it is open which {field} comes next ({', '.join(rule.after)})",
+                f"generated: {{{field}: {{style: counter, after: {next(iter(rule.after), 'ever')}}}}}",
+            ),
+        )
+
+    def _last(self, address: Address, field: str, scheme: str) -> int:
+        if scheme != "highest":
+            return self._highest.get(_counters(address, field)[scheme], -1)
+        values = self._counted[address.kind, field]
+        while values and not self._is_taken(address, field, -values[0]):
+            heapq.heappop(values)
+        return -values[0] if values else -1
+
+    def _raise_counters(self, address: Address, field: str, position: int) -> None:
+        for counter in _counters(address, field).values():
+            self._highest[counter] = max(position, self._highest.get(counter, position))
+
+    def _read_up(self) -> None:
+        for address, document in self._unread:
+            kind = self._kinds.get(address.kind)
+            for field, rule in kind.generated.items() if kind else ():
+                if (position := formats.position_of(value_at(document, field))) is None:
+                    continue
+                if rule.style == "counter":
+                    self._raise_counters(address, field, position)
+                    heapq.heappush(self._counted[address.kind, field], -position)
+                elif rule.style in _RISING:
+                    self._highest[_clock(rule)] = max(position, self._highest.get(_clock(rule), 0))
+        self._unread.clear()
+
+
+def _counters(address: Address, field: str) -> dict[str, object]:
+    return {
+        "ever": (address.kind, field),
+        "shared": field,
+        "per_parent": (address.kind, field, address.keys[:-1]),
+    }
+
+
+def _like(rule: Generated) -> Json:
+    return (_START if rule.style == "time" else 0) if rule.like is None else rule.like
+
+
+def _clock(rule: Generated) -> object:
+    """Return what is the same for fields that one clock drives, such as created and updated."""
+    return rule.style, len(str(formats.position_of(_like(rule)))) if rule.style == "time" else 0
+
+
+def _arbitrary(rule: Generated, seed: str, version: int) -> Json:
+    if rule.style == "uuid":
+        return formats.new_uuid(seed)
+    if rule.style == "number":
+        number = formats.new_number(seed)
+        return str(number) if isinstance(rule.like, str) else number
+    return formats.new_token(str(rule.like or ""), seed, version)

@@ -1,0 +1,219 @@
+"""A service's stand-in: answers derived from state and rules, and refusals where those end."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from types import MappingProxyType
+
+from replayeval.core.diff import MISSING
+from replayeval.core.errors import InvalidValue, suggestion
+from replayeval.core.http import Request, Response
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.service.calls import Call, Router, route_for
+from replayeval.service.decision import Decision, reply_for
+from replayeval.service.deleting import delete
+from replayeval.service.description import ServiceDescription
+from replayeval.service.documents import request_context
+from replayeval.service.fields import text_of, value_at, with_value
+from replayeval.service.reading import missing_parent, read_item, read_list
+from replayeval.service.refusal import Refusal
+from replayeval.service.route import Reply, RouteKey
+from replayeval.service.state import (
+    ABSENT,
+    Address,
+    Answer,
+    Changes,
+    Declared,
+    Document,
+    State,
+    merged_fields,
+)
+from replayeval.service.store import Item
+from replayeval.service.templates import Unfilled
+from replayeval.service.world import World
+from replayeval.service.writing import write
+
+DEFAULT_BASE_URL = "http://service.invalid"
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """How the mock would answer a request."""
+
+    call: Call
+    key: RouteKey
+    decision: Decision
+    reply: Reply
+    context: JsonObject
+
+
+class Mock:
+    """One case's service. Cheap to make, and not safe to share between threads.
+
+    `remembered` holds the successive documents that a recording saw at each address. The nth
+    write to an address reuses the generated values of the nth.
+    """
+
+    def __init__(
+        self,
+        description: ServiceDescription,
+        base_url: str = DEFAULT_BASE_URL,
+        remembered: Mapping[Address, Sequence[Document]] = MappingProxyType({}),
+    ) -> None:
+        self._description = description
+        self.world = World(description, base_url, remembered)
+
+    def seed(self, address: Address, declared: Declared) -> None:
+        """Make an item hold the declared fields and what the service adds, and nothing else."""
+        world = self.world
+        self._check(address)
+        if declared == ABSENT:
+            return self._remove(address)
+        kind, key = world.kinds[address.kind], address.keys[-1]
+        fields = merged_fields(kind.example, declared if isinstance(declared, dict) else {})
+        own_key = kind.key if kind.key and kind.server_chooses_id else kind.id_field
+        stated = value_at(declared, own_key)
+        if own_key == kind.id_field and stated is not MISSING and text_of(stated) != key:
+            raise InvalidValue(f"{address} cannot have {own_key} {text_of(stated)}: it is its key")
+        if stated is MISSING and own_key != kind.id_field:
+            plain, _, number = key.rpartition("#")
+            fields = with_value(fields, own_key, plain if plain and number.isdecimal() else key)
+        elif stated is MISSING and kind.holds_id:
+            fields = with_value(fields, own_key, kind.typed_id(key))
+        if old := world.store.by_address.get(address):
+            own_id = value_at(old.document, kind.id_field)  # Others may point to it already.
+            fields = merged_fields(with_value({}, kind.id_field, own_id), fields)
+        try:
+            fields = world.stamped(address, fields, None)
+            ids = world.ids_for(address, fields)
+            document = world.completed(kind, ids, fields)
+        except (Refusal, Unfilled) as error:
+            raise InvalidValue(f"{address} cannot be made: {error}") from None
+        if (other := world.store.find(address.kind, ids)) and other.address != address:
+            raise InvalidValue(f"{address} and {other.address} cannot both have the id {ids[-1]}")
+        world.commit([Item(address, ids, document)], [])
+        return None
+
+    def apply(self, changes: Changes) -> None:
+        """Make items hold exactly these documents."""
+        for address, document in sorted(changes.items(), key=lambda pair: len(pair[0].keys)):
+            self._check(address)
+            if document is not None:
+                item = Item(address, self.world.ids_for(address, document), document)
+                self.world.commit([item], [])
+        for address, document in changes.items():
+            if document is None:
+                self._remove(address)
+
+    def heard(self, request: Request, response: Response) -> None:
+        """Take note of the entity tag in an answer that came from elsewhere, after `apply`."""
+        if (tag := response.headers.get("etag")) and response.ok:
+            for call in self._description.router.calls(request):
+                if call.is_item and (item := self.world.store.find(call.name, call.ids)):
+                    self.world.etags[tag] = self.world.etag(item.document)
+
+    def answer(self, request: Request) -> Answer:
+        if reply := self._description.fixed.get(str(request)):
+            return Answer(reply.response({"base": self.world.base_url}), "derived")
+        try:
+            plan = self.plan(request)
+            response = _response(plan)
+            return Answer(response, "derived", self.carry_out(plan))
+        except Refusal as refusal:
+            reason = self._explained(request, refusal)
+            body = {"error": "replayeval does not know the answer", "reason": reason}
+            return Answer(Response.of_json(501, body), "unknown", reason=reason)
+
+    def plan(self, request: Request) -> Plan:
+        """Work out an answer without changing anything. Raises Refusal."""
+        call, key = self._route(request)
+        try:
+            decision = missing_parent(self.world, call) or self._decide(call, key)
+        except Unfilled as slot:
+            raise Refusal(f"this request gives no value for {{{{{slot}}}}}") from None
+        context = {**request_context(call), "base": self.world.base_url, **decision.context}
+        return Plan(call, key, decision, reply_for(call, key, decision), context)
+
+    def carry_out(self, plan: Plan) -> Changes:
+        call, decision = plan.call, plan.decision
+        if decision.violation and not call.is_item:
+            self.world.generator.burn(Address(call.name, (*call.ids, "")), decision.violation.cause)
+        return self.world.commit(decision.written, decision.removed)
+
+    def id_of(self, address: Address) -> Json:
+        """Return an item's id as the item holds it. Raises KeyError if it is absent."""
+        item = self.world.store.by_address[address]
+        held = self.world.kinds[address.kind].id_in(item.document)
+        return held if text_of(held) == item.ids[-1] else item.ids[-1]
+
+    def snapshot(self) -> State:
+        return {address: item.document for address, item in self.world.store.by_address.items()}
+
+    def _route(self, request: Request) -> tuple[Call, RouteKey]:
+        first = None
+        for call in self._description.router.calls(request):
+            if key := route_for(call):
+                return call, key
+            first = first or call
+            if first.target.startswith("/") and "+}" not in first.target:
+                break  # A path such as /configs/search is no item.
+        if first is None:
+            raise Refusal("no kind of resource has this path")
+        wanted = RouteKey(request.method, first.target, tuple(sorted(first.conditions().items())))
+        raise Refusal(f"`{wanted}` was never seen", f"routes: {{'{wanted}': {{ok: ...}}}}")
+
+    def _decide(self, call: Call, key: RouteKey) -> Decision:
+        route = call.kind.routes[str(key)]
+        if call.is_read and call.is_item:
+            return read_item(self.world, call)
+        if call.is_read:
+            return read_list(self.world, call, key, route)
+        if key.method != "DELETE":
+            return write(self.world, call, key, route)
+        if not call.is_item:
+            raise Refusal("the mock does not delete a whole collection")
+        return delete(self.world, call, key)
+
+    def _explained(self, request: Request, refusal: Refusal) -> str:
+        call = next(self._description.router.calls(request), None)
+        if call is None:
+            return (
+                f"{request}: {refusal.gap}. Declare the kind under `resources`, or an answer "
+                f"that never changes as `fixed: {{'{request}': {{status: 200, body: ...}}}}`."
+            )
+        advice = "Run `replayeval probe`, or record a case that does this"
+        if refusal.declare:
+            advice += f", or declare under resources.{refusal.kind or call.name}: {refusal.declare}"
+        return f"{request}: {refusal.gap}. {advice}"
+
+    def _check(self, address: Address) -> None:
+        kinds = self.world.kinds
+        if address.kind not in kinds:
+            raise InvalidValue(f'unknown kind "{address.kind}"{suggestion(address.kind, kinds)}')
+        if len(address.keys) != len(parameters := kinds[address.kind].parameters):
+            shape = "/".join([address.kind, *(name.upper() for name in parameters)])
+            raise InvalidValue(f'"{address}" must read like {shape}')
+
+    def _remove(self, address: Address) -> None:
+        waiting = [item] if (item := self.world.store.by_address.get(address)) else []
+        for parent in waiting:
+            children = self.world.children(parent)
+            kinds = self.world.kinds
+            waiting += [c for c in children if kinds[c.address.kind].on_parent_delete != ["keep"]]
+        self.world.commit([], waiting)
+
+
+def _response(plan: Plan) -> Response:
+    try:
+        response = plan.reply.response(plan.context)
+    except Unfilled as slot:
+        raise Refusal(f"the reply needs {{{{{slot}}}}}, which has no value here") from None
+    request = plan.call.request
+    cached = request.headers.get("if-none-match") if plan.call.is_read else None
+    if cached and response.ok and cached in ("*", response.headers.get("etag", cached)):
+        if plan.call.kind.assume == "nothing":
+            raise Refusal("a read of what the client has cached was never seen")
+        if "etag" in response.headers:
+            return Response(304, {"etag": response.headers["etag"]})
+    return replace(response, body=b"") if request.method == "HEAD" else response

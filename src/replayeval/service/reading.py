@@ -1,0 +1,90 @@
+"""The answers to reads of one item, and of a list."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+
+from replayeval.core.diff import MISSING
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.service.calls import Call
+from replayeval.service.checks import pointed_to
+from replayeval.service.decision import Decision
+from replayeval.service.documents import place_context
+from replayeval.service.fields import value_at
+from replayeval.service.kind import Kind
+from replayeval.service.listing import agreed_page, page_context, readings
+from replayeval.service.refusal import Refusal
+from replayeval.service.route import Route, RouteKey
+from replayeval.service.store import Item, pointed_id
+from replayeval.service.templates import render
+from replayeval.service.world import World
+
+
+def missing_parent(world: World, call: Call) -> Decision | None:
+    """Return the decision for a request under something that is not there."""
+    places = list(world.ancestors(call.name, call.ids)) if call.kind.needs_parent else []
+    absent = [place for place in places if world.store.find(*place) is None]
+    if absent:
+        return Decision("parent_missing" if len(absent) == 1 else "ancestor_missing")
+    for field, value in call.scope.items():
+        reference = call.kind.references.get(field)
+        if reference and not pointed_to(reference, value, world.kinds, world.store):
+            return Decision("parent_missing", {"parent": value})
+    return None
+
+
+def missing_item(world: World, call: Call) -> Decision:
+    if (old := world.store.deleted.get((call.name, call.ids))) is not None:
+        return Decision("gone", {"old": old})
+    check_id(call.kind, call.ids[-1])
+    return Decision("missing")
+
+
+def check_id(kind: Kind, text: str) -> None:
+    if kind.id_pattern and not re.fullmatch(kind.id_pattern, text):
+        raise Refusal(f'an id such as "{text}" was never seen', "id_pattern: '.+'")
+
+
+def item_context(world: World, item: Item) -> JsonObject:
+    context = place_context(world.kinds[item.address.kind], item.ids)
+    return {**context, "item": item.document, "etag": world.etag(item.document)}
+
+
+def read_item(world: World, call: Call) -> Decision:
+    item = world.store.find(call.name, call.ids)
+    return Decision("ok", item_context(world, item)) if item else missing_item(world, call)
+
+
+def read_list(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
+    items = in_scope(call, world.store.under(call.name, call.ids))
+    query = [pair for pair in call.query if f"?{pair[0]}" not in dict(key.conditions)]
+    listing = call.kind.listing
+    page = agreed_page(listing, items, readings(call, query, items))
+    context = page_context(call, page, listing, world.base_url)
+    rows = rows_of(call.kind, route, page.rows, world.base_url)
+    return Decision(page.outcome, {**context, "items": rows})
+
+
+def in_scope(call: Call, items: Collection[Item]) -> Collection[Item]:
+    """Return the items that a list's path leaves in."""
+    if call.prefix:
+        items = [item for item in items if item.ids[-1].startswith(call.prefix)]
+    for field, wanted in call.scope.items():
+        values = ((item, value_at(item.document, field)) for item in items)
+        items = [i for i, value in values if value is not MISSING and pointed_id(value) == wanted]
+    return items
+
+
+def rows_of(kind: Kind, route: Route, items: Sequence[Item], base: str) -> Json:
+    if route.each == "{{item}}":
+        rows = [item.document for item in items]
+    else:
+        rows = [render(route.each, row_context(kind, item, base)) for item in items]
+    if any(row is MISSING for row in rows):
+        raise Refusal(f"an item has no value for the row {route.each}")
+    return dict(zip((item.ids[-1] for item in items), rows, strict=True)) if route.keyed else rows
+
+
+def row_context(kind: Kind, item: Item, base: str) -> JsonObject:
+    return {**place_context(kind, item.ids), "item": item.document, "base": base}

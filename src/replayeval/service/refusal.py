@@ -1,0 +1,34 @@
+"""The mock's way of saying that it does not know."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+from replayeval.core.diff import same
+
+Hypothesis = TypeVar("Hypothesis")
+Result = TypeVar("Result")
+
+
+class Refusal(Exception):
+    """The evidence does not settle an answer. `declare` is the setting that would.
+
+    It belongs under the request's kind, unless `kind` names another.
+    """
+
+    def __init__(self, gap: str, declare: str = "", kind: str = "") -> None:
+        super().__init__(gap)
+        self.gap, self.declare, self.kind = gap, declare, kind
+
+
+def agreed(
+    hypotheses: Iterable[Hypothesis],
+    follow: Callable[[Hypothesis], Result],
+    refusal: Callable[[], Refusal],
+) -> Result:
+    """Return the result that every hypothesis leads to, or refuse."""
+    results = [follow(hypothesis) for hypothesis in hypotheses]
+    if not results or not all(same(result, results[0]) for result in results[1:]):
+        raise refusal()
+    return results[0]

@@ -1,0 +1,143 @@
+"""The parts of a kind: generated values, limits on fields, references, and how lists work."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Literal, TypeAlias
+
+from pydantic import Field, field_validator, model_validator
+
+from replayeval.core.diff import same
+from replayeval.core.errors import InvalidValue, suggestion
+from replayeval.core.jsontext import Json
+from replayeval.core.validation import StrictModel
+from replayeval.service.fields import type_of
+from replayeval.service.settings import OneOrMore
+
+Style: TypeAlias = Literal["uuid", "token", "number", "counter", "version", "sequence", "time"]
+Counting: TypeAlias = Literal["ever", "highest", "shared", "per_parent"]
+JsonType: TypeAlias = Literal["string", "integer", "number", "boolean", "object", "array", "null"]
+OnDelete: TypeAlias = Literal["cascade", "restrict", "keep", "clear"]
+
+ROLES = (
+    *("filter", "filter_if_held", "contains", "ignore", "sort", "sort_descending", "descending"),
+    *("limit", "page", "page_from_0", "offset", "cursor"),
+)
+
+
+class Generated(StrictModel):
+    """A field that the service fills in. A style alone stands for `{style: ...}`."""
+
+    style: Style = Field(
+        description="uuid, token and number are arbitrary; counter numbers the items; version "
+        "counts one item's writes; sequence and time rise with every write."
+    )
+    like: Any = Field(None, description="A value whose format new ones follow, or the first one.")
+    when: Literal["create", "write", "update"] = Field(
+        "create", description="Set once, on every write, or on every write but the first."
+    )
+    after: OneOrMore[Counting] = Field(
+        ["ever"],
+        description="What a counter follows: the highest value ever, the highest now, the highest "
+        "ever of any kind, or the highest ever under the same parent.",
+    )
+    burnt_by: list[str] = Field([], description="Rejections that use up a counter's value.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_style(cls, data: Any) -> Any:
+        return {"style": data} if isinstance(data, str) else data
+
+
+class Range(StrictModel):
+    """The values that meet every bound given. A type alone stands for `{type: ...}`."""
+
+    type: OneOrMore[JsonType] = Field([], description="JSON types.")
+    min: float | None = Field(None, description="The lowest number, or shortest text or array.")
+    max: float | None = Field(None, description="The highest number, or longest text or array.")
+    values: list[Any] | None = Field(None, description="The only values.")
+    pattern: str | None = Field(None, description="A regular expression that text must match.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_type(cls, data: Any) -> Any:
+        return {"type": data} if isinstance(data, str | list) else data
+
+    @field_validator("pattern")
+    @classmethod
+    def _compiles(cls, pattern: str | None) -> str | None:
+        try:
+            re.compile(pattern or "")
+        except re.error as error:
+            raise InvalidValue(f"the pattern is not a regular expression: {error}") from None
+        return pattern
+
+    def holds(self, value: Json) -> bool:
+        found = type_of(value)
+        if self.type and not {found, found.replace("integer", "number")} & set(self.type):
+            return False
+        if self.values is not None and not any(same(value, other) for other in self.values):
+            return False
+        if self.pattern and found == "string" and not re.fullmatch(self.pattern, value, re.S):
+            return False
+        if found in ("boolean", "null", "object"):
+            return True
+        size = len(value) if found in ("string", "array") else value
+        return (self.min is None or size >= self.min) and (self.max is None or size <= self.max)
+
+
+class Rejection(Range):
+    """Values of one field that the service turns down."""
+
+    field: str = Field("", description="The field. Without it: a body that is not an object.")
+    reply: str = Field("invalid", description="The name of one of the kind's replies.")
+
+
+class Reference(StrictModel):
+    """A field that points to an item of another kind. A kind alone stands for `{kind: ...}`."""
+
+    kind: str = Field(description="The kind pointed to.")
+    by: str | None = Field(None, description="Its field that is pointed to. By default its id.")
+    dangling: OneOrMore[Literal["reject", "accept", "sweep"]] = Field(
+        ["reject"],
+        description="What becomes of a write that points to nothing. With sweep it is accepted, "
+        "and the next delete of anything removes the item.",
+    )
+    on_delete: OneOrMore[OnDelete] = Field(
+        ["cascade", "restrict", "keep", "clear"],
+        description="What deleting the item pointed to does to this one.",
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_kind(cls, data: Any) -> Any:
+        return {"kind": data} if isinstance(data, str) else data
+
+
+class Listing(StrictModel):
+    order: OneOrMore[str] = Field(
+        ["$created"],
+        description="A field, $id, $created or $updated; with a leading minus for descending.",
+    )
+    page_size: int | None = Field(None, gt=0, description="Rows to a page, unless asked otherwise.")
+    longest: int | None = Field(
+        None, description="Without page_size: longer lists may be cut short, and are refused."
+    )
+    query: dict[str, OneOrMore[str]] = Field(
+        {},
+        description="Parameters such as `{field}={value}` or `size={value}`, each with its role: "
+        + ", ".join(ROLES)
+        + ". A role may name its field: `filter owner`.",
+    )
+
+    @field_validator("query")
+    @classmethod
+    def _known_roles(cls, query: dict[str, list[str]]) -> dict[str, list[str]]:
+        for pattern, roles in query.items():
+            if any(pattern.count(slot) > 1 for slot in ("{field}", "{value}")):
+                raise InvalidValue("a parameter takes {field} and {value} once each", (pattern,))
+            for role in (text.partition(" ")[0] for text in roles):
+                if role not in ROLES:
+                    hint = suggestion(role, ROLES)
+                    raise InvalidValue(f'unknown role "{role}"{hint}', (pattern,))
+        return query

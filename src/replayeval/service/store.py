@@ -1,0 +1,107 @@
+"""The items that exist, found by address, by id or by a field's value without a search."""
+
+from __future__ import annotations
+
+import itertools
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from replayeval.core.diff import MISSING
+from replayeval.core.jsontext import Json, canonical
+from replayeval.service.fields import text_of, value_at
+from replayeval.service.state import Address, Document
+
+Ids: TypeAlias = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    address: Address
+    ids: Ids
+    """What stands in its path. It differs from the address's keys where the server makes ids."""
+    document: Document
+    created: int = 0
+    updated: int = 0
+
+
+def index_key(value: Json) -> str:
+    return canonical(value) if isinstance(value, dict | list) else text_of(value)
+
+
+def pointed_id(value: Json) -> str:
+    """Return the id in a reference, which may be a link."""
+    text = index_key(value)
+    return text.rstrip("/").rpartition("/")[2] if text.startswith(("/", "http")) else text
+
+
+class Store:
+    def __init__(self) -> None:
+        self.by_address: dict[Address, Item] = {}
+        self.deleted: dict[tuple[str, Ids], Document] = {}
+        self._under: defaultdict[tuple[str, Ids], dict[Ids, Item]] = defaultdict(dict)
+        # Built for a field when it is first asked about, and kept up from then on.
+        self._indexes: defaultdict[str, dict[str, dict[str, dict[Ids, Item]]]] = defaultdict(dict)
+        self._ticks = itertools.count(1)
+
+    def find(self, kind: str, ids: Ids) -> Item | None:
+        return self._under[kind, ids[:-1]].get(ids)
+
+    def under(self, kind: str, outer: Ids = ()) -> Collection[Item]:
+        """Return the items of a kind whose ids start with `outer`, oldest first."""
+        return self._under[kind, outer].values()
+
+    def having(self, kind: str, field: str, value: Json) -> Collection[Item]:
+        """Return the items whose field may hold a value, or a link that ends in it."""
+        return self._index(kind, field).get(pointed_id(value), {}).values()
+
+    def values_of(self, kind: str, field: str) -> Iterable[str]:
+        return self._index(kind, field)
+
+    def put(self, address: Address, ids: Ids, document: Document) -> None:
+        old, tick = self.find(address.kind, ids), next(self._ticks)
+        if (there := self.by_address.get(address)) and there is not old:
+            self.remove(there)
+        if old:
+            self._unindex(old)
+            if old.address != address:
+                del self.by_address[old.address]
+        item = self.by_address[address] = Item(
+            address, ids, document, old.created if old else tick, tick
+        )
+        self.deleted.pop((address.kind, ids), None)
+        for outer in _outer(ids):
+            self._under[address.kind, outer][ids] = item
+        for field, index in self._indexes[address.kind].items():
+            _enter(index, field, item)
+
+    def remove(self, item: Item) -> None:
+        del self.by_address[item.address]
+        self.deleted[item.address.kind, item.ids] = item.document
+        self._unindex(item)
+        for outer in _outer(item.ids):
+            del self._under[item.address.kind, outer][item.ids]
+
+    def _index(self, kind: str, field: str) -> dict[str, dict[Ids, Item]]:
+        if field not in (indexes := self._indexes[kind]):
+            indexes[field] = {}
+            for item in self.under(kind):
+                _enter(indexes[field], field, item)
+        return indexes[field]
+
+    def _unindex(self, item: Item) -> None:
+        for field, index in self._indexes[item.address.kind].items():
+            if (value := value_at(item.document, field)) is not MISSING:
+                del index[key := pointed_id(value)][item.ids]
+                if not index[key]:
+                    del index[key]
+
+
+def _outer(ids: Ids) -> Iterator[Ids]:
+    return (ids[:depth] for depth in range(len(ids)))
+
+
+def _enter(index: dict[str, dict[Ids, Item]], field: str, item: Item) -> None:
+    if (value := value_at(item.document, field)) is not MISSING:
+        index.setdefault(pointed_id(value), {})[item.ids] = item

@@ -1,0 +1,119 @@
+"""One mock's state, and the operations on it that seeding and requests share."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from replayeval.core.diff import MISSING
+from replayeval.core.jsontext import JsonObject, digest
+from replayeval.service.checks import pointed_to
+from replayeval.service.description import ServiceDescription
+from replayeval.service.documents import completed, place_context
+from replayeval.service.fields import text_of, value_at, with_value
+from replayeval.service.generator import Generator
+from replayeval.service.kind import Kind
+from replayeval.service.state import Address, Changes, Document
+from replayeval.service.store import Ids, Item, Store
+
+
+class World:
+    def __init__(
+        self,
+        description: ServiceDescription,
+        base_url: str,
+        remembered: Mapping[Address, Sequence[Document]],
+    ) -> None:
+        self.kinds, self.parents = description.kinds, description.parents
+        self.base_url = base_url.rstrip("/")
+        self.store = Store()
+        self.generator = Generator(self.kinds, self.store, remembered)
+        self.etags: dict[str, str] = {}
+        """Each entity tag that a client may hold, with the mock's own tag for the same content."""
+
+    def ancestors(self, name: str, ids: Ids) -> Iterator[tuple[str, Ids]]:
+        """Yield the kind and ids of each item that a place lies under, nearest first."""
+        while name in self.parents:
+            name = self.parents[name]
+            if len(ids) >= (depth := len(self.kinds[name].parameters)):
+                yield name, ids[:depth]
+
+    def children(self, item: Item) -> Iterator[Item]:
+        for name, parent in self.parents.items():
+            if parent == item.address.kind:
+                yield from self.store.under(name, item.ids)
+
+    def outer_ids(self, address: Address) -> Ids:
+        """Return the ids in the path of the collection that an address belongs to."""
+        keys = address.keys[:-1]
+        for name, outer in self.ancestors(address.kind, keys):
+            if parent := self.store.by_address.get(Address(name, outer)):
+                return parent.ids + keys[len(outer) :]
+        return keys
+
+    def address_for(self, name: str, outer: Ids, key: str, own: Item | None = None) -> Address:
+        """Return where an item with this key goes: `name#2` if another one has `name`."""
+        for kind, ids in self.ancestors(name, outer):
+            if parent := self.store.find(kind, ids):
+                outer = parent.address.keys + outer[len(ids) :]
+                break
+        sharing = len(self.store.having(name, self.kinds[name].key or "", key))
+        numbers = itertools.count(2 if sharing < 100 else sharing)
+        keys = itertools.chain([key], (f"{key}#{number}" for number in numbers))
+        addresses = (Address(name, (*outer, key)) for key in keys)
+        return next(a for a in addresses if self.store.by_address.get(a, own) is own)
+
+    def stamped(self, address: Address, fields: Document, old: Document | None) -> Document:
+        """Return fields with the generated ones that a create, or an update of `old`, sets."""
+        for name, rule in self.kinds[address.kind].generated.items():
+            if old is None and rule.when != "update" and value_at(fields, name) is MISSING:
+                fields = with_value(fields, name, self.generator.value(address, name))
+            elif old is not None and rule.when != "create":
+                value = self.generator.value(address, name, value_at(old, name))
+                fields = with_value(fields, name, value)
+        return fields
+
+    def completed(self, kind: Kind, ids: Ids, fields: Document) -> Document:
+        context = {**place_context(kind, ids), "base": self.base_url, "path": kind.item_path(ids)}
+        return completed(kind, fields, {**context, "linked": self._linked(kind, fields)})
+
+    def _linked(self, kind: Kind, fields: Document) -> JsonObject:
+        found = {}
+        for name, reference in kind.references.items() if kind.derived else ():
+            value = value_at(fields, name)
+            if value is not MISSING and (
+                item := pointed_to(reference, value, self.kinds, self.store)
+            ):
+                found[reference.kind] = item.document
+        return found
+
+    def etag(self, document: Document) -> str:
+        tag = f'"{digest(document)}{digest([document])}"'
+        return self.etags.setdefault(tag, tag)
+
+    def ids_for(self, address: Address, document: Document) -> Ids:
+        kind = self.kinds[address.kind]
+        own = kind.id_in(document) if kind.server_chooses_id else None
+        return (*self.outer_ids(address), address.keys[-1] if own is None else text_of(own))
+
+    def commit(self, written: Iterable[Item], removed: Iterable[Item]) -> Changes:
+        changes: Changes = {}
+        for item in removed:
+            self.store.remove(item)
+            changes[item.address] = None
+        for item in written:
+            self._put(item, changes)
+        return changes
+
+    def _put(self, item: Item, changes: Changes) -> None:
+        old = self.store.find(item.address.kind, item.ids)
+        self.store.put(item.address, item.ids, item.document)
+        self.generator.note(item.address, item.document)
+        changes[item.address] = item.document
+        if old and old.address != item.address:  # Its key changed, and with it every address below.
+            changes[old.address] = None
+            for child in list(self.children(item)):
+                keys = item.address.keys + child.address.keys[len(item.ids) :]
+                self._put(
+                    Item(Address(child.address.kind, keys), child.ids, child.document), changes
+                )

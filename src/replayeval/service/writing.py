@@ -1,0 +1,191 @@
+"""The answers to creates and updates."""
+
+from __future__ import annotations
+
+import itertools
+
+from replayeval.core.diff import MISSING, same
+from replayeval.core.jsontext import Json
+from replayeval.service import checks
+from replayeval.service.calls import Call
+from replayeval.service.decision import SITUATIONS, Decision
+from replayeval.service.documents import sent_fields, written
+from replayeval.service.fields import text_of, value_at, with_value
+from replayeval.service.reading import check_id, item_context, missing_item
+from replayeval.service.refusal import Refusal, agreed
+from replayeval.service.route import REVISION, Route, RouteKey
+from replayeval.service.state import Address, Document
+from replayeval.service.store import Item, index_key
+from replayeval.service.world import World
+
+
+def write(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
+    fields = sent_fields(call)
+    patches = route.write == ["json_patch"]
+    if not isinstance(fields, list if patches else dict):
+        return Decision.rejecting(checks.malformed(call.kind, fields))
+    own_id = call.ids[-1] if call.is_item else _id_in_body(call, fields)
+    outer = call.ids[: len(call.kind.parameters) - 1]
+    item = None if own_id is None else world.store.find(call.name, (*outer, text_of(own_id)))
+    if item is None:
+        if call.is_item and route.created is None:
+            return missing_item(world, call)
+        return _create(world, call, fields, own_id)
+    if key.checks_revision and is_stale(world, call, key, item):
+        return Decision("stale", item_context(world, item))
+    if route.ok is None and (route.duplicate is not None or not call.is_item):
+        return Decision("duplicate", item_context(world, item))
+    if route.ok is None:
+        setting = f"routes: {{'{key}': {{write: replace, ok: {{status: 200, body: ...}}}}}}"
+        raise Refusal(f"`{key}` was never seen {SITUATIONS['duplicate']}", setting)
+    return _update(world, call, key, route, item, fields)
+
+
+def _id_in_body(call: Call, fields: Document) -> Json:
+    kind = call.kind
+    value = value_at(fields, kind.id_field)
+    if value in (MISSING, None):
+        return None
+    if not isinstance(value, str | int) or isinstance(value, bool):
+        raise Refusal(f"an id such as {text_of(value)} was never seen")
+    if kind.id_field not in kind.generated or kind.client_ids == ["honour"]:
+        return value
+    if kind.client_ids == ["ignore"]:
+        return None
+    raise Refusal("a create that brings its own id was never seen", "client_ids: honour")
+
+
+def is_stale(world: World, call: Call, key: RouteKey, item: Item) -> bool:
+    place = next(name for name, value in key.conditions if value == REVISION)
+    token = call.carried(place) or ""
+    if field := call.kind.revision:
+        current = value_at(item.document, field)
+        return current is MISSING or bare_token(token) != bare_token(text_of(current))
+    current = world.etag(item.document)
+    tag = world.etags.get(token) or world.etags.get(f'"{bare_token(token)}"')
+    if tag is None and call.kind.assume == "nothing":
+        raise Refusal(f"the mock never gave out the revision {token}", "revision: FIELD")
+    return tag != current
+
+
+def bare_token(token: str) -> str:
+    return token.removeprefix("W/").strip('"')
+
+
+def _create(world: World, call: Call, sent: Document, own_id: Json) -> Decision:
+    kind, outer = call.kind, call.ids[: len(call.kind.parameters) - 1]
+    makes_id = kind.id_field in kind.generated
+    if own_id is None and not makes_id:
+        if kind.assume == "nothing" and kind.id_field not in kind.required:
+            gap = f"a create without {kind.id_field} was never seen"
+            raise Refusal(gap, f"generated: {{{kind.id_field}: uuid}}")
+        return Decision.rejecting(checks.Violation("required", kind.id_field))
+    if own_id is not None:
+        check_id(kind, text_of(own_id))
+    fields = _own_fields(call, {**sent, **_scope_fields(world, call)}, None)
+    if own_id is not None:
+        fields = _with_id(call, fields, own_id)
+    proposal = checks.Write(call.name, kind, outer, None, {**fields, **sent}, fields, False)
+    if violation := checks.violation(proposal, world.kinds, world.store):
+        return Decision.rejecting(violation)
+    key = value_at(fields, kind.key or "") if kind.server_chooses_id else MISSING
+    if key is MISSING and own_id is None:
+        nameless = Address(call.name, (*outer, str(len(world.store.deleted))))
+        own_id = world.generator.new_value(nameless, kind.id_field)
+        fields = with_value(fields, kind.id_field, own_id)
+    address = world.address_for(call.name, outer, index_key(own_id if key is MISSING else key))
+    fields = world.stamped(address, fields, None)
+    ids = (*outer, text_of(value_at(fields, kind.id_field) if own_id is None else own_id))
+    if not kind.holds_id:
+        fields = with_value(fields, kind.id_field, MISSING)
+    item = Item(address, ids, world.completed(kind, ids, fields))
+    return Decision("created", item_context(world, item), written=[item])
+
+
+def _scope_fields(world: World, call: Call) -> Document:
+    """Return the fields that a nested path sets, typed as the item pointed to has them."""
+    fields: Document = {}
+    for name, text in call.scope.items():
+        reference = call.kind.references.get(name)
+        other = reference and checks.pointed_to(reference, text, world.kinds, world.store)
+        held = other and world.kinds[other.address.kind].id_in(other.document)
+        fields[name] = held if text_of(held) == text else text
+    return fields
+
+
+def _with_id(call: Call, fields: Document, own_id: Json) -> Document:
+    kind = call.kind
+    sent = value_at(call.sent, kind.id_field)
+    if sent not in (MISSING, None):
+        if text_of(sent) != text_of(own_id):
+            raise Refusal(f"a body whose {kind.id_field} is not the id in the path was never seen")
+        return with_value(fields, kind.id_field, sent)
+    return with_value(fields, kind.id_field, kind.typed_id(own_id)) if kind.holds_id else fields
+
+
+def _own_fields(call: Call, sent: Document, old: Item | None) -> Document:
+    """Return what a write gives, without the fields that are the service's to set."""
+    kind, fields = call.kind, sent
+    for name in kind.generated:
+        value = value_at(fields, name)
+        if value is MISSING:
+            continue
+        held = value_at(old.document, name) if old else MISSING
+        is_foreign = name not in (kind.id_field, kind.revision) and not same(value, held)
+        if is_foreign and value is not None and kind.assume == "nothing":
+            raise Refusal(f"a write that sets {name} was never seen", f"dropped: [{name}]")
+        fields = with_value(fields, name, MISSING)
+    if kind.extra_fields == ["drop"]:
+        extra = checks.extra_fields(kind, fields, old)
+        fields = {name: value for name, value in fields.items() if name not in extra}
+    return fields
+
+
+def _update(
+    world: World, call: Call, key: RouteKey, route: Route, old: Item, sent: Json
+) -> Decision:
+    kind, patches = call.kind, isinstance(sent, list)
+    if not patches and value_at(sent, kind.id_field) not in (MISSING, None):
+        _with_id(call, {}, old.ids[-1])
+    fields = sent if patches else _own_fields(call, sent, old)
+
+    def follow(hypothesis: tuple[str, str]) -> Document:
+        document = written(kind, old.document, fields, *hypothesis)
+        for name in (kind.id_field, *kind.generated):
+            document = with_value(document, name, value_at(old.document, name))
+        return world.completed(kind, old.ids, document)
+
+    merge_patch = dict(key.conditions).get("content-type") == "application/merge-patch+json"
+    hypotheses = itertools.product(route.write, ["remove"] if merge_patch else kind.nulls)
+    document = agreed(hypotheses, follow, lambda: _open_write(call, key, route))
+    partial = patches or (key.method == "PATCH" if route.partial is None else route.partial)
+    given = document if patches else sent
+    proposal = checks.Write(call.name, kind, old.ids[:-1], old, given, document, partial)
+    if violation := checks.violation(proposal, world.kinds, world.store):
+        return Decision.rejecting(violation, item_context(world, old))
+    if route.unchanged == "keep" and same(document, old.document):
+        return Decision("ok", {**item_context(world, old), "old": old.document})
+    address = _address_after(world, old, document)
+    document = world.completed(kind, old.ids, world.stamped(address, document, old.document))
+    item = Item(address, old.ids, document)
+    return Decision("ok", {**item_context(world, item), "old": old.document}, written=[item])
+
+
+def _open_write(call: Call, key: RouteKey, route: Route) -> Refusal:
+    if len(route.write) == 1:
+        return Refusal("what null does to a field was never seen", f"nulls: {call.kind.nulls[0]}")
+    policies = " or ".join(route.write) or "no rule fits"
+    setting = f"routes: {{'{key}': {{write: {next(iter(route.write), 'replace')}}}}}"
+    return Refusal(
+        f"how `{key}` treats the fields that it leaves out is open ({policies})", setting
+    )
+
+
+def _address_after(world: World, old: Item, document: Document) -> Address:
+    kind = world.kinds[old.address.kind]
+    if not kind.server_chooses_id:
+        return old.address
+    before, after = (value_at(fields, kind.key or "") for fields in (old.document, document))
+    if after is MISSING or same(before, after):
+        return old.address
+    return world.address_for(old.address.kind, old.ids[:-1], index_key(after), old)
