@@ -1,0 +1,61 @@
+"""`replayeval report`: draw saved results again, or merge them."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from replayeval.core.errors import UsageError
+from replayeval.report.compare import with_baseline
+from replayeval.report.files import load_result, write_reports
+from replayeval.report.merge import merged
+from replayeval.report.terminal import TerminalReport
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("report")
+@click.argument("results", nargs=-1, required=True, type=_FILE, metavar="RESULT.json...")
+@click.option("--json", type=_FILE, help="Write the merged result.")
+@click.option("--junit", type=_FILE, help="Write JUnit XML.")
+@click.option("--html", type=_FILE, help="Write a self-contained page.")
+@click.option("--markdown", type=_FILE, help="Write a summary for a CI job.")
+@click.option("--baseline", type=_FILE, help="List regressions and fixes against this result.")
+@click.option(
+    "--partial", is_flag=True, help="Go on without some shards; each is listed as unknown."
+)
+@click.option("-v", "--verbose", is_flag=True, help="Show every case and check.")
+def command(
+    results: tuple[Path, ...],
+    json: Path | None,
+    junit: Path | None,
+    html: Path | None,
+    markdown: Path | None,
+    baseline: Path | None,
+    partial: bool,
+    verbose: bool,
+) -> None:
+    """Redraw results that --json wrote, or merge those of --shard. Exits as the run would.
+
+    \b
+    Examples:
+      replayeval report result.json --html report.html
+      replayeval report shard-*.json --json all.json --junit junit.xml
+      replayeval report result.json --baseline main.json
+    """
+    sources = {path.resolve() for path in (*results, baseline) if path}
+    for path in (junit, html, markdown):
+        if path and path.resolve() in sources:
+            raise UsageError(f"{path} is a result being read; write the report to another file")
+    result = merged([(path, load_result(path)) for path in results], partial=partial)
+    if not result.cases and not result.exit_code:
+        raise UsageError("these results hold no case")
+    if baseline:
+        result = with_baseline(result, load_result(baseline))
+    write_reports(result, json=json, junit=junit, html=html, markdown=markdown)
+    terminal = TerminalReport(len(result.cases), verbose=verbose)
+    for case in result.cases:
+        terminal.finished(case)
+    terminal.summary(result)
+    click.get_current_context().exit(result.exit_code)

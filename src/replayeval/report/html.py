@@ -1,0 +1,175 @@
+"""One self-contained page. It carries the result as data, and draws only what is on screen.
+
+The script builds elements and never markup, so users' text cannot become either. The page's
+content security policy allows that script and its style, and no request at all.
+"""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+from pathlib import Path
+from string import Template
+
+from replayeval.core import jsontext
+from replayeval.core.diff import MISSING, differences, format_path
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.report import summary
+from replayeval.report.compare import change
+from replayeval.report.json_result import plain
+from replayeval.report.text import findings, notes, tally
+from replayeval.runner.result import CaseResult, RequestResult, Result, RunResult
+
+_PAGE = Path(__file__).with_name("page")
+_SCRIPTS = ("elements.js", "case.js", "overview.js")
+# Inside a script element, `</script` and `<!--` mean something even within a JSON string.
+_OUT_OF_MARKUP = str.maketrans({"<": "\\u003c", ">": "\\u003e", "&": "\\u0026"})
+
+
+def html_text(result: Result) -> str:
+    style = _asset("style.css")
+    script = "\n".join(map(_asset, _SCRIPTS))
+    return Template(_asset("page.html")).substitute(
+        title=summary.headline(result),
+        policy=f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'",
+        style=style,
+        script=script,
+        data=jsontext.dumps(plain(_page(result))).translate(_OUT_OF_MARKUP),
+    )
+
+
+def _asset(name: str) -> str:
+    return (_PAGE / name).read_text(encoding="utf-8")
+
+
+def _hash(text: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
+
+
+def _page(result: Result) -> JsonObject:
+    cases = result.cases
+    layout = summary.grid(cases)
+    numbers = {id(case): number for number, case in enumerate(cases)}
+    tables = (
+        summary.comparison_table(cases),
+        summary.baseline_table(result),
+        summary.repeats_table(cases),
+    )
+    lines = (summary.baseline_line(result), summary.recording_line(result), summary.usage(cases))
+    alarms = [[summary.INTERRUPTED]] if result.interrupted else []
+    if result.not_undone:
+        alarms.append([summary.NOT_UNDONE, *result.not_undone, summary.RESTORE])
+    return {
+        "suites": list(dict.fromkeys(case.suite for case in cases)),
+        "headline": summary.headline(result),
+        "lines": list(filter(None, lines)),
+        "alarms": alarms,
+        "columns": layout.columns,
+        "rows": [
+            {"name": name, "cases": [numbers.get(id(row.get(c))) for c in layout.columns]}
+            for name, row in layout.rows.items()
+        ],
+        "tables": [table for table in tables if table.rows],
+        "cases": [_case(case, result) for case in cases],
+    }
+
+
+def _case(case: CaseResult, result: Result) -> JsonObject:
+    return {
+        "name": case.name,
+        "column": summary.column(case),
+        "verdict": case.verdict,
+        "cell": summary.cell(case),
+        "tally": tally(case),
+        "usage": summary.usage([case]),
+        "description": case.description,
+        "tags": case.tags,
+        "metadata": {key: _text(value) for key, value in case.metadata.items()},
+        "cassette": case.cassette,
+        "findings": findings(case),
+        "notes": notes(case),
+        "next_step": case.next_step,
+        "baseline": case.baseline,
+        "change": change(case, result),
+        "statistics": case.statistics,
+        "runs": [_run(run) for run in case.runs],
+    }
+
+
+def _text(value: Json) -> str:
+    """Values reach the page as JSON text, because a browser would round long numbers."""
+    return value if isinstance(value, str) else jsontext.dumps(plain(value))
+
+
+def _run(run: RunResult) -> JsonObject:
+    turns = [
+        {
+            "text": turn.text,
+            "error": turn.error,
+            "requests": list(map(_request, turn.requests)),
+            "calls": [
+                {
+                    "name": call.name,
+                    "args": _text(call.args if call.malformed is None else call.malformed),
+                    "defect": "cut off" * call.incomplete
+                    or "malformed" * (call.malformed is not None),
+                    "result": None if call.result is None else _text(call.result),
+                    "requests": list(map(_request, call.requests)),
+                }
+                for call in turn.tool_calls
+            ],
+        }
+        for turn in run.turns
+    ]
+    return {
+        "verdict": run.verdict,
+        "reply": run.reply,
+        "checks": run.checks,
+        "messages": list(map(_message, run.messages)),
+        "turns": turns,
+        "state": [
+            _resource(a, run.before.get(a), run.after.get(a)) for a in run.before | run.after
+        ],
+    }
+
+
+def _message(message: JsonObject) -> JsonObject:
+    content, calls = message.get("content"), message.get("tool_calls")
+    parts = [] if content is None else content if isinstance(content, list) else [content]
+    lines = [_text(part.get("text", part) if isinstance(part, dict) else part) for part in parts]
+    for call in calls if isinstance(calls, list) else ():
+        function = call.get("function") if isinstance(call, dict) else None
+        if isinstance(function, dict):
+            lines.append(f"{function.get('name')}({_text(function.get('arguments', ''))})")
+    return {"role": str(message.get("role", "")), "text": "\n".join(filter(None, lines))}
+
+
+def _request(request: RequestResult) -> JsonObject:
+    return {
+        "service": request.service,
+        "request": request.request,
+        "status": request.status,
+        "source": request.source,
+        "sent": None if request.sent is None else _text(request.sent),
+        "reply": None if request.reply is None else _text(request.reply),
+    }
+
+
+def _resource(address: str, before: Json, after: Json) -> JsonObject:
+    """Return a resource with a row for each field: name, value before, value after."""
+    old, new = (_fields(document) for document in (before, after))
+    rows: list[list[str | None]] = []
+    for name in old | new:
+        was, now = old.get(name, MISSING), new.get(name, MISSING)
+        changed = [(format_path(d.path), d.old, d.new) for d in differences(was, now, (name,))]
+        for path, *sides in changed or [(name, was, was)]:
+            rows.append(
+                [path, *(None if v is MISSING else jsontext.dumps(plain(v)) for v in sides)]
+            )
+    fate = "changed" if any(was != now for _, was, now in rows) else "unchanged"
+    fate = "created" if before is None else "deleted" if after is None else fate
+    return {"address": address, "fate": fate, "fields": rows}
+
+
+def _fields(document: Json) -> JsonObject:
+    return document if isinstance(document, dict) else {} if document is None else {"": document}

@@ -1,0 +1,194 @@
+"""What every report says about a whole result: counts, and tables of plain text."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from replayeval.report.compare import CHANGES, change
+from replayeval.report.text import notes, two_places, variant
+from replayeval.runner.result import CaseResult, Result, Verdict
+from replayeval.scoring.statistics import wilson_interval
+
+VERDICTS: tuple[Verdict, ...] = ("pass", "fail", "error", "stale", "unknown")
+NOT_UNDONE = "NOT UNDONE: the live service still holds these changes"
+RESTORE = "to finish the undo: replayeval restore"
+INTERRUPTED = "Interrupted: not every case ran."
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """Cases down, and tracks and models across."""
+
+    columns: list[str]
+    rows: dict[str, dict[str, CaseResult]]
+
+
+def grid(cases: Sequence[CaseResult]) -> Grid:
+    several_suites = len({case.suite for case in cases}) > 1
+    rows: dict[tuple[str, str], dict[str, CaseResult]] = {}
+    for case in cases:
+        rows.setdefault((case.suite, case.name), {})[column(case)] = case
+    return Grid(
+        list(dict.fromkeys(map(column, cases))),
+        {
+            f"{suite}: {name}" if several_suites else name: row
+            for (suite, name), row in rows.items()
+        },
+    )
+
+
+def column(case: CaseResult) -> str:
+    return variant(case) or "agent"
+
+
+def namer(cases: Sequence[CaseResult]) -> Callable[[CaseResult], str]:
+    """Return a way to name these cases that says no more than it takes to tell them apart."""
+    several_suites = len({case.suite for case in cases}) > 1
+    several_columns = len(set(map(variant, cases))) > 1
+    return lambda case: (
+        f"{case.suite}: " * several_suites + case.name + f" [{column(case)}]" * several_columns
+    )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("x") else "s")
+
+
+def headline(result: Result) -> str:
+    verdicts = Counter(case.verdict for case in result.cases)
+    parts = [f"{verdicts['pass']:,} of {counted(len(result.cases), 'case')} passed"]
+    if allowed := sum(case.stale_allowed and case.verdict == "pass" for case in result.cases):
+        parts[0] += f" ({allowed:,} stale, allowed)"
+    parts += [f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS[1:] if verdicts[verdict]]
+    shard = f" (shard {result.shard[0]}/{result.shard[1]} only)" if result.shard else ""
+    return ", ".join(parts) + shard
+
+
+def usage(cases: Sequence[CaseResult]) -> str:
+    """Return tokens and the live model's latency as recorded, or nothing if there are none."""
+    sent, received, seconds = _usage(cases)
+    parts = [f"{sent:,} tokens in, {received:,} out"] if sent or received else []
+    return ", ".join(parts + [f"{seconds:,.2f} s of model time"] * (seconds >= 0.005))
+
+
+def _usage(cases: Sequence[CaseResult]) -> tuple[int, int, float]:
+    runs = [run for case in cases for run in case.runs]
+    return (
+        sum(run.input_tokens for run in runs),
+        sum(run.output_tokens for run in runs),
+        sum(run.model_seconds for run in runs),
+    )
+
+
+def cell(case: CaseResult) -> str:
+    text: str = case.verdict
+    if len(case.runs) > 1:
+        text += f" {sum(run.verdict == 'pass' for run in case.runs)}/{len(case.runs)}"
+    elif case.runs and case.runs[0].score is not None and case.runs[0].score < 1:
+        text += f" {two_places(case.runs[0].score)}"
+    return text + " (stale allowed)" * case.stale_allowed
+
+
+def case_table(cases: Sequence[CaseResult]) -> Table:
+    """Return the grid, with the rows that need attention first."""
+    layout = grid(cases)
+    rows = sorted(
+        layout.rows.items(), key=lambda row: all(c.verdict == "pass" for c in row[1].values())
+    )
+    return Table(
+        "Cases",
+        ["case", *layout.columns],
+        [[name, *(cell(r[c]) if c in r else "-" for c in layout.columns)] for name, r in rows],
+    )
+
+
+def comparison_table(cases: Sequence[CaseResult]) -> Table:
+    """Return totals for each model and track, if there are several."""
+    groups: dict[str, list[CaseResult]] = {}
+    for case in cases:
+        groups.setdefault(column(case), []).append(case)
+    rows = []
+    for name, group in groups.items() if len(groups) > 1 else ():
+        passed = sum(case.verdict == "pass" for case in group)
+        sent, received, seconds = _usage(group)
+        interval = _interval(wilson_interval(passed, len(group)))
+        mean = two_places(sum(map(_mean_score, group)) / len(group))
+        cost = [f"{sent:,}", f"{received:,}", f"{seconds:,.2f} s"]
+        rows.append([name, f"{passed}/{len(group)}", interval, mean, *cost])
+    header = ["", "passed", "95% interval", "mean score", "tokens in", "tokens out", "model time"]
+    return Table("Side by side", header, rows)
+
+
+def _mean_score(case: CaseResult) -> float:
+    return sum(run.score or 0.0 for run in case.runs) / max(len(case.runs), 1)
+
+
+def _interval(bounds: tuple[float, float]) -> str:
+    return f"{bounds[0]:.0%}-{bounds[1]:.0%}"
+
+
+def repeats_table(cases: Sequence[CaseResult]) -> Table:
+    """Return the statistics of repeated cases, least reliable first."""
+    repeated = [(case, case.statistics) for case in cases if case.statistics]
+    repeated.sort(key=lambda pair: pair[1].passes / max(pair[1].runs, 1))
+    fewest = min((min(len(s.pass_at_k), len(s.pass_all_k)) for _, s in repeated), default=0)
+    # At k = n both figures are just 0 or 1, so a smaller k says more.
+    draws = [max(2, min(fewest // 2, 10))] if fewest > 1 else []
+    name = namer(cases)
+    header = ["case", "passed", "95% interval", "mean score", "deviation"]
+    header += [f"pass{sign}{k}" for k in draws for sign in "@^"]
+    rows = [
+        [name(case), f"{s.passes}/{s.runs}", _interval(s.interval)]
+        + [two_places(s.mean), f"{s.deviation:.2f}"]
+        + [two_places(chances[k - 1]) for k in draws for chances in (s.pass_at_k, s.pass_all_k)]
+        for case, s in repeated
+    ]
+    return Table("Repeats", header, rows)
+
+
+def baseline_table(result: Result) -> Table:
+    name = namer(result.cases)
+    rows = [
+        [kind, name(case), case.baseline or "-", case.verdict]
+        for kind in (CHANGES if result.compared else ())
+        for case in result.cases
+        if change(case, result) == kind
+    ]
+    return Table("Against the baseline", ["change", "case", "was", "now"], rows)
+
+
+def baseline_line(result: Result) -> str:
+    if not result.compared:
+        return ""
+    changes = Counter(change(case, result) for case in result.cases)
+    parts = [counted(changes["regression"], "regression"), counted(changes["fix"], "fix")]
+    parts += [f"{changes[kind]:,} {kind}" for kind in CHANGES[2:] if changes[kind]]
+    return f"Against the baseline: {', '.join(parts)}"
+
+
+def recording_line(result: Result) -> str:
+    written = Counter(case.recording for case in result.cases if case.recording)
+    counts = ", ".join(f"{number:,} {what}" for what, number in sorted(written.items()))
+    return f"Cassettes: {counts}" if counts else ""
+
+
+def notes_on_passes(cases: Sequence[CaseResult]) -> list[str]:
+    """Return each note on a passing case once, after the cases that it is true of."""
+    name = namer(cases)
+    noted: dict[str, list[str]] = {}
+    for case in cases:
+        for note in notes(case) if case.verdict == "pass" else ():
+            noted.setdefault(note, []).append(name(case))
+    return [
+        ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5) + f": {note}"
+        for note, names in noted.items()
+    ]

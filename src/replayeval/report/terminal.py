@@ -1,0 +1,210 @@
+"""The report on standard output: a line as each case ends, then failures, tables and totals."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+import unicodedata
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Self
+
+from replayeval.report import summary
+from replayeval.report.summary import Table
+from replayeval.report.text import (
+    Line,
+    failure_lines,
+    notes,
+    printable,
+    tally,
+    variant,
+)
+from replayeval.runner.result import CaseResult, Result
+
+if TYPE_CHECKING:
+    from replayeval.report.progress import Progress
+
+_MOST_SHOWN = 50  # Of passing cases, failures in full, and a table's rows, unless verbose.
+_STYLES = {
+    "pass": "32",
+    "fix": "32",
+    "fail": "1;31",
+    "error": "1;31",
+    "regression": "1;31",
+    "stale": "1;33",
+    "unknown": "1;35",
+    "note": "33",
+    "next": "36",
+    "heading": "1",
+    "faint": "2",
+    "alarm": "1;37;41",
+}
+
+
+class TerminalReport:
+    """Safe to call from several threads. Progress shows only on a terminal."""
+
+    def __init__(self, total: int, *, verbose: bool = False) -> None:
+        self._total, self._verbose = total, verbose
+        # Held from the start, since the runner may redirect what agents print.
+        self._stream = sys.stdout
+        self._is_terminal = self._stream.isatty() and os.environ.get("TERM") != "dumb"
+        wants_colour = self._is_terminal or bool(os.environ.get("FORCE_COLOR"))
+        self._colour = wants_colour and not os.environ.get("NO_COLOR")
+        self._progress: Progress | None = None
+        self._lock = threading.Lock()
+        self._has_written = False
+
+    def __enter__(self) -> Self:
+        if self._is_terminal and self._total:
+            from replayeval.report.progress import Progress
+
+            self._progress = Progress(self._total, self._stream)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop_progress()
+
+    def started(self, label: str) -> None:
+        if self._progress:
+            self._progress.started(printable(label))
+
+    def finished(self, case: CaseResult) -> None:
+        if self._progress:
+            self._progress.finished(passed=case.verdict == "pass")
+        if self._verbose or self._total <= _MOST_SHOWN or case.verdict != "pass" or case.recording:
+            self._write([self._case_line(case), *(self._checks(case) if self._verbose else ())])
+
+    def summary(self, result: Result) -> None:
+        self._stop_progress()
+        cases = result.cases
+        blocks = list(self._failures(cases))
+        comparison = summary.comparison_table(cases)
+        if any(len(row) > 1 for row in summary.grid(cases).rows.values()):
+            blocks += [self._table(summary.case_table(cases)), self._table(comparison)]
+        blocks.append(self._table(summary.repeats_table(cases)))
+        blocks.append(self._table(summary.baseline_table(result)))
+        noted = [f"note: {printable(note)}" for note in summary.notes_on_passes(cases)]
+        blocks.append(self._capped([self._styled(note, "note") for note in noted], "note"))
+        blocks += [self._totals(result), self._not_undone(result.not_undone)]
+        lines = [line for block in blocks if block for line in ("", *block)]
+        self._write(lines if self._has_written else lines[1:])
+
+    def _case_line(self, case: CaseResult) -> str:
+        remarks = [variant(case), tally(case), summary.usage([case]) if self._verbose else ""]
+        remarks.append(f"cassette {case.recording}" if case.recording else "")
+        label = "stale allowed" if case.stale_allowed else "see note" if notes(case) else ""
+        parts = (
+            self._styled(case.verdict.upper(), case.verdict) + " " * (7 - len(case.verdict)),
+            printable(case.name),
+            self._styled(f"({label})" if label else "", "note"),
+            self._styled(
+                printable("".join(f" {remark} " for remark in remarks if remark)), "faint"
+            ),
+        )
+        return " ".join(filter(None, parts)).rstrip()
+
+    def _checks(self, case: CaseResult) -> Iterator[str]:
+        for number, run in enumerate(case.runs, 1):
+            for check in run.checks:
+                mark = "crashed" if check.crashed else "ok" if check.passed else "failed"
+                mark = mark if check.weight or check.crashed else "info"
+                which = f"run {number}  " if len(case.runs) > 1 else ""
+                text = f"{check.name}: {check.message}" if check.message else check.name
+                yield self._styled(f"        {which}{mark:<8}{printable(text)}", "faint")
+
+    def _failures(self, cases: Sequence[CaseResult]) -> Iterator[list[str]]:
+        # A failure outranks a stale recording, so it is the last to be left out.
+        failed = [case for case in cases if case.verdict != "pass"]
+        failed.sort(key=lambda case: case.verdict not in ("fail", "error"))
+        shown = failed if self._verbose else failed[:_MOST_SHOWN]
+        for case in shown:
+            yield [self._failure_line(line, case) for line in failure_lines(case)]
+        if len(shown) < len(failed):
+            yield [self._left_out(len(failed) - len(shown), "case")]
+
+    def _failure_line(self, line: Line, case: CaseResult) -> str:
+        return self._styled(line.text, case.verdict if line.role == "title" else line.role)
+
+    def _table(self, table: Table) -> list[str]:
+        if not table.rows:
+            return []
+        shown = table.rows if self._verbose else table.rows[:_MOST_SHOWN]
+        header, *rows = ([printable(text) for text in row] for row in (table.header, *shown))
+        widths = [max(map(_width, column)) for column in zip(header, *rows, strict=True)]
+
+        def line(cells: list[str], style: str = "") -> str:
+            padded = (
+                self._styled(text, style or _cell_style(text)) + " " * (width - _width(text))
+                for text, width in zip(cells, widths, strict=True)
+            )
+            return ("  " + "  ".join(padded)).rstrip()
+
+        lines = [self._styled(table.title, "heading"), line(header, "faint"), *map(line, rows)]
+        hidden = len(table.rows) - len(shown)
+        return lines + [f"  {self._left_out(hidden, 'row')}"] * bool(hidden)
+
+    def _capped(self, lines: list[str], noun: str) -> list[str]:
+        if self._verbose or len(lines) <= _MOST_SHOWN:
+            return lines
+        return [*lines[:_MOST_SHOWN], self._left_out(len(lines) - _MOST_SHOWN, noun)]
+
+    def _left_out(self, number: int, noun: str) -> str:
+        more = summary.counted(number, f"more {noun}")
+        return self._styled(f"... and {more}; --verbose and --html show all", "faint")
+
+    def _totals(self, result: Result) -> list[str]:
+        style = {0: "pass", 3: "stale"}.get(result.exit_code, "fail")
+        lines = (
+            self._styled(summary.usage(result.cases), "faint"),
+            summary.recording_line(result),
+            summary.baseline_line(result),
+            self._styled(summary.headline(result), style),
+            self._styled(summary.INTERRUPTED, "fail") if result.interrupted else "",
+        )
+        return list(filter(None, lines))
+
+    def _not_undone(self, changes: list[str]) -> list[str]:
+        if not changes:
+            return []
+        return [
+            self._styled(f"!!! {summary.NOT_UNDONE} !!!", "alarm"),
+            *(self._styled(f"  {printable(change)}", "fail") for change in changes),
+            self._styled(f"  {summary.RESTORE}", "next"),
+        ]
+
+    def _styled(self, text: str, style: str) -> str:
+        if not (self._colour and text and style in _STYLES):
+            return text
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+
+    def _write(self, lines: list[str]) -> None:
+        text = "\n".join(lines)
+        with self._lock:
+            self._has_written = True
+            if self._progress:
+                self._progress.print(text)
+                return
+            try:
+                self._stream.write(text + "\n")
+                self._stream.flush()
+            except BrokenPipeError:
+                # The reader left, as `head` does. The run must still undo and write its files.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())
+
+    def _stop_progress(self) -> None:
+        if self._progress:
+            self._progress.stop()
+            self._progress = None
+
+
+def _cell_style(text: str) -> str:
+    word = text.partition(" ")[0]
+    return word if word in (*summary.VERDICTS, "regression", "fix") else ""
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    visible = (character for character in text if not unicodedata.combining(character))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in visible)
