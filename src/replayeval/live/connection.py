@@ -1,0 +1,49 @@
+"""How to reach one live service, and what may be written there."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from urllib.parse import urlsplit
+
+from replayeval.core.http import Request
+from replayeval.service.state import Address
+
+
+@dataclass(frozen=True, slots=True)
+class Connection:
+    """Holds real credentials, which its `repr` leaves out."""
+
+    name: str
+    url: str = field(repr=False)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """For replayeval's own requests. An agent's requests keep their own."""
+    borrow: Sequence[str] = ()
+    """Globs of the addresses that are lent."""
+    allow_live: Sequence[str] = ()
+    """Undeclared writes that may be sent, such as `POST /configs/*/reload`."""
+    secret: Sequence[str] = ()
+    verify: bool | str = True
+    cert: str | None = None
+    timeout: float = 30
+
+    @property
+    def base(self) -> str:
+        """The URL without credentials, query or final slash. Safe to store and show."""
+        parts = urlsplit(self.url)
+        return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
+
+    def lends(self, address: Address) -> bool:
+        text = str(address)
+        return any(text == glob or fnmatchcase(text, glob) for glob in self.borrow)
+
+    def allows(self, request: Request) -> bool:
+        path = request.path.rstrip("/")
+        for rule in self.allow_live:
+            method, _, glob = rule.strip().rpartition(" ")
+            glob = re.sub(r"\{[^{}/]*\}", "*", glob).rstrip("/")
+            if method.strip().upper() in ("", "*", request.method) and fnmatchcase(path, glob):
+                return True
+        return False

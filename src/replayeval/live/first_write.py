@@ -1,0 +1,237 @@
+"""Before a kind is first written: make, read and delete a scratch item, to be sure that we can."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from collections.abc import Iterator
+from dataclasses import replace
+
+from replayeval.core.diff import MISSING, same
+from replayeval.core.jsontext import Json, dumps
+from replayeval.live.bodies import json_in, read_page
+from replayeval.live.errors import Surprise
+from replayeval.live.journal import Entry
+from replayeval.live.layout import Layout, Ref, as_id
+from replayeval.live.ledger import Ledger
+from replayeval.live.overwrite import Overwriter
+from replayeval.live.remote import scratch_name
+from replayeval.service.state import Document
+
+
+class FirstWriteCheck:
+    """Leaves the kind's confirmed layout in the routes, or raises `Surprise`."""
+
+    def __init__(self, ledger: Ledger, collection: Ref) -> None:
+        self._ledger, self._remote, self._routes = ledger, ledger.remote, ledger.routes
+        self._collection = collection
+        self._declared = self._routes[collection.kind]
+        self._envelopes: list[str | None] = [self._declared.envelope]
+        self._rejections: list[tuple[int, str]] = []
+        self._renamed: Document | None = None
+        """A scratch item that did not get the name that we gave it."""
+
+    def run(self, example: Document, sample: Document) -> None:
+        """`sample` is about to be written, and stands in where the example is not enough."""
+        try:
+            self._run(example, sample)
+        except BaseException:
+            self._routes[self._collection.kind] = replace(self._layout, checked=False)
+            raise
+
+    @property
+    def _layout(self) -> Layout:
+        return self._routes[self._collection.kind]
+
+    def _run(self, example: Document, sample: Document) -> None:
+        numeric = self._look_around()
+        first, second, third = sorted(_new_name(numeric) for _ in range(3))
+        entry, sent = self._find_a_way_to_create(second, example, sample)
+        try:
+            self._note_what_it_holds(entry, sent)
+            self._require_as_declared()
+            self._require_listed(entry)
+        finally:
+            if not self._layout.checked:
+                self._remove(entry)
+        # Made out of alphabetical order, three items show the mock how lists are sorted.
+        more = [self._create(name, sent)[0] for name in (third, first)]
+        self._remote.documents(self._collection)
+        for each in (*reversed(more), entry):
+            if each:
+                self._remove(each)
+
+    def _look_around(self) -> bool:
+        """List the kind and read a missing item. Returns whether clients choose numeric ids."""
+        layout, wire = self._layout, self._remote.wire
+        page = read_page(layout, json_in(wire.get(layout.url(self._collection))))
+        self._envelopes += [page.wrapper if page else None, "data", None]
+        members = self._remote.members(self._collection) or {}
+        ids = [item.ids[-1] for item in members]
+        numeric = bool(ids) and all(id.isdecimal() for id in ids)
+        missing = self._collection.item(str(_new_name(numeric)))
+        response = wire.get(layout.url(missing))
+        if response.ok and response.body and json_in(response) is not None:
+            raise self._surprise(
+                f"GET {layout.url(missing)} answered {response.status} for an item that cannot "
+                "exist, so what is there cannot be told from what is not.",
+                {"path": "THE PATH OF ONE ITEM"},
+            )
+        return not layout.key and (numeric or response.status in (400, 422))
+
+    def _find_a_way_to_create(
+        self, name: str | int, example: Document, sample: Document
+    ) -> tuple[Entry, Document]:
+        own = (self._declared.key, *self._declared.id_fields)
+        tried: list[Document] = []
+        for source in (example, {**example, **sample}):
+            fields = {field: value for field, value in source.items() if field not in own}
+            if fields not in tried:
+                tried.append(fields)
+                for layout in self._candidates():
+                    self._routes[layout.name] = layout
+                    if entry := self._try(name, fields):
+                        return entry, fields
+        self._routes[self._declared.name] = self._declared
+        raise self._no_way_to_create(example, sample)
+
+    def _candidates(self) -> Iterator[Layout]:
+        """Yield the declared conventions, then the others, so that a surprise can name them."""
+        declared = self._declared
+        seen = set()
+        for envelope in self._envelopes:  # Grows as answers show their wrapping.
+            if envelope not in seen:
+                seen.add(envelope)
+                for wraps in (True, False) if envelope else (True,):
+                    base = replace(declared, envelope=envelope, wraps_requests=wraps)
+                    ways = [replace(base, create="POST")]
+                    if not declared.key:
+                        ways.append(replace(base, create="PUT"))
+                        ways.append(replace(base, create="PUT", puts_id=True))
+                        ways += [replace(ways[0], id="id")] * (base.name_field != "id")
+                    yield from sorted(
+                        ways, key=lambda way: way.create != (declared.create or "POST")
+                    )
+
+    def _try(self, name: str | int, fields: Document) -> Entry | None:
+        entry, line = self._create(name, fields)
+        if entry is None:
+            status = int(match[1]) if (match := re.search(r" answered (\d+)", line)) else 0
+            self._rejections.append((status, line))
+            if status == 401:
+                raise self._no_way_to_create({}, {})
+            return None
+        layout = self._layout
+        document = layout.document(entry.holds)
+        wrappers = [field for field, value in document.items() if _holds(value, entry, name)]
+        if wrappers and not _holds(document, entry, name) and not fields.keys() & document.keys():
+            self._envelopes.append(wrappers[0])
+        elif (as_id(document.get(layout.key)) if layout.key else entry.ref.ids[-1]) != str(name):
+            self._renamed = self._renamed or document
+        elif not layout.envelope or document is not entry.holds:
+            return entry
+        self._remove(entry)
+        return None
+
+    def _create(self, name: str | int, fields: Document) -> tuple[Entry | None, str]:
+        item = self._collection.item(str(name))
+        if isinstance(name, int) and self._remote.read(item) is not None:
+            raise Surprise(f"{self._layout.url(item)} is taken by chance; run the command again")
+        label = f"scratch item {self._collection.kind}/{name}"
+        return self._ledger.create(self._collection, name, fields, label, scratch=True)
+
+    def _remove(self, entry: Entry) -> None:
+        writer = Overwriter(self._ledger, entry)
+        if not writer.delete():
+            url = self._layout.url(entry.ref)
+            raise Surprise(
+                f"{self._subject}: {writer.trouble or f'{url} can still be read after DELETE'}\n"
+                "  replayeval writes only what it can remove again, so it has stopped."
+            )
+
+    def _note_what_it_holds(self, entry: Entry, sent: Document) -> None:
+        layout, first, again = self._layout, entry.holds, self._remote.read(entry.ref)
+        document, later = layout.document(first), layout.document(again)
+        names = (*layout.id_fields, *(name for name in document if name != layout.key))
+        id = next((name for name in names if as_id(document.get(name)) == entry.ref.ids[-1]), None)
+        restless = {name for name in document if not same(document[name], later.get(name))}
+        outside = layout.outside(again)
+        self._routes[layout.name] = replace(
+            layout,
+            id=id or layout.id,
+            generated=sorted({*layout.generated, *restless}),
+            supplied={n: v for n, v in document.items() if n not in (*sent, id, layout.key)},
+            beside={n: v for n, v in layout.outside(first).items() if same(v, outside.get(n))},
+            hidden=[name for name in sent if _is_hidden(sent[name], document.get(name, MISSING))],
+        )
+
+    def _require_as_declared(self) -> None:
+        declared, found = self._declared, self._layout
+        needed = {}
+        if found.envelope != declared.envelope:
+            needed["envelope"] = found.envelope or "null"
+        if found.create != (declared.create or (found.create if not needed else "POST")):
+            needed["create"] = str(found.create)
+        if needed:
+            raise self._surprise("the service does not follow the declared conventions.", needed)
+
+    def _require_listed(self, entry: Entry) -> None:
+        layout = self._layout
+        if layout.key and entry.ref not in (self._remote.members(self._collection) or {}):
+            raise self._surprise(
+                f"GET {layout.url(self._collection)} does not show a new item by its id, so items "
+                f'cannot be found by "{layout.key}".',
+                {"id": "THE FIELD THAT HOLDS THE ID"},
+            )
+        self._routes[layout.name] = replace(layout, checked=True)
+
+    def _no_way_to_create(self, example: Document, sample: Document) -> Surprise:
+        if self._renamed is not None:
+            fields = {**self._renamed, **sample, **example}
+            texts = [n for n, v in fields.items() if isinstance(v, str) and n != "id"]
+            key = "name" if "name" in texts or not texts else texts[0]
+            if self._declared.key:
+                cause = f'a new item does not keep the "{self._declared.key}" that it is given.'
+                return self._surprise(cause, {"key": "A FIELD THAT CLIENTS SET"})
+            return self._surprise("the server chooses the id of a new item.", {"key": key})
+        lines = [line for status, line in self._rejections if status not in (404, 405, 501)]
+        statuses = {status for status, _ in self._rejections}
+        cause = f"a scratch item could not be created.\n  {(lines or [self._rejections[0][1]])[0]}"
+        if statuses & {401, 403}:
+            service = self._ledger.service
+            hint = f"Give services.{service} `headers` that may create and delete these."
+            return Surprise(f"{self._subject}: {cause}\n  {hint}")
+        if not lines:
+            return self._surprise(cause, {"path": "THE PATH OF ONE ITEM"})
+        named = re.findall(r'"(\w+)":\[?"[^"]*required|(\w+)\W* is (?:a )?required', lines[0])
+        needed = ", ".join(f"{a or b}: VALUE" for a, b in named if (a or b) not in _ERROR_FIELDS)
+        return self._surprise(cause, {"example": f"{{{needed or 'FIELD: VALUE'}}}"})
+
+    @property
+    def _subject(self) -> str:
+        return f'service "{self._ledger.service}", kind "{self._collection.kind}"'
+
+    def _surprise(self, cause: str, declaration: dict[str, str]) -> Surprise:
+        lines = {"path": self._declared.path, **declaration}
+        return Surprise(
+            f"{self._subject}: {cause}\n"
+            f"  Declare under services.{self._ledger.service}.resources:\n"
+            f"    {self._collection.kind}:\n"
+            + "\n".join(f"      {name}: {value}" for name, value in lines.items())
+        )
+
+
+_ERROR_FIELDS = ("error", "message", "detail", "description")
+
+
+def _new_name(numeric: bool) -> Json:
+    return 1_000_000_000 + secrets.randbelow(1_000_000_000) if numeric else scratch_name()
+
+
+def _holds(value: Json, entry: Entry, name: str | int) -> bool:
+    own = (str(name), entry.ref.ids[-1])
+    return isinstance(value, dict) and any(as_id(item) in own for item in value.values())
+
+
+def _is_hidden(sent: Json, shown: Json) -> bool:
+    return sent is not None and (shown is MISSING or ("***" in dumps(shown) and shown != sent))

@@ -1,0 +1,203 @@
+"""The undo journal: one JSON record a line, on disk before the write that it covers is sent.
+
+A later record for an entry replaces the earlier ones. The file holds real values, so only its
+owner can read it, and it goes as soon as nothing is left to undo. It never holds headers.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from replayeval.core import jsontext
+from replayeval.core.errors import InvalidFile, UsageError, location
+from replayeval.core.files import portable_name
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.live.errors import Surprise
+from replayeval.live.layout import Layout, Ref
+from replayeval.live.routes import Routes
+from replayeval.service.state import Document
+
+_FORMAT = 1
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """One resource that we may have changed."""
+
+    service: str
+    ref: Ref
+    """A collection, while a create has not yet told us the id."""
+    label: str
+    before: Json = None
+    """The body to put back. None if the resource was not there."""
+    holds: Json = None
+    """The body as last read back."""
+    unanswered: list[Document | None] = field(default_factory=list)
+    """Writes that may or may not have been applied: the fields sent, or None for a delete."""
+    written: list[str] = field(default_factory=list)
+    """The fields that hold values of ours."""
+    known: list[str] | None = None
+    """For a create without an id: the ids that the collection held before."""
+    confirmed: bool = False
+    """The service said that it created something."""
+    came_with: list[str] = field(default_factory=list)
+    """The URLs of children that were there as soon as the resource was."""
+    scratch: str = ""
+    """The random name that shows it to be ours, whatever else it holds."""
+    number: int = 0
+
+
+class Journal:
+    """Entering it takes the suite's lock, and reads what an earlier command left."""
+
+    def __init__(self, directory: Path, suite: str) -> None:
+        self.path = directory / f"{portable_name(suite)}.journal"
+        self.entries: dict[int, Entry] = {}
+        self.services: dict[str, tuple[str, Routes]] = {}
+        """The base URL and the layouts that each service's entries were made under."""
+        self._lock = FileLock(self.path.with_suffix(".lock"), thread_local=False)
+        self._numbers = itertools.count(1)
+        self._length = 0
+        self._undoing = False
+
+    def __enter__(self) -> Journal:
+        directory = self.path.parent
+        try:
+            directory.mkdir(parents=True, exist_ok=True)
+            ignore = directory / ".gitignore"
+            if not ignore.exists() or not ignore.stat().st_size:
+                ignore.write_text("*\n")
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            raise UsageError("another live command is running on this suite; wait for it") from None
+        except OSError as error:
+            raise InvalidFile(directory, f"cannot be written: {error.strerror}") from None
+        try:
+            self._load()
+        except BaseException:
+            self._lock.release()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._lock.release()
+
+    @contextlib.contextmanager
+    def undoing(self) -> Iterator[None]:
+        """Let writes go ahead on a full disk: not undoing them would be worse."""
+        self._undoing = True
+        try:
+            yield
+        finally:
+            self._undoing = False
+
+    def write_ahead(self, entries: list[Entry], base: str, routes: Routes) -> None:
+        """Put entries safely on disk, or raise `Surprise`: their write must then not be sent."""
+        if not entries:
+            return
+        service = entries[0].service
+        records: list[JsonObject] = []
+        if not self._length or self.services.get(service) != (base, routes):
+            kinds = [_as_data(layout) for layout in routes.values()]
+            records.append({"format": _FORMAT, "service": service, "base": base, "kinds": kinds})
+        for entry in entries:
+            entry.number = entry.number or next(self._numbers)
+        try:
+            self._append([*records, *({"entry": _as_data(entry)} for entry in entries)])
+        except OSError as error:
+            if not self._undoing:
+                raise Surprise(
+                    f"{location(self.path)} cannot be written: {error.strerror}\n"
+                    "  Nothing is sent to a live service that could not be undone after a crash."
+                ) from None
+        self.services[service] = base, Routes(routes)
+        self.entries.update((entry.number, entry) for entry in entries)
+
+    def update(self, entry: Entry) -> None:
+        """Note a write's outcome. If the disk is full, the earlier record still covers it."""
+        if entry.number in self.entries:
+            with contextlib.suppress(OSError):
+                self._append([{"entry": _as_data(entry)}])
+
+    def close(self, entry: Entry) -> None:
+        """Note that nothing is left to undo for an entry."""
+        if self.entries.pop(entry.number, None):
+            with contextlib.suppress(OSError):
+                self._append([{"closed": entry.number}])
+
+    def remove_if_finished(self) -> None:
+        if not self.entries:
+            self.path.unlink(missing_ok=True)
+            self.services.clear()
+            self._length = 0
+
+    def _append(self, records: list[JsonObject]) -> None:
+        data = b"".join(jsontext.dump_bytes(record) + b"\n" for record in records)
+        flags = os.O_WRONLY | os.O_CREAT | getattr(os, "O_BINARY", 0)
+        with os.fdopen(os.open(self.path, flags, 0o600), "wb") as file:
+            # Write over any torn line, so that only the last line can ever be torn.
+            file.truncate(self._length)
+            file.seek(self._length)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if not self._length:
+            _sync_folder(self.path.parent)
+        self._length += len(data)
+
+    def _load(self) -> None:
+        for number, line in enumerate(self._whole_lines(), 1):
+            try:
+                self._apply(jsontext.loads(line))
+            except (ValueError, TypeError, KeyError, AttributeError) as error:
+                hint = "Mend or remove that line, then run: replayeval restore"
+                cause = f"not a record of this version's journal ({type(error).__name__})"
+                raise InvalidFile(self.path, cause, line=number, hint=hint) from None
+            self._length += len(line) + 1
+        self._numbers = itertools.count(max(self.entries, default=0) + 1)
+        self.remove_if_finished()
+
+    def _whole_lines(self) -> Iterator[bytes]:
+        """A torn last line was never flushed, so the write that it covers was never sent."""
+        try:
+            yield from self.path.read_bytes().split(b"\n")[:-1]
+        except FileNotFoundError:
+            return
+        except OSError as error:
+            raise InvalidFile(self.path, f"cannot be read: {error.strerror}") from None
+
+    def _apply(self, record: JsonObject) -> None:
+        if "closed" in record:
+            self.entries.pop(record["closed"], None)
+        elif "entry" in record:
+            entry = Entry(**record["entry"])
+            kind, ids = entry.ref
+            entry.ref = Ref(self.services[entry.service][1][kind].name, tuple(ids))
+            self.entries[entry.number] = entry
+        elif record["format"] == _FORMAT:
+            routes = Routes({kind["name"]: Layout(**kind) for kind in record["kinds"]})
+            self.services[record["service"]] = record["base"], routes
+        else:
+            raise ValueError(record["format"])
+
+
+def _as_data(value: Any) -> JsonObject:
+    return {each.name: getattr(value, each.name) for each in fields(value)}
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a new file's name survive a power cut, on systems that allow it."""
+    with contextlib.suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,281 @@
+"""The one way that a write reaches a service: journal it, send it, read it back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TypeAlias
+
+from replayeval.core.diff import MISSING, same
+from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.jsontext import Json, dumps
+from replayeval.live.bodies import json_in, possible_ids
+from replayeval.live.errors import Refusal, Unavailable
+from replayeval.live.journal import Entry, Journal
+from replayeval.live.layout import Ref
+from replayeval.live.ownership import carries, foreign_change
+from replayeval.live.remote import Remote
+from replayeval.live.signals import signals_delayed
+from replayeval.live.wire import PAUSES, is_transient, pause
+from replayeval.service.state import Document
+
+Intents: TypeAlias = Mapping[Entry, Document | None]
+"""What a request may do: the fields that it gives each resource, or None to delete it."""
+
+Reply: TypeAlias = Response | NoResponse
+
+_MOST_WATCHED = 25
+
+
+class Ledger:
+    """What we have changed on one service."""
+
+    def __init__(self, remote: Remote, journal: Journal) -> None:
+        self.remote, self.routes, self.journal = remote, remote.routes, journal
+        self.service = remote.wire.connection.name
+        self.on_read_back: Callable[[Ref, Json], None] = lambda ref, body: None
+        self.beyond_undo: list[str] = []
+        """Changes that a request turned out to make, of which nothing had been saved."""
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for entry in self.journal.entries.values() if entry.service == self.service]
+
+    def entry_for(self, item: Ref) -> Entry | None:
+        return next((entry for entry in self.entries if entry.ref == item), None)
+
+    def new_entry(self, ref: Ref, label: str, before: Json = None) -> Entry:
+        """Return an entry, which joins the journal with its first write."""
+        return Entry(self.service, ref, label, before=before, holds=before)
+
+    def new_creation(self, collection: Ref, label: str, listed: list[Document] | None) -> Entry:
+        entry = self.new_entry(collection, label)
+        if listed is not None:
+            layout = self.routes[collection.kind]
+            entry.known = [id for item in listed for id in possible_ids(layout, item)[:1]]
+        return entry
+
+    def create(
+        self, collection: Ref, name: str | int, fields: Document, label: str, *, scratch: bool
+    ) -> tuple[Entry | None, str]:
+        """Create an item that is known to be missing. Returns it, and the exchange as a line."""
+        layout = self.routes[collection.kind]
+        request = layout.creation(collection, name, fields)
+        entries = []
+        if not layout.key:
+            item = collection.item(str(name))
+            entries.append(self.entry_for(item) or self.new_entry(item, label))
+        if request.method == "POST":  # The server may not use the id that it is given.
+            entries.append(self.new_creation(collection, label, self.remote.documents(collection)))
+        for entry in entries:
+            entry.scratch = str(name) if scratch else ""
+        sent = layout.document(json_in(request))
+        response = self.write_own(request, dict.fromkeys(entries, sent))
+        made = next((entry for entry in entries if entry.holds is not None), None)
+        if made is None and is_transient(response):
+            raise Unavailable(self.remote.wire.describe(request, response))
+        return made, self.remote.wire.describe(request, response)
+
+    def write(self, request: Request, intents: Intents, send: Callable[[Request], Reply]) -> Reply:
+        """Send a request once. Raises `Unavailable` if it was sent and cannot be read back."""
+        with signals_delayed():
+            self._write_ahead(intents)
+            response = send(request)
+            outcome = _outcome(response)
+            for entry in intents:
+                entry.confirmed = isinstance(response, Response) and response.status in (201, 202)
+                if outcome == "rejected":
+                    entry.unanswered.pop()
+                    self.journal.update(entry)
+            for entry, sent in intents.items():
+                if not self.routes.is_item(entry.ref):
+                    self._identify(entry, response, [each.ref for each in intents])
+                elif outcome == "rejected":
+                    self.refresh(entry)
+                else:
+                    self._read_back(entry, sent, applied=outcome == "applied")
+            return response
+
+    def write_own(self, request: Request, intents: Intents) -> Reply:
+        """Send a request of our own, trying again for as long as it has had no effect."""
+        response: Reply = NoResponse("dropped")
+        earlier = [(entry.ref, entry.holds) for entry in intents]
+        for seconds in PAUSES:
+            pause(seconds, response)
+            response = self.write(request, intents, self.remote.wire.send)
+            if response == NoResponse("timeout") and request.method == "POST":
+                break  # It may still be applied, and a second one would make a duplicate.
+            if not is_transient(response) or earlier != [(e.ref, e.holds) for e in intents]:
+                break
+        return response
+
+    def refresh(self, entry: Entry) -> str | None:
+        """Catch up with a resource. Returns how someone else has changed it, if they have."""
+        if not self.routes.is_item(entry.ref):
+            self._identify(entry, None, [])
+            return None
+        body = self.remote.read(entry.ref)
+        change = foreign_change(self.routes[entry.ref.kind], entry, body)
+        if change is None:
+            if not same(body, entry.holds):
+                del entry.unanswered[:1]
+            self._accept(entry, body)
+        return change
+
+    def settle_unanswered(self) -> None:
+        """Look again for the effects of writes that got no answer: they may have come late."""
+        for entry in self.entries:
+            if entry.unanswered:
+                with self.remote.off_the_record():
+                    self.refresh(entry)
+
+    def watched(self, written: Intents, *, nearby: bool = False) -> list[Entry]:
+        """Return our other resources that are intact, so that a write can answer for changes."""
+        others = [e for e in self.entries if e not in written and self.routes.is_item(e.ref)]
+        if nearby or len(others) > _MOST_WATCHED:
+            others = [entry for entry in others if self._is_related(entry, written)]
+        with self.remote.off_the_record():
+            return [entry for entry in others if self.refresh(entry) is None]
+
+    def take_side_effects(self, watched: list[Entry]) -> None:
+        for entry in watched:
+            self._accept(entry, self.remote.read(entry.ref))
+
+    def _is_related(self, entry: Entry, written: Intents) -> bool:
+        """Whether a resource is nested with one that is written, or one holds the other's id."""
+        own = self.routes[entry.ref.kind].document(entry.holds).values()
+        return any(
+            other.ref in self.routes.ancestors(entry.ref)
+            or entry.ref in self.routes.ancestors(other.ref)
+            or any(str(value) in other.ref.ids[-1:] for value in own)
+            or any(str(value) in entry.ref.ids[-1:] for value in (sent or {}).values())
+            for other, sent in written.items()
+        )
+
+    def _write_ahead(self, intents: Intents) -> None:
+        for entry, sent in intents.items():
+            entry.unanswered.append(sent)
+        try:
+            self.journal.write_ahead(list(intents), self.remote.wire.connection.base, self.routes)
+        except Exception:
+            for entry in intents:
+                entry.unanswered.pop()
+            raise
+
+    def _read_back(self, entry: Entry, sent: Document | None, *, applied: bool) -> None:
+        body = self.remote.read(entry.ref)
+        if entry.confirmed and entry.holds is None and sent is not None:
+            for seconds in PAUSES[1:3]:  # Reads may lag behind writes.
+                if body is None:
+                    pause(seconds)
+                    body = self.remote.read(entry.ref)
+            applied = applied and body is not None
+        if applied or not same(body, entry.holds):
+            entry.unanswered.pop()
+        self._accept(entry, body, sent)
+
+    def _accept(self, entry: Entry, body: Json, sent: Document | None = None) -> None:
+        layout = self.routes[entry.ref.kind]
+        appeared = entry.holds is None and body is not None
+        unchanged = same(body, entry.holds)
+        entry.holds = body
+        document = layout.document(body)
+        ours = [
+            name for name in sent or {} if same((sent or {})[name], document.get(name, MISSING))
+        ]
+        entry.written = sorted({*entry.written, *ours})
+        if entry.before is None and body is None and not entry.unanswered:
+            self.journal.close(entry)
+        elif sent is not None or not unchanged:
+            self.journal.update(entry)
+        self.on_read_back(entry.ref, body)
+        if appeared and sent is not None and self.routes.collections_under(entry.ref):
+            self._note_children(entry)
+
+    def _note_children(self, entry: Entry) -> None:
+        with self.remote.off_the_record():
+            lists = [self.remote.members(each) for each in self.routes.collections_under(entry.ref)]
+        entry.came_with = [self.routes.url(child) for listed in lists for child in listed or ()]
+        if entry.came_with:
+            self.journal.update(entry)
+
+    def _identify(self, entry: Entry, response: Reply | None, named: list[Ref]) -> None:
+        """Find what a POST made, from its answer or else by what is new in the collection."""
+        answered = response is not None and _outcome(response) == "applied"
+        made = None
+        if entry.unanswered and isinstance(response, Response) and response.ok:
+            made = self._named_in_answer(entry, response, named)
+        if entry.unanswered and not made:
+            made = self._new_in_list(entry, answered=answered)
+        if made and not self.entry_for(made[0]):
+            entry.ref, entry.known = made[0], None
+            sent = entry.unanswered.pop()
+            entry.unanswered.clear()
+            self._accept(entry, made[1], sent)
+        elif made or not entry.unanswered or (answered and not entry.confirmed):
+            entry.unanswered.clear()
+            self.journal.close(entry)
+        else:
+            self.journal.update(entry)
+
+    def _named_in_answer(
+        self, entry: Entry, response: Response, named: list[Ref]
+    ) -> tuple[Ref, Json] | None:
+        layout = self.routes[entry.ref.kind]
+        items = [entry.ref.item(id) for id in possible_ids(layout, json_in(response))]
+        link = self.remote.wire.relative(
+            response.headers.get("location", ""), layout.url(entry.ref)
+        )
+        located = self.routes.match(link.partition("?")[0]) if link else None
+        if located and located.collection == entry.ref and layout.is_item(located):
+            items.insert(0, located)
+        for item in items:
+            if (own := self.entry_for(item)) and own.holds is not None:
+                if item not in named:
+                    self._accept(own, self.remote.read(item))
+                return item, own.holds
+            was_there = not entry.confirmed if entry.known is None else item.ids[-1] in entry.known
+            if was_there and entry.known is not None and item == items[0] and not entry.scratch:
+                self.beyond_undo.append(
+                    f"{self.service}: POST {layout.url(entry.ref)} answered with "
+                    f"{layout.url(item)}, which was already there and may have been overwritten"
+                )
+                return None
+            if not was_there and (body := self._read_guess(item)) is not None:
+                return item, body
+        return None
+
+    def _new_in_list(self, entry: Entry, *, answered: bool) -> tuple[Ref, Json] | None:
+        if entry.known is None:
+            return None
+        layout, sent = self.routes[entry.ref.kind], entry.unanswered[-1] or {}
+        known = set(entry.known)
+        matches = []
+        for listed in self.remote.documents(entry.ref) or ():
+            ids = possible_ids(layout, listed)
+            if not ids or ids[0] in known or not carries(layout, listed, sent):
+                continue
+            reads = ((item, self._read_guess(item)) for item in map(entry.ref.item, ids))
+            item, body = next((read for read in reads if read[1] is not None), (entry.ref, None))
+            document = layout.document(body)
+            shares = (
+                entry.scratch in dumps(body) if entry.scratch else sent.keys() & document.keys()
+            )
+            if body is not None and (answered or shares) and carries(layout, document, sent):
+                matches.append((item, body))
+        unclaimed = [match for match in matches if not self.entry_for(match[0])]
+        twins = [e for e in self.entries if (e.ref, e.unanswered[-1:]) == (entry.ref, [sent])]
+        if len(unclaimed) > len(twins):
+            urls = ", ".join(layout.url(item) for item, _ in unclaimed)
+            raise Refusal(f"cannot tell which of {urls} is ours")
+        return next(iter(unclaimed or (matches if entry.confirmed else ())), None)
+
+    def _read_guess(self, item: Ref) -> Json:
+        """Read by a value that may not be the id at all, so that errors only mean no."""
+        response = self.remote.wire.get(self.routes.url(item))
+        return json_in(response) if response.ok and response.body else None
+
+
+def _outcome(response: Reply) -> str:
+    if isinstance(response, NoResponse) or response.status >= 500 or response.status in (202, 408):
+        return "unsure"
+    return "applied" if response.ok or response.status in (302, 303) else "rejected"

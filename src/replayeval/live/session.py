@@ -1,0 +1,114 @@
+"""A live command from start to end: nothing is written outside one, or left behind by one."""
+
+from __future__ import annotations
+
+import signal
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+
+from replayeval.core.errors import UsageError, location
+from replayeval.core.http import Exchange
+from replayeval.live.case import LiveCase
+from replayeval.live.connection import Connection
+from replayeval.live.errors import Refusal, Surprise, Unavailable
+from replayeval.live.journal import Journal
+from replayeval.live.service import LiveService
+from replayeval.live.signals import signals_held
+from replayeval.live.undo import undo
+from replayeval.service.description import ServiceDescription
+from replayeval.service.state import ABSENT, Address, Given
+
+
+class LiveSession:
+    """A context manager. Entering it locks the suite; leaving it undoes whatever is left."""
+
+    def __init__(
+        self,
+        directory: Path,
+        suite: str,
+        services: Mapping[str, tuple[Connection, ServiceDescription]],
+    ) -> None:
+        self._journal = Journal(directory, suite)
+        self._lock = threading.RLock()
+        self._services = {
+            name: LiveService(connection, description, self._journal, self._lock)
+            for name, (connection, description) in services.items()
+        }
+        self._cases: dict[str, LiveCase] = {}
+        self._inspected: set[tuple[str, Address, bool]] = set()
+        self._needs_undo = False
+        self._held_signal: int | None = None
+        self.left: list[str] = []
+        """What the latest undo could not put back."""
+
+    def __enter__(self) -> LiveSession:
+        self._journal.__enter__()
+        if self._journal.entries:
+            self._journal.__exit__()
+            raise UsageError(
+                "an earlier live command did not finish undoing its changes "
+                f"({location(self._journal.path)})\n  Run: replayeval restore"
+            )
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        try:
+            if self._needs_undo:
+                self.undo()
+        finally:
+            for service in self._services.values():
+                service.claims.release()
+                service.ledger.remote.wire.close()
+            self._journal.__exit__()
+
+    def check_given(self, service: str, given: Given) -> None:
+        """Raise `UsageError` if seeding this would touch what it must not. Only reads."""
+        case = LiveCase(self._services[service])
+        try:
+            for address, declared in given.items():
+                if (service, address, declared == ABSENT) not in self._inspected:
+                    case.inspect(address, declared)
+                    self._inspected.add((service, address, declared == ABSENT))
+        except (Refusal, Unavailable) as error:
+            raise UsageError(f'service "{service}": {error}') from None
+        finally:
+            self._services[service].claims.release()
+
+    def case(self, service: str) -> LiveCase:
+        """Start a case, which ends the service's previous one."""
+        if self._held_signal is not None:
+            number, self._held_signal = self._held_signal, None
+            signal.raise_signal(number)
+        if self.left:
+            raise Surprise("no case can start while changes are not undone: " + self.left[0])
+        if service in self._cases:
+            self._cases[service].end()
+        with self._lock:
+            self._needs_undo = True
+            self._cases[service] = LiveCase(self._services[service])
+            return self._cases[service]
+
+    def undo(self) -> list[str]:
+        """End every case and put everything back. Returns what could not be.
+
+        No signal stops it. One that arrives meanwhile takes effect when the next case starts.
+        """
+        with signals_held() as arrived:
+            for case in self._cases.values():
+                case.end()
+            with self._lock:
+                ledgers = {name: service.ledger for name, service in self._services.items()}
+                for ledger in ledgers.values():
+                    ledger.on_read_back = lambda item, body: None
+                self.left = undo(self._journal, ledgers).left
+                for service in self._services.values():
+                    self.left += service.ledger.beyond_undo
+                    service.claims.release()
+                self._needs_undo = False
+        self._held_signal = arrived[0] if arrived else self._held_signal
+        return list(self.left)
+
+    def checks(self, service: str) -> dict[str, list[Exchange]]:
+        """Return the exchanges of the first-write checks so far, by label."""
+        return dict(self._services[service].checks)
