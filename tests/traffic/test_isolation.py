@@ -1,6 +1,7 @@
 """A request counts for its own case, or for none."""
 
 import asyncio
+import os
 import queue
 import subprocess
 import sys
@@ -128,6 +129,18 @@ def test_a_job_that_outlives_its_case_is_refused(server):
         go.set()
         assert isinstance(late.result(), Blocked)
         assert pool.submit(attempt, server.url).result() == "live"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
+def test_a_forked_child_is_not_answered_by_a_copy_of_its_case():
+    with Case(OK):
+        if (child := os.fork()) == 0:
+            try:
+                os._exit(7 if isinstance(attempt(), Blocked) else 1)
+            finally:
+                os._exit(2)
+        assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7
 
 
 def test_a_worker_serves_each_case_that_queues_work_for_it():

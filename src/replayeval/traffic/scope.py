@@ -6,6 +6,7 @@ only running scope, unless another case gave that thread its work. Everything el
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager
@@ -84,6 +85,17 @@ class Scope:
             self._streams.pop(close, None)
 
 
+def _disown_scopes() -> None:
+    """In a forked child, a handler is a copy: its case would never learn what it answered."""
+    for scope in _running:
+        scope.ended = True
+    _running.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_disown_scopes)
+
+
 @contextmanager
 def unintercepted() -> Iterator[None]:
     """Let replayeval's own traffic past the handlers and the guard."""
@@ -151,7 +163,7 @@ def _ownerless(method: str, url: str, candidates: int) -> Escape:
     if candidates == 0:
         why = "no case is running, and an offline run opens no connection"
     elif candidates == 1:
-        why = "the case that started this thread or task has ended"
+        why = "the case that it came from has ended, or runs in another process"
     else:
         why = (
             "it came from a bare thread while several cases were running;"

@@ -78,7 +78,8 @@ def _route(request: Any) -> tuple[Scope | None, str]:
     url = request.url
     if url.scheme not in ("http", "https") or is_websocket(request.method, request.headers):
         return None, ""
-    text = f"{url.scheme}://{url.netloc.decode()}{url.raw_path.decode()}".removesuffix("?")
+    target = url.raw_path if url.query else url.raw_path.removesuffix(b"?")
+    text = f"{url.scheme}://{url.netloc.decode()}{target.decode()}"
     return scope_for(request.method, text), text
 
 
