@@ -38,7 +38,8 @@ def stream_of(body: JsonObject) -> Iterator[Event]:
 
 
 def _in_pieces(block: JsonObject) -> tuple[JsonObject, list[JsonObject]]:
-    start, deltas = dict(block), []
+    start = dict(block)
+    deltas: list[JsonObject] = []
     kind = string(block.get("type"))
     if kind.endswith("tool_use") and "input" in block:
         start["input"], given = {}, block["input"]

@@ -27,6 +27,15 @@ def reply_body(call: ModelCall) -> JsonObject:
     return _body_and_error(call.api, call.response)[0]
 
 
+def issued_ids(call: ModelCall) -> set[str]:
+    """Return the ids that the provider gave to a reply's calls, blocks and items."""
+    parts = content_of(call.api, reply_body(call))
+    parts += [p for key in ("content", "tool_calls") for m in parts for p in mappings(m.get(key))]
+    return {
+        given for part in parts for key in ("id", "call_id") if (given := string(part.get(key)))
+    }
+
+
 def _body_and_error(api: Api, response: Response | NoResponse) -> tuple[JsonObject, str]:
     if isinstance(response, NoResponse):
         return {}, _NO_RESPONSE[response.reason]

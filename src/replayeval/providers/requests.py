@@ -29,14 +29,19 @@ def tool_results(api: Api, body: JsonObject) -> list[tuple[str, Json]]:
 
 
 def results_in(message: JsonObject) -> Iterator[tuple[str, Json]]:
-    if message.get("role") in ("tool", "function"):
-        yield string(message.get("tool_call_id")), _result(message.get("content"))
-    elif message.get("type") == "function_call_output":
-        yield string(message.get("call_id")), _result(message.get("output"))
-    else:
-        for block in mappings(message.get("content")):
-            if block.get("type") == "tool_result":
-                yield string(block.get("tool_use_id")), _result(block.get("content"))
+    is_result = result_id(message) is not None
+    for part in [message] if is_result else mappings(message.get("content")):
+        if (call_id := result_id(part)) is not None:
+            yield call_id, _result(part.get("content", part.get("output")))
+
+
+def result_id(part: JsonObject) -> str | None:
+    """Return the id of the call that a message or block answers; None if it is no tool result."""
+    if part.get("role") in ("tool", "function"):
+        return string(part.get("tool_call_id"))
+    if part.get("type") == "function_call_output":
+        return string(part.get("call_id"))
+    return string(part.get("tool_use_id")) if part.get("type") == "tool_result" else None
 
 
 def _result(content: Json) -> Json:

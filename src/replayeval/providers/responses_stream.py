@@ -101,7 +101,7 @@ def stream_of(body: JsonObject) -> Iterator[Event]:
 
 
 def _unnumbered(body: JsonObject) -> Iterator[Event]:
-    started = {**body, "status": "in_progress", "output": [], "usage": None}
+    started: JsonObject = {**body, "status": "in_progress", "output": [], "usage": None}
     started.update(dict.fromkeys(body.keys() & {"completed_at", "incomplete_details"}))
     yield typed_event("response.created", response=started)
     yield typed_event("response.in_progress", response=started)

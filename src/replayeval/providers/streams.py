@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from replayeval.core import jsontext
 from replayeval.core.diff import FieldPath, differences, same
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers import anthropic_stream, chat_stream, responses_stream
 from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES, Api
-from replayeval.providers.events import Assembled, Event, event_bytes, is_stream, parse_events
+from replayeval.providers.events import (
+    STREAM_TYPE,
+    Assembled,
+    Event,
+    event_bytes,
+    is_stream,
+    parse_events,
+)
 from replayeval.providers.shapes import mapping
 
 _ASSEMBLERS = {
@@ -45,14 +52,25 @@ def whole_body(api: Api, events: Sequence[Event]) -> JsonObject | None:
     return body if regular and same(assemble(api, stream_of(api, body)).body, body) else None
 
 
-def joined_stream(api: Api, response: Response | NoResponse) -> Response | NoResponse:
-    """Return a response whose text comes in one piece, so that no secret hides across two."""
-    if isinstance(response, NoResponse) or not is_stream(response):
+def as_requested(api: Api, response: Response | NoResponse, request: JsonObject) -> Response | None:
+    """Return a reply streamed or whole, as a request asks; None if it cannot take that form."""
+    if isinstance(response, NoResponse):
+        return None
+    if not response.ok or is_stream(response) == bool(request.get("stream")):
         return response
-    events = parse_events(response.body)
-    body = whole_body(api, events)
-    events = joined_events(events) if body is None else stream_of(api, body)
-    return replace(response, body=event_bytes(events))
+    if response.cut:
+        return None
+    if is_stream(response):
+        body = whole_body(api, parse_events(response.body))
+        return None if body is None else Response.of_json(response.status, body)
+    body = jsontext.loads_container(response.body.decode("utf-8-sig", "replace"))
+    if not isinstance(body, dict) or body.get("error"):
+        return None
+    if api == CHAT and not mapping(request.get("stream_options")).get("include_usage"):
+        body.pop("usage", None)  # It comes in a chunk with no choices, which clients must ask for.
+    return Response(
+        response.status, {"content-type": STREAM_TYPE}, event_bytes(stream_of(api, body))
+    )
 
 
 def joined_events(events: Sequence[Event]) -> list[Event]:

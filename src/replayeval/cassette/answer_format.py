@@ -1,0 +1,140 @@
+"""The second half of a model step: the answer, in the most readable form that loses nothing."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from replayeval.cassette import envelopes
+from replayeval.cassette.fields import ANY, Shape, checked, within
+from replayeval.cassette.patches import patch_between, patched
+from replayeval.cassette.reply_format import read_parts, reply_data
+from replayeval.core import http_format, jsontext
+from replayeval.core.diff import same
+from replayeval.core.errors import InvalidValue
+from replayeval.core.http import NoResponse, Response
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.providers.calls import CHAT, Api, ModelCall
+from replayeval.providers.events import STREAM_TYPE, Event, event_bytes, is_stream, parse_events
+from replayeval.providers.shapes import mapping, string
+from replayeval.providers.streams import assemble, joined_events, stream_of, whole_body
+
+ANSWER_SHAPE: Shape = {
+    "reply": (dict, list, str),
+    "streamed": (bool,),
+    "envelope": (dict,),
+    "events": (list,),
+    "cut": (bool,),
+    "response": (dict,),
+    "usage": (dict,),
+}
+_USAGE: Shape = {"input_tokens": (int,), "output_tokens": (int,), "seconds": (int, float)}
+_RESPONSE: Shape = dict.fromkeys(http_format.RESPONSE_KEYS, ANY)
+_FORMS = ("reply", "events", "response")
+
+
+class ReadAnswer(NamedTuple):
+    response: Response | NoResponse
+    body: JsonObject
+    """What the client may send back of it; empty after an error."""
+    envelope: JsonObject | None
+    """What the next reply's envelope is compared with."""
+
+
+def answer_data(call: ModelCall, seconds: float, before: JsonObject | None) -> JsonObject:
+    """Return a step's `reply`, or else its `events`, or else its whole HTTP `response`."""
+    data = _answer_data(call, before)
+    if seconds := round(seconds, 2):
+        data["usage"] = {**data.get("usage", {}), "seconds": seconds}
+    return data
+
+
+def _answer_data(call: ModelCall, before: JsonObject | None) -> JsonObject:
+    response = call.response
+    if isinstance(response, NoResponse):
+        return {"response": http_format.response_data(response)}
+    if response.status == 200 and is_stream(response):
+        events = parse_events(response.body)
+        body = None if response.cut else whole_body(call.api, events)
+        if data := _reply_data(call, body, True, before):
+            return data
+        entries = [_event_data(call.api, event) for event in joined_events(events)]
+        return {"events": entries, "cut": True} if response.cut else {"events": entries}
+    if response.status == 200 and not response.cut:
+        body = jsontext.loads_container(response.body.decode("utf-8-sig", "replace"))
+        if data := _reply_data(call, body, False, before):
+            return data
+    return {"response": http_format.response_data(http_format.kept_response(response))}
+
+
+def _reply_data(
+    call: ModelCall, body: Json, streamed: bool, before: JsonObject | None
+) -> JsonObject | None:
+    if not isinstance(body, dict) or not (halves := envelopes.split(call.api, body)):
+        return None
+    envelope, parts = halves
+    tokens = envelopes.token_counts(call.api, envelope)
+    expected = envelopes.expected_envelope(call.api, call.request, parts, tokens, before)
+    try:
+        data = {"reply": reply_data(call.api, parts)}
+        if streamed != bool(call.request.get("stream")):
+            data["streamed"] = streamed
+        if patch := patch_between(expected, envelope):
+            data["envelope"] = patch
+        if any(tokens):
+            data["usage"] = {"input_tokens": tokens[0], "output_tokens": tokens[1]}
+        read_back = read_answer(call.api, call.request, data, 0, before)
+    except InvalidValue:
+        return None
+    return data if same(read_back.body, body) else None
+
+
+def read_answer(
+    api: Api, request: JsonObject, data: JsonObject, turn: int, before: JsonObject | None
+) -> ReadAnswer:
+    forms = [form for form in _FORMS if form in data]
+    if len(forms) != 1:
+        raise InvalidValue("a model step needs exactly one of reply, events and response")
+    usage = within(("usage",), checked, data.get("usage", {}), _USAGE, "usage")
+    if "response" in data:
+        return within(("response",), _read_response, data["response"], before)
+    if "events" in data:
+        events = [_read_event(api, entry) for entry in data["events"]]
+        response = _stream(events, cut=data.get("cut", False))
+        return ReadAnswer(response, assemble(api, events).body, before)
+    if "cut" in data:
+        raise InvalidValue("cut goes with events, not with reply", ("cut",))
+    parts = within(("reply",), read_parts, api, data["reply"], turn)
+    tokens = usage.get("input_tokens", 0), usage.get("output_tokens", 0)
+    expected = envelopes.expected_envelope(api, request, parts, tokens, before)
+    envelope = mapping(patched(expected, data.get("envelope", {})))
+    body = envelopes.joined(api, envelope, parts)
+    if data.get("streamed", request.get("stream")):
+        return ReadAnswer(_stream(stream_of(api, body)), body, envelope)
+    return ReadAnswer(Response.of_json(200, body), body, envelope)
+
+
+def _read_response(data: JsonObject, before: JsonObject | None) -> ReadAnswer:
+    response = http_format.read_response(checked(data, _RESPONSE, "a response"))
+    is_ok = isinstance(response, Response) and response.ok
+    return ReadAnswer(response, mapping(data.get("reply")) if is_ok else {}, before)
+
+
+def _stream(events: list[Event], cut: bool = False) -> Response:
+    return Response(200, {"content-type": STREAM_TYPE}, event_bytes(events), cut)
+
+
+def _usual_name(api: Api, data: Json) -> str:
+    return "" if api == CHAT else " ".join(string(mapping(data).get("type")).split())
+
+
+def _event_data(api: Api, event: Event) -> Json:
+    name, data = event
+    if name != _usual_name(api, data) or mapping(data).keys() == {"event", "data"}:
+        return {"event": name, "data": data}
+    return data
+
+
+def _read_event(api: Api, entry: Json) -> Event:
+    if mapping(entry).keys() == {"event", "data"}:
+        return Event(string(entry["event"]), entry["data"])
+    return Event(_usual_name(api, entry), entry)

@@ -1,0 +1,113 @@
+"""A model request in the form in which two are compared: equal unless the model could tell."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from replayeval.core import jsontext
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.providers.calls import Api
+from replayeval.providers.plain import payload_key, plain_message, plain_settings
+from replayeval.providers.requests import messages_key, messages_of, result_id
+from replayeval.providers.shapes import mapping, string
+
+_ID_FIELDS = frozenset({"id", "call_id", "tool_call_id", "tool_use_id"})
+_NESTED_PARTS = ("content", "tool_calls")
+_MASK = "<volatile>"
+
+
+def comparable(
+    api: Api,
+    body: JsonObject,
+    deployment: str,
+    issued_ids: Collection[str],
+    volatile: Sequence[re.Pattern[str]],
+) -> JsonObject:
+    """`issued_ids` came from the provider, and so must be sent back as they are."""
+    messages = comparable_messages(messages_of(api, body), issued_ids)
+    form = {**plain_settings(api, body), messages_key(api): messages}
+    if deployment:
+        form["deployment"] = deployment
+    return mapping(masked(form, volatile))
+
+
+def comparable_messages(messages: list[Json], issued_ids: Collection[str] = ()) -> list[Json]:
+    return _Ids(issued_ids).in_parts([plain_message(message) for message in messages])
+
+
+class _Ids:
+    """Names the ids that a client made up by their first use, and orders results by their calls."""
+
+    def __init__(self, issued: Collection[str]) -> None:
+        self._issued = issued
+        self._names: dict[str, str] = {}
+        self._places: dict[str, int] = {}
+        self._uses: Counter[str] = Counter()
+
+    def in_parts(self, parts: list[Json]) -> list[Json]:
+        renamed: list[Json] = []
+        results: list[Json] = []
+        for part in (*parts, None):
+            if result_id(mapping(part)) is not None:
+                results.append(part)
+                continue
+            renamed += map(self._in_part, sorted(results, key=self._place_of_call))
+            renamed.append(self._in_part(part))
+            results = []
+        return renamed[:-1]
+
+    def _place_of_call(self, result: JsonObject) -> tuple[int, str]:
+        call_id = result_id(result) or ""
+        # With previous_response_id the calls are not in the request, so their ids give the order.
+        return self._places.get(call_id, -1), call_id if call_id in self._issued else ""
+
+    def _in_part(self, part: Json) -> Json:
+        if not isinstance(part, dict):
+            return part
+        renamed = dict(part)
+        for key, value in part.items():
+            if key in _ID_FIELDS and isinstance(value, str):
+                renamed[key] = self._name(value, part)
+            elif key in _NESTED_PARTS and isinstance(value, list) and key != payload_key(part):
+                renamed[key] = self.in_parts(value)
+        return renamed
+
+    def _name(self, given: str, part: JsonObject) -> str:
+        if given not in self._names:
+            label = string(mapping(part.get("function", part)).get("name")) or "id"
+            self._uses[label] += 1
+            self._places[given] = len(self._places)
+            self._names[given] = (
+                given if given in self._issued else f"<{label} {self._uses[label]}>"
+            )
+        return self._names[given]
+
+
+def masked(value: Json, volatile: Sequence[re.Pattern[str]], key: str = "") -> Json:
+    """Return a value without the text that the suite declares volatile."""
+    if not volatile:
+        return value
+    if isinstance(value, dict):
+        return {name: masked(item, volatile, name) for name, item in value.items()}
+    if isinstance(value, list):
+        return [masked(item, volatile) for item in value]
+    if isinstance(value, str) and (text := _masked_text(value, volatile)) != value:
+        return text
+    # A pattern may be written against a tool result's text, as in `"elapsed": \d+`.
+    literal = jsontext.dumps(value)
+    for lead in (f'"{key}": ', f'"{key}":') if key else ("",):
+        if any(_reaches_past(pattern, lead, literal) for pattern in volatile):
+            return _masked_text(lead + literal, volatile).removeprefix(lead)
+    return value
+
+
+def _masked_text(text: str, volatile: Sequence[re.Pattern[str]]) -> str:
+    for pattern in volatile:
+        text = pattern.sub(lambda match: match[0] and _MASK, text)
+    return text
+
+
+def _reaches_past(pattern: re.Pattern[str], lead: str, literal: str) -> bool:
+    return any(m[0] and m.end() > len(lead) for m in pattern.finditer(lead + literal))

@@ -1,0 +1,185 @@
+"""The values that a service generated in one recording, paired with those in another.
+
+Two values pair up only if they stand in the same generated field of the same resource, or in the
+same place of the same answer. Anywhere else, a difference passes only if it is such a pair.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import ChainMap
+from collections.abc import Iterator, Mapping, MutableMapping
+from urllib.parse import quote
+
+from replayeval.cassette.recording import Cassette, ServiceStep
+from replayeval.core.diff import Difference, differences, same
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.providers.shapes import mapping
+from replayeval.service.state import ID_OF, Address, Document
+
+_IDENTIFIER = re.compile(r"(?:^|[_-])(?i:ids?|uuid|pk|key|name|parent)$|[a-z]I[dD]s?$")
+_REVISION_HEADER = re.compile(r"etag|last-modified|(?:^|-)(?:index|revision)$")
+_TIME_NAME = re.compile(r"(?i)^(?:time(?:stamp)?|date|now|request_?id|trace_?id)$")
+_WORD = re.compile(r"[^\W_]+")
+_DISTINCTIVE = 5  # A shorter value, such as the id 3, may equal some setting by chance.
+
+
+class Counterparts:
+    def __init__(self, old: Cassette, new: Cassette, generated: Mapping[str, frozenset[str]]):
+        self._pairs: MutableMapping[str, frozenset[str]] = {}
+        self._by_first_word: dict[str, set[str]] = {}
+        self._generated = {
+            path.rpartition(".")[2] for paths in generated.values() for path in paths
+        }
+        self._references = {kind.rpartition(".")[2].lower().rstrip("s")[:-1] for kind in generated}
+        self._declared_references = {
+            name for run in old.runs for given in run.given.values() for name in _id_fields(given)
+        }
+        self._settings: set[str] = set()  # Fields that are not generated in some kind.
+        for before, after in zip(_histories(old), _histories(new), strict=True):
+            for kind, left, right in _same_resources(before, after):
+                self._pair_fields(left, right, generated.get(kind, frozenset()))
+
+    def alike(self, old: Json, new: Json, key: str = "") -> bool:
+        if isinstance(old, dict) and isinstance(new, dict):
+            return self._alike_mappings(old, new)
+        if isinstance(old, list) and isinstance(new, list):
+            pairs = zip(old, new, strict=False)
+            return len(old) == len(new) and all(self.alike(*pair, key) for pair in pairs)
+        if same(old, new):
+            return True
+        if type(old) is not type(new) and not (isinstance(old, float) and isinstance(new, float)):
+            return False
+        if str(new) in self._pairs.get(str(old), ()):
+            return len(str(old)) >= _DISTINCTIVE or self._may_hold_generated(key)
+        return isinstance(old, str) and self._alike_text(old, new)
+
+    def alike_exchanges(self, old: JsonObject, new: JsonObject) -> bool:
+        """Compare two steps' data. If alike, the values that only their answers hold pair up."""
+        known = self._pairs
+        self._pairs = trial = ChainMap({}, known)
+        for change in differences(old, new):
+            if self._is_made_for_answer(change):
+                self._pair(change.old, change.new)
+        is_alike = self.alike(old, new)
+        self._pairs = known
+        if is_alike:
+            known.update(trial.maps[0])
+        return is_alike
+
+    def _is_made_for_answer(self, change: Difference) -> bool:
+        section, name = change.path[0], str(change.path[-1])
+        if section == "reply_headers":
+            return bool(_REVISION_HEADER.search(name))
+        if section != "reply" or name in self._settings:
+            return False
+        return bool(_TIME_NAME.match(name)) or (
+            name in self._generated and not _IDENTIFIER.search(name)
+        )
+
+    def _pair_fields(self, old: Document, new: Document, generated: frozenset[str]) -> None:
+        for path, _ in _leaves(old, ""):
+            if not _is_under(path, generated):
+                self._settings.add(path.rpartition(".")[2])
+        for change in differences(old, new):
+            if _is_under(".".join(map(str, change.path)), generated):
+                self._pair(change.old, change.new)
+
+    def _pair(self, old: Json, new: Json) -> None:
+        if not all(
+            isinstance(v, str | int | float) and not isinstance(v, bool) for v in (old, new)
+        ):
+            return
+        old, new = str(old), str(new)
+        bare = (value.removeprefix("W/").strip('"') for value in (old, new))
+        for left, right in ((old, new), (quote(old, safe=""), quote(new, safe="")), bare):
+            if word := _WORD.search(left):
+                self._pairs[left] = self._pairs.get(left, frozenset()) | {right}
+                self._by_first_word.setdefault(word[0], set()).add(left)
+
+    def _may_hold_generated(self, key: str) -> bool:
+        if not key or key in self._generated or key in self._declared_references:
+            return True
+        is_named_for_kind = any(stem and stem in key.lower() for stem in self._references)
+        return is_named_for_kind or bool(_IDENTIFIER.search(key) or _REVISION_HEADER.search(key))
+
+    def _alike_mappings(self, old: JsonObject, new: JsonObject) -> bool:
+        if len(old) != len(new):
+            return False
+        # A key can be an id too: in an address, or in a list that is keyed by id.
+        renamed = [key for key in new if key not in old]
+        for key, value in old.items():
+            twin = key if key in new else next((k for k in renamed if self.alike(key, k)), None)
+            if twin is None or not self.alike(value, new[twin], key):
+                return False
+            if twin != key:
+                renamed.remove(twin)
+        return True
+
+    def _alike_text(self, old: str, new: str) -> bool:
+        """Whether `new` is `old` with some generated values replaced by their counterparts."""
+        words = set(_WORD.findall(old))
+        held = {v for word in words for v in self._by_first_word.get(word, ()) if v in self._pairs}
+        if not held:
+            return False
+        longest_first = "|".join(map(re.escape, sorted(held, key=len, reverse=True)))
+        pieces = re.split(rf"(?<![^\W_])({longest_first})(?![^\W_])", old)
+        pattern = "".join(
+            _any_of({piece, *self._pairs[piece]}) if index % 2 else re.escape(piece)
+            for index, piece in enumerate(pieces)
+        )
+        return re.fullmatch(pattern, new) is not None
+
+
+def _any_of(texts: set[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, texts))})"
+
+
+def _histories(cassette: Cassette) -> Iterator[dict[Address, list[Document]]]:
+    """Yield what each address held, in order: first for `found`, then for each run."""
+    yield {address: [held] for address, held in cassette.found.items() if isinstance(held, dict)}
+    for run in cassette.runs:
+        history = {address: [document] for address, document in run.seeded.items()}
+        for step in run.steps:
+            for address, document in step.changes.items() if isinstance(step, ServiceStep) else ():
+                if document is not None:
+                    history.setdefault(address, []).append(document)
+        yield history
+
+
+def _same_resources(
+    old: dict[Address, list[Document]], new: dict[Address, list[Document]]
+) -> Iterator[tuple[str, Document, Document]]:
+    # A resource whose address is its generated id is known by its place among its kind.
+    unmatched = [address for address in new if address not in old]
+    for address, documents in old.items():
+        twin = (
+            address
+            if address in new
+            else next((a for a in unmatched if a.kind == address.kind), None)
+        )
+        if twin is not None:
+            if twin != address:
+                unmatched.remove(twin)
+            for left, right in zip(documents, new[twin], strict=False):
+                yield address.kind, left, right
+
+
+def _leaves(value: Json, path: str) -> Iterator[tuple[str, Json]]:
+    if isinstance(value, dict) and ID_OF not in value:
+        for name, item in value.items():
+            yield from _leaves(item, f"{path}.{name}" if path else name)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _leaves(item, path)
+    else:
+        yield path, value
+
+
+def _id_fields(declared: Json) -> Iterator[str]:
+    leaves = _leaves(declared, "")
+    return (path.rpartition(".")[2] for path, value in leaves if ID_OF in mapping(value))
+
+
+def _is_under(path: str, fields: frozenset[str]) -> bool:
+    return any(path == name or path.startswith(f"{name}.") for name in fields)

@@ -1,0 +1,67 @@
+"""How a model request differs from the recorded one, field by field."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import zip_longest
+
+from replayeval.core import jsontext
+from replayeval.core.diff import MISSING, Difference, differences, same
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.providers.calls import Api
+from replayeval.providers.plain import plain_message, plain_settings
+from replayeval.providers.requests import messages_key, messages_of, tool_name
+
+
+@dataclass(frozen=True, slots=True)
+class Drift:
+    turn: int
+    """The recorded model step, counted from 1."""
+    differences: list[Difference]
+    """Those that no earlier turn showed; `old` was recorded and `new` was sent."""
+
+
+def plainly_same(api: Api, recorded: JsonObject, sent: JsonObject) -> bool:
+    """The quick test: whether two requests are equal with no id mapped and nothing masked."""
+    old, new = messages_of(api, recorded), messages_of(api, sent)
+    if len(old) != len(new):
+        return False
+    for left, right in zip(reversed(old), reversed(new), strict=True):
+        if not same(left, right) and not same(plain_message(left), plain_message(right)):
+            return False
+    return same(plain_settings(api, recorded), plain_settings(api, sent))
+
+
+def request_differences(api: Api, recorded: JsonObject, sent: JsonObject) -> Iterator[Difference]:
+    """Compare two comparable forms. One more tool or message does not shift all the others."""
+    for key in {**recorded, **sent}:
+        old, new = recorded.get(key, MISSING), sent.get(key, MISSING)
+        if not (isinstance(old, list) and isinstance(new, list)):
+            yield from differences(old, new, (key,))
+        elif key == "tools":
+            yield from _tool_differences(old, new)
+        elif key == messages_key(api) and len(old) != len(new):
+            yield from _aligned(key, old, new, jsontext.canonical)
+        else:
+            yield from differences(old, new, (key,))
+
+
+def _tool_differences(old: list[Json], new: list[Json]) -> Iterator[Difference]:
+    old_names, new_names = list(map(tool_name, old)), list(map(tool_name, new))
+    if old_names != new_names and sorted(old_names) == sorted(new_names):
+        yield Difference(("tools",), old_names, new_names)
+        old = sorted(old, key=lambda tool: new_names.index(tool_name(tool)))
+    yield from _aligned("tools", old, new, tool_name)
+
+
+def _aligned(
+    key: str, old: list[Json], new: list[Json], identity: Callable[[Json], str]
+) -> Iterator[Difference]:
+    matcher = SequenceMatcher(None, list(map(identity, old)), list(map(identity, new)))
+    for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        for left, right in zip_longest(range(old_start, old_end), range(new_start, new_end)):
+            was = MISSING if left is None else old[left]
+            now = MISSING if right is None else new[right]
+            yield from differences(was, now, (key, left if right is None else right))

@@ -1,0 +1,150 @@
+"""Whether recording again changed anything that is worth a diff."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from replayeval.cassette.comparable import comparable, comparable_messages, masked
+from replayeval.cassette.counterparts import Counterparts
+from replayeval.cassette.http_steps import http_data
+from replayeval.cassette.recording import Cassette, HttpStep, ModelStep, Recording, ServiceStep
+from replayeval.cassette.state_format import state_data
+from replayeval.core.diff import same
+from replayeval.core.http import NoResponse
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.providers.plain import payload_key
+from replayeval.providers.replies import content_of, read_reply, reply_body
+from replayeval.providers.requests import messages_key
+from replayeval.providers.responses_stream import WHEN_DONE
+from replayeval.providers.shapes import mappings
+
+Item = TypeVar("Item")
+
+_MADE_BY_PROVIDER = frozenset(
+    {"signature", "thought_signature", "encrypted_content", "encrypted_index", "data", WHEN_DONE}
+)
+_REQUEST_ID = re.compile(r"\b(?:req|resp|msg)_\w{12,}")
+
+
+def same_behaviour(
+    old: Cassette,
+    new: Cassette,
+    generated: Mapping[str, frozenset[str]],
+    volatile: Sequence[re.Pattern[str]] = (),
+) -> bool:
+    """Whether two cassettes differ only in what is generated afresh on each recording.
+
+    `generated` names the fields that the service makes, by kind. In doubt, the answer is no.
+    """
+    if len(old.runs) != len(new.runs) or not same(old.state, new.state):
+        return False
+    values = Counterparts(old, new, generated)
+    runs = zip(old.runs, new.runs, strict=True)
+    return all(_same_run(*pair, values, volatile) for pair in runs) and values.alike(
+        state_data(old.found), state_data(new.found)
+    )
+
+
+def _same_run(
+    old: Recording, new: Recording, values: Counterparts, volatile: Sequence[re.Pattern[str]]
+) -> bool:
+    if old.edited or not same(old.given, new.given):
+        return False
+    if not values.alike(state_data(old.seeded), state_data(new.seeded)):
+        return False
+    # Service steps first: their answers hold generated values that reach the model.
+    requests = _matching(_requests(old), _requests(new), lambda a, b: _same_request(a, b, values))
+    if requests is None:
+        return False
+    turns = _matching(_turns(old, volatile), _turns(new, volatile), values.alike)
+    if turns is None:
+        return False
+    if turns != sorted(turns):
+        return True  # The model was asked concurrently, so turns give requests no order.
+    new_turns = _turns_before(new)
+    return _turns_before(old) == [new_turns[index] for index in requests]
+
+
+def _matching(
+    old: list[Item], new: list[Item], alike: Callable[[Item, Item], bool]
+) -> list[int] | None:
+    """Return each old item's place among the new ones, or None unless all have a partner."""
+    free = dict(enumerate(new))
+    places = []
+    for item in old:
+        place = next((index for index, other in free.items() if alike(item, other)), None)
+        if place is None:
+            return None
+        del free[place]
+        places.append(place)
+    return None if free else places
+
+
+def _requests(run: Recording) -> list[ServiceStep | HttpStep]:
+    return [step for step in run.steps if not isinstance(step, ModelStep)]
+
+
+def _turns_before(run: Recording) -> list[int]:
+    """Return how many model steps come before each other step."""
+    places = [index for index, step in enumerate(run.steps) if not isinstance(step, ModelStep)]
+    return [place - others for others, place in enumerate(places)]
+
+
+def _same_request(
+    old: ServiceStep | HttpStep, new: ServiceStep | HttpStep, values: Counterparts
+) -> bool:
+    if old.request.method != new.request.method or _origin(old) != _origin(new):
+        return False
+    if isinstance(old, ServiceStep) and isinstance(new, ServiceStep):
+        changes = state_data(old.changes), state_data(new.changes)
+        return values.alike(*changes) and values.alike_exchanges(http_data(old), http_data(new))
+    return values.alike_exchanges(http_data(old), http_data(new))
+
+
+def _origin(step: ServiceStep | HttpStep) -> tuple[object, ...]:
+    if isinstance(step, HttpStep):
+        return ()
+    return step.service, step.source, step.edited, bool(step.state)
+
+
+def _turns(run: Recording, volatile: Sequence[re.Pattern[str]]) -> list[JsonObject]:
+    return [_turn(step, volatile) for step in run.steps if isinstance(step, ModelStep)]
+
+
+def _turn(step: ModelStep, volatile: Sequence[re.Pattern[str]]) -> JsonObject:
+    call, body = step.call, reply_body(step.call)
+    request = comparable(call.api, call.request, call.deployment, (), volatile)
+    if "previous_response_id" in request:
+        request["previous_response_id"] = True
+    request[messages_key(call.api)] = _without_seals(request[messages_key(call.api)])
+    choices = mappings(body.get("choices"))
+    said = [choice.get("message") for choice in choices] or content_of(call.api, body)
+    response = call.response
+    return {
+        "asked": [call.api, step.judge, bool(call.request.get("stream")), request],
+        "said": masked(_without_seals(comparable_messages(said)), volatile),
+        "model": body.get("model"),
+        "status": response.reason if isinstance(response, NoResponse) else response.status,
+        "ending": [body.get("stop_reason"), body.get("status")]
+        + [choice.get("finish_reason") for choice in choices],
+        "error": _REQUEST_ID.sub("", read_reply(call).error),
+        "unread": ""
+        if body or isinstance(response, NoResponse) or not response.ok
+        else response.body.hex(),
+    }
+
+
+def _without_seals(value: Json) -> Json:
+    """Leave out signatures and encrypted reasoning, which never come out the same twice."""
+    if isinstance(value, list):
+        return [_without_seals(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    is_reasoning = "thinking" in str(value.get("type")) or "reasoning" in str(value.get("type"))
+    return {
+        key: item if key == payload_key(value) else _without_seals(item)
+        for key, item in value.items()
+        if key not in _MADE_BY_PROVIDER or (key == "data" and not is_reasoning)
+    }

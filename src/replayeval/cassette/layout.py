@@ -1,0 +1,109 @@
+"""A whole cassette as the data in its file, and back."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from replayeval.cassette.fields import ANY, Shape, checked, within
+from replayeval.cassette.http_steps import (
+    http_data,
+    read_http_step,
+    read_service_step,
+    service_data,
+)
+from replayeval.cassette.model_reader import ModelReader
+from replayeval.cassette.model_writer import ModelWriter, ToolTable
+from replayeval.cassette.recording import Cassette, HttpStep, ModelStep, Recording, Step
+from replayeval.cassette.state_format import read_given, state_data
+from replayeval.core import jsontext
+from replayeval.core.errors import InvalidValue
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.service.state import State
+
+FORMAT: Final = 1
+
+_OPTIONAL = (dict, type(None))
+_CASSETTE: Shape = {
+    "format": (int,),
+    "state": _OPTIONAL,
+    "found": _OPTIONAL,
+    "runs": (list,),
+    "tools": (dict,),
+}
+_RUN: Shape = {"given": _OPTIONAL, "seeded": _OPTIONAL, "seal": ANY, "steps": (list,)}
+_SERVICE_PREFIX = "service "  # For a service whose name would read as another kind of step.
+
+
+def cassette_data(cassette: Cassette) -> JsonObject:
+    tools = ToolTable()
+    return {
+        "format": FORMAT,
+        "state": state_data(cassette.state),
+        "found": state_data(cassette.found),
+        "runs": [_run_data(run, ModelWriter(tools)) for run in cassette.runs],
+        **({"tools": tools.by_name} if tools.by_name else {}),
+    }
+
+
+def read_cassette(data: Json) -> Cassette:
+    checked(data, _CASSETTE, "a cassette")
+    if missing := next((key for key in ("format", "runs") if key not in data), None):
+        raise InvalidValue(f"{missing} is missing: the file is cut short, or is not a cassette")
+    runs = [
+        within(("runs", index), _read_run, run, ModelReader(data.get("tools", {})))
+        for index, run in enumerate(data["runs"])
+    ]
+    state, found = (within((key,), read_given, data.get(key)) for key in ("state", "found"))
+    return Cassette(runs, state, found)
+
+
+def _run_data(run: Recording, models: ModelWriter) -> JsonObject:
+    start = {"given": state_data(run.given), "seeded": state_data(run.seeded)}
+    data: JsonObject = {key: value for key, value in start.items() if value}
+    if data or run.edited:
+        data["seal"] = "edited" if run.edited else _seal(data)
+    return {**data, "steps": [_step_data(step, models) for step in run.steps]}
+
+
+def _read_run(data: Json, models: ModelReader) -> Recording:
+    if "steps" not in checked(data, _RUN, "a run"):
+        raise InvalidValue("a run needs steps")
+    steps = [
+        within(("steps", index), _read_step, step, models)
+        for index, step in enumerate(data["steps"])
+    ]
+    given = within(("given",), read_given, data.get("given"))
+    seeded: State = {}
+    for address, document in within(("seeded",), read_given, data.get("seeded")).items():
+        if not isinstance(document, dict):
+            raise InvalidValue(f"{address} must be a mapping of fields", ("seeded", str(address)))
+        seeded[address] = document
+    edited = bool(given or seeded or "seal" in data) and str(data.get("seal")) != _seal(data)
+    return Recording(steps, given, seeded, edited)
+
+
+def _seal(run: JsonObject) -> str:
+    return jsontext.digest([run.get("given") or {}, run.get("seeded") or {}])
+
+
+def _step_data(step: Step, models: ModelWriter) -> JsonObject:
+    if isinstance(step, ModelStep):
+        return {"model": models.data(step)}
+    if isinstance(step, HttpStep):
+        return {"http": http_data(step)}
+    is_ambiguous = step.service in ("model", "http") or step.service.startswith(_SERVICE_PREFIX)
+    return {_SERVICE_PREFIX * is_ambiguous + step.service: service_data(step)}
+
+
+def _read_step(data: Json, models: ModelReader) -> Step:
+    if not isinstance(data, dict) or len(data) != 1:
+        cause = (
+            "a step has one key (model, http or a service's name), with the rest indented under it"
+        )
+        raise InvalidValue(cause)
+    ((name, content),) = data.items()
+    if name == "model":
+        return within((name,), models.read, content)
+    if name == "http":
+        return within((name,), read_http_step, content)
+    return within((name,), read_service_step, name.removeprefix(_SERVICE_PREFIX), content)

@@ -1,0 +1,123 @@
+"""Reading a run's model steps, each of which says only what is new since an earlier one."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import get_args
+
+from replayeval.cassette.answer_format import ANSWER_SHAPE, read_answer
+from replayeval.cassette.fields import ANY, Shape, checked, within
+from replayeval.cassette.message_format import ECHOES, echo_of, read_messages
+from replayeval.cassette.patches import patched
+from replayeval.cassette.recording import ModelStep
+from replayeval.core.errors import InvalidValue, suggestion
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.providers.calls import ANTHROPIC, CHAT, Api, ModelCall
+from replayeval.providers.requests import messages_key
+from replayeval.providers.shapes import mapping
+
+_STEP: Shape = {
+    "api": (str,),
+    "continues": (int,),
+    "judge": (bool,),
+    "deployment": (str,),
+    "settings": (dict,),
+    "system": ANY,
+    "tools": (list,),
+    "echo": (str,),
+    "keeps": (int,),
+    "new_messages": (list,),
+    **ANSWER_SHAPE,
+}
+
+
+@dataclass(slots=True)
+class Turn:
+    """What a model step hands down to the steps that continue it."""
+
+    api: Api
+    deployment: str = ""
+    settings: JsonObject = field(default_factory=dict)
+    system: Json = None
+    tools: list[Json] = field(default_factory=list)
+    messages: list[Json] = field(default_factory=list)
+    reply: JsonObject = field(default_factory=dict)
+    envelope: JsonObject | None = None
+
+    def request(self) -> JsonObject:
+        body = {**self.settings, messages_key(self.api): self.messages}
+        if self.system is not None and self.api == CHAT:
+            body["messages"] = [{"role": "system", "content": self.system}, *self.messages]
+        elif self.system is not None:
+            body[system_key(self.api)] = self.system
+        if self.tools:
+            body["tools"] = self.tools
+        return body
+
+    def history(self, echo: str) -> list[Json]:
+        """Return the conversation so far, as a client would send it next."""
+        return self.messages + echo_of(self.api, self.reply, echo) if self.reply else self.messages
+
+
+def system_key(api: Api) -> str:
+    return "system" if api == ANTHROPIC else "instructions"
+
+
+class ModelReader:
+    def __init__(self, tools: JsonObject) -> None:
+        """`tools` are the cassette's tool definitions, by the names that steps use."""
+        self.turns: list[Turn] = []
+        self._tools = tools
+
+    def read(self, data: Json) -> ModelStep:
+        checked(data, _STEP, "a model step")
+        base = self._base(data)
+        turn = Turn(base.api, data.get("deployment", base.deployment), base.settings)
+        if "settings" in data:
+            turn.settings = mapping(patched(base.settings, data["settings"]))
+        turn.system = data.get("system", base.system)
+        turn.tools = self._named_tools(data["tools"]) if "tools" in data else base.tools
+        new = within(("new_messages",), read_messages, turn.api, data.get("new_messages", []))
+        turn.messages = _kept(base, data) + new
+        request = turn.request()
+        answer = read_answer(turn.api, request, data, len(self.turns) + 1, base.envelope)
+        turn.reply, turn.envelope = answer.body, answer.envelope
+        self.turns.append(turn)
+        call = ModelCall(turn.api, request, answer.response, turn.deployment)
+        seconds = float(data.get("usage", {}).get("seconds", 0))
+        return ModelStep(call, seconds, data.get("judge", False))
+
+    def _base(self, data: JsonObject) -> Turn:
+        if "api" in data:
+            if data["api"] not in get_args(Api):
+                hint = suggestion(data["api"], get_args(Api))
+                raise InvalidValue(f'unknown api "{data["api"]}"{hint}', ("api",))
+            if "continues" in data:
+                raise InvalidValue("a step with an api starts afresh", ("continues",))
+            return Turn(data["api"])
+        if "continues" not in data:
+            return self.turns[-1] if self.turns else Turn(CHAT)
+        if not 1 <= data["continues"] <= len(self.turns):
+            cause = f"continues must name one of the {len(self.turns)} model steps before this one"
+            raise InvalidValue(cause, ("continues",))
+        return self.turns[int(data["continues"]) - 1]
+
+    def _named_tools(self, names: list[Json]) -> list[Json]:
+        for index, name in enumerate(names):
+            if isinstance(name, str) and name not in self._tools:
+                cause = f'the tool "{name}" is not under tools at the end of the file'
+                raise InvalidValue(cause + suggestion(name, self._tools), ("tools", index))
+        return [self._tools[name] if isinstance(name, str) else name for name in names]
+
+
+def _kept(base: Turn, data: JsonObject) -> list[Json]:
+    echo = data.get("echo", ECHOES[0])
+    if echo not in ECHOES:
+        raise InvalidValue(f'unknown echo "{echo}"{suggestion(echo, ECHOES)}', ("echo",))
+    history = base.history(echo)
+    keeps = data.get("keeps", len(history))
+    if not 0 <= keeps <= len(history):
+        raise InvalidValue(
+            f"keeps must be from 0 to {len(history)}, the messages so far", ("keeps",)
+        )
+    return history[:keeps]

@@ -1,0 +1,129 @@
+"""Writing a run's model steps, so that nothing is said twice.
+
+The writer reads back each step that it writes, and builds the next on what a reader then knows.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from replayeval.cassette.answer_format import answer_data
+from replayeval.cassette.message_format import ECHOES, message_entries
+from replayeval.cassette.model_reader import ModelReader, Turn, system_key
+from replayeval.cassette.patches import patch_between
+from replayeval.cassette.recording import ModelStep
+from replayeval.core import jsontext
+from replayeval.core.diff import same
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.providers.calls import CHAT, ModelCall
+from replayeval.providers.plain import plain_message, plain_settings
+from replayeval.providers.requests import messages_of, tool_name
+from replayeval.providers.shapes import mapping, mappings
+
+
+class ToolTable:
+    """A cassette's tool definitions. A second one of the same name is `name#2`."""
+
+    def __init__(self) -> None:
+        self.by_name: JsonObject = {}
+        self._names: dict[str, str] = {}
+
+    def name_of(self, tool: Json) -> str:
+        text = jsontext.canonical(tool)
+        if text not in self._names:
+            name = stem = tool_name(tool) or "tool"
+            number = 1
+            while name in self.by_name:
+                number += 1
+                name = f"{stem}#{number}"
+            self._names[text], self.by_name[name] = name, tool
+        return self._names[text]
+
+
+@dataclass(slots=True)
+class _Branch:
+    """A node in the tree of all requests so far, which branches where their messages differ."""
+
+    latest: int | None = None
+    children: dict[str, _Branch] = field(default_factory=dict)
+
+
+class ModelWriter:
+    def __init__(self, tools: ToolTable) -> None:
+        self._tools = tools
+        self._reader = ModelReader(tools.by_name)
+        self._roots: dict[tuple[str, bool], _Branch] = {}
+
+    def data(self, step: ModelStep) -> JsonObject:
+        turn, turns = _turn_of(step.call), self._reader.turns
+        keys = _keys(turn.messages)
+        earlier = self._closest(step, keys)
+        base = Turn(turn.api) if earlier is None else turns[earlier]
+        data: JsonObject = {"judge": True} if step.judge else {}
+        if earlier is None:
+            data["api"] = turn.api
+        elif earlier != len(turns) - 1:
+            data["continues"] = earlier + 1
+        data |= self._changed_setup(base, turn) | _changed_messages(base, turn, keys)
+        data |= answer_data(replace(step.call, request=turn.request()), step.seconds, base.envelope)
+        self._reader.read(data)
+        return data
+
+    def _closest(self, step: ModelStep, keys: list[str]) -> int | None:
+        """Return the latest of the steps that share the most messages with this one."""
+        branch = self._roots.setdefault((step.call.api, step.judge), _Branch())
+        closest, branch.latest = branch.latest, len(self._reader.turns)
+        for key in keys:
+            branch = branch.children.setdefault(key, _Branch())
+            closest = closest if branch.latest is None else branch.latest
+            branch.latest = len(self._reader.turns)
+        return closest
+
+    def _changed_setup(self, base: Turn, turn: Turn) -> JsonObject:
+        data: JsonObject = {}
+        if turn.deployment != base.deployment:
+            data["deployment"] = turn.deployment
+        if settings := patch_between(base.settings, turn.settings):
+            data["settings"] = settings
+        if not same(turn.system, base.system):
+            data["system"] = turn.system
+        if not same(turn.tools, base.tools):
+            data["tools"] = [self._tools.name_of(tool) for tool in turn.tools]
+        return data
+
+
+def _turn_of(call: ModelCall) -> Turn:
+    settings, messages = plain_settings(call.api, call.request), messages_of(call.api, call.request)
+    turn = Turn(call.api, call.deployment, settings, messages=messages)
+    if call.request.get("stream"):
+        settings["stream"] = True
+    if mappings(settings.get("tools")) == settings.get("tools"):
+        turn.tools = settings.pop("tools")
+    first = mapping(plain_message(messages[0])) if messages else {}
+    if call.api != CHAT:
+        turn.system = settings.pop(system_key(call.api), None)
+    elif first.keys() == {"role", "content"} and first["role"] == "system":
+        turn.system, turn.messages = first["content"], messages[1:]
+    return turn
+
+
+def _changed_messages(base: Turn, turn: Turn, keys: list[str]) -> JsonObject:
+    asked = _keys(base.messages)
+    histories = {echo: asked + _keys(base.history(echo)[len(asked) :]) for echo in ECHOES}
+    echo = max(ECHOES, key=lambda echo: _shared(histories[echo], keys))
+    keeps = _shared(histories[echo], keys)
+    data: JsonObject = {} if echo == ECHOES[0] else {"echo": echo}
+    if keeps < len(histories[echo]):
+        data["keeps"] = keeps
+    if new := turn.messages[keeps:]:
+        data["new_messages"] = message_entries(turn.api, new)
+    return data
+
+
+def _keys(messages: list[Json]) -> list[str]:
+    return [jsontext.canonical(plain_message(message)) for message in messages]
+
+
+def _shared(left: list[str], right: list[str]) -> int:
+    pairs = enumerate(zip(left, right, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(left), len(right)))

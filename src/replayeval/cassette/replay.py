@@ -1,0 +1,187 @@
+"""Answering an agent's model requests from one recorded run."""
+
+from __future__ import annotations
+
+import re
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+from replayeval.cassette.comparable import comparable
+from replayeval.cassette.drift import Drift, plainly_same, request_differences
+from replayeval.cassette.recording import ModelStep
+from replayeval.cassette.steps import is_retried
+from replayeval.core import jsontext
+from replayeval.core.diff import Difference, show
+from replayeval.core.http import Response
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.redaction import Redactor
+from replayeval.providers.calls import Api, ModelCall
+from replayeval.providers.replies import issued_ids
+from replayeval.providers.requests import messages_of
+from replayeval.providers.shapes import mapping
+from replayeval.providers.streams import as_requested
+
+_RETRIES = 20  # More than any client makes, and few enough to end an agent that never gives up.
+_NEIGHBOURS = 32  # The waiting steps that are searched for a secret's placeholder.
+
+
+class ModelReplay:
+    """Each step answers once: the one with the same request, or else the first that is left.
+
+    Safe to share between threads.
+    """
+
+    def __init__(
+        self,
+        steps: Sequence[ModelStep],
+        redactor: Redactor,
+        volatile: Sequence[re.Pattern[str]] = (),
+    ) -> None:
+        self.drift: list[Drift] = []
+        self._steps, self._redactor, self._volatile = steps, redactor, volatile
+        self._used: set[int] = set()
+        self._first_unused = 0
+        self._retries: dict[int, int] = {}  # How often each failed step has been asked again.
+        self._reported: set[str] = set()
+        self._lock = threading.Lock()
+
+    @property
+    def unused(self) -> int:
+        return len(self._steps) - len(self._used)
+
+    def answer(self, api: Api, body: JsonObject, deployment: str = "") -> ModelStep | None:
+        """Return the step that answers an unscrubbed request, or None if none is left for it."""
+        with self._lock:
+            index = self._choose(ModelCall(api, body, Response(0), deployment))
+            return None if index is None else self._take(index, body)
+
+    def _choose(self, sent: ModelCall) -> int | None:
+        waiting = self._first_unused
+        if waiting < len(self._steps):
+            call = self._steps[waiting].call
+            same_place = call.api == sent.api and call.deployment == sent.deployment
+            if same_place and plainly_same(sent.api, call.request, sent.request):
+                return waiting
+            if not self._differences(waiting, sent):
+                return waiting
+        found = self._with_same_request(sent)
+        if found is None and self._recognises_secrets(sent):
+            found = self._with_same_request(sent)
+        return self._nearest(sent) if found is None else found
+
+    def _with_same_request(self, sent: ModelCall) -> int | None:
+        index = self._first_free(self._by_request, self._request_key(sent))
+        if index is not None:
+            return index
+        # The cassette holds only the last try, so the client's retries all get that failure.
+        for index, retries in self._retries.items():
+            if retries < _RETRIES and not self._differences(index, sent):
+                return index
+        return None
+
+    def _nearest(self, sent: ModelCall) -> int | None:
+        if not self.unused:
+            return None
+        index = self._first_free(self._by_conversation, self._conversation_key(sent))
+        if index is None:
+            index = self._first_unused
+        self._report(index, self._differences(index, sent))
+        # Another API's reply would crash the agent, which would hide the true cause.
+        return index if self._steps[index].call.api == sent.api else None
+
+    def _take(self, index: int, body: JsonObject) -> ModelStep:
+        self._used.add(index)
+        while self._first_unused in self._used:
+            self._first_unused += 1
+        step = self._steps[index]
+        call, response = step.call, step.call.response
+        if is_retried(response):
+            self._retries[index] = self._retries.get(index, -1) + 1
+            if isinstance(response, Response):
+                response = replace(
+                    response, headers={**response.headers, "x-should-retry": "false"}
+                )
+        elif (streams := bool(body.get("stream"))) != bool(call.request.get("stream")):
+            if (converted := as_requested(call.api, response, body)) is None:
+                self._report(index, [Difference(("stream",), not streams, streams)])
+            response = converted or response
+        return (
+            step
+            if response is call.response
+            else replace(step, call=replace(call, response=response))
+        )
+
+    def _report(self, index: int, differences: list[Difference]) -> None:
+        keys = [repr((change.path, change.old, change.new)) for change in differences]
+        new = [c for c, key in zip(differences, keys, strict=True) if key not in self._reported]
+        self._reported.update(keys)
+        if new:
+            self.drift.append(Drift(index + 1, new))
+
+    def _differences(self, index: int, sent: ModelCall) -> list[Difference]:
+        recorded = self._steps[index].call
+        if recorded.api != sent.api:
+            return [Difference(("api",), recorded.api, sent.api)]
+        while True:
+            found = list(request_differences(sent.api, self._form(recorded), self._form(sent)))
+            if not [change for change in found if self._recognise(change.old, change.new)]:
+                return found
+
+    def _recognise(self, recorded: Json, sent: Json) -> bool:
+        if not isinstance(recorded, str) or not isinstance(sent, str | int):
+            return False
+        return self._redactor.recognise(recorded, sent if isinstance(sent, str) else show(sent))
+
+    def _recognises_secrets(self, sent: ModelCall) -> bool:
+        """Whether another waiting step reveals a secret in this request."""
+        before = self._request_key(sent)
+        for index in islice(self._waiting(), 1, _NEIGHBOURS):
+            if "redacted-" in jsontext.canonical(self._steps[index].call.request):
+                self._differences(index, sent)
+        return self._request_key(sent) != before
+
+    def _waiting(self) -> Iterator[int]:
+        return (i for i in range(self._first_unused, len(self._steps)) if i not in self._used)
+
+    def _form(self, call: ModelCall) -> JsonObject:
+        request = self._redactor.scrub(call.request)
+        return comparable(call.api, request, call.deployment, self._issued_ids, self._volatile)
+
+    def _request_key(self, call: ModelCall) -> str:
+        return jsontext.canonical([call.api, self._form(call)])
+
+    def _conversation_key(self, call: ModelCall) -> str:
+        """What tells concurrent conversations apart after a prompt or a tool has changed."""
+        messages = messages_of(call.api, self._form(call))
+        spoken = [m for m in messages if mapping(m).get("role") in ("user", "assistant")]
+        return jsontext.canonical([call.api, spoken])
+
+    def _first_free(self, table: dict[str, deque[int]], key: str) -> int | None:
+        indexes = table.get(key)
+        while indexes and indexes[0] in self._used:
+            indexes.popleft()
+        return indexes[0] if indexes else None
+
+    # None of these is built while requests arrive as they were recorded.
+
+    @cached_property
+    def _issued_ids(self) -> set[str]:
+        return {given for step in self._steps for given in issued_ids(step.call)}
+
+    @cached_property
+    def _by_request(self) -> dict[str, deque[int]]:
+        return self._table(self._request_key)
+
+    @cached_property
+    def _by_conversation(self) -> dict[str, deque[int]]:
+        return self._table(self._conversation_key)
+
+    def _table(self, key_of: Callable[[ModelCall], str]) -> dict[str, deque[int]]:
+        table: dict[str, deque[int]] = {}
+        for index in self._waiting():
+            table.setdefault(key_of(self._steps[index].call), deque()).append(index)
+        return table

@@ -1,0 +1,66 @@
+"""Making the steps of a live run fit to store."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from replayeval.cassette.recording import ModelStep, Step
+from replayeval.core import jsontext
+from replayeval.core.http import NoResponse, Response
+from replayeval.core.http_format import kept_response
+from replayeval.core.jsontext import Json
+from replayeval.providers.calls import Api, ModelCall
+from replayeval.providers.events import Event, event_bytes, is_stream, parse_events
+from replayeval.providers.streams import joined_events, stream_of, whole_body
+
+
+def is_retried(response: Response | NoResponse) -> bool:
+    """Whether the providers' SDKs try again after this answer."""
+    if isinstance(response, NoResponse):
+        return True
+    if response.ok:
+        return response.cut and not is_stream(response)
+    return response.status in (408, 409, 429) or response.status >= 500
+
+
+def collapse_retries(steps: list[Step]) -> list[Step]:
+    """Drop each failed model call that was tried again, since its replay would repeat the wait."""
+    if not any(isinstance(step, ModelStep) and is_retried(step.call.response) for step in steps):
+        return list(steps)
+    kept: list[Step] = []
+    asked_later: set[str] = set()
+    for step in reversed(steps):
+        if isinstance(step, ModelStep):
+            call = step.call
+            request = jsontext.canonical([call.api, call.deployment, call.request, step.judge])
+            if request in asked_later and is_retried(call.response):
+                continue
+            asked_later.add(request)
+        kept.append(step)
+    return kept[::-1]
+
+
+def scrubbed_call(call: ModelCall, scrub: Callable[[Json], Json]) -> ModelCall:
+    """Return a call with `scrub` applied to all that it holds, and with no volatile header.
+
+    A stream's text is joined first, since a secret may be split between two deltas.
+    """
+    response = call.response
+    if isinstance(response, Response):
+        body = _scrubbed_body(call.api, response, scrub)
+        headers = kept_response(Response(response.status, response.headers)).headers
+        response = replace(response, headers=scrub(headers), body=body)
+    return ModelCall(call.api, scrub(call.request), response, call.deployment)
+
+
+def _scrubbed_body(api: Api, response: Response, scrub: Callable[[Json], Json]) -> bytes:
+    if not is_stream(response):
+        text = response.body.decode("utf-8", "surrogateescape")
+        value = scrub(jsontext.loads_container(text))
+        is_text = isinstance(value, str)
+        return value.encode("utf-8", "surrogateescape") if is_text else jsontext.dump_bytes(value)
+    events = parse_events(response.body)
+    if (body := whole_body(api, events)) is not None:
+        return event_bytes(stream_of(api, scrub(body)))
+    return event_bytes(Event(name, scrub(data)) for name, data in joined_events(events))

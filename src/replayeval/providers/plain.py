@@ -1,0 +1,115 @@
+"""A request's plain form: what the model sees, without the ways in which clients spell it.
+
+The shape stays that of the API, so paths into it mean something to whoever wrote the request.
+Arguments and tool results are parsed, and are never changed otherwise.
+"""
+
+from __future__ import annotations
+
+from replayeval.core import jsontext
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.providers.calls import Api
+from replayeval.providers.requests import messages_key
+from replayeval.providers.shapes import mapping
+
+_TRANSPORT_SETTINGS = frozenset(
+    {"stream", "stream_options", "store", "metadata", "user", "safety_identifier", "service_tier"}
+    | {"prompt_cache_key", "prompt_cache_retention", "cache_control"}
+)
+_UNSEEN = frozenset(
+    {"status", "index", "annotations", "logprobs", "cache_control"}
+    | {"parsed", "parsed_arguments", "parsed_output"}  # The SDKs' helpers add these.
+)
+_ITEMS_WITH_IDLE_IDS = ("message", "function_call", "function_call_output")
+_TEXT_PARTS = ("text", "input_text", "output_text")
+_DIRECT_CALLER = {"type": "direct"}
+
+
+def plain_settings(api: Api, body: JsonObject) -> JsonObject:
+    """Return every field but the messages that bears on the model's answer."""
+    messages = messages_key(api)
+    settings = {
+        key: value
+        for key, value in body.items()
+        if key != messages and key not in _TRANSPORT_SETTINGS and value is not None and value != []
+    }
+    if isinstance(system := settings.get("system"), list):
+        settings["system"] = _plain_content(system)
+    if isinstance(tools := settings.get("tools"), list):
+        settings["tools"] = [_uncached(tool) for tool in tools]
+    return settings
+
+
+def _uncached(tool: Json) -> Json:
+    if "cache_control" not in mapping(tool):
+        return tool
+    return {key: value for key, value in tool.items() if key != "cache_control"}
+
+
+def plain_message(message: Json) -> Json:
+    """Return a message, or an item of the Responses API, in plain form."""
+    plain = _plain_part(message)
+    if isinstance(plain, dict) and (kind := plain.get("type", "message")) in _ITEMS_WITH_IDLE_IDS:
+        if "role" in plain or "call_id" in plain:
+            plain.pop("id", None)
+        if kind == "message":
+            plain.pop("type", None)
+    return plain
+
+
+def _plain_part(part: Json) -> Json:
+    if not isinstance(part, dict):
+        return part
+    plain: JsonObject = {}
+    for key, value in part.items():
+        if key in _UNSEEN:
+            continue
+        if key in ("content", "output", "tool_calls"):
+            value = _plain_content(value)
+        elif key in ("function", "function_call"):
+            value = _plain_part(value)
+        elif key == "caller" and value == _DIRECT_CALLER:
+            continue
+        if value or type(value) in (int, float):
+            plain[key] = value
+    if isinstance(payload := plain.get(key := payload_key(plain)), str):
+        plain[key] = jsontext.loads_container(payload)
+    return plain
+
+
+def _plain_content(content: Json) -> Json:
+    if not isinstance(content, list):
+        return content
+    parts = [_plain_part(part) for part in content]
+    only = mapping(parts[0]) if len(parts) == 1 else {}
+    if only.get("type") in _TEXT_PARTS and only.keys() <= {"type", "text"}:
+        return only.get("text", "")
+    return parts
+
+
+def payload_key(part: JsonObject) -> str:
+    """Return the field of a message or part that holds a tool's arguments or result, if any."""
+    kind = part.get("type")
+    if kind == "tool_result" or part.get("role") in ("tool", "function"):
+        return "content"
+    if kind == "function_call_output":
+        return "output"
+    return "arguments" if "arguments" in part else "input" if kind == "tool_use" else ""
+
+
+def wire_message(plain: Json) -> Json:
+    """Return a plain message with its arguments and results as JSON text again."""
+    if isinstance(plain, list):
+        return [wire_message(part) for part in plain]
+    if not isinstance(plain, dict):
+        return plain
+    payload = payload_key(plain)
+    wire = {key: value if key == payload else wire_message(value) for key, value in plain.items()}
+    value = plain.get(payload)
+    if payload not in ("", "input") and isinstance(value, dict | list) and not _is_parts(value):
+        wire[payload] = jsontext.dumps(value)
+    return wire
+
+
+def _is_parts(value: Json) -> bool:
+    return isinstance(value, list) and bool(value) and all("type" in mapping(p) for p in value)
