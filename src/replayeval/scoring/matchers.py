@@ -38,7 +38,7 @@ def _is_filled_list(value: Json) -> bool:
 
 def _is_searchable(value: Json) -> bool:
     items = value if isinstance(value, list) else [value]
-    return bool(items) and all(_is_text(item) for item in items if isinstance(item, str))
+    return bool(items) and all(_is_text(i) for i in items if isinstance(i, str | None))
 
 
 _Operand = tuple[Callable[[Json], bool], str]

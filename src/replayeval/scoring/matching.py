@@ -8,8 +8,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from replayeval.core.diff import MISSING, FieldPath, format_path, same, show
+from replayeval.core.diff import MISSING, Difference, FieldPath, format_path, same, show
 from replayeval.core.jsontext import Json, JsonObject, canonical, dumps, loads
+from replayeval.core.redaction import PLACEHOLDER
 from replayeval.scoring.assignment import best_pairs
 from replayeval.scoring.functions import Grade, grade_by
 from replayeval.scoring.judge import Ask, grade_by_judge
@@ -19,6 +20,7 @@ from replayeval.scoring.words import normalised
 from replayeval.service.state import ID_OF, Address
 
 _SEE_ABSENCE = ("$absent", "$one_of", "$all_of")
+_READ_TEXT = ("$contains", "$regex", "$similar", "$length", "$json", "$judge")
 _HOLD_VALUES = ("$equals", "$literal", "$contains", "$one_of", "$all_of", "$not", "$unordered")
 
 
@@ -111,6 +113,9 @@ class Matching:
         return found
 
     def _unequal(self, expected: Json, value: Json, path: FieldPath) -> Mismatch:
+        if isinstance(expected, str) and isinstance(value, str):
+            difference = Difference((), self.scrubbed(expected, path), value)
+            return Mismatch(path, difference.describe("expected", "got"))
         found = _expected(self.shown(expected, path), value, path)
         wanted, got = type_name(expected), type_name(value)
         if wanted != got and "null" not in (wanted, got):
@@ -126,7 +131,9 @@ class Matching:
             if value is MISSING and key not in _SEE_ABSENCE:
                 # Else a misspelt field name would satisfy `$not` for ever.
                 return subject.unless(Finding(None, self.shown(matcher, path)))
-            if key in PREDICATES:
+            if key in _READ_TEXT and isinstance(value, str) and PLACEHOLDER.fullmatch(value):
+                found += subject.secret(key)
+            elif key in PREDICATES:
                 found += subject.unless(PREDICATES[key](value, matcher))
             else:
                 found += _COMPOUND[key](subject, operand)
@@ -155,6 +162,12 @@ class _Subject(NamedTuple):
 
     def shown(self, pattern: Json) -> str:
         return self.matching.shown(pattern, self.path)
+
+    def secret(self, key: str) -> list[Mismatch]:
+        """A placeholder says which secret this is, and nothing about its text."""
+        if key == "$contains" and not self.literal(self.matcher[key]):
+            return []
+        return [Mismatch(self.path, f"{key} cannot look inside a secret; compare it whole", True)]
 
     def equals(self, pattern: Json) -> list[Mismatch]:
         fold = self.matcher.get("$ignore_case", False)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from replayeval.core.diff import MISSING, show
 from replayeval.core.jsontext import Json, JsonObject, dumps
+from replayeval.core.redaction import PLACEHOLDER
 from replayeval.scoring.quantities import number, quantity, tolerance
 from replayeval.scoring.words import has_phrase, normalised, similarity
 
@@ -57,7 +58,11 @@ def _regex(value: Json, matcher: JsonObject) -> Finding:
     if not isinstance(value, str):
         return Finding(None, wanted)
     flags = re.IGNORECASE if matcher.get("$ignore_case") else 0
-    return Finding(bool(re.search(matcher["$regex"], value, flags)), wanted)
+    if re.search(matcher["$regex"], value, flags):
+        return Finding(True, wanted)
+    if PLACEHOLDER.search(value):
+        return Finding(None, f"{wanted}, which a scrubbed secret may hide")
+    return Finding(False, wanted)
 
 
 def _similar(value: Json, matcher: JsonObject) -> Finding:
