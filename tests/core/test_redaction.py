@@ -333,7 +333,8 @@ def test_large_and_awkward_bodies_take_linear_time():
         from replayeval.core.redaction import Redactor
 
         units = ["a", "token", "token=", "token: ", "token>", 'token:"', "a=", "://a:", "://",
-                 "sk-", "Bearer ", "eyJ", "{", "[1]\\n", "\\\\", ".", " ", "PRIVATE KEY-----\\n", "A a"]
+                 "sk-", "Bearer ", "eyJ", "{", "[1]\\n", "\\\\", ".", " ", "A a",
+                 "PRIVATE KEY-----\\n"]
         for unit in units:
             Redactor({"TOKEN": "aaaaaab1"}).scrub({"x": "key: " + unit * (60_000 // len(unit))})
             Redactor().notice({"cookie": unit * (60_000 // len(unit)) + "=!"})

@@ -78,5 +78,7 @@ def portable_name(name: str) -> str:
     if _PORTABLE_NAME.fullmatch(name) and not _WINDOWS_DEVICE.fullmatch(name):
         return name
     readable = re.sub(r"[^a-z0-9_]+", "-", name.lower()).strip("-_")[:60] or "x"
+    if _WINDOWS_DEVICE.fullmatch(readable):
+        readable += "_"  # These are reserved with any extension.
     mark = hashlib.sha256(name.encode("utf-8", "surrogatepass")).hexdigest()[:8]
     return f"{readable}.{mark}"

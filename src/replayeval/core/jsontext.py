@@ -91,11 +91,15 @@ def dumps(value: Json) -> str:
 
 def _dumps_spelled(value: Json) -> str:
     if isinstance(value, dict):
-        pairs = (f"{_encode(str(key))}:{_dumps_spelled(item)}" for key, item in value.items())
+        pairs = (f"{_spelled_key(key)}:{_dumps_spelled(item)}" for key, item in value.items())
         return "{" + ",".join(pairs) + "}"
     if isinstance(value, list | tuple):
         return "[" + ",".join(map(_dumps_spelled, value)) + "]"
     return value.text if isinstance(value, SpelledFloat) else _encode(value)
+
+
+def _spelled_key(key: Json) -> str:
+    return _encode(key if isinstance(key, str) else _encode(key))
 
 
 def dump_bytes(value: Json) -> bytes:

@@ -24,7 +24,7 @@ from replayeval.core import limits
 from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile
 from replayeval.core.files import read_text
-from replayeval.core.jsontext import Json, parse_float
+from replayeval.core.jsontext import Json, loads_container, parse_float
 
 _FastParser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CORE_TAG = "tag:yaml.org,2002:"
@@ -39,6 +39,9 @@ _NUMBER = re.compile(
     r"|(?P<loose>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
 )
 _MERGE_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
+_TOO_DEEP = f"nested more than {limits.NESTING} levels deep"
+# JSON text may hold these as they are; YAML refuses them, or takes them for line breaks.
+_JSON_ONLY = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,7 @@ class YamlFile:
         self.path = path
         self.text = read_text(path) if text is None else text
         self._foreign = foreign
+        self._refuse_merge_markers()
         self.data: Json = self._parse(None)
 
     def line_of(self, where: FieldPath) -> int:
@@ -97,15 +101,24 @@ class YamlFile:
         self._parse(lines)
         return lines
 
+    def _refuse_merge_markers(self) -> None:
+        # Before parsing, because in some places they are valid YAML.
+        suspect = "<<<<<<<" in self.text or ">>>>>>>" in self.text
+        if suspect and (marker := _MERGE_MARKER.search(self.text)):
+            line = self.text.count("\n", 0, marker.start()) + 1
+            hint = "Keep one side, and remove the markers."
+            raise InvalidFile(self.path, "an unresolved merge conflict", line=line, hint=hint)
+
     def _parse(self, lines: dict[FieldPath, int] | None) -> Json:
+        text = _json_as_yaml(self.text)
         try:
             try:
-                return _Builder(self.path, _FastParser(self.text), self._foreign, lines).document()
+                return _Builder(self.path, _FastParser(text), self._foreign, lines).document()
             except yaml.MarkedYAMLError as error:
                 if "Unicode character escape" not in str(error.problem):
                     raise
             # JSON writes an emoji as two surrogate escapes, which only the Python parser takes.
-            parser = _SurrogateParser(self.text)
+            parser = _SurrogateParser(text)
             return _Builder(self.path, parser, self._foreign, lines).document()
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from None
@@ -117,20 +130,32 @@ class YamlFile:
             raise InvalidFile(self.path, f"not valid YAML: {error}") from None
 
     def _syntax_error(self, error: yaml.MarkedYAMLError) -> InvalidFile:
-        if marker := _MERGE_MARKER.search(self.text):
-            line = self.text.count("\n", 0, marker.start()) + 1
-            hint = "Keep one side, and remove the markers."
-            return InvalidFile(self.path, "an unresolved merge conflict", line=line, hint=hint)
         rows = self.text.removesuffix("\n").split("\n")
         line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(rows))
         if re.match(r" *\t", rows[line - 1]):
             hint = "YAML indents with spaces only."
             return InvalidFile(self.path, "a tab in the indentation", line=line, hint=hint)
+        if "nesting depth" in str(error.problem):
+            return InvalidFile(self.path, _TOO_DEEP, line=line)
         cause = f"not valid YAML: {error.problem}"
         if error.context and error.context_mark:
             cause += f" ({error.context} from line {error.context_mark.line + 1})"
         hint = "Check the indentation and brackets, and quote text that holds ':', '#' or '{'."
         return InvalidFile(self.path, cause, line=line, hint=hint)
+
+
+def _json_as_yaml(text: str) -> str:
+    """Return JSON respelled, line for line, so that YAML reads it the same; other text as it is."""
+    if text[:200].lstrip()[:1] not in ("{", "["):
+        return text
+    respelled = _JSON_ONLY.sub(lambda match: f"\\u{ord(match[0]):04x}", text).replace("\t", " ")
+    return text if respelled == text or isinstance(loads_container(text), str) else respelled
+
+
+def _unshared(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {key: _unshared(item) for key, item in value.items()}
+    return [_unshared(item) for item in value] if isinstance(value, list) else value
 
 
 class _SurrogateParser(yaml.BaseLoader):
@@ -151,7 +176,8 @@ class _Builder:
         self._path, self._foreign, self._lines = path, foreign, lines
         self._next: Callable[[], Any] = parser.get_event
         self._anchors: dict[str, Json] = {}
-        self._alias_budget = limits.ALIAS_EXPANSION
+        self._measured: dict[int, tuple[int, int, Json]] = {}
+        self._expansion = 0
 
     def document(self) -> Json:
         self._next()
@@ -163,7 +189,7 @@ class _Builder:
             if self._value(self._next(), ()) is not None:
                 raise self._error(start, "a second YAML document", "Keep one document to a file.")
             self._next()
-        return value
+        return _unshared(value) if self._expansion else value
 
     def _value(self, event: Any, where: FieldPath) -> Json:
         kind = type(event)
@@ -172,7 +198,7 @@ class _Builder:
         if kind is ScalarEvent:
             value = event.value if event.style or event.tag else plain_scalar(event.value)
         elif len(where) >= limits.NESTING:
-            raise self._too_deep(event)
+            raise self._error(event, _TOO_DEEP)
         else:
             value = self._mapping(where) if kind is MappingStartEvent else self._sequence(where)
         if event.tag:
@@ -223,20 +249,29 @@ class _Builder:
         if event.anchor not in self._anchors:
             hint = "Define the anchor first, or quote text that starts with *."
             raise self._error(event, f"unknown alias *{event.anchor}", hint)
-        return self._copy(event, self._anchors[event.anchor], len(where))
-
-    def _copy(self, event: Any, value: Json, depth: int) -> Json:
-        self._alias_budget -= 1 + (len(value) >> 6 if isinstance(value, str) else 0)
-        if self._alias_budget < 0:
+        value = self._anchors[event.anchor]
+        size, depth = self._measure(value)
+        self._expansion += size
+        if self._expansion > limits.ALIAS_EXPANSION:
             cause = f"aliases expand to more than {limits.ALIAS_EXPANSION:,} values"
             raise self._error(event, cause)
+        if len(where) + depth > limits.NESTING:
+            raise self._error(event, _TOO_DEEP)
+        return value  # Copied only at the end, once the whole is known to be small enough.
+
+    def _measure(self, value: Json) -> tuple[int, int]:
+        """Return the size and depth that a value has with its aliases expanded."""
         if not isinstance(value, dict | list):
-            return value
-        if depth >= limits.NESTING:
-            raise self._too_deep(event)
-        if isinstance(value, list):
-            return [self._copy(event, item, depth + 1) for item in value]
-        return {key: self._copy(event, item, depth + 1) for key, item in value.items()}
+            return 1 + (len(value) >> 6 if isinstance(value, str) else 0), 0
+        if id(value) not in self._measured:
+            parts = [self._measure(v) for v in (value.values() if type(value) is dict else value)]
+            size, depth = sum(p[0] for p in parts), max((p[1] for p in parts), default=0)
+            self._measured[id(value)] = (
+                size + 1,
+                depth + 1,
+                value,
+            )  # Kept, so its id stays its own.
+        return self._measured[id(value)][:2]
 
     def _tagged(self, event: Any, value: Json) -> Json:
         name = event.tag.removeprefix(_CORE_TAG)
@@ -249,9 +284,6 @@ class _Builder:
         if name == "binary" and isinstance(value, str):
             return base64.b64decode(value)
         return Tagged(name, value)
-
-    def _too_deep(self, event: Any) -> InvalidFile:
-        return self._error(event, f"nested more than {limits.NESTING} levels deep")
 
     def _error(self, event: Any, cause: str, hint: str = "") -> InvalidFile:
         return InvalidFile(self._path, cause, line=event.start_mark.line + 1, hint=hint)

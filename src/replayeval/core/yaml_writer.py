@@ -12,6 +12,7 @@ from replayeval.core.yaml_reader import plain_scalar
 
 _WIDTH = 110
 _OLD_RULES = yaml.resolver.Resolver()
+_FLOAT = "tag:yaml.org,2002:float"
 _UNUSUAL_BREAK = re.compile("[\r\x85\u2028\u2029]")
 
 
@@ -58,17 +59,17 @@ def _room_after(value: Json, room: int) -> int:
 
 def _scalar(value: Json) -> yaml.ScalarEvent:
     if not isinstance(value, str):
-        return yaml.ScalarEvent(None, None, (True, False), _spell(value))
+        text = dumps(value)
+        # YAML 1.1 takes 1e-07 for text, and respelling it would change what a client reads.
+        needs_tag = isinstance(value, float) and _old_tag(text) != _FLOAT and text[-1].isdigit()
+        return yaml.ScalarEvent(None, _FLOAT, (not needs_tag, False), text)
     style = '"' if _UNUSUAL_BREAK.search(value) else "|" if "\n" in value else None
     return yaml.ScalarEvent(None, None, (_reads_as_text(value), True), value, style=style)
 
 
-def _spell(value: Json) -> str:
-    text = dumps(value)
-    # YAML 1.1 takes 1e-07 for text.
-    return text.replace("e", ".0e") if type(value) is float and "." not in text else text
-
-
 def _reads_as_text(text: str) -> bool:
-    old_tag = _OLD_RULES.resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
-    return isinstance(plain_scalar(text), str) and bool(old_tag.endswith(":str"))
+    return isinstance(plain_scalar(text), str) and _old_tag(text).endswith(":str")
+
+
+def _old_tag(text: str) -> str:
+    return str(_OLD_RULES.resolve(yaml.ScalarNode, text, (True, False)))  # type: ignore[no-untyped-call]
