@@ -8,12 +8,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from replayeval.core import jsontext
 from replayeval.core.errors import InvalidValue, ReplayEvalError, suggestion
 from replayeval.core.http import Response
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import ModelCall, ToolCall
-from replayeval.providers.replies import read_reply
+from replayeval.providers.replies import content_of, read_reply, reply_body
 from replayeval.runner import loop_sdk
 from replayeval.runner.loop_dialects import AnthropicMessages, ChatCompletions, Dialect, Responses
 from replayeval.runner.loop_host import LoopHost
@@ -81,7 +80,7 @@ def run_loop(
             results = [(call, _result(call, tools, host)) for call in calls]
             if final:
                 return text
-            conversation.dialect.add_turn(_body_of(answer), results)
+            conversation.dialect.add_turn(content_of(answer.api, reply_body(answer)), results)
     raise StepLimit(
         f"the model was still calling tools after {settings.max_steps} turns\n"
         "  If the task needs more, raise max_steps."
@@ -108,8 +107,8 @@ class _Conversation:
         answer = send(self.dialect.api, self._body())
         reply = read_reply(answer)
         if reply.error:
-            status = f" {answer.response.status}" if isinstance(answer.response, Response) else ""
-            raise ModelError(f"{self._settings.model} answered{status}: {reply.error}")
+            status = f" ({answer.response.status})" if isinstance(answer.response, Response) else ""
+            raise ModelError(f"{self._settings.model} failed{status}: {reply.error}")
         return reply.text, reply.tool_calls, answer
 
     def _body(self) -> JsonObject:
@@ -128,15 +127,6 @@ def _dialect_and_name(model: str) -> tuple[type[Dialect], str]:
         cause = f'unknown provider "{provider}"{suggestion(provider, _DIALECTS)}'
         raise InvalidValue(cause, ("model",))
     return _DIALECTS[provider], name
-
-
-def _body_of(answer: ModelCall) -> JsonObject:
-    raw = answer.response.body if isinstance(answer.response, Response) else b""
-    try:
-        body: JsonObject = jsontext.loads(raw)
-    except ValueError:
-        raise ModelError("the reply is a stream, which the built-in loop did not ask for") from None
-    return body
 
 
 def _result(call: ToolCall, tools: Mapping[str, Tool], host: LoopHost) -> ToolResult:

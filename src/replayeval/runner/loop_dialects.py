@@ -44,8 +44,8 @@ class Dialect(ABC):
     def tool(schema: ToolSchema) -> JsonObject: ...
 
     @abstractmethod
-    def add_turn(self, reply: JsonObject, results: Results) -> None:
-        """Add the body of a reply, and the results of the calls in it."""
+    def add_turn(self, said: list[JsonObject], results: Results) -> None:
+        """Add a reply's messages or items, and the results of the calls in them."""
 
     @abstractmethod
     def _add_history(self, message: JsonObject) -> None: ...
@@ -63,9 +63,8 @@ class ChatCompletions(Dialect):
         strict = {"strict": True} if schema.strict else {}
         return {"type": "function", "function": {**schema.declared("parameters"), **strict}}
 
-    def add_turn(self, reply: JsonObject, results: Results) -> None:
-        sent = reply["choices"][0]["message"]
-        kept = {k: v for k, v in sent.items() if v is not None and k not in self._REPLY_ONLY}
+    def add_turn(self, said: list[JsonObject], results: Results) -> None:
+        kept = {k: v for k, v in said[0].items() if v is not None and k not in self._REPLY_ONLY}
         self._items.append({"role": "assistant", **kept})
         self._items += [
             {"role": "tool", "tool_call_id": call.id, "content": result.text}
@@ -98,8 +97,8 @@ class Responses(Dialect):
         # This API is strict unless told otherwise, which would make every parameter required.
         return {"type": "function", **schema.declared("parameters"), "strict": schema.strict}
 
-    def add_turn(self, reply: JsonObject, results: Results) -> None:
-        self._items += reply["output"]
+    def add_turn(self, said: list[JsonObject], results: Results) -> None:
+        self._items += said
         self._items += [self._output(call.id, result.text) for call, result in results]
 
     def _add_history(self, message: JsonObject) -> None:
@@ -143,8 +142,8 @@ class AnthropicMessages(Dialect):
     def tool(schema: ToolSchema) -> JsonObject:
         return {**schema.declared("input_schema"), **({"strict": True} if schema.strict else {})}
 
-    def add_turn(self, reply: JsonObject, results: Results) -> None:
-        self._add("assistant", [self._acceptable(block) for block in reply["content"]])
+    def add_turn(self, said: list[JsonObject], results: Results) -> None:
+        self._add("assistant", [self._acceptable(block) for block in said[0]["content"]])
         self._add("user", [self._result(call.id, result) for call, result in results])
 
     def _add_history(self, message: JsonObject) -> None:

@@ -11,7 +11,7 @@ SYSTEM_ROLES = ("system", "developer")
 
 def content_parts(message: JsonObject) -> list[JsonObject]:
     """Return a message's content as parts, without empty text. Plain data becomes JSON text."""
-    content = message.get("content")
+    content: Json = message.get("content")
     if _is_parts(content):
         return list(content)
     return [] if content in (None, "") else [{"type": "text", "text": _as_text(content)}]

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Awaitable
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import Api, ModelCall, ToolCall
+
+if TYPE_CHECKING:
+    from replayeval.runner.case_server import CaseServer
 
 T = TypeVar("T")
 
@@ -27,5 +30,5 @@ class LoopHost(Protocol):
     def wait(self, awaitable: Awaitable[T]) -> T:
         """Run something on the shared event loop, in the caller's context."""
 
-    def subprocess_environment(self) -> dict[str, str]:
-        """Return variables that point the services and providers at this case."""
+    def subprocess_server(self) -> CaseServer:
+        """Return the running server through which a subprocess reaches this case."""

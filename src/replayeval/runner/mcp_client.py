@@ -23,13 +23,13 @@ from replayeval.core.jsontext import JsonObject
 from replayeval.runner.loop_host import LoopHost
 from replayeval.runner.mcp_server import McpServer
 from replayeval.runner.tools_base import Tool, ToolResult, ToolSchema
+from replayeval.suite.variables import expanded
 
 T = TypeVar("T")
 
 # Recorded requests carry this, so it does not follow the package's version.
 _CLIENT_INFO = types.Implementation(name="replayeval", version="1")
 _MOST_PAGES = 1000
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 class McpFailure(ReplayEvalError):
@@ -67,8 +67,17 @@ class _Connection:
             raise self._failure(error) from None
 
     def run(self, tool: types.Tool, args: JsonObject, host: LoopHost) -> ToolResult:
+        if self._server.url:
+            return host.wait(self._call(tool.name, args))
+        # The process knows the service by a port that is new in each run; the model must not.
+        case = host.subprocess_server()
+        local_args = jsontext.loads(case.with_local_links(jsontext.dump_bytes(args).decode()))
+        result = host.wait(self._call(tool.name, local_args))
+        return ToolResult(case.with_real_links(result.text), result.failed)
+
+    async def _call(self, name: str, args: JsonObject) -> ToolResult:
         try:
-            result = host.wait(self._while_connected(self._client.call_tool(tool.name, args)))
+            result = await self._while_connected(self._client.call_tool(name, args))
         except MCPError as error:
             if error.code == types.CONNECTION_CLOSED:
                 raise self._failure(error) from None
@@ -133,37 +142,24 @@ class _RequestsOnly(httpx2.AsyncClient):
 
 @asynccontextmanager
 async def _http(server: McpServer) -> AsyncIterator[Any]:
-    environment = dict(os.environ)
-    headers = {name: _expanded(value, environment) for name, value in server.headers.items()}
+    url, headers = expanded([server.url, server.headers], os.environ)
     async with (
         _RequestsOnly(headers=headers, timeout=httpx2.Timeout(30, read=300)) as http,
-        streamable_http_client(_expanded(server.url, environment), http_client=http) as streams,
+        streamable_http_client(url, http_client=http) as streams,
     ):
         yield streams
 
 
 def _process(server: McpServer, host: LoopHost) -> StdioServerParameters:
-    inherited = {**os.environ, **host.subprocess_environment()}
-    redirected = {name: url for name, url in inherited.items() if url != os.environ.get(name)}
-
-    def for_this_case(text: str) -> str:
-        # A service's real URL, copied into an argument or a variable, would go round the mock.
-        for name in sorted(redirected, key=lambda name: -len(os.environ.get(name, ""))):
-            if "://" in (real := os.environ.get(name, "")):
-                text = text.replace(real, redirected[name])
-        return _expanded(text, inherited)
-
-    own = {name: for_this_case(value) for name, value in server.env.items()}
-    environment = {**inherited, **own, **redirected}
-    if "PATH" not in own:  # `python` is the one that runs replayeval, activated or not.
-        folders = [str(Path(sys.executable).parent), inherited.get("PATH", os.defpath)]
-        environment["PATH"] = os.pathsep.join(folders)
-    program, *args = map(for_this_case, server.command)
+    case = host.subprocess_server()
+    inherited = {**os.environ, **case.environment}
+    # A service's real URL, copied into an argument or a variable, would go round the mock.
+    own = {name: case.with_local_links(v) for name, v in expanded(server.env, inherited).items()}
+    program, *args = map(case.with_local_links, expanded(server.command, inherited))
+    # `python` is the one that runs replayeval, whether or not its environment is activated.
+    path = os.pathsep.join([str(Path(sys.executable).parent), inherited.get("PATH", os.defpath)])
+    environment = {**inherited, "PATH": path, **own}
     return StdioServerParameters(command=program, args=args, env=environment, cwd=host.directory)
-
-
-def _expanded(text: str, environment: dict[str, str]) -> str:
-    return _VARIABLE.sub(lambda match: environment.get(match[1], match[0]), text)
 
 
 def _schema(tool: types.Tool) -> ToolSchema:

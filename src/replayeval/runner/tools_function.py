@@ -123,7 +123,7 @@ def _read_docstring(text: str) -> tuple[str, dict[str, str]]:
     import docstring_parser
 
     parsed = docstring_parser.parse(text)
-    returns = parsed.returns and parsed.returns.description
+    returns = parsed.returns.description if parsed.returns else None
     paragraphs = [(parsed.description or "").strip(), returns and f"Returns: {returns}"]
     notes = {note.arg_name: note.description or "" for note in parsed.params}
     return "\n\n".join(filter(None, paragraphs)), notes
