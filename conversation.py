@@ -1,0 +1,37 @@
+"""The first three cases of replayeval.yaml, in Python: replayeval run conversation.py:suite"""
+
+from replayeval import Conversation, Suite
+
+chat = Conversation()
+chat.user("Hey").case("greet", calls=[])
+chat.assistant("Hello! How can I help you?")
+
+chat.user("Create billing for me")
+create = {"name": "create_config", "args": {"name": "billing"}}
+absent, exists = {"configs/billing": "absent"}, {"configs/billing": "exists"}
+chat.case("create", given=absent, calls=[create], state=exists)
+chat.tool_call("create_config", {"name": "billing"}, id="call_1").tool_result("success")
+chat.assistant("I created billing. Shall I configure it?")
+
+chat.user("Yes, set its timeout to 60")
+configure = {"name": "configure", "args": {"name": "billing", "timeout": 60}}
+configured = {"configs/billing": {"timeout": 60}}
+chat.case("configure", given="billing-exists", calls=[configure], state=configured)
+
+kinto = {
+    "url": "${KINTO_URL}",
+    "headers": {"Authorization": "${KINTO_AUTH}"},
+    "envelope": "data",
+    "resources": {
+        "configs": {"path": "/collections/configs/records/{name}", "create": "PUT"},
+        "routes": {"path": "/collections/routes/records/{id}", "key": "name"},
+    },
+}
+suite = Suite(
+    name="config-agent",
+    model="openai:gpt-5-mini",
+    system="You manage the configuration service. Look a config up before you change or use it.",
+    tools="example/tools.py:TOOLS",
+    services={"kinto": kinto},
+    cases=chat.cases,
+)

@@ -1,0 +1,41 @@
+from __future__ import annotations
+
+import sys
+
+import click
+
+from replayeval.cli import options
+from replayeval.live.restore import restore
+from replayeval.report.text import printable
+from replayeval.runner.live_stage import STATE_FOLDER, connections
+from replayeval.runner.options import Mode
+from replayeval.runner.project import open_project
+
+
+@click.command("restore")
+@options.suites
+@click.option("--give-up", is_flag=True, help="Then forget whatever could not be put back.")
+def command(suites: tuple[str, ...], give_up: bool) -> None:
+    """Finish the undo of a live command that was killed, from its journal.
+
+    \b
+    Examples:
+      replayeval restore
+      replayeval restore --give-up      after putting the rest back by hand
+    """
+    undone: list[str] = []
+    left: list[str] = []
+    for suite in suites or (None,):
+        with open_project(suite, Mode(service_live=True)) as project:
+            folder, scrub = project.source.directory / STATE_FOLDER, project.scrubber.text
+            restored = restore(folder, project.suite.name, connections(project), give_up=give_up)
+            undone += map(scrub, restored.undone)
+            left += map(scrub, restored.left)
+    for label, changes in (("undone", undone), ("NOT UNDONE", left)):
+        for change in changes:
+            click.echo(f"{label}: {printable(change)}")
+    if not left:
+        click.echo("The service is as it was." if undone else "There is nothing to restore.")
+    elif not give_up:
+        click.echo("Try again, or put these back by hand and then: replayeval restore --give-up")
+        sys.exit(4)

@@ -1,0 +1,263 @@
+"""One run of one case: seed, set up, let the agent act, check, tear down."""
+
+from __future__ import annotations
+
+import contextlib
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from replayeval.cassette.recording import Step
+from replayeval.core.errors import InvalidValue, ReplayEvalError, location
+from replayeval.core.jsontext import Json
+from replayeval.live.errors import SeedFailed
+from replayeval.runner import workers
+from replayeval.runner.agent import Agent
+from replayeval.runner.hooks import Hook, HookContext
+from replayeval.runner.options import Mode
+from replayeval.runner.project import Job
+from replayeval.runner.result import Problem, RunResult, Verdict
+from replayeval.runner.router import Router
+from replayeval.runner.scrubber import Scrubber
+from replayeval.runner.stage import Stage
+from replayeval.runner.staleness import StoredRun
+from replayeval.runner.transcript import Transcript
+from replayeval.runner.user_code import runs_code
+from replayeval.scoring.outcome import CheckResult, Observation, Scored
+from replayeval.scoring.score import score
+from replayeval.service.state import Address, State
+from replayeval.suite import messages
+from replayeval.suite.code import describe_crash
+from replayeval.traffic.outcomes import Halt
+from replayeval.traffic.scope import Scope
+
+T = TypeVar("T")
+
+
+class _Stopped(Exception):
+    """A phase did not finish, and the ledger says why."""
+
+
+class Attempt:
+    """With a stored run the model is replayed; without one it is live."""
+
+    def __init__(self, job: Job, stage: Stage, stored: StoredRun | None, scrubber: Scrubber):
+        self._job, self._project, self._stored = job, job.project, stored
+        recording = stored.recording if stored else None
+        self.stage, self.scrubber = stage, scrubber
+        self._mode = Mode(model_live=recording is None, service_live=stage.live)
+        self._router = Router(job, stage, recording, scrubber)
+        self._ledger = self._router.ledger
+        self._agent = Agent(job, self._router, recording)
+        self._context = HookContext(job.case, self._mode, self._project.endpoints.by_name)
+        self._scored: Scored | None = None
+        self.result = RunResult("error")
+        self.seeded: State = {}
+        self.model_was_down = False
+        self.must_be_recorded = False
+        """Stale in a way that `--allow-stale` does not excuse."""
+
+    def run(self) -> Attempt:
+        """Fill in `result`. Raises `Cancelled`, after teardown, if the command is interrupted."""
+        hooks = self._hooks()
+        try:
+            with contextlib.suppress(_Stopped):
+                self._seed()
+                for hook in hooks:
+                    if hook.has_setup:
+                        self._phase(f"{hook.owner} setup", hook.set_up)
+                self._act_and_check()
+        finally:
+            self._agent.close()
+            self._conclude()
+            self._context.result = self.result
+            self._tear_down(hooks)
+        return self
+
+    def steps(self) -> list[Step]:
+        """Return all that was sent and answered, scrubbed."""
+        return self._transcript().steps()
+
+    def _hooks(self) -> list[Hook]:
+        code = self._project.code
+        return [
+            Hook(name, code.value(owner.setup), code.value(owner.teardown), self._context)
+            for name, owner in (
+                ("the suite's", self._project.suite),
+                ("the case's", self._job.case),
+            )
+            if owner.setup or owner.teardown
+        ]
+
+    def _seed(self) -> None:
+        try:
+            self.stage.seed()
+        except (SeedFailed, InvalidValue) as error:
+            self._ledger.problem("error", *f"seeding failed: {error}".splitlines())
+            raise _Stopped from None
+        self.seeded = self.stage.snapshot()
+
+    def _act_and_check(self) -> None:
+        conversation = messages.for_agent(self._job.planned.messages, self._id_for_history)
+        self.result.messages = messages.for_agent(conversation, self._id_for_history)
+        before, met = self.stage.snapshot(), self.stage.found().keys()
+        self._ledger.agent_is_running = True
+        try:
+            self.result.reply = self._phase("the agent", lambda: self._agent.reply_to(conversation))
+        finally:
+            self._ledger.agent_is_running = False
+            before = {a: v for a, v in self.stage.found().items() if a not in met} | before
+            observation = self._observe(before, self.stage.snapshot())
+        if self._project.options.scored:
+            self._check(observation)
+
+    def _observe(self, before: State, after: State) -> Observation:
+        result, scrubber, transcript = self.result, self.scrubber, self._transcript()
+        if self.stage.live:
+            before, after = scrubber.state(before), scrubber.state(after)
+        result.reply, result.messages = scrubber.value([result.reply, result.messages])
+        result.before, result.after = ({str(a): v for a, v in s.items()} for s in (before, after))
+        result.turns, result.model_seconds = transcript.turns(), transcript.model_seconds
+        result.input_tokens, result.output_tokens = transcript.tokens
+        result.model, result.system = transcript.model_and_system()
+        if writes := transcript.derived_writes():
+            routes = ", ".join(dict.fromkeys(writes))
+            result.notes.append(f"rests on a derived write, not seen live in this state: {routes}")
+        self.model_was_down = self._mode.model_live and transcript.model_was_down
+        if self._mode.model_live and result.reply is not None and transcript.model_never_answered:
+            # An agent that apologises for an outage must not pass `calls: []`, or be recorded.
+            self._ledger.problem("error", f"the model never answered: {result.turns[-1].error}")
+        expect = self._job.planned.expect
+        return Observation(
+            reply=result.reply or "",
+            calls=transcript.observed_calls(self._project.suite.read_only),
+            before=before,
+            after=after,
+            generated=self.stage.generated_fields() if expect.checks_state else {},
+            ids={a: self._id_in(a, document) for a, document in (before | after).items()},
+            tool_defaults=transcript.tool_defaults() if expect.calls else {},
+            model_calls=transcript.model_calls,
+            input_tokens=result.input_tokens,
+            output_tokens=result.output_tokens,
+            parent_kinds=self.stage.catalog.parent_kinds,
+            messages=tuple(result.messages),
+        )
+
+    def _check(self, observation: Observation) -> None:
+        job, expect = self._job, self._project.code.expect(self._job.planned)
+
+        def check() -> Scored:
+            return score(
+                expect,
+                observation,
+                rubric=job.case.rubric or self._project.suite.rubric,
+                scrub=self.scrubber.value,
+                judge=self._agent.judge,
+                context=self._context.value,
+            )
+
+        self._scored = self._phase("a check", check) if runs_code(expect) else check()
+        self.result.checks, self.result.score = self._scored.checks, self._scored.score
+        if self._scored.warned:
+            self.result.notes.append(
+                f"the score, {self._scored.score:.2f}, is under warn_threshold"
+            )
+        if not expect.checks_anything:
+            self.result.notes.append("checks nothing yet; `replayeval accept` writes expectations")
+        for number, fault in enumerate(job.case.faults):
+            if not any(map(fault.strikes, range(1, self._router.fault_matches[number] + 1))):
+                cause = "it never happened, so no recovery was tested"
+                self.result.checks.append(CheckResult.requirement(f"fault: {fault.request}", cause))
+                self._scored = Scored(False, self._scored.score, [], self._scored.crashed, False)
+
+    def _tear_down(self, hooks: list[Hook]) -> None:
+        steps = [(hook.owner, step) for hook in reversed(hooks) for step in hook.teardown_steps()]
+        for owner, step in steps:
+            with contextlib.suppress(_Stopped):
+                self._phase(f"{owner} teardown", step, cancellable=False)
+        if steps:
+            self._conclude()
+
+    def _phase(self, name: str, function: Callable[[], T], *, cancellable: bool = True) -> T:
+        """Run users' code under interception. What it leaves running counts for nothing after."""
+        cancelled, timeout = self._project.cancelled if cancellable else None, self._job.timeout
+        if cancelled and cancelled.is_set():
+            raise workers.Cancelled
+        hosts = self._project.endpoints.hosts
+        try:
+            with Scope(
+                self._router, self._router.escaped, fenced=self._mode.offline, guarded_hosts=hosts
+            ):
+                return workers.call(function, timeout, cancelled)
+        except workers.TimedOut:
+            advice = "If it needs longer, raise `timeout` on the case or the suite."
+            self._ledger.problem("error", f"{name} timed out after {timeout:g} s", advice)
+        except workers.Crashed as crash:
+            if not _is_halt(crash.error):
+                self._ledger.problem("error", *_crash_lines(name, crash.error))
+        raise _Stopped
+
+    def _conclude(self) -> None:
+        router, finished = self._router, self.result.reply is not None
+        problems = list(self._ledger.problems)
+        if stored := self._stored:
+            problems += stored.unused(router.agent_replay) if finished and not problems else ()
+            problems += stored.edits()
+            problems += stored.drift(router.agent_replay, judge=False)
+            problems += stored.drift(router.judge_replay, judge=True)
+        self.must_be_recorded = router.out_of_turns or bool(router.judge_replay.drift)
+        text = self.scrubber.text
+        self.result.problems = [
+            Problem(p.verdict, text(p.message), list(map(text, p.details))) for p in problems
+        ]
+        self.result.verdict = self._verdict({problem.verdict for problem in problems}, finished)
+
+    def _verdict(self, problems: set[str], finished: bool) -> Verdict:
+        if self._router.out_of_turns:
+            return "stale"
+        if "unknown" in problems:
+            return "unknown"
+        if "error" in problems or not finished or (self._scored and self._scored.crashed):
+            return "error"
+        if self._scored and not self._scored.passed:
+            return "fail"
+        if self._scored is None and self._project.options.scored:
+            return "error"
+        excused = self._project.options.allow_stale and not self.must_be_recorded
+        return "stale" if "stale" in problems and not excused else "pass"
+
+    def _transcript(self) -> Transcript:
+        return Transcript(self._ledger, self.scrubber, is_scrubbed=self._mode.offline)
+
+    def _id_for_history(self, address: Address) -> Json:
+        try:
+            return self.stage.id_of(address)
+        except KeyError:
+            return address.keys[-1]  # Deleted earlier in the conversation: any steady id will do.
+
+    def _id_in(self, address: Address, document: Any) -> Json:
+        catalog = self.stage.catalog
+        id = catalog.kind(address).id_in(document) if catalog.knows(address) else None
+        return address.keys[-1] if id is None else id
+
+
+def _is_halt(error: BaseException) -> bool:
+    if isinstance(error, BaseExceptionGroup):
+        return all(map(_is_halt, error.exceptions))
+    return isinstance(error, Halt)
+
+
+def _crash_lines(name: str, error: BaseException) -> list[str]:
+    while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
+        error = error.exceptions[0]
+    if isinstance(error, ReplayEvalError):
+        return [line.strip() for line in f"{name} stopped: {error}".splitlines()]
+    first, *rest = describe_crash(error).splitlines()
+    libraries = (str(Path(traceback.__file__).parent), str(Path(__file__).parents[1]))
+    frames = [
+        f"{location(Path(frame.filename), frame.lineno)}: in {frame.name}: {frame.line}"
+        for frame in traceback.extract_tb(error.__traceback__)
+        if "site-packages" not in frame.filename and not frame.filename.startswith(libraries)
+    ]
+    return [f"{name} crashed: {first}", *rest[:10], *frames[-4:]]

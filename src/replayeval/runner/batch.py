@@ -1,0 +1,82 @@
+"""The selected cases of a command's suites, and the results that come in for them."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from replayeval.core.errors import UsageError
+from replayeval.runner.loop import check_credentials
+from replayeval.runner.options import Mode, Options
+from replayeval.runner.project import Job, Project, SuiteReference, check_selection, open_project
+from replayeval.runner.result import CaseResult, Result
+from replayeval.runner.scheduling import Progress, interruptible, run_on_threads
+
+LIVE_MODEL_JOBS = 4
+
+
+class Batch:
+    """The jobs of one command. Collects their results, and passes them on to a display."""
+
+    def __init__(self, jobs: list[Job], options: Options, cancelled: threading.Event) -> None:
+        self.jobs, self.options, self._cancelled = jobs, options, cancelled
+        self.result = Result(shard=options.shard)
+        self.display: Progress | None = None
+
+    def started(self, label: str) -> None:
+        if self.display:
+            self.display.started(label)
+
+    def finished(self, case: CaseResult) -> None:
+        self.result.cases.append(case)
+        if self.display:
+            self.display.finished(case)
+
+    def run(self, jobs: Sequence[Job], run: Callable[[Job], CaseResult], width: int) -> None:
+        run_on_threads(jobs, run, width, self, self._cancelled)
+
+
+def require_keys(jobs: Sequence[Job]) -> None:
+    for model in dict.fromkeys(job.model for job in jobs if job.model):
+        check_credentials(model)
+
+
+@contextlib.contextmanager
+def open_batch(
+    suites: Sequence[SuiteReference],
+    mode: Mode,
+    options: Options,
+    cancelled: threading.Event | None = None,
+) -> Iterator[Batch]:
+    cancelled = cancelled or threading.Event()
+    with contextlib.ExitStack() as stack:
+        projects = [stack.enter_context(open_project(s, mode, options)) for s in suites or [None]]
+        batch = Batch(_selected(projects, options), options, cancelled)
+        for project in projects:
+            project.cancelled = cancelled
+        stack.enter_context(interruptible(cancelled))
+        yield batch
+    batch.result.cases.sort(key=lambda case: case.position)
+    batch.result.interrupted = cancelled.is_set()
+
+
+def _selected(projects: list[Project], options: Options) -> list[Job]:
+    check_selection(projects, options)
+    folders: dict[object, Project] = {}
+    for project in projects:
+        if folders.setdefault(project.source.cassette_folder, project) is not project:
+            raise project.source.error(
+                ("name",), "another suite here has this name, and its cassettes"
+            )
+    jobs = [job for project in projects for job in project.jobs()]
+    if not jobs:
+        raise UsageError(
+            "no case is selected" if any(p.cases for p in projects) else "the suite has no cases"
+        )
+    jobs = [replace(job, position=position) for position, job in enumerate(jobs)]
+    if options.shard:
+        number, count = options.shard
+        return jobs[number - 1 :: count]
+    return jobs

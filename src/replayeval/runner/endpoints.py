@@ -1,0 +1,119 @@
+"""Where a suite's services are on this machine, and which of them a URL belongs to."""
+
+from __future__ import annotations
+
+import base64
+import os
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from urllib.parse import quote, unquote, urlsplit
+
+from replayeval.core.errors import InvalidValue
+from replayeval.suite.service import Service
+from replayeval.suite.source import SuiteSource
+from replayeval.suite.variables import expanded
+
+Host = tuple[str, int]
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    name: str
+    url: str
+    """Without credentials or a final slash."""
+    headers: dict[str, str]
+    keep_headers: frozenset[str]
+    host: Host
+    path: str
+
+    @property
+    def origin(self) -> str:
+        return "/".join(self.url.split("/")[:3])
+
+    @property
+    def spellings_of_host(self) -> list[Host]:
+        name, port = self.host
+        return [(alias, port) for alias in _LOOPBACK] if name == _LOOPBACK[0] else [self.host]
+
+
+class Endpoints:
+    def __init__(self, source: SuiteSource) -> None:
+        self.by_name: dict[str, Endpoint] = {}
+        for name, service in source.suite.services.items():
+            with source.at("services", name, "url"):
+                self._add(_endpoint(name, service))
+        self._innermost_first = sorted(self.by_name.values(), key=lambda e: -len(e.path))
+        self.hosts = {host for e in self.by_name.values() for host in e.spellings_of_host}
+        self._ignore = [
+            pattern.rstrip("/") for pattern in expanded(source.suite.ignore, os.environ)
+        ]
+
+    def _add(self, endpoint: Endpoint) -> None:
+        for other in self.by_name.values():
+            if (other.host, other.path) == (endpoint.host, endpoint.path):
+                raise InvalidValue(f'"{other.name}" has the same URL; make the two one service')
+        self.by_name[endpoint.name] = endpoint
+
+    def service_of(self, url: str) -> tuple[Endpoint, str] | None:
+        """Return the service that a URL is under, and the rest of the URL."""
+        host, target = _split(url)
+        for endpoint in self._innermost_first:
+            if endpoint.host == host and target.startswith(endpoint.path):
+                rest = target[len(endpoint.path) :]
+                if rest[:1] in ("", "/", "?"):
+                    return endpoint, rest if rest[:1] == "/" else f"/{rest}"
+        return None
+
+    def neighbour_of(self, url: str) -> Endpoint | None:
+        """Return a service on the same host and port as a URL."""
+        host = _split(url)[0]
+        return next((e for e in self._innermost_first if e.host == host), None)
+
+    def ignores(self, url: str) -> bool:
+        return bool(self._ignore and url) and (
+            self.ignores_host(urlsplit(url).hostname or "", _split(url)[0][1])
+            or any(fnmatchcase(url, f"{p}*") for p in self._ignore if "://" in p)
+            or any(fnmatchcase(url.partition("://")[2], f"{p}*") for p in self._ignore if "/" in p)
+        )
+
+    def ignores_host(self, name: str, port: int | None) -> bool:
+        return any(
+            fnmatchcase(spelling, pattern.lower().rpartition("://")[2])
+            for pattern in self._ignore
+            for spelling in (name, f"{name}:{port}")
+        )
+
+
+def _split(url: str) -> tuple[Host, str]:
+    scheme, _, rest = url.partition("://")
+    authority = rest.partition("/")[0].partition("?")[0]
+    return _host(scheme, authority), rest[len(authority) :]
+
+
+@lru_cache(maxsize=256)
+def _host(scheme: str, authority: str) -> Host:
+    parts = urlsplit(f"//{authority}")
+    name = (parts.hostname or "").rstrip(".")
+    port = parts.port or (443 if scheme.lower() == "https" else 80)
+    return _LOOPBACK[0] if name in _LOOPBACK else name, port
+
+
+def _endpoint(name: str, service: Service) -> Endpoint:
+    try:
+        parts = urlsplit(expanded(service.url, os.environ).strip())
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.query:
+            raise ValueError
+        host = _host(parts.scheme, parts.netloc)
+    except ValueError:
+        cause = f"{service.url} must give a URL such as https://host/path, with no query"
+        raise InvalidValue(cause) from None
+    headers = {key.lower(): value for key, value in expanded(service.headers, os.environ).items()}
+    if parts.username:
+        pair = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
+        headers.setdefault("authorization", f"Basic {base64.b64encode(pair.encode()).decode()}")
+    path = quote(parts.path.rstrip("/"), safe="/%:@!$&'()*+,;=")
+    url = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{path}"
+    return Endpoint(name, url, headers, frozenset(map(str.lower, service.keep_headers)), host, path)

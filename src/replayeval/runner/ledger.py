@@ -1,0 +1,149 @@
+"""Everything that one run sent and got. Verdicts rest on this, not on what the agent raised."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from types import FrameType
+from typing import Literal
+
+from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep
+from replayeval.core.diff import MISSING
+from replayeval.core.http import READ_METHODS
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.providers.calls import Api, ModelReply, ToolCall
+from replayeval.providers.replies import read_reply
+from replayeval.providers.requests import tool_results
+from replayeval.runner.result import Problem
+
+_running_call: ContextVar[ToolCall | None] = ContextVar("running_call", default=None)
+
+
+@dataclass(slots=True, eq=False)
+class CallEntry:
+    call: ToolCall
+    turn: int
+    result: Json = MISSING
+    requests: list[RequestEntry] = field(default_factory=list)
+    """Those that it made, or may have made."""
+
+
+@dataclass(slots=True, eq=False)
+class ModelEntry:
+    by_agent: bool
+    step: ModelStep | None = None
+    """None until the answer is in."""
+    reply: ModelReply = field(default_factory=ModelReply)
+    calls: list[CallEntry] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class RequestEntry:
+    by_agent: bool
+    callers: list[CallEntry]
+    """The tool calls that may have made it; one if that is certain."""
+    step: ServiceStep | HttpStep | None = None
+    source: str = "live"
+
+    @property
+    def is_read(self) -> bool:
+        step = self.step
+        return isinstance(step, ServiceStep) and step.request.method in READ_METHODS
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.entries: list[ModelEntry | RequestEntry] = []
+        self.problems: list[Problem] = []
+        self.agent_is_running = False
+        self.agent_requests: list[tuple[Api, JsonObject]] = []
+        self._open_calls: list[CallEntry] = []
+        self._result_ids: set[str] = set()
+        self._turns = 0
+
+    def problem(
+        self, verdict: Literal["error", "stale", "unknown"], message: str, *details: str
+    ) -> None:
+        problem = Problem(verdict, message, list(details))
+        if problem not in self.problems[:50]:
+            self.problems.append(problem)
+
+    def model_asked(self, api: Api, body: JsonObject) -> ModelEntry:
+        entry = ModelEntry(self.agent_is_running)
+        self.entries.append(entry)
+        if entry.by_agent:
+            self.agent_requests.append((api, body))
+            if self._open_calls or not self._turns:
+                self._take_results(tool_results(api, body))
+        return entry
+
+    def model_answered(self, entry: ModelEntry, step: ModelStep) -> None:
+        entry.step, entry.reply = step, read_reply(step.call)
+        if entry.by_agent:
+            entry.calls = [CallEntry(call, self._turns) for call in entry.reply.tool_calls]
+            self._open_calls = [*self._open_calls, *entry.calls]
+            self._turns += 1
+
+    def request_made(self) -> RequestEntry:
+        entry = RequestEntry(
+            self.agent_is_running, self._callers() if self.agent_is_running else []
+        )
+        self.entries.append(entry)
+        for caller in entry.callers:
+            caller.requests.append(entry)
+        return entry
+
+    @staticmethod
+    @contextmanager
+    def calling(call: ToolCall) -> Iterator[None]:
+        token = _running_call.set(call)
+        try:
+            yield
+        finally:
+            _running_call.reset(token)
+
+    def _take_results(self, results: list[tuple[str, Json]]) -> None:
+        # The last result with an id counts, because some providers use ids again.
+        by_id, open_ids = dict(results), {entry.call.id for entry in self._open_calls}
+        # Where a provider gives no ids, the agent makes up its own, and only order pairs them.
+        unnamed = [v for id, v in results if id not in self._result_ids and id not in open_ids]
+        unnamed = unnamed or [value for id, value in results if not id][-len(self._open_calls) :]
+        for entry in self._open_calls:
+            if entry.call.id in by_id and entry.call.id:
+                entry.result = by_id[entry.call.id]
+            elif not entry.call.id and unnamed:
+                entry.result = unnamed.pop(0)
+        self._open_calls = [entry for entry in self._open_calls if entry.result is MISSING]
+        self._result_ids.update(by_id)
+
+    def _callers(self) -> list[CallEntry]:
+        candidates = self._open_calls
+        if len(candidates) < 2:
+            return candidates
+        if running := _running_call.get():
+            return [entry for entry in candidates if entry.call == running] or candidates
+        # Parallel calls of an agent that is not ours. A tool is usually a function of its name.
+        frame: FrameType | None = sys._getframe()
+        names = set()
+        while frame:
+            if not frame.f_globals.get("__name__", "").startswith(_NOT_TOOLS):
+                names.add(frame.f_code.co_name)
+            frame = frame.f_back
+        return [entry for entry in candidates if entry.call.name in names] or candidates
+
+
+# Their functions are called get, delete, run and so on, as tools may be.
+_NOT_TOOLS = (
+    "replayeval.",
+    "httpx",
+    "requests",
+    "urllib",
+    "aiohttp",
+    "asyncio",
+    "threading",
+    "concurrent.",
+    "anyio",
+)

@@ -1,0 +1,41 @@
+"""How a command runs its cases."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Mode:
+    """The two switches. Whatever is not live is replayed or simulated."""
+
+    model_live: bool = False
+    service_live: bool = False
+
+    @property
+    def offline(self) -> bool:
+        return not self.model_live and not self.service_live
+
+
+OFFLINE = Mode()
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    cases: Sequence[str] = ()
+    """Names or globs; empty selects all."""
+    tags: Sequence[str] = ()
+    tracks: Sequence[str] = ()
+    models: Sequence[str] = ()
+    shard: tuple[int, int] | None = None
+    jobs: int | None = None
+    repeat: int | None = None
+    seed: int | Literal["constant", "random"] | None = None
+    retries: int = 1
+    """Fresh starts for a run that a live model's outage cut short."""
+    allow_stale: bool = False
+    force: bool = False
+    borrow: Sequence[str] = ()
+    scored: bool = True

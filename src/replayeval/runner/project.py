@@ -1,0 +1,203 @@
+"""A suite made ready to run: its files read, its variables set, and its traffic intercepted."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+from typing import TypeAlias
+
+from replayeval.core.errors import UsageError, suggestion
+from replayeval.core.files import portable_name, read_text
+from replayeval.core.http import Request
+from replayeval.core.redaction import Redactor, is_credential_variable
+from replayeval.runner import environment
+from replayeval.runner.endpoints import Endpoints
+from replayeval.runner.options import OFFLINE, Mode, Options
+from replayeval.runner.scrubber import Aliases, Scrubber
+from replayeval.runner.user_code import UserCode
+from replayeval.service.description import ServiceDescription, combined
+from replayeval.service.file import load_service_file
+from replayeval.suite.case import Case
+from replayeval.suite.catalog import Catalog
+from replayeval.suite.planning import PlannedCase, Planner
+from replayeval.suite.source import SuiteSource, locate, read_suite
+from replayeval.suite.suite import Suite, check_model
+from replayeval.suite.variables import reserved_url
+from replayeval.traffic.interception import intercept
+
+SuiteReference: TypeAlias = Suite | str | Path | None
+
+_DEFAULT_TIMEOUT = 120.0
+
+
+@dataclass(frozen=True)
+class Job:
+    """One case, on one track, for one model."""
+
+    project: Project
+    planned: PlannedCase
+    model: str | None
+    """None for an agent that chooses its own."""
+    position: int = 0
+
+    @property
+    def case(self) -> Case:
+        return self.planned.case
+
+    @property
+    def other_model(self) -> str | None:
+        """The model, unless it is the suite's own."""
+        return (
+            None if self.model == self.project.suite.track(self.planned.track).model else self.model
+        )
+
+    @cached_property
+    def cassette_path(self) -> Path:
+        name = portable_name(self.case.name)
+        for mark, variant in (("+", self.planned.track), ("@", self.other_model)):
+            if variant:
+                name += mark + portable_name(variant)
+        path = self.project.source.cassette_folder / f"{name}.yaml"
+        if not path.exists() and (renamed := path.with_suffix(".yml")).exists():
+            return renamed
+        return path
+
+    @property
+    def label(self) -> str:
+        variants = filter(None, (self.planned.track, self.other_model))
+        return " ".join([self.case.name, *(f"[{variant}]" for variant in variants)])
+
+    @property
+    def timeout(self) -> float:
+        return self.case.timeout or self.project.suite.timeout or _DEFAULT_TIMEOUT
+
+    @property
+    def repeat(self) -> int | None:
+        return self.project.options.repeat or self.case.repeat or self.project.suite.repeat
+
+
+class Project:
+    """Raises `InvalidFile` for a mistake in the suite, its fixtures or its service files."""
+
+    def __init__(self, source: SuiteSource, options: Options) -> None:
+        self.source, self.suite, self.options = source, source.suite, options
+        self.cancelled = threading.Event()
+        self.endpoints = Endpoints(source)
+        self.declared = {name: self._declared(name) for name in self.suite.services}
+        self.catalog = self.catalog_with({name: self._known(name) for name in self.declared})
+        named = [
+            *environment.opaque_variables(self.suite),
+            *environment.explicit_values(self.suite),
+        ]
+        self._variables = {name: os.environ[name] for name in named if name in os.environ}
+        self.planner = Planner(source, self.catalog, self._variables)
+        self.cases = self.planner.plan()
+        self.volatile = [re.compile(pattern) for pattern in self.suite.volatile]
+        self.code = UserCode(source)
+
+    def catalog_with(self, descriptions: dict[str, ServiceDescription]) -> Catalog:
+        return Catalog(descriptions, {name: own.resources for name, own in self.declared.items()})
+
+    @cached_property
+    def scrubber(self) -> Scrubber:
+        """First used after users' code is imported, which may have loaded a .env file."""
+        opaque = {
+            name: os.environ.get(name, "") for name in environment.opaque_variables(self.suite)
+        }
+        urls = {
+            value.rstrip("/"): reserved_url(name)
+            for name, value in opaque.items()
+            if "://" in value
+        }
+        secrets = {name: value for name, value in opaque.items() if "://" not in value}
+        secrets |= {
+            name: value
+            for name, value in sorted(os.environ.items())
+            if is_credential_variable(name)
+        }
+        redactor = Redactor(secrets, [f for s in self.suite.services.values() for f in s.secret])
+        endpoints = self.endpoints.by_name.values()
+        for endpoint in endpoints:
+            redactor.notice_http(Request("GET", endpoint.url, endpoint.headers))
+        urls |= {e.origin: reserved_url(f"{e.name}-origin") for e in reversed(endpoints)}
+        urls |= {e.url: reserved_url(e.name) for e in endpoints}
+        return Scrubber(redactor, Aliases(urls))
+
+    def jobs(self) -> list[Job]:
+        """Return what the options select, with the code that it needs imported."""
+        jobs = []
+        for planned in filter(self._is_selected, self.cases):
+            track = self.suite.track(planned.track)
+            if self.options.models and not track.is_builtin:
+                raise UsageError("--model needs the built-in loop; your own agent picks its model")
+            models = dict.fromkeys(
+                [*map(check_model, self.options.models)] if self.options.models else [track.model]
+            )
+            if track.is_builtin and None in models:
+                cause = "the suite needs a `model` (such as openai:gpt-5-mini), or your own `agent`"
+                raise self.source.error((), cause)
+            self.code.prepare(planned)
+            jobs += [Job(self, planned, model) for model in models]
+        return jobs
+
+    def _is_selected(self, planned: PlannedCase) -> bool:
+        options, case = self.options, planned.case
+        return (
+            (not options.cases or any(_names(pattern, case.name) for pattern in options.cases))
+            and (not options.tags or any(tag in case.tags for tag in options.tags))
+            and (not options.tracks or planned.track in options.tracks)
+        )
+
+    def _declared(self, name: str) -> ServiceDescription:
+        service = self.suite.services[name]
+        if service.file is None:
+            return service.declared()
+        return combined(service.declared(), load_service_file(self.source.directory / service.file))
+
+    def _known(self, name: str) -> ServiceDescription:
+        path = self.source.service_file(name)
+        return combined(self.declared[name], load_service_file(path) if path.exists() else None)
+
+
+def _names(pattern: str, name: str) -> bool:
+    return pattern == name or ("*" in pattern and fnmatchcase(name, pattern))
+
+
+def check_selection(projects: list[Project], options: Options) -> None:
+    """Refuse a name that selects nothing, so that a misspelt case is never skipped in silence."""
+    cases = [case for project in projects for case in project.suite.cases]
+    for noun, wanted, known in (
+        ("case", options.cases, [case.name for case in cases]),
+        ("tag", options.tags, sorted({tag for case in cases for tag in case.tags})),
+        ("track", options.tracks, [track for p in projects for track in p.suite.tracks]),
+    ):
+        for pattern in wanted:
+            if not any(_names(pattern, name) for name in known):
+                raise UsageError(f'there is no {noun} "{pattern}"{suggestion(pattern, known)}')
+
+
+@contextlib.contextmanager
+def open_project(
+    reference: SuiteReference, mode: Mode = OFFLINE, options: Options | None = None
+) -> Iterator[Project]:
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(intercept(offline=mode.offline))
+        if isinstance(reference, Suite):
+            source = SuiteSource(reference, reference._path)
+        else:
+            path, variable = locate(reference)
+            if variable is not None:
+                early = environment.stand_ins_for_code(read_text(path), mode)
+                stack.enter_context(environment.filled_in(early))
+            source = read_suite(path, variable)
+        stack.enter_context(environment.filled_in(environment.stand_ins(source.suite, mode)))
+        if mode.service_live:
+            environment.require_service_variables(source)
+        yield Project(source, options or Options())

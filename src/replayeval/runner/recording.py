@@ -1,0 +1,105 @@
+"""`record`: cases with the model live, and the service live or mocked."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from collections.abc import Mapping
+
+from replayeval.cassette.recording import Cassette
+from replayeval.core.errors import ReplayEvalError
+from replayeval.live.session import LiveSession
+from replayeval.runner import evidence
+from replayeval.runner.attempt import Attempt
+from replayeval.runner.batch import LIVE_MODEL_JOBS, Batch, require_keys
+from replayeval.runner.live_stage import LiveStage, check_given, live_session
+from replayeval.runner.project import Job, Project
+from replayeval.runner.replaying import replay, retried, stored_cassette, with_live_model
+from replayeval.runner.result import CaseResult
+from replayeval.runner.saving import save
+from replayeval.runner.workers import Cancelled
+from replayeval.service.state import Given
+
+
+def record_batch(batch: Batch, *, service_live: bool) -> None:
+    # All are read first: one that does not load must stop the command before anything is sent.
+    cassettes = {job.position: stored_cassette(job) for job in batch.jobs}
+    pending = []
+    with contextlib.suppress(Cancelled):
+        for job in batch.jobs:
+            if result := _still_good(job, cassettes[job.position]):
+                batch.finished(result)
+            else:
+                pending.append(job)
+    require_keys(pending)
+
+    def on_mock(job: Job) -> CaseResult:
+        old = cassettes[job.position]
+        return save(job, old, with_live_model(job, old, _count(job, old)), old.found)
+
+    for project, jobs in itertools.groupby(pending, lambda job: job.project):
+        if batch.result.not_undone:
+            break
+        if service_live and project.suite.services:
+            _record_live(batch, project, list(jobs), cassettes)
+        else:
+            batch.run(list(jobs), on_mock, batch.options.jobs or LIVE_MODEL_JOBS)
+
+
+def _still_good(job: Job, cassette: Cassette) -> CaseResult | None:
+    """Return a case's offline result, unless the case is to be recorded."""
+    if job.project.options.force or job.project.options.cases:
+        return None
+    result = replay(job, cassette)
+    is_outdated = result.verdict not in ("pass", "fail") or any(run.problems for run in result.runs)
+    return None if is_outdated else result
+
+
+def _count(job: Job, old: Cassette) -> int:
+    return job.repeat or len(old.runs) or 1
+
+
+def _record_live(
+    batch: Batch, project: Project, jobs: list[Job], cassettes: Mapping[int, Cassette]
+) -> None:
+    with live_session(project) as session:
+        for job in jobs:
+            check_given(job, cassettes[job.position].state, session)
+        recorder = _LiveRecorder(session, batch.result.not_undone)
+        try:
+            batch.run(jobs, lambda job: recorder.record(job, cassettes[job.position]), width=1)
+        except ReplayEvalError:
+            if not batch.result.not_undone:  # What was left behind outranks any other trouble.
+                raise
+
+
+class _LiveRecorder:
+    def __init__(self, session: LiveSession, not_undone: list[str]) -> None:
+        self._session, self._not_undone = session, not_undone
+
+    def record(self, job: Job, old: Cassette) -> CaseResult:
+        attempts: list[Attempt] = []
+        found: Given = {}
+        for _ in range(_count(job, old)):
+            attempts.append(attempt := retried(job, lambda: self._attempt(job, old)))
+            met = attempt.scrubber.state(attempt.stage.found())
+            found |= {address: value for address, value in met.items() if address not in found}
+            if attempt.result.verdict == "error":
+                break
+        return save(job, old, attempts, found)
+
+    def _attempt(self, job: Job, old: Cassette) -> Attempt:
+        project, stage = job.project, LiveStage(job, old.state, self._session)
+        try:
+            attempt = Attempt(job, stage, None, project.scrubber.for_one_run()).run()
+        finally:
+            self._not_undone += map(project.scrubber.for_one_run().text, self._session.undo())
+        if self._not_undone:
+            raise Cancelled  # The service is not as it was, so no further case may run on it.
+        for backend in stage.backends.values():
+            if backend.surprise:
+                raise backend.surprise
+        for service, histories in stage.histories().items():
+            if histories:
+                evidence.teach(project, service, histories)
+        return attempt

@@ -1,0 +1,82 @@
+"""`run`: cases against the mock, with the model replayed or live. Changes no file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from replayeval.cassette.file import load_cassette
+from replayeval.cassette.recording import Cassette, Recording
+from replayeval.core.errors import InvalidValue
+from replayeval.core.yaml_reader import YamlFile
+from replayeval.runner.attempt import Attempt
+from replayeval.runner.batch import LIVE_MODEL_JOBS, Batch, require_keys
+from replayeval.runner.case_result import case_result, unrecorded
+from replayeval.runner.mock_stage import MockStage
+from replayeval.runner.project import Job
+from replayeval.runner.result import CaseResult
+from replayeval.runner.staleness import StoredRun
+
+
+def run_batch(batch: Batch, *, model_live: bool) -> None:
+    for job in batch.jobs:
+        require_checks(job)
+    if model_live:
+        require_keys(batch.jobs)
+        batch.run(batch.jobs, run_with_live_model, batch.options.jobs or LIVE_MODEL_JOBS)
+    else:
+        batch.run(batch.jobs, replay, batch.options.jobs or 1)
+
+
+def require_checks(job: Job) -> None:
+    if not job.planned.expect.checks_anything:
+        cause = f'the case "{job.case.name}" checks nothing, so it could never fail'
+        hint = "Add `calls` or `state` under `expect`, or from the recording: replayeval accept"
+        raise job.project.source.error(job.planned.expect_path, cause, hint)
+
+
+def stored_cassette(job: Job) -> Cassette:
+    """Return a job's cassette, empty if it has none. Raises `InvalidFile`."""
+    if not (path := job.cassette_path).exists():
+        return Cassette()
+    cassette = load_cassette(path)
+    try:
+        for key, given in (("state", cassette.state), ("found", cassette.found)):
+            job.project.catalog.given({str(a): value for a, value in given.items()}, (key,))
+    except InvalidValue as error:
+        raise YamlFile(path).error(error.where, error.cause) from None
+    return cassette
+
+
+def replay(job: Job, cassette: Cassette | None = None) -> CaseResult:
+    cassette = cassette or stored_cassette(job)
+    if len(cassette.runs) < (job.repeat or 1):
+        return unrecorded(job, len(cassette.runs))
+    numbers = range(job.project.options.repeat or len(cassette.runs))
+    return case_result(job, [_on_mock(job, cassette, n, model_live=False) for n in numbers])
+
+
+def run_with_live_model(job: Job) -> CaseResult:
+    return case_result(job, with_live_model(job, stored_cassette(job), job.repeat or 1))
+
+
+def with_live_model(job: Job, cassette: Cassette, count: int) -> list[Attempt]:
+    """Return runs of a live model on the mock, which repeats what the cassette saw live."""
+    runs = (partial(_on_mock, job, cassette, number, model_live=True) for number in range(count))
+    return [retried(job, run_once) for run_once in runs]
+
+
+def _on_mock(job: Job, cassette: Cassette, number: int, *, model_live: bool) -> Attempt:
+    scrubber = job.project.scrubber.for_one_run()
+    recording = cassette.runs[number % len(cassette.runs)] if cassette.runs else Recording()
+    stored = None if model_live else StoredRun(job.cassette_path, cassette, number)
+    return Attempt(job, MockStage(job, cassette, recording, scrubber), stored, scrubber).run()
+
+
+def retried(job: Job, run_once: Callable[[], Attempt]) -> Attempt:
+    """Run again, from the given state, while the model's outage is what ends a run."""
+    attempt = run_once()
+    for _ in range(job.project.options.retries):
+        if attempt.result.verdict == "error" and attempt.model_was_down:
+            attempt = run_once()
+    return attempt

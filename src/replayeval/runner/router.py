@@ -1,0 +1,218 @@
+"""Where each request of a run goes: a service, the model, or elsewhere."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from typing import NoReturn
+
+from replayeval.cassette.recording import HttpStep, ModelStep, Recording, ServiceStep
+from replayeval.cassette.replay import ModelReplay
+from replayeval.core import limits
+from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
+from replayeval.core.http_format import kept_request, kept_response, request_key
+from replayeval.core.jsontext import JsonObject
+from replayeval.core.redaction import PLACEHOLDER
+from replayeval.providers.calls import Api, ModelCall
+from replayeval.providers.detect import model_request
+from replayeval.runner.endpoints import Endpoint
+from replayeval.runner.ledger import Ledger
+from replayeval.runner.project import Job
+from replayeval.runner.scrubber import Scrubber
+from replayeval.runner.stage import Stage
+from replayeval.service.state import Answer
+from replayeval.traffic.outcomes import Escape, Forward, Halt, Outcome
+
+_SESSION_HEADERS = ("set-cookie", "www-authenticate")
+
+
+class Router:
+    """The handler of one run. Without a recording, the model and other traffic are live."""
+
+    def __init__(self, job: Job, stage: Stage, recording: Recording | None, scrubber: Scrubber):
+        self._project, self._faults = job.project, job.case.faults
+        self._stage, self._scrubber = stage, scrubber
+        self._live = recording is None
+        self.ledger = Ledger()
+        self.fault_matches: Counter[int] = Counter()
+        self.out_of_turns = False
+        steps = recording.steps if recording else []
+        turns = [step for step in steps if isinstance(step, ModelStep)]
+        redactor, volatile = scrubber.redactor, self._project.volatile
+        self.agent_replay = ModelReplay([s for s in turns if not s.judge], redactor, volatile)
+        self.judge_replay = ModelReplay([s for s in turns if s.judge], redactor, volatile)
+        self._elsewhere: dict[str, list[Response | NoResponse]] = {}
+        for step in reversed(steps):
+            if isinstance(step, HttpStep):
+                self._elsewhere.setdefault(_key(step.request), []).append(step.response)
+
+    def __call__(self, request: Request) -> Outcome:
+        if len(self.ledger.entries) >= limits.REQUESTS_PER_RUN:
+            self.ledger.problem(
+                "error", f"more than {limits.REQUESTS_PER_RUN:,} requests in one run"
+            )
+            raise Halt
+        endpoints = self._project.endpoints
+        if self._live or self._stage.live:
+            self._scrubber.redactor.notice_http(request)
+        if service := endpoints.service_of(request.url):
+            return self._service(service[0], replace(request, url=service[1]))
+        if asked := model_request(request):
+            if self._live:
+                return self._forward_model(*asked)
+            return self.replay(*asked).response
+        neighbour = endpoints.neighbour_of(request.url)
+        if endpoints.ignores(request.url):
+            sent = self._live and (self._stage.live or not neighbour)
+            return Forward(lambda _: None) if sent else Response.of_json(200, {})
+        if self._live and (self._stage.live or not neighbour):
+            return self._forward_elsewhere(request, neighbour)
+        return self._replay_elsewhere(request)
+
+    def escaped(self, escape: Escape) -> None:
+        endpoints = self._project.endpoints
+        if not (
+            endpoints.ignores(escape.url or "") or endpoints.ignores_host(escape.host, escape.port)
+        ):
+            self.ledger.problem("error" if self._stage.live else "unknown", escape.message)
+
+    def replay(self, api: Api, body: JsonObject, deployment: str = "") -> ModelCall:
+        """Return the recorded call that answers a model request."""
+        entry = self.ledger.model_asked(api, body)
+        replay = self.agent_replay if entry.by_agent else self.judge_replay
+        step = replay.answer(api, self._scrubber.hide.value(body), deployment)
+        if step is None:
+            self._run_out_of_turns("the agent" if entry.by_agent else "a check or hook")
+        self.ledger.model_answered(entry, step)
+        response = self._scrubber.revealed(step.call.response)
+        return (
+            step.call if response is step.call.response else replace(step.call, response=response)
+        )
+
+    def _run_out_of_turns(self, who: str) -> NoReturn:
+        self.out_of_turns = True
+        self.ledger.problem("stale", f"{who} asked for more model turns than the cassette holds")
+        raise Halt
+
+    def _forward_model(self, api: Api, body: JsonObject, deployment: str) -> Forward:
+        entry, started = self.ledger.model_asked(api, body), time.monotonic()
+
+        def done(response: Response | NoResponse) -> None:
+            call = ModelCall(api, body, self._kept(response), deployment)
+            seconds = round(time.monotonic() - started, 2)
+            self.ledger.model_answered(entry, ModelStep(call, seconds, judge=not entry.by_agent))
+
+        return Forward(done)
+
+    def _service(self, endpoint: Endpoint, request: Request) -> Response | NoResponse:
+        stored = kept_request(request, endpoint.keep_headers)
+        if not self._stage.live:
+            request = stored = self._scrubber.request(stored)
+        fault = None
+        for number, declared in enumerate(self._faults if self.ledger.agent_is_running else ()):
+            if declared.matches(endpoint.name, stored):
+                self.fault_matches[number] += 1
+                fault = fault or (
+                    declared if declared.strikes(self.fault_matches[number]) else None
+                )
+        if fault and fault.applied:
+            self._answer(endpoint, request, stored)
+        if not fault:
+            return self._answer(endpoint, request, stored)
+        entry, response = self.ledger.request_made(), fault.response()
+        entry.step = ServiceStep(endpoint.name, stored, response, source="fault")
+        entry.source = "fault"
+        return response
+
+    def _answer(
+        self, endpoint: Endpoint, request: Request, stored: Request
+    ) -> Response | NoResponse:
+        entry = self.ledger.request_made()
+        try:
+            answer = self._stage.answer(endpoint.name, request)
+        except Exception as error:
+            # A tool would take this for the service's failure, and carry on.
+            answer = Answer(
+                _refusal(str(error)), "refused", reason=f"{type(error).__name__}: {error}"
+            )
+        response = answer.response
+        if answer.source in ("unknown", "refused"):
+            verb = "the mock cannot answer" if answer.source == "unknown" else "refused"
+            self.ledger.problem(
+                "unknown" if answer.source == "unknown" else "error",
+                f"{endpoint.name}: {verb} {stored}",
+                *answer.reason.splitlines(),
+            )
+        if self._stage.live:
+            response = self._kept(response, endpoint.keep_headers)
+        changes = self._stage.catalog.qualified(endpoint.name, answer.changes)
+        is_evidence = answer.source in ("live", "recorded")
+        entry.source = answer.source
+        entry.step = ServiceStep(
+            endpoint.name, stored, response, changes, source="live" if is_evidence else "derived"
+        )
+        if not self._stage.live:
+            return self._scrubber.revealed(response)
+        if isinstance(answer.response, NoResponse):
+            return response
+        # The agent gets the answer as a replay will give it, and what its session needs besides.
+        return kept_response(answer.response, {*endpoint.keep_headers, *_SESSION_HEADERS})
+
+    def _forward_elsewhere(self, request: Request, neighbour: Endpoint | None) -> Outcome:
+        stored = kept_request(request)
+        if reason := self._reason_not_to_send(request, neighbour):
+            self.ledger.problem("error", f"refused {stored}", *reason.splitlines())
+            return _refusal(reason)
+        entry = self.ledger.request_made()
+
+        def done(response: Response | NoResponse) -> None:
+            entry.step = HttpStep(stored, self._kept(response))
+
+        return Forward(done)
+
+    def _reason_not_to_send(self, request: Request, neighbour: Endpoint | None) -> str:
+        texts = (request.url, *request.headers.values(), request.body.decode("latin-1"))
+        if any(map(PLACEHOLDER.search, texts)):
+            return "It holds a placeholder for a secret, and those are never sent live."
+        if neighbour is None or request.method in READ_METHODS:
+            return ""
+        route = f"{request.method} //{request.path.lstrip('/')}"
+        allowed = self._project.suite.services[neighbour.name].allow_live
+        if any(fnmatchcase(route, pattern) for pattern in allowed):
+            return ""
+        return (
+            f"It writes to the server of {neighbour.name}, outside that service's URL.\n"
+            f'If it is safe and needs no undo, add to the service: allow_live: ["{route}"]'
+        )
+
+    def _replay_elsewhere(self, request: Request) -> Response | NoResponse:
+        entry = self.ledger.request_made()
+        stored = self._scrubber.request(kept_request(request))
+        response: Response | NoResponse
+        if answers := self._elsewhere.get(_key(stored)):
+            is_spent = len(answers) > 1 or request.method not in READ_METHODS
+            entry.source, response = "recorded", answers.pop() if is_spent else answers[0]
+        else:
+            advice = "If it does not matter to the case, add its host to the suite's `ignore`."
+            self.ledger.problem("unknown", f"there is no recording of {stored}", advice)
+            entry.source, response = "unknown", _refusal("this request was not recorded")
+        entry.step = HttpStep(stored, response)
+        return self._scrubber.revealed(response)
+
+    def _kept(
+        self, response: Response | NoResponse, also: frozenset[str] = frozenset()
+    ) -> Response | NoResponse:
+        if isinstance(response, NoResponse):
+            return response
+        self._scrubber.redactor.notice_http(response)
+        return kept_response(response, also)
+
+
+def _key(request: Request) -> str:
+    return "/".join(request.url.split("/")[:3]) + request_key(request)
+
+
+def _refusal(reason: str) -> Response:
+    return Response.of_json(501, {"replayeval": reason}, {"x-should-retry": "false"})

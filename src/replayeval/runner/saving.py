@@ -1,0 +1,67 @@
+"""Live runs on their way into a cassette."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Literal
+
+from replayeval.cassette.equivalence import same_behaviour
+from replayeval.cassette.file import save_cassette
+from replayeval.cassette.recording import Cassette, Recording, ServiceStep, Step
+from replayeval.runner.attempt import Attempt
+from replayeval.runner.case_result import case_result
+from replayeval.runner.mock_stage import MockStage
+from replayeval.runner.project import Job
+from replayeval.runner.result import CaseResult
+from replayeval.service.state import Answer, Given
+from replayeval.service.tape import Fingerprint
+
+
+def save(job: Job, old: Cassette, attempts: list[Attempt], found: Given) -> CaseResult:
+    """Write the cassette, unless a run could not finish or only generated values changed."""
+    change = None
+    if not any(attempt.result.verdict in ("error", "unknown") for attempt in attempts):
+        new = Cassette([_recording(attempt) for attempt in attempts], old.state, found)
+        new = replace(new, runs=[_fingerprinted(job, new, run) for run in new.runs])
+        change = _change(job, old, new)
+        if change != "unchanged":
+            save_cassette(job.cassette_path, new)
+    result = case_result(job, attempts, recording=True)
+    result.recording = change
+    return result
+
+
+def _change(job: Job, old: Cassette, new: Cassette) -> Literal["new", "changed", "unchanged"]:
+    if not old.runs:
+        return "new"
+    edited = any(
+        run.edited or any(isinstance(step, ServiceStep) and step.edited for step in run.steps)
+        for run in old.runs
+    )
+    generated, volatile = job.project.catalog.generated_fields, job.project.volatile
+    same = not edited and same_behaviour(old, new, generated, volatile)
+    return "unchanged" if same else "changed"
+
+
+def _recording(attempt: Attempt) -> Recording:
+    steps, given = attempt.steps(), attempt.stage.given
+    seeded = {address: value for address, value in attempt.seeded.items() if address in given}
+    return Recording(steps, attempt.scrubber.state(given), attempt.scrubber.state(seeded))
+
+
+def _fingerprinted(job: Job, cassette: Cassette, run: Recording) -> Recording:
+    """Mark each service step with the state that a faithful replay will be in by then."""
+    stage = MockStage(job, cassette, run, job.project.scrubber.for_one_run())
+    stage.seed()
+    prints = {service: Fingerprint(mock.snapshot()) for service, mock in stage.backends.items()}
+
+    def marked(step: Step) -> Step:
+        if not isinstance(step, ServiceStep) or step.source == "fault":
+            return step
+        fingerprint = prints[step.service]
+        state = fingerprint.before(step.request)
+        changes = stage.catalog.share_of(step.service, step.changes)
+        fingerprint.advance(step.request, Answer(step.response, "recorded", changes))
+        return replace(step, state=state)
+
+    return replace(run, steps=list(map(marked, run.steps)))

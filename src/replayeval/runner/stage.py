@@ -1,0 +1,54 @@
+"""The services of one run, live or mock, behind one face."""
+
+from __future__ import annotations
+
+import abc
+from collections.abc import Mapping
+from typing import Protocol
+
+from replayeval.core.http import Request
+from replayeval.core.jsontext import Json
+from replayeval.service.state import Address, Answer, Given, State
+from replayeval.suite.catalog import Catalog
+
+
+class Backend(Protocol):
+    def answer(self, request: Request) -> Answer: ...
+    def id_of(self, address: Address) -> Json: ...
+    def snapshot(self) -> State: ...
+
+
+class Stage(abc.ABC):
+    """Addresses are as cases write them; only an `Answer` has the service's own."""
+
+    live: bool
+    """Requests and answers hold real values. A mock's are scrubbed."""
+    catalog: Catalog
+    backends: Mapping[str, Backend]
+
+    given: Given
+    """What `seed` was asked for, with the parents that it implied."""
+
+    @abc.abstractmethod
+    def seed(self) -> None:
+        """Put the services into the case's start state."""
+
+    def found(self) -> State:
+        """Return what has been met so far that was there before the run, as it was then."""
+        return {}
+
+    def answer(self, service: str, request: Request) -> Answer:
+        return self.backends[service].answer(request)
+
+    def id_of(self, address: Address) -> Json:
+        service, local = self.catalog.locate(address)
+        return self.backends[service].id_of(local)
+
+    def snapshot(self) -> State:
+        state: State = {}
+        for service, backend in self.backends.items():
+            state |= self.catalog.qualified(service, backend.snapshot())
+        return state
+
+    def generated_fields(self) -> Mapping[str, frozenset[str]]:
+        return self.catalog.generated_fields

@@ -1,0 +1,198 @@
+"""A ledger read back, scrubbed: for scoring, for reports and for the cassette."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep, Step
+from replayeval.cassette.steps import collapse_retries, scrubbed_call
+from replayeval.core.diff import MISSING
+from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.http_format import parse_body
+from replayeval.core.jsontext import Json, loads_container
+from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES
+from replayeval.providers.requests import tool_defaults
+from replayeval.runner.ledger import CallEntry, Ledger, ModelEntry, RequestEntry
+from replayeval.runner.result import CallResult, RequestResult, Turn
+from replayeval.runner.scrubber import Scrubber
+from replayeval.scoring.outcome import ObservedCall
+
+_PROVIDERS = {CHAT: "openai", RESPONSES: "openai-responses", ANTHROPIC: "anthropic"}
+
+
+class Transcript:
+    def __init__(self, ledger: Ledger, scrubber: Scrubber, *, is_scrubbed: bool) -> None:
+        """`is_scrubbed`: nothing was live, so the steps hold no real values."""
+        self._ledger, self._scrubber, self._is_scrubbed = ledger, scrubber, is_scrubbed
+        self._entries = [entry for entry in ledger.entries if entry.step is not None]
+        self._turns = [e for e in self._entries if isinstance(e, ModelEntry) and e.by_agent]
+        if not is_scrubbed:
+            self._notice_secrets()
+        self._results = {call: self._result(call) for turn in self._turns for call in turn.calls}
+
+    @property
+    def model_calls(self) -> int:
+        """Without the tries that an SDK repeats, since a cassette leaves those out."""
+        return sum(_was_answered(turn) for turn in self._turns)
+
+    @property
+    def tokens(self) -> tuple[int, int]:
+        replies = [turn.reply for turn in self._turns]
+        return sum(r.input_tokens for r in replies), sum(r.output_tokens for r in replies)
+
+    @property
+    def model_seconds(self) -> float:
+        return round(sum(turn.step.seconds for turn in self._turns if turn.step), 2)
+
+    @property
+    def model_was_down(self) -> bool:
+        """The last model call failed in a way that may pass."""
+        last = self._turns[-1].step if self._turns else None
+        response = last and last.call.response
+        if isinstance(response, Response):
+            return response.cut or response.status in (408, 429) or response.status >= 500
+        return response is not None
+
+    @property
+    def model_never_answered(self) -> bool:
+        return bool(self._turns) and not any(map(_was_answered, self._turns))
+
+    def tool_defaults(self) -> dict[str, Json]:
+        defaults: dict[str, Json] = {}
+        seen = None
+        for api, body in self._ledger.agent_requests:
+            if body.get("tools") != seen:
+                seen = body.get("tools")
+                defaults |= tool_defaults(api, body)
+        return defaults
+
+    def model_and_system(self) -> tuple[str, str]:
+        if not self._ledger.agent_requests:
+            return "", ""
+        api, body = self._ledger.agent_requests[0]
+        system = body.get("system") or body.get("instructions")
+        if not system and isinstance(messages := body.get("messages") or body.get("input"), list):
+            first = messages[0] if messages and isinstance(messages[0], dict) else {}
+            system = first.get("content") if first.get("role") in ("system", "developer") else ""
+        if isinstance(system, list):
+            system = "".join(str(part.get("text", "")) for part in system if isinstance(part, dict))
+        return f"{_PROVIDERS[api]}:{body.get('model', '')}", self._scrubber.text(str(system or ""))
+
+    def derived_writes(self) -> list[str]:
+        return [
+            self._scrubber.text(str(entry.step.request))
+            for entry in self._entries
+            if isinstance(entry, RequestEntry) and entry.step
+            if entry.source == "derived" and not entry.is_read
+        ]
+
+    def observed_calls(self, read_only: Collection[str]) -> tuple[ObservedCall, ...]:
+        return tuple(
+            ObservedCall(
+                entry.call.name,
+                self._clean(entry.call.args),
+                result,
+                only_read=_only_read(entry, read_only),
+                malformed=self._clean(entry.call.malformed),
+                incomplete=entry.call.incomplete,
+                turn=entry.turn,
+            )
+            for entry, result in self._results.items()
+        )
+
+    def turns(self) -> list[Turn]:
+        turns: list[Turn] = []
+        for entry in self._entries:
+            if isinstance(entry, ModelEntry):
+                if entry.by_agent and (_was_answered(entry) or entry is self._turns[-1]):
+                    text, error = self._clean([entry.reply.text, entry.reply.error])
+                    turns.append(Turn(text, list(map(self._call, entry.calls)), error=error))
+            elif len(entry.callers) != 1:
+                turns = turns or [Turn()]
+                turns[-1].requests.append(self._request(entry))
+        return turns
+
+    def steps(self) -> list[Step]:
+        return collapse_retries([self._step(entry.step) for entry in self._entries if entry.step])
+
+    def _notice_secrets(self) -> None:
+        def notice(value: Json) -> Json:
+            self._scrubber.redactor.notice(value)
+            return value
+
+        for entry in self._entries:
+            if isinstance(entry.step, ModelStep):
+                scrubbed_call(entry.step.call, notice)
+            elif isinstance(entry.step, ServiceStep):
+                notice(list(entry.step.changes.values()))
+
+    def _clean(self, value: Json) -> Json:
+        return value if self._is_scrubbed else self._scrubber.value(value)
+
+    def _result(self, entry: CallEntry) -> Json:
+        if entry.result is MISSING:
+            return MISSING
+        result = entry.result
+        return self._scrubber.value(loads_container(result) if isinstance(result, str) else result)
+
+    def _call(self, entry: CallEntry) -> CallResult:
+        call, result = entry.call, self._results[entry]
+        return CallResult(
+            call.name,
+            self._clean(call.args),
+            call.id,
+            None if result is MISSING else result,
+            self._clean(call.malformed),
+            call.incomplete,
+            [self._request(made) for made in _own_requests(entry) if made.step],
+        )
+
+    def _request(self, entry: RequestEntry) -> RequestResult:
+        assert entry.step is not None
+        step = entry.step if self._is_scrubbed else self._exchange(entry.step)
+        response = step.response
+        return RequestResult(
+            step.service if isinstance(step, ServiceStep) else "",
+            str(step.request),
+            response.reason if isinstance(response, NoResponse) else response.status,
+            entry.source,
+            _body(step.request),
+            None if isinstance(response, NoResponse) else _body(response),
+        )
+
+    def _step(self, step: Step) -> Step:
+        if isinstance(step, ModelStep):
+            return replace(step, call=scrubbed_call(step.call, self._scrubber.value))
+        return self._exchange(step)
+
+    def _exchange(self, step: ServiceStep | HttpStep) -> ServiceStep | HttpStep:
+        scrubber = self._scrubber
+        request, response = scrubber.request(step.request), scrubber.response(step.response)
+        if isinstance(step, HttpStep):
+            return HttpStep(request, response)
+        return replace(
+            step, request=request, response=response, changes=scrubber.state(step.changes)
+        )
+
+
+def _was_answered(entry: ModelEntry) -> bool:
+    response = entry.step and entry.step.call.response
+    return isinstance(response, Response) and response.ok
+
+
+def _own_requests(entry: CallEntry) -> Iterator[RequestEntry]:
+    return (request for request in entry.requests if len(request.callers) == 1)
+
+
+def _only_read(entry: CallEntry, read_only: Collection[str]) -> bool:
+    if entry.call.name in read_only:
+        steps = (request.step for request in _own_requests(entry))
+        return not any(isinstance(step, ServiceStep) and step.changes for step in steps)
+    # With fewer requests than calls to share them, one of the calls did something else.
+    sharers = max((len(request.callers) for request in entry.requests), default=1)
+    return len(entry.requests) >= sharers and all(request.is_read for request in entry.requests)
+
+
+def _body(message: Request | Response) -> Json:
+    return parse_body(message.body, message.headers)[1]

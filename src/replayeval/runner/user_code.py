@@ -1,0 +1,96 @@
+"""A suite's code references, imported once and before any case runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from replayeval.core.errors import InvalidValue
+from replayeval.runner import pydantic_agent
+from replayeval.runner.loop import LoopSettings
+from replayeval.runner.tools import Toolbox, load_tools
+from replayeval.runner.workers import settled
+from replayeval.scoring.expect import Expect, bind_code
+from replayeval.scoring.matchers import matchers_in
+from replayeval.suite import code
+from replayeval.suite.planning import PlannedCase
+from replayeval.suite.source import SuiteSource
+
+
+def runs_code(expect: Expect) -> bool:
+    """Return whether checking calls a function or a judge, and so needs interception."""
+    matchers = (matcher for _, pattern in expect.patterns() for _, matcher in matchers_in(pattern))
+    return bool(expect.checks) or any(
+        "$fn" in matcher or "$judge" in matcher for matcher in matchers
+    )
+
+
+class UserCode:
+    def __init__(self, source: SuiteSource) -> None:
+        self._source, self._suite = source, source.suite
+        self._resolved: dict[str, Any] = {}
+        self._prepared: set[str | None] = set()
+        self._expects: dict[tuple[int, str | None], Expect] = {}
+        self.toolboxes: dict[str | None, Toolbox] = {}
+        self.agents: dict[str | None, Callable[..., Any]] = {}
+        self.handlers: dict[str, Any] = {}
+
+    def prepare(self, planned: PlannedCase) -> None:
+        """Import all that a case needs. Raises `InvalidFile`."""
+        if not self._prepared:
+            self._prepare_hooks(self._suite)
+            for name, service in self._suite.services.items():
+                if service.handlers is not None:
+                    with self._source.at("services", name, "handlers"):
+                        self.handlers[name] = self.value(service.handlers)
+        if planned.track not in self._prepared:
+            self._prepare_agent(planned.track)
+            self._prepared.add(planned.track)
+        self._prepare_hooks(planned.case, "cases", planned.index)
+        with self._source.at(*planned.expect_path):
+            self._expects[planned.index, planned.track] = bind_code(planned.expect, self._blocking)
+
+    def expect(self, planned: PlannedCase) -> Expect:
+        return self._expects[planned.index, planned.track]
+
+    def value(self, reference: Any) -> Any:
+        if not isinstance(reference, str):
+            return reference
+        if reference not in self._resolved:
+            self._resolved[reference] = code.resolve(reference, self._source.directory)
+        return self._resolved[reference]
+
+    def function(self, reference: Any) -> Callable[..., Any]:
+        function: Callable[..., Any] = self.value(reference)
+        if not callable(function):
+            raise InvalidValue(f"{reference} is a {type(function).__name__}, not a function")
+        return function
+
+    def _blocking(self, reference: Any) -> Callable[..., Any]:
+        function = self.function(reference)
+        return lambda *arguments: settled(function(*arguments))
+
+    def _prepare_hooks(self, owner: Any, *where: str | int) -> None:
+        for key in ("setup", "teardown"):
+            if (hook := getattr(owner, key)) is not None:
+                with self._source.at(*where, key):
+                    self.function(hook)
+
+    def _prepare_agent(self, name: str | None) -> None:
+        track = self._suite.track(name)
+
+        def place(key: str) -> tuple[str, ...]:
+            on_track = name is not None and key in self._suite.tracks[name].model_fields_set
+            return ("tracks", str(name), key) if on_track else (key,)
+
+        if track.agent is not None:
+            with self._source.at(*place("agent")):
+                agent = self.value(track.agent)
+                self.agents[name] = pydantic_agent.adapt(agent) or self.function(track.agent)
+        elif track.is_builtin:
+            with self._source.at(*place("params")[:-1]):
+                LoopSettings(track.model or "openai:any", params=track.params)
+            with self._source.at(*place("tools")):
+                tools = track.tools
+                listed = [*map(self.value, tools)] if isinstance(tools, list) else self.value(tools)
+                self.toolboxes[name] = load_tools(listed)

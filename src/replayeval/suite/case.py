@@ -1,0 +1,84 @@
+"""A case as its author declares it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from pydantic import Field, PositiveInt, WithJsonSchema, field_validator, model_validator
+
+from replayeval.core.errors import InvalidValue, suggestion
+from replayeval.core.validation import StrictModel
+from replayeval.scoring.expect import Expect, Rubric
+from replayeval.scoring.statistics import PassRule
+from replayeval.suite.fault import Fault
+from replayeval.suite.service import Text, Texts
+
+Code = Annotated[
+    str | Callable[..., Any],
+    WithJsonSchema({"type": "string", "description": "file.py:name or package.module:name"}),
+]
+
+_ROLES = ("system", "developer", "user", "assistant", "tool")
+
+
+class CaseSettings(StrictModel):
+    """What a suite sets for all its cases, and a case for itself."""
+
+    setup: Code | None = Field(None, description="Runs before the agent, after seeding.")
+    teardown: Code | None = Field(None, description="Runs last, whatever happened.")
+    timeout: float | None = Field(None, gt=0, le=86_400, description="Seconds; 120 by default.")
+    repeat: PositiveInt | None = Field(None, description="Runs to record and require.")
+    pass_rule: PassRule | None = Field(None, description="How several runs decide; all by default.")
+    rubric: Rubric | None = Field(None, description="Thresholds that turn on partial credit.")
+
+
+class CaseOnTrack(StrictModel):
+    expect: Expect
+
+
+class Case(CaseSettings):
+    """One message to the agent, the state that it meets, and what is expected of it."""
+
+    name: Text = Field(min_length=1)
+    user: Text | list[dict[str, Any]] | None = Field(None, description="The user's message.")
+    after: Text | None = Field(None, description="The case whose conversation this continues.")
+    history: list[dict[str, Any]] | None = Field(
+        None, description="Earlier messages, in Chat Completions style."
+    )
+    given: Any = Field(None, description="A fixture's name, addresses with their state, or a list.")
+    expect: Expect = Field(default_factory=Expect)
+    faults: list[Fault] = []
+    tracks: dict[str, CaseOnTrack] = Field({}, description="What differs on a track.")
+    description: str = ""
+    tags: Texts = []
+    metadata: dict[str, Any] = {}
+
+    @field_validator("history")
+    @classmethod
+    def _holds_messages(cls, history: list[dict[str, Any]] | None) -> list[dict[str, Any]] | None:
+        for index, message in enumerate(history or ()):
+            if (role := message.get("role")) not in _ROLES:
+                problem = f'unknown role "{role}"' if role else "a message needs a role"
+                raise InvalidValue(problem + suggestion(str(role or ""), _ROLES), (index, "role"))
+            if role == "tool" and "tool_call_id" not in message:
+                raise InvalidValue("a tool message needs its tool_call_id", (index,))
+            calls = message.get("tool_calls") or []
+            if not isinstance(calls, list) or not all(map(_is_tool_call, calls)):
+                cause = "tool_calls must read like [{id: ID, function: {name: N, arguments: A}}]"
+                raise InvalidValue(cause, (index, "tool_calls"))
+        return history
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Case:
+        if self.user is None and not self.history:
+            raise InvalidValue(f'case "{self.name}" needs `user`, the message for the agent')
+        return self
+
+    def expect_on(self, track: str | None) -> Expect:
+        return self.tracks[track].expect if track in self.tracks else self.expect
+
+
+def _is_tool_call(call: Any) -> bool:
+    function = call.get("function") if isinstance(call, dict) and "id" in call else None
+    return isinstance(function, dict) and "name" in function

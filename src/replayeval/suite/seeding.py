@@ -1,0 +1,80 @@
+"""From layers of declarations to one start state, in the order that it can be created."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from replayeval.core.errors import InvalidValue
+from replayeval.core.jsontext import Json
+from replayeval.service.description import ServiceDescription
+from replayeval.service.state import (
+    ABSENT,
+    EXISTS,
+    Address,
+    Declared,
+    Given,
+    layered,
+    references,
+    with_ids,
+)
+from replayeval.suite.catalog import Catalog
+
+
+class Seedable(Protocol):
+    def seed(self, address: Address, declared: Declared) -> None: ...
+    def id_of(self, address: Address) -> Json: ...
+
+
+def stacked(catalog: Catalog, *layers: Mapping[Address, Declared]) -> Given:
+    """Merge layers field by field. An `absent` takes what earlier layers nested under it along."""
+    given: Given = {}
+    for layer in filter(None, layers):
+        if given and (gone := {address for address, value in layer.items() if value == ABSENT}):
+            given = {a: v for a, v in given.items() if gone.isdisjoint(catalog.ancestors(a))}
+        given = layered(given, layer) if given else dict(layer)
+    return given
+
+
+def seeding_order(catalog: Catalog, given: Given) -> Given:
+    """Return `given` with parents and `$id_of` targets first. A parent that is left out `exists`.
+
+    Raises InvalidValue for a cycle, and for a dependency that will not be there.
+    """
+    ordered: Given = {}
+    for first in given:
+        trail = [first]
+        while trail:
+            address = trail[-1]
+            needs = _needs(catalog, given, address)
+            if (waiting := next((need for need in needs if need not in ordered), None)) is None:
+                ordered[trail.pop()] = given.get(address, EXISTS)
+            elif waiting in trail:
+                circle = " -> ".join(map(str, [*trail[trail.index(waiting) :], waiting]))
+                raise InvalidValue(f"these need each other's ids, so none can go first: {circle}")
+            else:
+                trail.append(waiting)
+    return ordered
+
+
+def _needs(catalog: Catalog, given: Given, address: Address) -> list[Address]:
+    declared = given.get(address, EXISTS)
+    if declared == ABSENT:
+        return []
+    needs = list(references(declared))
+    for target in needs:
+        if given.get(target, ABSENT) == ABSENT:
+            raise InvalidValue(
+                f"{address} needs the id of {target}, which is not given; add `{target}: exists`"
+            )
+    if parent := catalog.parent_of(address):
+        if given.get(parent) == ABSENT:
+            raise InvalidValue(f"{address} cannot exist while its parent {parent} is absent")
+        needs.insert(0, parent)
+    return needs
+
+
+def seed_all(service: Seedable, given: Given, description: ServiceDescription) -> None:
+    """Put one service into a given state."""
+    for address, declared in seeding_order(Catalog({"service": description}), given).items():
+        service.seed(address, with_ids(declared, service.id_of))

@@ -1,0 +1,49 @@
+"""A service as a suite declares it: where it is, what may be done to it, and what it is like."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from replayeval.core.validation import StrictModel
+from replayeval.service.description import ServiceDescription
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _as_text(value: Any) -> Any:
+    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
+
+
+Texts = Annotated[
+    list[Annotated[str, BeforeValidator(_as_text)]],
+    BeforeValidator(_as_list, json_schema_input_type=str | list[str]),
+]
+Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float)]
+
+
+class Tls(StrictModel):
+    verify: bool | str = Field(True, description="False, or the path of a CA bundle.")
+    cert: str | None = Field(None, description="The path of a client certificate with its key.")
+
+
+class Service(ServiceDescription):
+    url: str = Field(description="The base URL, usually ${A_VARIABLE}.")
+    headers: dict[str, Text] = Field({}, description="For seeding, undo, probing and hooks.")
+    tls: Tls | None = None
+    timeout: float = Field(30, gt=0, description="Seconds to wait for a live answer.")
+    borrow: Texts = Field([], description="Addresses (or globs) that cases may change live.")
+    allow_live: Texts = Field([], description="Undeclared writes to let through: POST /reload.")
+    secret: Texts = Field([], description="Further fields and headers that hold secrets.")
+    keep_headers: Texts = Field([], description="Further headers to record and compare.")
+    file: str | None = Field(None, description="A service file to start from.")
+    handlers: Any = Field(None, description="A code reference to your own routes for the mock.")
+
+    def declared(self) -> ServiceDescription:
+        """Return only the part that describes the service's behaviour."""
+        names = ServiceDescription.model_fields.keys()
+        values = {name: getattr(self, name) for name in names}
+        return ServiceDescription.model_construct(self.model_fields_set & names, **values)

@@ -1,0 +1,1 @@
+pytest_plugins = ["pytester", "tests.support.kinto", "tests.support.model", "tests.support.rest"]
