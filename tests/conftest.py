@@ -1,1 +1,8 @@
-pytest_plugins = ["pytester", "tests.support.kinto", "tests.support.model", "tests.support.rest"]
+pytest_plugins = [
+    "pytester",
+    "tests.support.kinto",
+    "tests.support.model",
+    "tests.support.rest",
+    "tests.support.workspace",
+    "tests.support.projects",
+]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from replayeval.cassette.recording import Cassette, Recording, ServiceStep
 from replayeval.core.diff import same
-from replayeval.core.http import Request
+from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
@@ -38,6 +38,8 @@ class _TapedMock:
             self._fingerprint = self._fingerprint or Fingerprint(self.mock.snapshot())
             if answer := self._tape.answer(self._fingerprint.before(request), request):
                 self.mock.apply(answer.changes)
+                if isinstance(answer.response, Response):
+                    self.mock.heard(request, answer.response)
             else:
                 answer = self.mock.answer(request)
             self._fingerprint.advance(request, answer)
