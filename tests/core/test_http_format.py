@@ -64,6 +64,7 @@ def test_requests_match_by_meaning():
         return http_format.request_key(Request("PUT", url, {"content-type": kind}, body))
 
     assert key() == key("/a?y=2&x=1", b'{"b": 2, "a": 1}', f"{JSON_TYPE}; charset=utf-8")
+    assert key("http://a.invalid") == key("http://a.invalid/")
     others = [key("/a?x=1&x=2"), key("/a?x=2&x=1"), key(body=b'{"a":true,"b":2}'), key(kind="x/y")]
     assert len({key(), *others}) == 5
 

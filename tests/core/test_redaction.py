@@ -281,7 +281,7 @@ def test_threads_can_share_a_redactor():
     ],
 )
 def test_ordinary_data_and_prompts_are_left_alone(value):
-    redactor = Redactor({"OPENAI_API_KEY": "scripted", "CONFIG_TOKEN": "secret"})
+    redactor = Redactor({"OPENAI_API_KEY": "scripted", "TOKEN": "secret", "USE_AUTH": "required"})
     assert redactor.scrub(value) == value
     assert redactor.scrub_text(json.dumps(value)) == json.dumps(value)
 

@@ -30,7 +30,9 @@ class Request:
     @property
     def path(self) -> str:
         """The path, still percent-encoded."""
-        return self.url.partition("?")[0] if self.url[:1] == "/" else urlsplit(self.url).path
+        if self.url[:1] == "/":
+            return self.url.partition("?")[0]
+        return urlsplit(self.url).path or "/"
 
     @property
     def query(self) -> list[tuple[str, str]]:

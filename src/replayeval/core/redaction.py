@@ -22,6 +22,7 @@ from replayeval.core.secret_finding import (
     basic_password,
     is_credential_name,
     is_credential_variable,
+    is_not_a_value,
     looks_generated,
 )
 from replayeval.core.secret_replacing import (
@@ -59,9 +60,10 @@ class Redactor:
         """`variables` are credentials by variable name; `fields` are further secret names."""
         self._finder = Finder(fields)
         self._use(Secrets())
-        for name, value in (variables or {}).items():
+        known = {name: v for name, v in (variables or {}).items() if not is_not_a_value(v)}
+        for name, value in known.items():
             self._secrets.add(value, variable=name)
-        for value in (variables or {}).values():
+        for value in known.values():
             # One such as "Bearer TOKEN" or "user:password" travels in parts too.
             if parts := _SCHEME_OR_USER.fullmatch(value.strip()):
                 self._secrets.add(parts[1])

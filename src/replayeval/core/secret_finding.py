@@ -84,6 +84,11 @@ def is_credential_variable(name: str) -> bool:
     return name != "PWD" and (is_credential_name(name) or bool(_CREDENTIAL_VARIABLE.search(name)))
 
 
+def is_not_a_value(text: str) -> bool:
+    """Return whether text under a secret name is only a setting, a mask or a message."""
+    return bool(_NOT_A_VALUE.fullmatch(text))
+
+
 def looks_generated(value: str) -> bool:
     """Return whether a value reads like a key, as opposed to a name such as `checkout-v2`."""
     pieces = re.split(r"[-_./:@ ]", value)
@@ -126,7 +131,7 @@ class Finder:
             return list(_cookies(name, value, offset))
         start = scheme.end() if (scheme := _SCHEME.match(value)) else 0
         secret = value[start:]
-        if _NOT_A_VALUE.fullmatch(secret) and not (self.is_declared(name) and secret.strip("*• ")):
+        if is_not_a_value(secret) and not (self.is_declared(name) and secret.strip("*• ")):
             return []
         return [Found(offset + start, offset + len(value), secret)]
 
@@ -190,7 +195,5 @@ def _cookies(name: str, value: str, offset: int) -> Iterator[Found]:
 def _in_user_info(text: str) -> Iterator[Found]:
     for match in _USER_INFO.finditer(text):
         part = "password" if match["password"] else "user"
-        if not _NOT_A_VALUE.fullmatch(match[part]) and (
-            part == "password" or len(match[part]) > 15
-        ):
+        if not is_not_a_value(match[part]) and (part == "password" or len(match[part]) > 15):
             yield Found(*match.span(part), unquote(match[part]))
