@@ -220,7 +220,7 @@ def test_a_null_param_leaves_a_field_out_and_ask_offers_no_tools(model):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"model": "gpt-5"}, "must read like one of openai:NAME"),
+        ({"model": "gpt-5"}, "needs a provider"),
         ({"model": "antropic:x"}, 'closest: "anthropic"'),
         ({"model": MODELS[0], "params": {"stream": True}}, 'params cannot set "stream"'),
     ],

@@ -1,11 +1,13 @@
 import json
 import os
 import textwrap
+import threading
 
 import pytest
 
 from example.scripted_model import Call
 from replayeval.core.http import Response
+from replayeval.runner import workers
 from replayeval.runner.case_server import CaseServer
 from replayeval.runner.mcp_client import McpFailure
 from tests.support.loop_host import Host, converse
@@ -13,7 +15,7 @@ from tests.support.model import in_turn, told
 
 SERVICE = "http://config.invalid/v1"
 SERVER = """
-    import os, sys, urllib.request
+    import os, sys, time, urllib.request
     from mcp.server.mcpserver import MCPServer
     from mcp.server.mcpserver.exceptions import ToolError
 
@@ -33,6 +35,11 @@ SERVER = """
         return os.getpid()
 
     @server.tool()
+    def hang() -> str:
+        urllib.request.urlopen(f"{sys.argv[1]}/{os.getpid()}")
+        time.sleep(60)
+
+    @server.tool()
     def die() -> str:
         print("out of memory", file=sys.stderr, flush=True)
         os._exit(1)
@@ -45,16 +52,23 @@ TOOLS = {"mcp": {"command": f"python server.py {SERVICE}", "env": {"COPIED": "${
 @pytest.fixture
 def host(tmp_path):
     (tmp_path / "server.py").write_text(textwrap.dedent(SERVER))
-    seen = []
+    seen, reached = [], threading.Event()
 
     def handler(request):
         seen.append(request.url)
+        reached.set()
         return Response.of_json(200, {})
 
     with CaseServer(handler, {"config": SERVICE}, {"CONFIG_URL": SERVICE}) as case_server:
         host = Host(tmp_path, case_server)
-        host.seen = seen
+        host.seen, host.reached = seen, reached
         yield host
+
+
+def assert_ended(pid):
+    if os.name == "posix":  # Elsewhere, signal 0 is not a mere question.
+        with pytest.raises(ProcessLookupError):
+            os.kill(pid, 0)
 
 
 def test_a_stdio_server_reaches_only_the_case_and_ends_with_it(model, host):
@@ -63,9 +77,16 @@ def test_a_stdio_server_reaches_only_the_case_and_ends_with_it(model, host):
     fetched, refused, pid = json.loads(converse(TOOLS, host=host))
     assert fetched.split() == host.seen == [SERVICE] * 4
     assert "not today" in refused
-    if os.name == "posix":
-        with pytest.raises(ProcessLookupError):
-            os.kill(pid, 0)
+    assert_ended(pid)
+
+
+def test_a_server_that_hangs_ends_when_the_run_is_given_up(model, host):
+    model.script = in_turn(Call("hang", {}), "Done")
+    with pytest.raises(workers.Cancelled):
+        workers.call(lambda: converse(TOOLS, host=host), timeout=120, cancelled=host.reached)
+    for close in host.closers:
+        close()
+    assert_ended(int(host.seen[0].rpartition("/")[2]))
 
 
 def test_a_server_that_dies_is_an_error_with_its_last_words(model, host):

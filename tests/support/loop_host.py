@@ -16,7 +16,7 @@ class Host:
 
     def __init__(self, directory=None, case_server=None, answers=None):
         self.directory, self._case_server, self._answers = directory, case_server, answers
-        self.bodies, self.calls = [], []
+        self.bodies, self.calls, self.closers = [], [], []
 
     def replay(self, api, body):
         self.bodies.append(body)
@@ -25,6 +25,9 @@ class Host:
     def calling(self, call):
         self.calls.append(call)
         return contextlib.nullcontext()
+
+    def at_close(self, callback):
+        self.closers.append(callback)
 
     def subprocess_server(self):
         return self._case_server

@@ -6,7 +6,7 @@ import contextlib
 import os
 import random
 import threading
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -74,6 +74,9 @@ class Agent:
 
     def wait(self, awaitable: Awaitable[T]) -> T:
         return workers.wait(awaitable)
+
+    def at_close(self, callback: Callable[[], None]) -> None:
+        self._cleanup.callback(callback)
 
     def subprocess_server(self) -> CaseServer:
         return self._case_server

@@ -19,6 +19,7 @@ from replayeval.runner.loop_host import LoopHost
 from replayeval.runner.loop_sdk import ModelError
 from replayeval.runner.tools import Toolbox
 from replayeval.runner.tools_base import Tool, ToolResult
+from replayeval.suite.suite import check_model
 
 __all__ = ["LoopHost", "LoopSettings", "StepLimit", "ask", "check_credentials", "run_loop"]
 
@@ -119,13 +120,7 @@ class _Conversation:
 
 
 def _dialect_and_name(model: str) -> tuple[type[Dialect], str]:
-    provider, _, name = model.partition(":")
-    if not name:
-        forms = ", ".join(f"{known}:NAME" for known in _DIALECTS)
-        raise InvalidValue(f'model "{model}" must read like one of {forms}', ("model",))
-    if provider not in _DIALECTS:
-        cause = f'unknown provider "{provider}"{suggestion(provider, _DIALECTS)}'
-        raise InvalidValue(cause, ("model",))
+    provider, _, name = check_model(model).partition(":")
     return _DIALECTS[provider], name
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
@@ -29,6 +29,9 @@ class LoopHost(Protocol):
 
     def wait(self, awaitable: Awaitable[T]) -> T:
         """Run something on the shared event loop, in the caller's context."""
+
+    def at_close(self, callback: Callable[[], None]) -> None:
+        """Call this when the run is over, even if the loop was abandoned at its time limit."""
 
     def subprocess_server(self) -> CaseServer:
         """Return the running server through which a subprocess reaches this case."""

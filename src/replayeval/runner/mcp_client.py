@@ -8,6 +8,7 @@ import os
 import re
 import sys
 import tempfile
+import threading
 from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
@@ -30,6 +31,7 @@ T = TypeVar("T")
 # Recorded requests carry this, so it does not follow the package's version.
 _CLIENT_INFO = types.Implementation(name="replayeval", version="1")
 _MOST_PAGES = 1000
+_SECONDS_TO_END = 10  # The SDK asks, terminates and kills, and waits two seconds after each.
 
 
 class McpFailure(ReplayEvalError):
@@ -42,12 +44,12 @@ def connected(server: McpServer, host: LoopHost) -> Iterator[list[Tool]]:
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         transport = _http(server) if server.url else stdio_client(_process(server, host), log)
         connection = _Connection(server, Client(transport, client_info=_CLIENT_INFO), log)
+        host.at_close(connection.close)
         try:
             listed = host.wait(connection.open())
             yield [Tool(_schema(tool), functools.partial(connection.run, tool)) for tool in listed]
         finally:
-            connection.hang_up()
-            host.wait(connection.closed())
+            connection.close()
 
 
 class _Connection:
@@ -56,10 +58,12 @@ class _Connection:
     def __init__(self, server: McpServer, client: Client, log: TextIO) -> None:
         self._server, self._client, self._log = server, client, log
         self._ready, self._done = asyncio.Event(), asyncio.Event()
+        self._ended = threading.Event()
         self._holder: asyncio.Task[None] | None = None
 
     async def open(self) -> list[types.Tool]:
         self._holder = asyncio.create_task(self._hold())
+        self._holder.add_done_callback(self._note_end)
         try:
             await self._while_connected(self._ready.wait())
             return await self._while_connected(self._list())
@@ -84,15 +88,22 @@ class _Connection:
             return ToolResult.failure(error.message)
         return ToolResult(_text(result), failed=result.is_error)
 
-    def hang_up(self) -> None:
-        """Start to close. Works from any thread, even if the case can no longer wait."""
-        if self._holder is not None:
-            stop = self._done.set if self._ready.is_set() else self._holder.cancel
-            self._holder.get_loop().call_soon_threadsafe(stop)
+    def close(self) -> None:
+        """End the connection and its process. Any thread may call this, any number of times."""
+        if self._holder is not None and not self._ended.is_set():
+            self._holder.get_loop().call_soon_threadsafe(self._stop)
+            self._ended.wait(_SECONDS_TO_END)
 
-    async def closed(self) -> None:
-        if self._holder is not None:
-            await asyncio.shield(asyncio.gather(self._holder, return_exceptions=True))
+    def _stop(self) -> None:
+        # Only once: a second cancellation would break off the SDK's shutdown of the process.
+        if self._holder and not self._ready.is_set() and not self._done.is_set():
+            self._holder.cancel()
+        self._done.set()
+
+    def _note_end(self, holder: asyncio.Task[None]) -> None:
+        if not holder.cancelled():
+            holder.exception()  # Already reported where it mattered; keeps asyncio from logging it.
+        self._ended.set()
 
     async def _hold(self) -> None:
         async with self._client:
@@ -117,7 +128,7 @@ class _Connection:
             task.cancel()
         if task.done():
             return task.result()
-        cause = self._holder.exception()
+        cause = None if self._holder.cancelled() else self._holder.exception()
         while isinstance(cause, BaseExceptionGroup):
             cause = cause.exceptions[0]
         if cause is None or isinstance(cause, Exception):
