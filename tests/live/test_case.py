@@ -124,7 +124,7 @@ def test_a_seed_that_the_service_rejects_fails_with_its_answer(rest, tmp_path):
         case = session.case("config")
         case.seed(at("configs/a"), "exists")
         rest.fail("POST /configs", 422)
-        with pytest.raises(SeedFailed, match="configs/b .* POST /configs answered 422"):
+        with pytest.raises(SeedFailed, match=r"configs/b .* POST /configs answered 422"):
             case.seed(at("configs/b"), "exists")
     assert rest.items == {}
 

@@ -113,11 +113,9 @@ class Access:
 
     def _require_remakeable(self, entry: Entry) -> None:
         layout = self._routes[entry.ref.kind]
-        if layout.key:
-            raise _cannot_borrow(entry, "once it is deleted, the server gives a copy another id")
+        if layout.serial:
+            raise _cannot_borrow(entry, f'the server would give a copy another "{layout.serial}"')
         self.require_readable(entry, {})
-        if serials := sorted(layout.supplied.keys() & {"id", "uuid", "uid", "_id"}):
-            raise _cannot_borrow(entry, f'the server would give a copy another "{serials[0]}"')
         if url := undeclared_children(self._remote, entry.ref, entry.before):
             raise _cannot_borrow(
                 entry, f"what is in {url} would go with it; declare that under `resources`"

@@ -11,6 +11,7 @@ from replayeval.core import jsontext
 from replayeval.core.http import FORM_TYPE, Request, Response, media_type
 from replayeval.core.jsontext import Json
 from replayeval.live.layout import Layout, as_id
+from replayeval.service.fields import steps, value_at
 from replayeval.service.state import Document
 
 _USUAL_WRAPPERS = ("data", "items", "results", "records", "content", "value", "_embedded")
@@ -48,7 +49,11 @@ def read_page(layout: Layout, body: Json) -> Page | None:
     if not isinstance(body, dict):
         return None
     lists = [name for name, value in body.items() if isinstance(value, list)]
-    likely = (layout.name, layout.collection_path.rstrip("/").rpartition("/")[2], layout.envelope)
+    likely = (
+        layout.name,
+        layout.collection_path.rstrip("/").rpartition("/")[2],
+        *steps(layout.envelope),
+    )
     for name in (*likely, *_USUAL_WRAPPERS, *(lists if len(lists) == 1 else ())):
         if name in body and (page := read_page(layout, body[name])):
             return Page(page.items, name)
@@ -103,5 +108,5 @@ def possible_ids(layout: Layout, body: Json) -> list[str]:
         return [id] if (id := as_id(body)) and re.fullmatch(r"[\w.:@-]{1,128}", id) else []
     documents = [layout.document(body), *(v for v in body.values() if isinstance(v, dict))]
     names = (*layout.id_fields, *_USUAL_ID_FIELDS)
-    ids = (as_id(document.get(name)) for document in documents for name in names)
+    ids = (as_id(value_at(document, name)) for document in documents for name in names)
     return list(dict.fromkeys(id for id in ids if id))

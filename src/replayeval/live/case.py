@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from replayeval.core.diff import same
@@ -29,7 +29,7 @@ class LiveCase:
 
     def __init__(self, service: LiveService) -> None:
         self._service, self._ledger = service, service.ledger
-        self._remote, self._routes = service.ledger.remote, service.ledger.routes
+        self._remote, self.routes = service.ledger.remote, service.ledger.routes
         self._view = view = View(self._remote)
         access = Access(self._ledger, view, service.claims, view.meet)
         self._guard = Guard(self._ledger, view, access)
@@ -83,15 +83,19 @@ class LiveCase:
             else:
                 self._seeder.seed(address, declared)
 
-    def answer(self, request: Request) -> Answer:
-        """Send a request with its own headers, unless it is a write that must be refused."""
+    def answer(self, request: Request, *, own: bool = False) -> Answer:
+        """Send a request, unless it is a write that must be refused.
+
+        It keeps its headers. Only replayeval's `own` requests get the connection's credentials.
+        """
+        send = self._remote.wire.send if own else self._remote.wire.forward
         with self._service.lock:
             try:
                 self._require_running()
                 refuse_disguises(request)
-                return (
-                    self._read(request) if request.method in READ_METHODS else self._write(request)
-                )
+                if request.method in READ_METHODS:
+                    return self._read(request, send(request))
+                return self._write(request, send)
             except (Refusal, Unavailable, Surprise) as error:
                 if isinstance(error, Surprise):
                     self.surprise = self.surprise or error
@@ -104,9 +108,8 @@ class LiveCase:
         if self._ended:
             raise Refusal("its case has ended")
 
-    def _read(self, request: Request) -> Answer:
-        response = self._remote.wire.forward(request)
-        target = self._routes.match(request.path)
+    def _read(self, request: Request, response: Reply) -> Answer:
+        target = self.routes.match(request.url)
         if target and isinstance(response, Response):
             try:
                 self._meet(target, request, response)
@@ -117,7 +120,7 @@ class LiveCase:
     def _meet(self, target: Ref, request: Request, response: Response) -> None:
         self._ledger.settle_unanswered()
         plain = request.method == "GET" and response.status == 200 and not response.cut
-        if not self._routes.is_item(target):
+        if not self.routes.is_item(target):
             if plain:
                 self._view.meet_listed(target, json_in(response))
         elif response.status in (404, 410):
@@ -126,7 +129,7 @@ class LiveCase:
             whole = plain and not request.query
             self._view.meet_read(target, json_in(response) if whole else None)
 
-    def _write(self, request: Request) -> Answer:
+    def _write(self, request: Request, send: Callable[[Request], Reply]) -> Answer:
         self._ledger.settle_unanswered()
         intents = self._guard.intents(request)
         if self._check_all(intents):
@@ -136,7 +139,7 @@ class LiveCase:
         sent: list[Reply] = []
 
         def forward(request: Request) -> Reply:
-            sent.append(self._remote.wire.forward(request))
+            sent.append(send(request))
             return sent[0]
 
         try:
@@ -150,8 +153,8 @@ class LiveCase:
 
     def _check_all(self, intents: Intents) -> bool:
         due = {
-            entry.ref.collection if self._routes.is_item(entry.ref) else entry.ref: {
-                **self._routes[entry.ref.kind].document(entry.holds or {}),
+            entry.ref.collection if self.routes.is_item(entry.ref) else entry.ref: {
+                **self.routes[entry.ref.kind].document(entry.holds or {}),
                 **(fields or {}),
             }
             for entry, fields in intents.items()
@@ -162,7 +165,7 @@ class LiveCase:
 
     def _check(self, collection: Ref, sample: Document) -> bool:
         """Run a kind's first-write check if it is due and can be run. Returns whether it ran."""
-        if self._routes[collection.kind].checked or self._view.meet_ancestors(collection):
+        if self.routes[collection.kind].checked or self._view.meet_ancestors(collection):
             return False
         wire, example = self._remote.wire, self._example(collection.kind)
         history: list[Exchange] = []
@@ -175,7 +178,7 @@ class LiveCase:
         return True
 
     def _example(self, kind: str) -> Document:
-        example = self._routes[kind].example
+        example = self.routes[kind].example
         refuse_placeholders(str(example))
         resolved = {}
         for name, value in example.items():

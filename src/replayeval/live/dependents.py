@@ -48,7 +48,7 @@ def undeclared_children(remote: Remote, item: Ref, body: Json) -> str | None:
 def can_be_remade(remote: Remote, item: Ref, body: Json) -> bool:
     """Whether an item can be deleted and created again with nothing else lost."""
     return not (
-        remote.routes[item.kind].key
+        remote.routes[item.kind].serial
         or remote.children(item)
         or referrers(remote, item)
         or undeclared_children(remote, item, body)

@@ -10,12 +10,13 @@ from dataclasses import replace
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, dumps
 from replayeval.live.bodies import json_in, read_page
-from replayeval.live.errors import Surprise
+from replayeval.live.errors import Refusal, Surprise
 from replayeval.live.journal import Entry
 from replayeval.live.layout import Layout, Ref, as_id
 from replayeval.live.ledger import Ledger
 from replayeval.live.overwrite import Overwriter
 from replayeval.live.remote import scratch_name
+from replayeval.service.fields import value_at
 from replayeval.service.state import Document
 
 
@@ -26,7 +27,7 @@ class FirstWriteCheck:
         self._ledger, self._remote, self._routes = ledger, ledger.remote, ledger.routes
         self._collection = collection
         self._declared = self._routes[collection.kind]
-        self._envelopes: list[str | None] = [self._declared.envelope]
+        self._envelopes = [self._declared.envelope]
         self._rejections: list[tuple[int, str]] = []
         self._renamed: Document | None = None
         """A scratch item that did not get the name that we gave it."""
@@ -45,27 +46,27 @@ class FirstWriteCheck:
 
     def _run(self, example: Document, sample: Document) -> None:
         numeric = self._look_around()
-        first, second, third = sorted(_new_name(numeric) for _ in range(3))
-        entry, sent = self._find_a_way_to_create(second, example, sample)
+        entry, sent = self._find_a_way_to_create(_new_name(numeric), example, sample)
         try:
             self._note_what_it_holds(entry, sent)
             self._require_as_declared()
             self._require_listed(entry)
         finally:
-            if not self._layout.checked:
-                self._remove(entry)
-        # Made out of alphabetical order, three items show the mock how lists are sorted.
-        more = [self._create(name, sent)[0] for name in (third, first)]
+            self._remove(entry)
+        self._show_list_order(sorted(_new_name(numeric) for _ in range(3)), sent)
+
+    def _show_list_order(self, names: list[Json], fields: Document) -> None:
+        """Items made out of alphabetical order teach the mock how lists are sorted."""
+        made = [self._create(name, fields)[0] for name in (*names[1:], names[0])]
         self._remote.documents(self._collection)
-        for each in (*reversed(more), entry):
-            if each:
-                self._remove(each)
+        for entry in filter(None, reversed(made)):
+            self._remove(entry)
 
     def _look_around(self) -> bool:
         """List the kind and read a missing item. Returns whether clients choose numeric ids."""
         layout, wire = self._layout, self._remote.wire
         page = read_page(layout, json_in(wire.get(layout.url(self._collection))))
-        self._envelopes += [page.wrapper if page else None, "data", None]
+        self._envelopes += [(page and page.wrapper) or "", "data", ""]
         members = self._remote.members(self._collection) or {}
         ids = [item.ids[-1] for item in members]
         numeric = bool(ids) and all(id.isdecimal() for id in ids)
@@ -82,10 +83,9 @@ class FirstWriteCheck:
     def _find_a_way_to_create(
         self, name: str | int, example: Document, sample: Document
     ) -> tuple[Entry, Document]:
-        own = (self._declared.key, *self._declared.id_fields)
         tried: list[Document] = []
         for source in (example, {**example, **sample}):
-            fields = {field: value for field, value in source.items() if field not in own}
+            fields = self._declared.unnamed(source)
             if fields not in tried:
                 tried.append(fields)
                 for layout in self._candidates():
@@ -100,17 +100,12 @@ class FirstWriteCheck:
         declared = self._declared
         seen = set()
         for envelope in self._envelopes:  # Grows as answers show their wrapping.
-            if envelope not in seen:
-                seen.add(envelope)
-                for wraps in (True, False) if envelope else (True,):
-                    base = replace(declared, envelope=envelope, wraps_requests=wraps)
-                    ways = [replace(base, create="POST")]
-                    if not declared.key:
-                        ways.append(replace(base, create="PUT"))
-                        ways.append(replace(base, create="PUT", puts_id=True))
-                        ways += [replace(ways[0], id="id")] * (base.name_field != "id")
-                    yield from sorted(
-                        ways, key=lambda way: way.create != (declared.create or "POST")
+            first = declared.request_envelope if envelope == declared.envelope else envelope
+            for wrapping in ((envelope, first), (envelope, "")):
+                if wrapping not in seen:
+                    seen.add(wrapping)
+                    yield from _ways(
+                        replace(declared, envelope=envelope, request_envelope=wrapping[1])
                     )
 
     def _try(self, name: str | int, fields: Document) -> Entry | None:
@@ -124,9 +119,15 @@ class FirstWriteCheck:
         layout = self._layout
         document = layout.document(entry.holds)
         wrappers = [field for field, value in document.items() if _holds(value, entry, name)]
-        if wrappers and not _holds(document, entry, name) and not fields.keys() & document.keys():
+        named = layout.id_in(document) or layout.key_in(document)
+        if (
+            wrappers
+            and not named
+            and not _holds(document, entry, name)
+            and not fields.keys() & document.keys()
+        ):
             self._envelopes.append(wrappers[0])
-        elif (as_id(document.get(layout.key)) if layout.key else entry.ref.ids[-1]) != str(name):
+        elif (layout.key_in(document) if layout.key else entry.ref.ids[-1]) != str(name):
             self._renamed = self._renamed or document
         elif not layout.envelope or document is not entry.holds:
             return entry
@@ -141,19 +142,21 @@ class FirstWriteCheck:
         return self._ledger.create(self._collection, name, fields, label, scratch=True)
 
     def _remove(self, entry: Entry) -> None:
-        writer = Overwriter(self._ledger, entry)
-        if not writer.delete():
-            url = self._layout.url(entry.ref)
+        try:
+            Overwriter(self._ledger, entry).delete()
+        except Refusal as refusal:
             raise Surprise(
-                f"{self._subject}: {writer.trouble or f'{url} can still be read after DELETE'}\n"
+                f"{self._subject}: {refusal}\n"
                 "  replayeval writes only what it can remove again, so it has stopped."
-            )
+            ) from None
 
     def _note_what_it_holds(self, entry: Entry, sent: Document) -> None:
         layout, first, again = self._layout, entry.holds, self._remote.read(entry.ref)
         document, later = layout.document(first), layout.document(again)
         names = (*layout.id_fields, *(name for name in document if name != layout.key))
-        id = next((name for name in names if as_id(document.get(name)) == entry.ref.ids[-1]), None)
+        id = next(
+            (name for name in names if as_id(value_at(document, name)) == entry.ref.ids[-1]), None
+        )
         restless = {name for name in document if not same(document[name], later.get(name))}
         outside = layout.outside(again)
         self._routes[layout.name] = replace(
@@ -169,7 +172,9 @@ class FirstWriteCheck:
         declared, found = self._declared, self._layout
         needed = {}
         if found.envelope != declared.envelope:
-            needed["envelope"] = found.envelope or "null"
+            needed["envelope"] = found.envelope or '""'
+        if needed and found.request_envelope != found.envelope:
+            needed["request_envelope"] = '""'
         if found.create != (declared.create or (found.create if not needed else "POST")):
             needed["create"] = str(found.create)
         if needed:
@@ -203,8 +208,8 @@ class FirstWriteCheck:
             return Surprise(f"{self._subject}: {cause}\n  {hint}")
         if not lines:
             return self._surprise(cause, {"path": "THE PATH OF ONE ITEM"})
-        named = re.findall(r'"(\w+)":\[?"[^"]*required|(\w+)\W* is (?:a )?required', lines[0])
-        needed = ", ".join(f"{a or b}: VALUE" for a, b in named if (a or b) not in _ERROR_FIELDS)
+        named = re.findall(r'(\w+)\W* is (?:a )?required|"(\w+)":\["[^"]*required', lines[0])
+        needed = ", ".join(f"{bare or listed}: VALUE" for bare, listed in named)
         return self._surprise(cause, {"example": f"{{{needed or 'FIELD: VALUE'}}}"})
 
     @property
@@ -221,7 +226,14 @@ class FirstWriteCheck:
         )
 
 
-_ERROR_FIELDS = ("error", "message", "detail", "description")
+def _ways(layout: Layout) -> list[Layout]:
+    """Return the ways in which an item might be created, the declared one first."""
+    ways = [replace(layout, create="POST")]
+    if not layout.key:
+        ways += [replace(layout, create="PUT"), replace(layout, create="PUT", puts_id=True)]
+        if not layout.id and layout.name_field != "id":
+            ways.append(replace(layout, create="POST", id="id"))
+    return sorted(ways, key=lambda way: way.create != layout.create)
 
 
 def _new_name(numeric: bool) -> Json:

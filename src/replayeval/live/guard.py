@@ -20,6 +20,7 @@ from replayeval.live.layout import Layout, Ref, as_id
 from replayeval.live.ledger import Intents, Ledger
 from replayeval.live.routes import is_ambiguous
 from replayeval.live.view import View
+from replayeval.service.fields import with_value
 from replayeval.service.state import Document
 
 _CRUD_WRITES = ("POST", "PUT", "PATCH", "DELETE")
@@ -66,7 +67,7 @@ class Guard:
 
     def intents(self, request: Request) -> Intents:
         """Return what a write may change, or raise `Refusal`. Only reads are sent."""
-        target = self._routes.match(request.path)
+        target = self._routes.match(request.url)
         if target is None or request.method not in _CRUD_WRITES:
             self._require_allowed(request)
             return {}
@@ -113,8 +114,8 @@ class Guard:
             yield self._access.to_delete(item) if others else {entry: fields}
             moved = {**layout.document(entry.holds or {}), **fields}
             yield {self._access.to_write(other, fields): moved for other in others}
-            key = as_id(naming.get(layout.key or ""))
-            if key and key != as_id(layout.document(entry.holds).get(layout.key or "")):
+            key = layout.key_in(naming)
+            if key and key != layout.key_in(layout.document(entry.holds)):
                 yield from self._namesakes(item.collection, [key], fields)
 
     def _named_items(self, item: Ref, fields: Document) -> Iterator[Ref]:
@@ -122,8 +123,7 @@ class Guard:
         layout = self._routes[item.kind]
         outer = zip(layout.parameters[:-1], item.ids, strict=False)
         collection = Ref(item.kind, tuple(as_id(fields.get(name)) or id for name, id in outer))
-        id = next((id for name in layout.id_fields if (id := as_id(fields.get(name)))), None)
-        other = collection.item(id or item.ids[-1])
+        other = collection.item(layout.id_in(fields) or item.ids[-1])
         if other != item and not is_ambiguous(layout.url(other)):
             yield other
 
@@ -134,8 +134,8 @@ class Guard:
             yield from self._namesakes(collection, re.findall(r"[\w.@-]+", opaque), {})
         for fields in _documents(layout, request, {}):
             naming = {**dict(request.query), **fields}
-            ids = [id for name in layout.id_fields if (id := as_id(naming.get(name)))]
-            names = [*filter(None, [as_id(naming.get(layout.key or ""))]), *ids]
+            ids = layout.ids_in(naming)
+            names = [*filter(None, [layout.key_in(naming)]), *ids]
             yield from self._namesakes(collection, names, fields, listed)
             for item in map(collection.item, ids):
                 if not is_ambiguous(layout.url(item)):
@@ -153,15 +153,12 @@ class Guard:
         listed: list[Document] | None = None,
     ) -> Iterator[Intents]:
         """Cover the items that a service might take a name to mean, and overwrite."""
-        key = self._routes[collection.kind].key
         if listed is None:
             listed = self._remote.documents(collection) or []
+        members = self._remote.by_id(collection, listed) if names else None
         wanted = set(map(_folded, names))
-        for item, document in (self._remote.by_id(collection, listed) or {}).items():
-            if key and key not in document and wanted:
-                document = self._routes[item.kind].document(self._remote.read(item))
-            name = as_id(document.get(key)) if key else item.ids[-1]
-            if name and _folded(name) in wanted:
+        for item, name in self._remote.keyed(collection, members or {}).items():
+            if _folded(name) in wanted:
                 yield {self._access.to_write(item, fields): fields}
 
     def _on_collection(self, request: Request, collection: Ref) -> Iterator[Intents]:
@@ -183,18 +180,20 @@ def _documents(layout: Layout, request: Request, current: Document) -> list[Docu
         return [_patched(layout, value, current)]
     if isinstance(value, dict) and len(value) == 1:
         name, inner = next(iter(value.items()))
-        wrappers = (layout.envelope, layout.name, "items", "data")
+        wrappers = (layout.request_envelope, layout.name, "items", "data")
         if name in wrappers and isinstance(inner, list) and all(isinstance(i, dict) for i in inner):
             value = inner
     items = value if isinstance(value, list) and request.method != "PATCH" else [value]
-    return [layout.document(item) for item in items if isinstance(item, dict)] or [{}]
+    return [layout.sent_document(item) for item in items if isinstance(item, dict)] or [{}]
 
 
 def _patched(layout: Layout, operations: list[Json], current: Document) -> Document:
     """Return the fields that a JSON Patch changes."""
     import jsonpatch
 
-    for body in ({layout.envelope: current}, current) if layout.envelope else (current,):
+    for body in (
+        (with_value({}, layout.envelope, current), current) if layout.envelope else [current]
+    ):
         with contextlib.suppress(Exception):  # What it raises for a malformed patch is not fixed.
             patched = layout.document(jsonpatch.apply_patch(body, operations))
             if patched != current:

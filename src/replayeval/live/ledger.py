@@ -68,7 +68,7 @@ class Ledger:
             entries.append(self.new_creation(collection, label, self.remote.documents(collection)))
         for entry in entries:
             entry.scratch = str(name) if scratch else ""
-        sent = layout.document(json_in(request))
+        sent = layout.sent_document(json_in(request))
         response = self.write_own(request, dict.fromkeys(entries, sent))
         made = next((entry for entry in entries if entry.holds is not None), None)
         if made is None and is_transient(response):
@@ -225,7 +225,7 @@ class Ledger:
         link = self.remote.wire.relative(
             response.headers.get("location", ""), layout.url(entry.ref)
         )
-        located = self.routes.match(link.partition("?")[0]) if link else None
+        located = self.routes.match(link) if link else None
         if located and located.collection == entry.ref and layout.is_item(located):
             items.insert(0, located)
         for item in items:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import JsonObject
-from replayeval.live.errors import Unavailable, Unreachable
+from replayeval.live.errors import Refusal, Unavailable, Unreachable
 from replayeval.live.journal import Entry
 from replayeval.live.layout import Layout
 from replayeval.live.ledger import Intents, Ledger, Reply
@@ -26,22 +26,22 @@ class Overwriter:
         self.accepted = False
         """The service took at least one of the writes."""
 
-    def delete(self, nested: Intents | None = None) -> bool:
+    def delete(self, nested: Intents | None = None) -> None:
+        """Raises `Refusal` if the resource stays."""
         request = Request("DELETE", self._layout.url(self._entry.ref))
         response = self._send(request, {self._entry: None, **(nested or {})})
         for seconds in PAUSES[1:] if isinstance(response, Response) and response.ok else ():
             if self._entry.holds is not None:  # Some services delete in the background.
                 pause(seconds)
                 self._ledger.take_side_effects([self._entry])
-        return self._entry.holds is None
+        if self._entry.holds is not None:
+            raise Refusal(self.trouble or f"{request.url} can still be read after DELETE")
 
     def create(self, fields: Document, outside: JsonObject) -> bool:
         layout, ref = self._layout, self._entry.ref
-        method, target = ("PUT", ref) if layout.create == "PUT" else ("POST", ref.collection)
-        named = {} if method == "PUT" and not layout.puts_id else {layout.name_field: ref.ids[-1]}
         for sent, beside in _variants(layout, fields, {}, outside):
-            sent = {**named, **sent}
-            self._send(layout.request(method, target, sent, beside), {self._entry: sent})
+            request = layout.creation(ref.collection, ref.ids[-1], sent, beside)
+            self._send(request, {self._entry: sent})
             if self._entry.holds is not None:
                 return True
         return False

@@ -8,6 +8,7 @@ from replayeval.core.diff import MISSING, Difference, FieldPath, differences, fo
 from replayeval.core.jsontext import Json, JsonObject, dumps
 from replayeval.live.journal import Entry
 from replayeval.live.layout import Layout
+from replayeval.service.fields import steps
 from replayeval.service.state import Document
 
 _TIME = re.compile(r"(?i)updated|modified|created|changed|accessed|^_?etag$|timestamp|^[cm]time$")
@@ -18,7 +19,8 @@ _PROGRESS = re.compile(r"(?i)status|state|phase|ready|health")
 def is_stamp(layout: Layout, path: FieldPath) -> bool:
     """Whether the service itself keeps a field up to date, as with a time or a revision."""
     name = str(path[-1])
-    if path[0] in layout.generated or _TIME.search(name):
+    spelled = tuple(map(str, path))
+    if _TIME.search(name) or any(spelled[: len(g)] == g for g in map(steps, layout.generated)):
         return True
     return bool(_COUNTER.search(name)) and _at(layout.supplied, path) is not MISSING
 

@@ -14,6 +14,7 @@ from replayeval.live.errors import Unavailable
 from replayeval.live.layout import Ref, as_id
 from replayeval.live.routes import Routes
 from replayeval.live.wire import Wire
+from replayeval.service.fields import value_at
 from replayeval.service.state import Document
 
 SCRATCH_PREFIX = "replayeval-"
@@ -98,6 +99,16 @@ class Remote:
             )
         return members
 
+    def keyed(self, collection: Ref, members: dict[Ref, Document]) -> dict[Ref, str]:
+        """Return the name that each member goes by, reading those whose key is not listed."""
+        layout = self.routes[collection.kind]
+        if not layout.key:
+            return {item: item.ids[-1] for item in members}
+        return {
+            item: layout.key_in(listed) or layout.key_in(layout.document(self.read(item))) or ""
+            for item, listed in members.items()
+        }
+
     def children(self, item: Ref) -> list[Ref]:
         collections = self.routes.collections_under(item)
         return [child for each in collections for child in self.required_members(each)]
@@ -110,7 +121,7 @@ class Remote:
         """Where items have both a `name` and an `id`, say, find out which one the path takes."""
         layout = self.routes[collection.kind]
         for document in () if layout.id else documents:
-            ids = {name: id for name in layout.id_fields if (id := as_id(document.get(name)))}
+            ids = {name: id for name in layout.id_fields if (id := as_id(value_at(document, name)))}
             if len(set(ids.values())) > 1:
                 with self.off_the_record():
                     urls = {name: layout.url(collection.item(id)) for name, id in ids.items()}

@@ -4,13 +4,19 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
-from replayeval.live.layout import PARAMETER, Layout, Ref
+from replayeval.live.layout import Layout, Ref
+from replayeval.service.description import ServiceDescription
+from replayeval.service.kind import PARAMETER, path_shape
 
 
 class Routes(dict[str, Layout]):
     """A service's layouts, by kind."""
+
+    @classmethod
+    def of(cls, description: ServiceDescription) -> Routes:
+        return cls((name, Layout.of(name, kind)) for name, kind in description.resources.items())
 
     def url(self, ref: Ref) -> str:
         return self[ref.kind].url(ref)
@@ -18,27 +24,25 @@ class Routes(dict[str, Layout]):
     def is_item(self, ref: Ref) -> bool:
         return self[ref.kind].is_item(ref)
 
-    def match(self, path: str) -> Ref | None:
-        """Return what a path names. Letter case is ignored, since some servers ignore it."""
-        spelled = "/".join(
-            unquote(segment, errors="surrogateescape").replace("/", "\0")
-            for segment in path.rstrip("/").split("/")
-        )
+    def match(self, url: str) -> Ref | None:
+        """Return what a URL names. Letter case is ignored, since some servers ignore it."""
         matches = [
-            Ref(name, tuple(id.replace("\0", "/") for id in found.groups()))
+            # Of several, the one that spells out the most is the one that a router takes.
+            (len(PARAMETER.sub("", template)), Ref(name, ids))
             for name, layout in self.items()
-            for template in (layout.path, layout.collection_path)
-            if (found := _pattern(template).fullmatch(spelled))
+            for template in (layout.collection_path.partition("?")[0], layout.path)
+            if (ids := _ids(template, url)) is not None
         ]
-        return min(matches, key=lambda ref: len(ref.ids), default=None)
+        return max(matches, key=lambda match: match[0])[1] if matches else None
 
     def parent(self, ref: Ref) -> Ref | None:
         """Return the item that an item or a collection is nested under, if its kind is known."""
-        path = _shape(self[ref.kind].path)
+        path = path_shape(self[ref.kind].path)
+        depth = len(self[ref.kind].parameters)
         outer = [
             (len(layout.parameters), name)
             for name, layout in self.items()
-            if path.startswith(_shape(layout.path) + "/")
+            if path.startswith(path_shape(layout.path) + "/") and len(layout.parameters) < depth
         ]
         depth, name = max(outer, default=(0, ""))
         return Ref(name, ref.ids[:depth]) if outer else None
@@ -60,16 +64,25 @@ def is_ambiguous(path: str) -> bool:
     decoded = unquote(path)
     return bool(
         re.search(r"//|[;#]", path)
-        or re.search(r"[\\\x00-\x1f\x7f]", decoded)
+        or re.search(r"[\\\x00-\x1f\x7f\ufffd]", decoded)
         or {".", ".."} & {segment.strip() for segment in decoded.split("/")}
     )
 
 
+def _ids(template: str, url: str) -> tuple[str, ...] | None:
+    (template, _, wanted), (path, _, query) = template.partition("?"), url.partition("?")
+    segments = (unquote(part).replace("/", "\0") for part in path.rstrip("/").split("/"))
+    found = _pattern(template).fullmatch("/".join(segments))
+    given = dict(parse_qsl(query))
+    in_query = [given.get(name, "") for name, value in parse_qsl(wanted) if PARAMETER.search(value)]
+    if found is None or not all(in_query):
+        return None
+    return (*(id.replace("\0", "/") for id in found.groups()), *in_query)
+
+
 @lru_cache(maxsize=1024)
 def _pattern(template: str) -> re.Pattern[str]:
-    literals = PARAMETER.split(template.rstrip("/"))[::2]
-    return re.compile("([^/]+)".join(re.escape(unquote(text)) for text in literals), re.IGNORECASE)
-
-
-def _shape(path: str) -> str:
-    return PARAMETER.sub("{}", path).rstrip("/")
+    parts = PARAMETER.split(template.rstrip("/"))
+    groups = ["(.+)" if spans_segments else "([^/]+)" for spans_segments in parts[2::3]]
+    pairs = zip(parts[::3], [*groups, ""], strict=True)
+    return re.compile("".join(re.escape(unquote(text)) + group for text, group in pairs), re.I)

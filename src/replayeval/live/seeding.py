@@ -18,6 +18,7 @@ from replayeval.live.overwrite import Overwriter
 from replayeval.live.ownership import is_stamp
 from replayeval.live.routes import is_ambiguous
 from replayeval.live.view import View, plain_key
+from replayeval.service.fields import value_at
 from replayeval.service.state import ABSENT, Address, Declared, Document, merged_fields
 
 
@@ -59,11 +60,10 @@ class Seeder:
             self._create(address, fields)
         for intents in planned:
             entry, *nested = intents
-            writer = Overwriter(self._ledger, entry)
-            if intents[entry] is not None:
+            if intents[entry] is None:
+                Overwriter(self._ledger, entry).delete(dict.fromkeys(nested))
+            else:
                 self._overwrite(address, entry, fields)
-            elif not writer.delete(dict.fromkeys(nested)):
-                raise Refusal(writer.trouble or "it can still be read after DELETE")
 
     def _create(self, address: Address, fields: Document) -> None:
         collection = self._view.collection_of(address)
@@ -85,49 +85,43 @@ class Seeder:
         """In place if possible, which keeps its children, its id and the time it was made."""
         layout = self._routes[address.kind]
         old = layout.document(entry.holds)
-        own = (layout.key, *layout.id_fields)
-        defaults = {n: v for n, v in layout.supplied.items() if _looks_constant(v)}
-        wanted = {
-            **{name: value for name, value in defaults.items() if not is_stamp(layout, (name,))},
-            **{
-                name: value
-                for name, value in old.items()
-                if name in own or is_stamp(layout, (name,))
-            },
-            **self._with_example(address, fields),
-        }
+        unnamed = layout.unnamed(old)
+        stamps = {name for name in (*old, *layout.supplied) if is_stamp(layout, (name,))}
+        defaults = {n: v for n, v in layout.supplied.items() if n not in stamps and _is_constant(v)}
+        kept = {n: v for n, v in old.items() if n in stamps or not same(v, unnamed.get(n, MISSING))}
+        wanted = merged_fields({**defaults, **kept}, self._with_example(address, fields))
 
-        def left_over() -> list[str]:
-            document = layout.document(entry.holds)
-            return [
-                name
-                for name, value in document.items()
-                if same(value, old.get(name, MISSING))
-                and not is_stamp(layout, (name,))
+        def left_over() -> Document:
+            return {
+                name: value
+                for name, value in layout.document(entry.holds).items()
+                if name in old.keys() - stamps
+                and (value is None or same(value, old[name]))
                 and not same(value, wanted.get(name, value if name in layout.supplied else MISSING))
-            ]
+            }
 
         writer = Overwriter(self._ledger, entry)
-        if writer.update(wanted, {}, lambda: writer.accepted and not left_over()):
-            self._require_taken(entry, fields, old)
-        elif writer.accepted and can_be_remade(self._ledger.remote, entry.ref, entry.holds):
-            self._access.to_delete(entry.ref)
-            if not writer.delete():
-                raise Refusal(writer.trouble or "it can still be read after DELETE")
+        writer.update(wanted, {}, lambda: writer.accepted and not left_over())
+        if not writer.accepted:
+            raise Refusal(writer.trouble)
+        if left_over() and can_be_remade(self._ledger.remote, entry.ref, entry.holds):
+            writer.delete()
             self._create(address, fields)
+        elif stuck := [name for name, value in left_over().items() if value is not None]:
+            raise Refusal(f"the service kept the old {', '.join(stuck)}")
         else:
-            raise Refusal(writer.trouble or f"the service kept {', '.join(left_over())}")
+            self._require_taken(entry, fields, old)
 
     def _name(self, address: Address) -> str | int:
         layout, key = self._routes[address.kind], address.keys[-1]
         key = plain_key(key) if layout.key else key
-        numeric = type(layout.example.get(layout.name_field)) is int
+        numeric = type(value_at(layout.example, layout.name_field)) is int
         return int(key) if numeric and key.isdecimal() else key
 
     def _with_example(self, address: Address, fields: Document) -> Document:
-        name_field = self._routes[address.kind].name_field
-        example = {n: v for n, v in self._example(address.kind).items() if n != name_field}
-        return merged_fields(example, fields)
+        return merged_fields(
+            self._routes[address.kind].unnamed(self._example(address.kind)), fields
+        )
 
     def _require_taken(self, entry: Entry, fields: Document, otherwise: Document) -> None:
         """A case must not run on a state other than the one that it declares."""
@@ -140,6 +134,6 @@ class Seeder:
                 raise Refusal(f'the service did not take "{name}", which is still {show(held)}')
 
 
-def _looks_constant(value: Json) -> bool:
+def _is_constant(value: Json) -> bool:
     """Whether a value that the service supplied is a default, and not made from an id or a time."""
     return not re.search(r"replayeval|\d{5}|\d[a-f]|[a-f]\d|\d-\d|/\d", dumps(value))

@@ -10,7 +10,6 @@ from replayeval.core.redaction import PLACEHOLDER
 from replayeval.live.claims import Claims
 from replayeval.live.connection import Connection
 from replayeval.live.journal import Journal
-from replayeval.live.layout import Layout
 from replayeval.live.ledger import Ledger
 from replayeval.live.remote import Remote
 from replayeval.live.routes import Routes
@@ -31,12 +30,7 @@ class LiveService:
                 f'service "{connection.name}" is given {found[0]}, which only stands in for a '
                 "secret; set the real value"
             )
-        generated = description.generated_fields()
-        routes = Routes(
-            (name, Layout.of(name, kind, generated.get(name, frozenset())))
-            for name, kind in description.resources.items()
-        )
-        self.ledger = Ledger(Remote(Wire(connection), routes), journal)
+        self.ledger = Ledger(Remote(Wire(connection), Routes.of(description)), journal)
         self.claims = Claims(connection.base)
         self.lock = lock
         self.checks: dict[str, list[Exchange]] = {}

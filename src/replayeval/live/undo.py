@@ -127,9 +127,7 @@ class _Undo:
         urls = [url for url in map(ledger.routes.url, children) if url not in entry.came_with]
         if urls:
             raise Refusal(f"left alone, as deleting it could take {', '.join(urls[:3])} with it")
-        writer = Overwriter(ledger, entry)
-        if not writer.delete():
-            raise Refusal(writer.trouble or "it can still be read after DELETE")
+        Overwriter(ledger, entry).delete()
 
     def _put_back(self, ledger: Ledger, entry: Entry) -> None:
         layout, writer = ledger.routes[entry.ref.kind], Overwriter(ledger, entry)

@@ -10,6 +10,7 @@ from replayeval.core.jsontext import Json
 from replayeval.live.bodies import read_page
 from replayeval.live.layout import Ref, as_id
 from replayeval.live.remote import Remote
+from replayeval.service.fields import value_at
 from replayeval.service.state import Address, Document, State
 
 
@@ -28,7 +29,7 @@ class View:
         """Return the id of a resource that has been seen, as its document spells it, or None."""
         for item, document in self._documents.items():
             if item.kind == address.kind and self.address(item) == address:
-                values = (document.get(name) for name in self._routes[item.kind].id_fields)
+                values = (value_at(document, name) for name in self._routes[item.kind].id_fields)
                 return next((v for v in values if as_id(v) == item.ids[-1]), item.ids[-1])
         return None
 
@@ -84,7 +85,7 @@ class View:
         """Give an item its key, if the server chooses its id. Returns its document."""
         layout = self._routes[item.kind]
         document = layout.document(body)
-        key = as_id(document.get(layout.key or ""))
+        key = layout.key_in(document)
         if key and key not in (self._keys.get(item), plain_key(self._keys.get(item, ""))):
             taken = {
                 self._keys.get(other)
@@ -118,17 +119,14 @@ class View:
         ]
         if seen:
             return seen
-        field = self._routes[address.kind].key
-        if field is None:
+        if not self._routes[address.kind].key:
             item = collection.item(key)
             return [] if self._remote.read(item) is None else [item]
-        located = []
-        for item, listed in self._remote.required_members(collection).items():
-            if field not in listed:
-                listed = self._routes[item.kind].document(self._remote.read(item))
-            if as_id(listed.get(field)) == key:
-                self.name(item, listed)
-                located.append(item)
+        keyed = self._remote.keyed(collection, self._remote.required_members(collection))
+        located = [item for item, its_key in keyed.items() if its_key == key]
+        self._keys.update(
+            (item, f"{key}#{n}" if n > 1 else key) for n, item in enumerate(located, 1)
+        )
         return located
 
 
