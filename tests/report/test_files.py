@@ -12,6 +12,7 @@ from replayeval.report.junit import junit_text
 from replayeval.report.markdown import markdown_text
 from replayeval.report.text import printable
 from tests.support.results import HOSTILE, case_of, hostile_result, mixed_result, result_of, run_of
+from tests.support.shared import ROOT
 
 
 @pytest.mark.parametrize("make", [mixed_result, hostile_result, result_of])
@@ -102,3 +103,11 @@ def test_markdown_stays_small_enough_for_a_ci_summary():
     text = markdown_text(result_of(*(case_of(f"c{n}", "fail") for n in range(1000))))
     assert len(text) < 65_000
     assert "and 950 more cases" in text
+
+
+def test_the_result_in_the_docs_is_exactly_what_is_written(tmp_path):
+    page = (ROOT / "docs" / "reports.md").read_text(encoding="utf-8")
+    shown = page.partition("```json\n")[2].partition("```")[0]
+    (path := tmp_path / "r.json").write_text(shown)
+    write_reports(load_result(path), json=path)
+    assert json.loads(path.read_text()) == json.loads(shown)

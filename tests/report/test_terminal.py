@@ -48,7 +48,7 @@ def test_a_failure_shows_checks_then_drift_and_ends_in_the_next_step():
     drift = Problem("stale", "model call 2 differs", ['result: recorded "a", sent "b"'])
     assert failure_text(case_of("configure", "fail", runs=[run_of("fail", problems=[drift])])) == (
         "FAIL configure [openai:small] (1/2 checks passed, score 0.50)\n"
-        "  state: configs/billing: is not as expected\n"
+        "  state: configs/billing: wrong values\n"
         "    timeout: expected 60, got 30\n"
         "  model call 2 differs\n"
         '    result: recorded "a", sent "b"\n'
@@ -138,3 +138,9 @@ def test_piped_output_does_not_import_rich_and_survives_a_closed_pipe(tmp_path):
     assert done.returncode == 1
     assert "replayeval.report.terminal" in done.stderr
     assert not re.search(r"\| +rich\b|Error", done.stderr)
+
+
+def test_a_run_that_was_never_scored_is_not_called_a_pass(printed):
+    text = printed(result_of(case_of("a", runs=[run_of(score=None, checks=[])])))
+    assert text.startswith("CAPTURED a")
+    assert text.endswith("1 of 1 case captured\n")

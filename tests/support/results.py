@@ -24,7 +24,7 @@ def run_of(verdict="pass", **fields):
     checks = [CheckResult("calls: configure", True, score=1.0)]
     if verdict == "fail":
         details = ["timeout: expected 60, got 30"]
-        checks.append(CheckResult("state: configs/billing", False, "is not as expected", details))
+        checks.append(CheckResult("state: configs/billing", False, "wrong values", details))
     problems = []
     if verdict not in ("pass", "fail"):
         drift = ['system: recorded "Be brief.", sent "Be kind."']

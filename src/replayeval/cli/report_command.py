@@ -6,26 +6,23 @@ from pathlib import Path
 
 import click
 
+from replayeval.cli import options
 from replayeval.core.errors import UsageError
 from replayeval.report.compare import with_baseline
 from replayeval.report.files import load_result, write_reports
 from replayeval.report.merge import merged
 from replayeval.report.terminal import TerminalReport
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.command("report")
-@click.argument("results", nargs=-1, required=True, type=_FILE, metavar="RESULT.json...")
-@click.option("--json", type=_FILE, help="Write the merged result.")
-@click.option("--junit", type=_FILE, help="Write JUnit XML.")
-@click.option("--html", type=_FILE, help="Write a self-contained page.")
-@click.option("--markdown", type=_FILE, help="Write a summary for a CI job.")
-@click.option("--baseline", type=_FILE, help="List regressions and fixes against this result.")
+@click.argument("results", nargs=-1, required=True, type=options.FILE, metavar="RESULT.json...")
+@options.reports
+@click.option(
+    "--baseline", type=options.FILE, help="List regressions and fixes against this result."
+)
 @click.option(
     "--partial", is_flag=True, help="Go on without some shards; each is listed as unknown."
 )
-@click.option("-v", "--verbose", is_flag=True, help="Show every case and check.")
 def command(
     results: tuple[Path, ...],
     json: Path | None,

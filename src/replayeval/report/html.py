@@ -11,19 +11,16 @@ import hashlib
 from pathlib import Path
 from string import Template
 
-from replayeval.core import jsontext
 from replayeval.core.diff import MISSING, differences, format_path
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.report import summary
 from replayeval.report.compare import change
-from replayeval.report.json_result import plain
+from replayeval.report.json_result import encoded
 from replayeval.report.text import findings, notes, tally
 from replayeval.runner.result import CaseResult, RequestResult, Result, RunResult
 
 _PAGE = Path(__file__).with_name("page")
 _SCRIPTS = ("elements.js", "case.js", "overview.js")
-# Inside a script element, `</script` and `<!--` mean something even within a JSON string.
-_OUT_OF_MARKUP = str.maketrans({"<": "\\u003c", ">": "\\u003e", "&": "\\u0026"})
 
 
 def html_text(result: Result) -> str:
@@ -34,7 +31,8 @@ def html_text(result: Result) -> str:
         policy=f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'",
         style=style,
         script=script,
-        data=jsontext.dumps(plain(_page(result))).translate(_OUT_OF_MARKUP),
+        # Inside a script element, `</script` and `<!--` mean something even within a JSON string.
+        data=encoded(_page(result)).replace("<", "\\u003c").replace(">", "\\u003e"),
     )
 
 
@@ -59,7 +57,10 @@ def _page(result: Result) -> JsonObject:
     alarms = [[summary.INTERRUPTED]] if result.interrupted else []
     if result.not_undone:
         alarms.append([summary.NOT_UNDONE, *result.not_undone, summary.RESTORE])
+    prompts = dict.fromkeys(run.system for case in cases for run in case.runs)
+    prompt_numbers = {text: number for number, text in enumerate(prompts)}
     return {
+        "prompts": list(prompts),
         "suites": list(dict.fromkeys(case.suite for case in cases)),
         "headline": summary.headline(result),
         "lines": list(filter(None, lines)),
@@ -70,11 +71,11 @@ def _page(result: Result) -> JsonObject:
             for name, row in layout.rows.items()
         ],
         "tables": [table for table in tables if table.rows],
-        "cases": [_case(case, result) for case in cases],
+        "cases": [_case(case, result, prompt_numbers) for case in cases],
     }
 
 
-def _case(case: CaseResult, result: Result) -> JsonObject:
+def _case(case: CaseResult, result: Result, prompt_numbers: dict[str, int]) -> JsonObject:
     return {
         "name": case.name,
         "column": summary.column(case),
@@ -92,13 +93,13 @@ def _case(case: CaseResult, result: Result) -> JsonObject:
         "baseline": case.baseline,
         "change": change(case, result),
         "statistics": case.statistics,
-        "runs": [_run(run) for run in case.runs],
+        "runs": [_run(run) | {"prompt": prompt_numbers[run.system]} for run in case.runs],
     }
 
 
 def _text(value: Json) -> str:
     """Values reach the page as JSON text, because a browser would round long numbers."""
-    return value if isinstance(value, str) else jsontext.dumps(plain(value))
+    return value if isinstance(value, str) else encoded(value)
 
 
 def _run(run: RunResult) -> JsonObject:
@@ -163,9 +164,7 @@ def _resource(address: str, before: Json, after: Json) -> JsonObject:
         was, now = old.get(name, MISSING), new.get(name, MISSING)
         changed = [(format_path(d.path), d.old, d.new) for d in differences(was, now, (name,))]
         for path, *sides in changed or [(name, was, was)]:
-            rows.append(
-                [path, *(None if v is MISSING else jsontext.dumps(plain(v)) for v in sides)]
-            )
+            rows.append([path, *(None if v is MISSING else encoded(v) for v in sides)])
     fate = "changed" if any(was != now for _, was, now in rows) else "unchanged"
     fate = "created" if before is None else "deleted" if after is None else fate
     return {"address": address, "fate": fate, "fields": rows}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from dataclasses import fields
+from json.encoder import encode_basestring
 from typing import Any
 
 from replayeval.core import jsontext
@@ -24,23 +25,38 @@ def json_text(result: Result) -> str:
         "totals": {verdict: verdicts[verdict] for verdict in VERDICTS},
         **{f.name: getattr(result, f.name) for f in fields(Result) if f.name != "cases"},
     }
-    cases = ",\n".join(jsontext.dumps(plain(case)) for case in result.cases)
-    return f'{jsontext.dumps(head)[:-1]},"cases":[\n{cases}\n]}}\n'
+    cases = ",\n".join(map(encoded, result.cases))
+    return f'{encoded(head)[:-1]},"cases":[\n{cases}\n]}}\n'
 
 
-def plain(value: Any) -> Json:
-    """Return result values as strict JSON. What JSON cannot hold, as in `metadata`, is text."""
-    if value is None or isinstance(value, str | int):
-        return value
-    if isinstance(value, float):
-        return value if math.isfinite(value) else str(value)
-    if isinstance(value, dict):
-        return {str(name): plain(item) for name, item in value.items()}
+def encoded(value: Any) -> str:
+    """Return result values as strict JSON, in one pass, with numbers spelled as they were read.
+
+    What JSON cannot hold, as may be in `metadata`, becomes text.
+    """
+    if isinstance(value, str):
+        return encode_basestring(value)
     if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    if names := getattr(type(value), "__dataclass_fields__", None):
-        return {name: plain(getattr(value, name)) for name in names}
-    return None if value is MISSING else str(value)
+        return f"[{','.join(map(encoded, value))}]" if value else "[]"
+    if isinstance(value, dict):
+        pairs = [f"{encode_basestring(str(key))}:{encoded(item)}" for key, item in value.items()]
+    elif names := getattr(value, "__dataclass_fields__", None):
+        pairs = [f'"{name}":{encoded(getattr(value, name))}' for name in names]
+    else:
+        return _scalar(value)
+    return f"{{{','.join(pairs)}}}"
+
+
+def _scalar(value: object) -> str:
+    if value is None or value is MISSING:
+        return "null"
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int):
+        return f"{value:d}"
+    if isinstance(value, float) and math.isfinite(value):
+        return jsontext.dumps(value) if type(value) is not float else repr(value)
+    return encode_basestring(str(value))
 
 
 def result_from(data: Json) -> Result:

@@ -18,7 +18,7 @@ def junit_text(result: Result) -> str:
 
     root = ElementTree.Element("testsuites", name="replayeval")
     suites: dict[str, Element] = {}
-    several = any(len(row) > 1 for row in summary.grid(result.cases).rows.values())
+    several = summary.has_namesakes(result.cases)
     for case in result.cases:
         if case.suite not in suites:
             suites[case.suite] = _add(root, "testsuite", name=case.suite)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from replayeval.report.compare import CHANGES, change
-from replayeval.report.text import notes, two_places, variant
+from replayeval.report.text import notes, outcome, two_places, variant
 from replayeval.runner.result import CaseResult, Result, Verdict
 from replayeval.scoring.statistics import wilson_interval
 
@@ -50,10 +50,15 @@ def column(case: CaseResult) -> str:
     return variant(case) or "agent"
 
 
+def has_namesakes(cases: Sequence[CaseResult]) -> bool:
+    """Return whether some case ran on several models or tracks."""
+    return len({(case.suite, case.name) for case in cases}) < len(cases)
+
+
 def namer(cases: Sequence[CaseResult]) -> Callable[[CaseResult], str]:
     """Return a way to name these cases that says no more than it takes to tell them apart."""
     several_suites = len({case.suite for case in cases}) > 1
-    several_columns = len(set(map(variant, cases))) > 1
+    several_columns = has_namesakes(cases)
     return lambda case: (
         f"{case.suite}: " * several_suites + case.name + f" [{column(case)}]" * several_columns
     )
@@ -64,11 +69,15 @@ def counted(number: int, noun: str) -> str:
 
 
 def headline(result: Result) -> str:
-    verdicts = Counter(case.verdict for case in result.cases)
-    parts = [f"{verdicts['pass']:,} of {counted(len(result.cases), 'case')} passed"]
+    verdicts = Counter(map(outcome, result.cases))
+    total = counted(len(result.cases), "case")
+    if verdicts["captured"] and not verdicts["pass"]:
+        parts = [f"{verdicts.pop('captured'):,} of {total} captured"]
+    else:
+        parts = [f"{verdicts['pass']:,} of {total} passed"]
     if allowed := sum(case.stale_allowed and case.verdict == "pass" for case in result.cases):
         parts[0] += f" ({allowed:,} stale, allowed)"
-    parts += [f"{verdicts[verdict]:,} {verdict}" for verdict in VERDICTS[1:] if verdicts[verdict]]
+    parts += [f"{verdicts[v]:,} {v}" for v in ("captured", *VERDICTS[1:]) if verdicts[v]]
     shard = f" (shard {result.shard[0]}/{result.shard[1]} only)" if result.shard else ""
     return ", ".join(parts) + shard
 
@@ -90,7 +99,7 @@ def _usage(cases: Sequence[CaseResult]) -> tuple[int, int, float]:
 
 
 def cell(case: CaseResult) -> str:
-    text: str = case.verdict
+    text = outcome(case)
     if len(case.runs) > 1:
         text += f" {sum(run.verdict == 'pass' for run in case.runs)}/{len(case.runs)}"
     elif case.runs and case.runs[0].score is not None and case.runs[0].score < 1:
@@ -112,12 +121,12 @@ def case_table(cases: Sequence[CaseResult]) -> Table:
 
 
 def comparison_table(cases: Sequence[CaseResult]) -> Table:
-    """Return totals for each model and track, if there are several."""
+    """Return totals for each model and track, if they ran the same cases."""
     groups: dict[str, list[CaseResult]] = {}
     for case in cases:
         groups.setdefault(column(case), []).append(case)
     rows = []
-    for name, group in groups.items() if len(groups) > 1 else ():
+    for name, group in groups.items() if has_namesakes(cases) else ():
         passed = sum(case.verdict == "pass" for case in group)
         sent, received, seconds = _usage(group)
         interval = _interval(wilson_interval(passed, len(group)))

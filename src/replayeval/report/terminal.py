@@ -15,6 +15,7 @@ from replayeval.report.text import (
     Line,
     failure_lines,
     notes,
+    outcome,
     printable,
     tally,
     variant,
@@ -75,15 +76,12 @@ class TerminalReport:
         if self._verbose or self._total <= _MOST_SHOWN or case.verdict != "pass" or case.recording:
             self._write([self._case_line(case), *(self._checks(case) if self._verbose else ())])
 
-    def summary(self, result: Result) -> None:
+    def summary(self, result: Result, extra: Table | None = None) -> None:
+        """Print the end of the report. `extra` is printed in full, in place of statistics."""
         self._stop_progress()
         cases = result.cases
         blocks = list(self._failures(cases))
-        comparison = summary.comparison_table(cases)
-        if any(len(row) > 1 for row in summary.grid(cases).rows.values()):
-            blocks += [self._table(summary.case_table(cases)), self._table(comparison)]
-        blocks.append(self._table(summary.repeats_table(cases)))
-        blocks.append(self._table(summary.baseline_table(result)))
+        blocks += [self._table(extra, whole=True)] if extra else map(self._table, _tables(result))
         noted = [f"note: {printable(note)}" for note in summary.notes_on_passes(cases)]
         blocks.append(self._capped([self._styled(note, "note") for note in noted], "note"))
         blocks += [self._totals(result), self._not_undone(result.not_undone)]
@@ -95,7 +93,7 @@ class TerminalReport:
         remarks.append(f"cassette {case.recording}" if case.recording else "")
         label = "stale allowed" if case.stale_allowed else "see note" if notes(case) else ""
         parts = (
-            self._styled(case.verdict.upper(), case.verdict) + " " * (7 - len(case.verdict)),
+            self._styled(f"{outcome(case).upper():<7}", case.verdict),
             printable(case.name),
             self._styled(f"({label})" if label else "", "note"),
             self._styled(
@@ -126,10 +124,10 @@ class TerminalReport:
     def _failure_line(self, line: Line, case: CaseResult) -> str:
         return self._styled(line.text, case.verdict if line.role == "title" else line.role)
 
-    def _table(self, table: Table) -> list[str]:
+    def _table(self, table: Table, whole: bool = False) -> list[str]:
         if not table.rows:
             return []
-        shown = table.rows if self._verbose else table.rows[:_MOST_SHOWN]
+        shown = table.rows if self._verbose or whole else table.rows[:_MOST_SHOWN]
         header, *rows = ([printable(text) for text in row] for row in (table.header, *shown))
         widths = [max(map(_width, column)) for column in zip(header, *rows, strict=True)]
 
@@ -196,6 +194,14 @@ class TerminalReport:
         if self._progress:
             self._progress.stop()
             self._progress = None
+
+
+def _tables(result: Result) -> Iterator[Table]:
+    if summary.has_namesakes(result.cases):
+        yield summary.case_table(result.cases)
+        yield summary.comparison_table(result.cases)
+    yield summary.repeats_table(result.cases)
+    yield summary.baseline_table(result)
 
 
 def _cell_style(text: str) -> str:

@@ -48,6 +48,12 @@ def full_name(case: CaseResult) -> str:
     return f"{case.name} [{variant(case)}]" if variant(case) else case.name
 
 
+def outcome(case: CaseResult) -> str:
+    """Return the verdict, or `captured` for a case that ran to its end and was never scored."""
+    unscored = case.runs and all(run.score is None for run in case.runs)
+    return "captured" if case.verdict == "pass" and unscored else case.verdict
+
+
 def findings(case: CaseResult) -> list[Finding]:
     """Return each distinct finding once, with the runs that it is true of."""
     numbers: dict[Finding, list[int]] = {}
@@ -101,7 +107,9 @@ def notes(case: CaseResult) -> list[str]:
 def tally(case: CaseResult) -> str:
     """Return how much of a case passed, always with the denominator."""
     if len(case.runs) > 1:
-        return f"{sum(run.verdict == 'pass' for run in case.runs)}/{len(case.runs)} runs passed"
+        good = sum(run.verdict == "pass" for run in case.runs)
+        verb = "captured" if outcome(case) == "captured" else "passed"
+        return f"{good}/{len(case.runs)} runs {verb}"
     if not case.runs:
         return ""
     run = case.runs[0]

@@ -11,9 +11,7 @@ def best_pairs(gains: Gains) -> dict[int, int]:
     """Return the column for each row that has one, so that the total gain is greatest."""
     if not gains or not gains[0]:
         return {}
-    # Usually every row's favourite is a different column, and nothing can beat that.
-    favourites = {row: line.index(top) for row, line in enumerate(gains) if (top := max(line))}
-    if len(set(favourites.values())) == len(favourites):
+    if (favourites := _favourites(gains)) is not None:
         return favourites
     if len(gains) > len(gains[0]):
         by_column = _hungarian(list(zip(*gains, strict=True)))
@@ -21,6 +19,20 @@ def best_pairs(gains: Gains) -> dict[int, int]:
     else:
         pairs = _hungarian(gains)
     return {row: column for row, column in pairs.items() if gains[row][column]}
+
+
+def _favourites(gains: Gains) -> dict[int, int] | None:
+    """Usually each row can simply have one of its best columns, and nothing can beat that."""
+    seated: dict[int, int] = {}
+    for row, line in enumerate(gains):
+        if top := max(line):
+            free = [
+                column for column, gain in enumerate(line) if gain == top and column not in seated
+            ]
+            if not free:
+                return None
+            seated[free[0]] = row
+    return {row: column for column, row in seated.items()}
 
 
 def _hungarian(gains: Gains) -> dict[int, int]:

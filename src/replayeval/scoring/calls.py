@@ -13,6 +13,7 @@ from replayeval.scoring.functions import CheckCrashed
 from replayeval.scoring.globs import matches_any
 from replayeval.scoring.matchers import is_matcher, weight_of
 from replayeval.scoring.matching import Matching
+from replayeval.scoring.mismatch import Mismatch
 from replayeval.scoring.outcome import CheckResult, Observation, ObservedCall
 
 # Gains are whole numbers, each aim far above the next, so that no number of lesser gains
@@ -24,7 +25,7 @@ class _Fit(NamedTuple):
     """How well one call that was made meets one expected call of the same name."""
 
     credit: float
-    faults: list[str]
+    faults: Sequence[Mismatch | str]
     crashed: bool = False
 
 
@@ -107,7 +108,7 @@ def _fit(
     if defect := _defect(call):
         return _Fit(0.0, [defect])
     earned = possible = 1.0  # For choosing the right tool.
-    faults: list[str] = []
+    faults: list[Mismatch | str] = []
     try:
         for weight, found in _parts(expected, call, defaults, matching):
             possible += weight
@@ -120,23 +121,23 @@ def _fit(
 
 def _parts(
     expected: ExpectedCall, call: ObservedCall, defaults: JsonObject, matching: Matching
-) -> Iterator[tuple[float, list[str]]]:
+) -> Iterator[tuple[float, Sequence[Mismatch | str]]]:
     """Yield the weight and the faults of each thing that is expected of a call."""
     args = defaults | call.args if defaults else call.args
     if is_matcher(expected.args):
         whole = _with_defaults(expected.args, defaults)
-        yield 1.0, [str(found) for found in matching.mismatches(whole, args)]
+        yield 1.0, matching.mismatches(whole, args)
     else:
         for name, pattern in expected.args.items():
             found = matching.in_field(pattern, args, (name,))
             if found and name not in call.args and not matching.mismatches(pattern, MISSING):
                 found = []  # It must be absent, and only its default was there.
-            yield weight_of(pattern), [str(mismatch) for mismatch in found]
+            yield weight_of(pattern), found
     if expected.checks_returns and call.result is MISSING:
         yield weight_of(expected.returns), ["returns: the tool's result never reached the model"]
     elif expected.checks_returns:
         found = matching.mismatches(expected.returns, call.result, ("returns",))
-        yield weight_of(expected.returns), [str(mismatch) for mismatch in found]
+        yield weight_of(expected.returns), found
 
 
 def _with_defaults(matcher: JsonObject, defaults: JsonObject) -> JsonObject:
@@ -150,13 +151,13 @@ def _with_defaults(matcher: JsonObject, defaults: JsonObject) -> JsonObject:
 def _made(expected: ExpectedCall, call: ObservedCall, fit: _Fit, misplaced: bool) -> CheckResult:
     message = ""
     if fit.faults:
-        cause = "was made out of order" if misplaced else "is not as expected"
-        message = "the check crashed" if fit.crashed else f"{_written(call)} {cause}"
+        message = f"called with {show(call.args)}" + " out of order" * misplaced
+        message = "the check crashed" if fit.crashed else message
     return CheckResult(
         f"calls: {expected.name}",
         not fit.faults,
         message,
-        fit.faults,
+        list(map(str, fit.faults)),
         fit.credit,
         expected.weight,
         crashed=fit.crashed,

@@ -60,7 +60,7 @@ def _resource_check(
         return CheckResult(name, True, score=1.0, weight=weight)
     earned = sum(share for share, found in parts if not found)
     unchanged = same(observation.before.get(address), document)
-    message = "is not as expected" + "; the run left it unchanged" * unchanged
+    message = "wrong values" + "; the run left it unchanged" * unchanged
     return CheckResult(name, False, message, faults, earned / weight, weight)
 
 

@@ -8,30 +8,21 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from replayeval.core.diff import MISSING, Difference, FieldPath, format_path, same, show
+from replayeval.core.diff import MISSING, FieldPath, same, show
 from replayeval.core.jsontext import Json, JsonObject, canonical, dumps, loads
 from replayeval.core.redaction import PLACEHOLDER
 from replayeval.scoring.assignment import best_pairs
 from replayeval.scoring.functions import Grade, grade_by
 from replayeval.scoring.judge import Ask, grade_by_judge
-from replayeval.scoring.matchers import described, function_name, is_matcher
-from replayeval.scoring.predicates import PREDICATES, Finding, contains_words, type_name
+from replayeval.scoring.matchers import function_name, is_matcher, with_functions
+from replayeval.scoring.mismatch import Mismatch, inequality, is_undecided, unexpected
+from replayeval.scoring.predicates import PREDICATES, Finding, contains_words
 from replayeval.scoring.words import normalised
 from replayeval.service.state import ID_OF, Address
 
 _SEE_ABSENCE = ("$absent", "$one_of", "$all_of")
 _READ_TEXT = ("$contains", "$regex", "$similar", "$length", "$json", "$judge")
 _HOLD_VALUES = ("$equals", "$literal", "$contains", "$one_of", "$all_of", "$not", "$unordered")
-
-
-class Mismatch(NamedTuple):
-    path: FieldPath
-    text: str
-    undecided: bool = False
-    """The matcher did not apply, as `$min` to text, so `$not` must not turn this into a pass."""
-
-    def __str__(self) -> str:
-        return f"{format_path(self.path)}: {self.text}" if self.path else self.text
 
 
 @dataclass(slots=True)
@@ -63,20 +54,21 @@ class Matching:
         name = str(path[-1])
         found = self.mismatches(pattern, fields.get(name, MISSING), path)
         if found and name not in fields:
-            for close in difflib.get_close_matches(name, fields, n=1, cutoff=0.7):
-                hint = f' (there is "{close}": {show(fields[close], 60)})'
-                found[0] = found[0]._replace(text=found[0].text + hint)
+            found[0] = found[0].reworded(lambda text: text + _lookalike(name, fields))
         return found
 
     def equality(self, expected: Json, value: Json, path: FieldPath) -> list[Mismatch]:
-        if same(expected, value) or same(self.scrubbed(expected, path), value):
+        if same(expected, value):
+            return []
+        # Scrubbing makes text, so nothing else can equal a scrubbed value.
+        if isinstance(value, str | dict | list) and same(self._scrubbed(expected, path), value):
             return []
         texts = self.ignore_case and isinstance(expected, str) and isinstance(value, str)
         if texts and normalised(expected, True) == normalised(value, True):
             return []
         return [self._unequal(expected, value, path)]
 
-    def scrubbed(self, expected: Json, path: FieldPath) -> Json:
+    def _scrubbed(self, expected: Json, path: FieldPath) -> Json:
         """Scrub an expected value under its field's name, as the observed one was.
 
         Whole patterns are never scrubbed: under a secret field, a regex would become a secret.
@@ -90,18 +82,18 @@ class Matching:
         return expected
 
     def shown(self, pattern: Json, path: FieldPath = ()) -> str:
-        return described(self._without_secrets(pattern, path))
+        return show(self._showable(pattern, path))
 
-    def _without_secrets(self, pattern: Json, path: FieldPath) -> Json:
+    def _showable(self, pattern: Json, path: FieldPath) -> Json:
         if isinstance(pattern, list):
-            return [self._without_secrets(item, path) for item in pattern]
+            return [self._showable(item, path) for item in pattern]
         if not isinstance(pattern, dict):
-            return self.scrubbed(pattern, path)
+            return self._scrubbed(pattern, path)
         if not is_matcher(pattern):
-            return {k: self._without_secrets(v, (*path, k)) for k, v in pattern.items()}
+            return {k: self._showable(v, (*path, k)) for k, v in pattern.items()}
         return {
-            key: self._without_secrets(item, path) if key in _HOLD_VALUES else item
-            for key, item in pattern.items()
+            key: self._showable(item, path) if key in _HOLD_VALUES else item
+            for key, item in with_functions(pattern, function_name).items()
             if key not in ("$example", "$weight")
         }
 
@@ -109,18 +101,11 @@ class Matching:
         found = [m for k, item in pattern.items() for m in self.in_field(item, value, (*path, k))]
         if self.exact or not pattern:
             others = (name for name in value if name not in pattern)
-            found += [_expected("nothing", value[name], (*path, name)) for name in others]
+            found += [unexpected("nothing", value[name], (*path, name)) for name in others]
         return found
 
     def _unequal(self, expected: Json, value: Json, path: FieldPath) -> Mismatch:
-        if isinstance(expected, str) and isinstance(value, str):
-            difference = Difference((), self.scrubbed(expected, path), value)
-            return Mismatch(path, difference.describe("expected", "got"))
-        found = _expected(self.shown(expected, path), value, path)
-        wanted, got = type_name(expected), type_name(value)
-        if wanted != got and "null" not in (wanted, got):
-            return found._replace(text=f"{found.text} ({got}, not {wanted})")
-        return found
+        return Mismatch(path, lambda: inequality(self._showable(expected, path), value))
 
     def _matcher(self, matcher: JsonObject, value: Json, path: FieldPath) -> list[Mismatch]:
         subject = _Subject(self, matcher, value, path)
@@ -140,8 +125,9 @@ class Matching:
         return found
 
 
-def _expected(wanted: str, value: Json, path: FieldPath, undecided: bool = False) -> Mismatch:
-    return Mismatch(path, f"expected {wanted}, got {show(value, 200)}", undecided)
+def _lookalike(name: str, fields: JsonObject) -> str:
+    close = difflib.get_close_matches(name, fields, n=1, cutoff=0.7)
+    return f' (there is "{close[0]}": {show(fields[close[0]], 60)})' if close else ""
 
 
 class _Subject(NamedTuple):
@@ -155,7 +141,10 @@ class _Subject(NamedTuple):
     def unless(self, finding: Finding) -> list[Mismatch]:
         if finding.holds:
             return []
-        return [_expected(finding.wanted, self.value, self.path, finding.holds is None)]
+        return [unexpected(finding.wanted, self.value, self.path, finding.holds is None)]
+
+    def fault(self, text: str, *, undecided: bool = False) -> list[Mismatch]:
+        return [Mismatch(self.path, lambda: text, undecided)]
 
     def against(self, pattern: Json) -> list[Mismatch]:
         return self.matching.mismatches(pattern, self.value, self.path)
@@ -167,7 +156,7 @@ class _Subject(NamedTuple):
         """A placeholder says which secret this is, and nothing about its text."""
         if key == "$contains" and not self.literal(self.matcher[key]):
             return []
-        return [Mismatch(self.path, f"{key} cannot look inside a secret; compare it whole", True)]
+        return self.fault(f"{key} cannot look inside a secret; compare it whole", undecided=True)
 
     def equals(self, pattern: Json) -> list[Mismatch]:
         fold = self.matcher.get("$ignore_case", False)
@@ -181,7 +170,7 @@ class _Subject(NamedTuple):
         if (wanted := self.matching.ids.get(Address.parse(text), MISSING)) is MISSING:
             return self.unless(Finding(None, f"the id of {text}, which never existed"))
         found = self.literal(wanted)
-        return [m._replace(text=f"{m.text}; that is not the id of {text}") for m in found]
+        return [m.reworded(lambda said: f"{said}; that is not the id of {text}") for m in found]
 
     def contains(self, operand: Json) -> list[Mismatch]:
         parts = operand if isinstance(operand, list) else [operand]
@@ -207,7 +196,7 @@ class _Subject(NamedTuple):
     def _any(self, tries: list[list[Mismatch]], wanted: str) -> list[Mismatch]:
         if not all(tries):
             return []
-        undecided = any(_is_undecided(found) for found in tries)
+        undecided = any(is_undecided(found) for found in tries)
         return self.unless(Finding(None if undecided else False, wanted))
 
     def one_of(self, choices: list[Json]) -> list[Mismatch]:
@@ -223,7 +212,7 @@ class _Subject(NamedTuple):
 
     def negation(self, pattern: Json) -> list[Mismatch]:
         if found := self.against(pattern):
-            return found if _is_undecided(found) else []
+            return found if is_undecided(found) else []
         return self.unless(Finding(False, f"anything but {self.shown(pattern)}"))
 
     def unordered(self, patterns: list[Json]) -> list[Mismatch]:
@@ -237,13 +226,13 @@ class _Subject(NamedTuple):
         extra = [item for column, item in enumerate(items) if column not in paired]
         causes = [f"lacks {self.shown(lacks)}"] if lacks else []
         causes += [f"also holds {show(extra)}"] if extra else []
-        return [Mismatch(path, " and ".join(causes))] if causes else []
+        return self.fault(" and ".join(causes)) if causes else []
 
     def length(self, pattern: Json) -> list[Mismatch]:
         if not isinstance(self.value, str | list | dict):
             return self.unless(Finding(None, "text, a list or a mapping"))
         found = self.matching.mismatches(pattern, len(self.value))
-        return [Mismatch(self.path, f"length: {m.text}", m.undecided) for m in found]
+        return [m.reworded("length: {}".format)._replace(path=self.path) for m in found]
 
     def json(self, pattern: Json) -> list[Mismatch]:
         try:
@@ -267,11 +256,7 @@ class _Subject(NamedTuple):
 
     def _refused(self, who: str, grade: Grade) -> list[Mismatch]:
         reason = f": {grade.reason}" if grade.reason else ""
-        return [Mismatch(self.path, f"{who} refused {show(self.value)}{reason}")]
-
-
-def _is_undecided(found: list[Mismatch]) -> bool:
-    return all(mismatch.undecided for mismatch in found)
+        return self.fault(f"{who} refused {show(self.value)}{reason}")
 
 
 _COMPOUND: dict[str, Callable[[_Subject, Json], list[Mismatch]]] = {

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections import Counter
 from functools import lru_cache
+
+_WORD = re.compile(r"\w+")
 
 
 @lru_cache(maxsize=1024)
@@ -49,19 +50,16 @@ def _runs_on(edge: str, beyond: str) -> bool:
 
 
 def similarity(left: str, right: str) -> float:
-    """Return the cosine of two texts' word counts, from 0 to 1."""
+    """Return the cosine of two texts' sets of words, from 0 to 1."""
     if left == right:
         return 1.0
-    ours, theirs = _word_counts(left), _word_counts(right)
-    shared = sum(count * theirs[word] for word, count in ours.items())
-    if not shared:
-        return 0.0
-    norms = sum(n * n for n in ours.values()) * sum(n * n for n in theirs.values())
-    return min(shared / math.sqrt(norms), 1.0)
+    ours, theirs = _words(left), _words(right)
+    shared = len(ours & theirs)
+    return shared / math.sqrt(len(ours) * len(theirs)) if shared else 0.0
 
 
-def _word_counts(text: str) -> Counter[str]:
-    text = normalised(text, ignore_case=True)
-    if not text.isascii():
-        text = "".join(f" {c} " if _is_unspaced(c) else c for c in text)
-    return Counter(re.findall(r"\w+", text))
+def _words(text: str) -> set[str]:
+    if text.isascii():
+        return set(_WORD.findall(text.lower()))
+    spaced = (f" {c} " if _is_unspaced(c) else c for c in normalised(text, ignore_case=True))
+    return set(_WORD.findall("".join(spaced)))

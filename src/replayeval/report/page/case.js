@@ -17,7 +17,7 @@ function caseView(item) {
   if (item.runs.length) showRun(first);
   const labels = item.runs.map((run, index) => badge(run.verdict, `run ${index + 1}`));
   return [
-    el("h2", item.name, badge(item.verdict), changeBadge(item)),
+    el("h2", item.name, badge(item.verdict, item.cell), changeBadge(item)),
     item.description && el("p", item.description),
     el("p.faint", [item.column, item.tally, item.usage, item.cassette].filter(Boolean).join(" · ")),
     el("p.tags",
@@ -69,7 +69,8 @@ function runView(run) {
 
 function transcriptView(run) {
   const said = (message) => step(message.role, el("p.speech", message.text));
-  const earlier = run.messages.slice(0, -1);
+  const system = report.prompts[run.prompt];
+  const earlier = [...(system ? [{ role: "system", text: system }] : []), ...run.messages.slice(0, -1)];
   const replied = run.reply && run.reply !== run.turns.at(-1)?.text;
   return [
     earlier.length > 0 && folded(`Earlier messages (${earlier.length})`, () => earlier.map(said)),
