@@ -155,6 +155,17 @@ def test_parallel_calls_run_in_order_and_an_exception_is_a_result(model, name):
     assert ('"is_error": true' in json.dumps(model.requests)) == name.startswith("anthropic")
 
 
+def test_a_paused_turn_of_the_providers_own_tools_goes_on(model):
+    search = {"type": "server_tool_use", "id": "s", "name": "web_search", "input": {}}
+    paused = {"content": [{"type": "text", "text": ""}, search], "stop_reason": "pause_turn"}
+    host = Host(answers=[ModelCall("anthropic-messages", {}, Response.of_json(200, paused))])
+    params = {"tools": [{"type": "web_search_20250305", "name": "web_search"}]}
+    assert converse(add, model=MODELS[2], host=host, params=params) == "Hello!"
+    (resumed,) = model.requests
+    assert resumed["messages"][-1] == {"role": "assistant", "content": [search]}
+    assert [tool["name"] for tool in resumed["tools"]] == ["add", "web_search"]
+
+
 def test_a_halt_inside_a_tool_is_not_told_to_the_model(model):
     class Halt(BaseException):
         pass

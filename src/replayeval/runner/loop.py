@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from replayeval.core.errors import InvalidValue, ReplayEvalError, suggestion
 from replayeval.core.http import Response
 from replayeval.core.jsontext import JsonObject
-from replayeval.providers.calls import ModelCall, ToolCall
+from replayeval.providers.calls import ANTHROPIC, ModelCall, ToolCall
 from replayeval.providers.replies import content_of, read_reply, reply_body
 from replayeval.runner import loop_sdk
 from replayeval.runner.loop_dialects import AnthropicMessages, ChatCompletions, Dialect, Responses
@@ -73,7 +73,7 @@ def run_loop(
         conversation = _Conversation(settings, messages, tools, host)
         for step in range(1, settings.max_steps + 1):
             text, calls, answer = conversation.next_turn()
-            if not calls:
+            if not calls and not _is_paused(answer):
                 return text
             final = any(call.name in tools and not tools[call.name].run for call in calls)
             if step == settings.max_steps and not final:
@@ -122,6 +122,11 @@ class _Conversation:
 def _dialect_and_name(model: str) -> tuple[type[Dialect], str]:
     provider, _, name = check_model(model).partition(":")
     return _DIALECTS[provider], name
+
+
+def _is_paused(answer: ModelCall) -> bool:
+    """Anthropic breaks off a long run of its own tools, and goes on when asked again."""
+    return answer.api == ANTHROPIC and reply_body(answer).get("stop_reason") == "pause_turn"
 
 
 def _result(call: ToolCall, tools: Mapping[str, Tool], host: LoopHost) -> ToolResult:

@@ -143,7 +143,9 @@ class AnthropicMessages(Dialect):
         return {**schema.declared("input_schema"), **({"strict": True} if schema.strict else {})}
 
     def add_turn(self, said: list[JsonObject], results: Results) -> None:
-        self._add("assistant", [self._acceptable(block) for block in said[0]["content"]])
+        # The API refuses to take back the empty text that it sometimes sends.
+        blocks = [block for turn in said for block in turn["content"] if block.get("text") != ""]
+        self._add("assistant", [self._acceptable(block) for block in blocks])
         self._add("user", [self._result(call.id, result) for call, result in results])
 
     def _add_history(self, message: JsonObject) -> None:
