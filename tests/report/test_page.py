@@ -60,6 +60,9 @@ def test_it_opens_on_a_failure_with_its_transcript_state_and_next_step(opened):
     page.click(".request summary")
     page.wait_for_selector('.request pre:has-text("timout")')
     assert page.locator(".resource ins").all_inner_texts() == ["60"]
+    page.click("text=Unchanged resources (1)")
+    page.click("text=configs/prod")
+    page.wait_for_selector('.resource pre:has-text("timeout")')
     page.click("#views >> text=Repeats")
     assert "pass^2" in page.inner_text("#table")
 

@@ -144,3 +144,8 @@ def test_a_run_that_was_never_scored_is_not_called_a_pass(printed):
     text = printed(result_of(case_of("a", runs=[run_of(score=None, checks=[])])))
     assert text.startswith("CAPTURED a")
     assert text.endswith("1 of 1 case captured\n")
+
+
+def test_no_line_is_lost_under_the_progress_bar(printed):
+    text = printed(result_of(*(case_of(f"case-{n}.") for n in range(40))), Terminal)
+    assert len(re.findall(r"PASS +\S* case-\d+\.", text)) == 40

@@ -77,6 +77,7 @@ TABLE = [
     ({"$not": {"$min": 10}}, [9], [10, "99", None]),
     ({"$not": {"$contains": "error"}}, ["fine", {"ok": 1}], [{"error": 1}, {"a": ["an error"]}, 5]),
     ({"$not": {"$id_of": "routes/misspelt"}}, [], [7, 8]),
+    ({"$not": {"$unordered": [{"$id_of": "routes/misspelt"}]}}, [], [[7]]),
     ({"$not": {"$one_of": [1, {"$id_of": "routes/misspelt"}]}}, [], [1, 8]),
 ]
 

@@ -11,7 +11,7 @@ import hashlib
 from pathlib import Path
 from string import Template
 
-from replayeval.core.diff import MISSING, differences, format_path
+from replayeval.core.diff import MISSING, differences, format_path, same
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.report import summary
 from replayeval.report.compare import change
@@ -157,7 +157,9 @@ def _request(request: RequestResult) -> JsonObject:
 
 
 def _resource(address: str, before: Json, after: Json) -> JsonObject:
-    """Return a resource with a row for each field: name, value before, value after."""
+    """Return a resource. One that changed has a row for each field: name, before, after."""
+    if before is after or same(before, after):
+        return {"address": address, "fate": "unchanged", "document": encoded(before)}
     old, new = (_fields(document) for document in (before, after))
     rows: list[list[str | None]] = []
     for name in old | new:
@@ -165,8 +167,7 @@ def _resource(address: str, before: Json, after: Json) -> JsonObject:
         changed = [(format_path(d.path), d.old, d.new) for d in differences(was, now, (name,))]
         for path, *sides in changed or [(name, was, was)]:
             rows.append([path, *(None if v is MISSING else encoded(v) for v in sides)])
-    fate = "changed" if any(was != now for _, was, now in rows) else "unchanged"
-    fate = "created" if before is None else "deleted" if after is None else fate
+    fate = "created" if before is None else "deleted" if after is None else "changed"
     return {"address": address, "fate": fate, "fields": rows}
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from replayeval.core.errors import UsageError, location
@@ -10,6 +11,8 @@ from replayeval.report.text import full_name
 from replayeval.runner.result import CaseResult, Problem, Result
 
 Loaded = Sequence[tuple[Path, Result]]
+
+_MOST_MISSING = 1000
 
 
 def merged(results: Loaded, *, partial: bool = False) -> Result:
@@ -49,7 +52,8 @@ def _missing_shards(results: Loaded) -> tuple[list[int], int]:
             both = f"{location(seen[index])} and {location(path)}"
             raise UsageError(f"shard {index}/{count} is given twice: {both}")
         seen[index] = path
-    return [index for index in range(1, count + 1) if index not in seen], count
+    missing = (index for index in range(1, count + 1) if index not in seen)
+    return list(islice(missing, _MOST_MISSING)), count
 
 
 def _refuse_repeats(results: Loaded) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from typing import TextIO
 
 from rich import progress
@@ -15,6 +16,8 @@ class Progress:
 
     def __init__(self, total: int, stream: TextIO) -> None:
         self._not_passed = 0
+        self._waiting: list[str] = []
+        self._printed_at = 0.0
         label = Column(no_wrap=True, overflow="ellipsis", max_width=40)
         self._bar = progress.Progress(
             progress.SpinnerColumn(),
@@ -40,7 +43,16 @@ class Progress:
         self._bar.update(self._task, advance=1, trouble=trouble)
 
     def print(self, text: str) -> None:
-        self._bar.console.print(Text.from_ansi(text), soft_wrap=True)
+        # Each print redraws the bar, which takes longer than a replayed case, so bursts share one.
+        self._waiting.append(text)
+        if time.monotonic() - self._printed_at > 0.1:
+            self._flush()
+
+    def _flush(self) -> None:
+        if self._waiting:
+            self._bar.console.print(Text.from_ansi("\n".join(self._waiting)), soft_wrap=True)
+            self._waiting, self._printed_at = [], time.monotonic()
 
     def stop(self) -> None:
+        self._flush()
         self._bar.stop()

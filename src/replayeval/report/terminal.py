@@ -9,6 +9,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Self
 
+import click
+
 from replayeval.report import summary
 from replayeval.report.summary import Table
 from replayeval.report.text import (
@@ -50,7 +52,7 @@ class TerminalReport:
         # Held from the start, since the runner may redirect what agents print.
         self._stream = sys.stdout
         self._is_terminal = self._stream.isatty() and os.environ.get("TERM") != "dumb"
-        wants_colour = self._is_terminal or bool(os.environ.get("FORCE_COLOR"))
+        wants_colour = self._is_terminal or os.environ.get("FORCE_COLOR", "") not in ("", "0")
         self._colour = wants_colour and not os.environ.get("NO_COLOR")
         self._progress: Progress | None = None
         self._lock = threading.Lock()
@@ -184,8 +186,7 @@ class TerminalReport:
                 self._progress.print(text)
                 return
             try:
-                self._stream.write(text + "\n")
-                self._stream.flush()
+                click.echo(text, self._stream, color=self._colour)
             except BrokenPipeError:
                 # The reader left, as `head` does. The run must still undo and write its files.
                 os.dup2(os.open(os.devnull, os.O_WRONLY), self._stream.fileno())

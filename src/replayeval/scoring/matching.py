@@ -219,14 +219,18 @@ class _Subject(NamedTuple):
         items, path = self.value, self.path
         if not isinstance(items, list):
             return self.unless(Finding(None, f"{self.shown(patterns)} in any order"))
-        fits = [[int(not self.matching.mismatches(p, i, path)) for i in items] for p in patterns]
+        fits, undecided = [], False
+        for pattern in patterns:
+            tries = [self.matching.mismatches(pattern, item, path) for item in items]
+            fits.append([int(not found) for found in tries])
+            undecided |= bool(tries) and all(found and is_undecided(found) for found in tries)
         pairs = best_pairs(fits)
         lacks = [pattern for row, pattern in enumerate(patterns) if row not in pairs]
         paired = set(pairs.values())
         extra = [item for column, item in enumerate(items) if column not in paired]
         causes = [f"lacks {self.shown(lacks)}"] if lacks else []
         causes += [f"also holds {show(extra)}"] if extra else []
-        return self.fault(" and ".join(causes)) if causes else []
+        return self.fault(" and ".join(causes), undecided=undecided) if causes else []
 
     def length(self, pattern: Json) -> list[Mismatch]:
         if not isinstance(self.value, str | list | dict):

@@ -132,13 +132,14 @@ function stateView(resources) {
   ];
 }
 
-function resourceView({ address, fate, fields }, open) {
+function resourceView({ address, fate, fields, document: whole }, open) {
   const side = (tag, value, differs) =>
     value === null ? el("span.faint", "–") : el(differs ? tag : "span.faint", value);
   const rows = () => fields.map(([name, was, now]) =>
     [name, side("del", was, was !== now), side("ins", now, was !== now)]);
   const title = [el("strong", address), " ", el(`span.source.${fate}`, fate)];
-  return el("div.resource", folded(title, () => table(["field", "before", "after"], rows()), open));
+  const content = () => (fields ? table(["field", "before", "after"], rows()) : el("pre", spaced(whole)));
+  return el("div.resource", folded(title, content, open));
 }
 
 function checkView(check) {
