@@ -16,6 +16,10 @@ _FLOAT = "tag:yaml.org,2002:float"
 _UNUSUAL_BREAK = re.compile("[\r\x85\u2028\u2029]")
 
 
+class OneLine(dict[str, Json]):
+    """A mapping that nobody reads, and so takes one line however long it is."""
+
+
 def dump_yaml(value: Json) -> str:
     """Return YAML in which a collection takes one line if it fits, and long text is a block."""
     events = [
@@ -33,7 +37,8 @@ def _events(value: Json, depth: int, used: int) -> Iterator[yaml.Event]:
     if not isinstance(value, dict | list | tuple):
         yield _scalar(value)
         return
-    inline = depth > 0 and _room_after(value, _WIDTH - 2 * depth - used) >= 0
+    fits = depth > 0 and _room_after(value, _WIDTH - 2 * depth - used) >= 0
+    inline = fits or isinstance(value, OneLine)
     if isinstance(value, dict):
         yield yaml.MappingStartEvent(None, None, True, flow_style=inline)
         for key, item in value.items():

@@ -12,7 +12,7 @@ from rich.text import Text
 
 
 class Progress:
-    """Shows from when it is made until `stop`, and leaves nothing behind."""
+    """Shows from the first case until `stop`, and leaves nothing behind."""
 
     def __init__(self, total: int, stream: TextIO) -> None:
         self._not_passed = 0
@@ -32,9 +32,9 @@ class Progress:
             redirect_stderr=False,
         )
         self._task = self._bar.add_task("", total=total, trouble="")
-        self._bar.start()
 
     def started(self, label: str) -> None:
+        self._bar.start()  # Not sooner: its thread would keep the runner from forking workers.
         self._bar.update(self._task, description=label)
 
     def finished(self, *, passed: bool) -> None:

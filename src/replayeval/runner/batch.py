@@ -10,6 +10,7 @@ from dataclasses import replace
 from replayeval.core.errors import UsageError
 from replayeval.runner.loop import check_credentials
 from replayeval.runner.options import Mode, Options
+from replayeval.runner.processes import process_count, run_in_processes
 from replayeval.runner.project import Job, Project, SuiteReference, check_selection, open_project
 from replayeval.runner.result import CaseResult, Result
 from replayeval.runner.scheduling import Progress, interruptible, run_on_threads
@@ -36,6 +37,13 @@ class Batch:
 
     def run(self, jobs: Sequence[Job], run: Callable[[Job], CaseResult], width: int) -> None:
         run_on_threads(jobs, run, width, self, self._cancelled)
+
+    def run_offline(self, run: Callable[[Job], CaseResult]) -> None:
+        """Run every job, in several processes if there are many and no width was asked for."""
+        if self.options.jobs is None and (count := process_count(len(self.jobs))) > 1:
+            run_in_processes(self.jobs, run, count, self, self._cancelled)
+        else:
+            self.run(self.jobs, run, self.options.jobs or 1)
 
 
 def require_keys(jobs: Sequence[Job]) -> None:

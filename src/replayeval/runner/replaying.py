@@ -25,7 +25,7 @@ def run_batch(batch: Batch, *, model_live: bool) -> None:
         require_keys(batch.jobs)
         batch.run(batch.jobs, run_with_live_model, batch.options.jobs or LIVE_MODEL_JOBS)
     else:
-        batch.run(batch.jobs, replay, batch.options.jobs or 1)
+        batch.run_offline(replay)
 
 
 def require_checks(job: Job) -> None:

@@ -1,0 +1,111 @@
+"""Spreading a large offline suite over the machine's cores."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from replayeval.core.errors import ReplayEvalError
+from replayeval.runner.project import Job
+from replayeval.runner.result import CaseResult
+from replayeval.runner.scheduling import Progress
+from replayeval.runner.workers import Cancelled
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+    from multiprocessing.sharedctypes import Synchronized
+
+_JOBS_PER_PROCESS = 100  # With fewer, starting a process costs more than it saves.
+_JOBS_PER_MESSAGE = 20
+
+
+def process_count(jobs: int) -> int:
+    """Return how many processes are worth starting; 1 where forking is not safe."""
+    if not hasattr(os, "fork") or sys.platform == "darwin" or threading.active_count() > 1:
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, jobs // _JOBS_PER_PROCESS))
+
+
+def run_in_processes(
+    jobs: Sequence[Job],
+    run: Callable[[Job], CaseResult],
+    count: int,
+    progress: Progress,
+    cancelled: threading.Event,
+) -> None:
+    """Fork workers, which inherit the loaded suite and its code, and collect their results."""
+    import multiprocessing
+    from multiprocessing.connection import wait
+
+    context = multiprocessing.get_context("fork")
+    next_job = context.Value("q", 0)
+    workers = {}
+    gc.freeze()  # Or each worker's collector would touch, and so copy, every inherited page.
+    try:
+        for _ in range(count):
+            receiver, sender = context.Pipe(duplex=False)
+            arguments = (jobs, run, next_job, sender, cancelled)
+            workers[receiver] = worker = context.Process(target=_work, args=arguments)
+            worker.start()
+            sender.close()
+        busy, signalled = list(workers), False
+        while busy:
+            if cancelled.is_set() and not signalled:
+                signalled = True
+                for worker in workers.values():
+                    worker.terminate()  # They inherit the handler that turns this into the flag.
+            for receiver in wait(busy, timeout=0.1):
+                if not _receive(receiver, progress):  # type: ignore[arg-type]
+                    busy.remove(receiver)  # type: ignore[arg-type]
+    finally:
+        gc.unfreeze()
+        for receiver, worker in workers.items():
+            worker.kill()
+            worker.join()
+            receiver.close()
+
+
+def _receive(receiver: Connection, progress: Progress) -> bool:
+    """Pass on a worker's next message, and return whether more will come."""
+    try:
+        message: list[CaseResult] | BaseException | None = receiver.recv()
+    except EOFError:
+        raise ReplayEvalError(
+            "a worker process died before its cases were done\n"
+            "  Run with --jobs 1 to see which case does that."
+        ) from None
+    if isinstance(message, BaseException):
+        raise message
+    for result in message or ():
+        progress.started(result.name)
+        progress.finished(result)
+    return message is not None
+
+
+def _work(
+    jobs: Sequence[Job],
+    run: Callable[[Job], CaseResult],
+    next_job: Synchronized[int],
+    sender: Connection,
+    cancelled: threading.Event,
+) -> None:
+    failure: BaseException | None = None
+    try:
+        while not cancelled.is_set():
+            with next_job.get_lock():
+                first = next_job.value
+                next_job.value += _JOBS_PER_MESSAGE
+            if first >= len(jobs):
+                break
+            sender.send([run(job) for job in jobs[first : first + _JOBS_PER_MESSAGE]])
+    except Cancelled:
+        pass
+    except Exception as error:
+        failure = error
+    sys.stdout.flush()
+    sender.send(failure)
