@@ -42,6 +42,8 @@ class _Stopped(Exception):
 class Attempt:
     """With a stored run the model is replayed; without one it is live."""
 
+    agent_type = Agent
+
     def __init__(self, job: Job, stage: Stage, stored: StoredRun | None, scrubber: Scrubber):
         self._job, self._project, self._stored = job, job.project, stored
         recording = stored.recording if stored else None
@@ -49,11 +51,12 @@ class Attempt:
         self._mode = Mode(model_live=recording is None, service_live=stage.live)
         self._router = Router(job, stage, recording, scrubber)
         self._ledger = self._router.ledger
-        self._agent = Agent(job, self._router, recording)
+        self._agent = self.agent_type(job, self._router, recording)
         self._context = HookContext(job.case, self._mode, self._project.endpoints.by_name)
         self._scored: Scored | None = None
         self.result = RunResult("error")
         self.seeded: State = {}
+        self.observation = Observation()
         self.model_was_down = False
         self.must_be_recorded = False
         """Stale in a way that `--allow-stale` does not excuse."""
@@ -108,9 +111,9 @@ class Attempt:
         finally:
             self._ledger.agent_is_running = False
             before = {a: v for a, v in self.stage.found().items() if a not in met} | before
-            observation = self._observe(before, self.stage.snapshot())
+            self.observation = self._observe(before, self.stage.snapshot())
         if self._project.options.scored:
-            self._check(observation)
+            self._check(self.observation)
 
     def _observe(self, before: State, after: State) -> Observation:
         result, scrubber, transcript = self.result, self.scrubber, self._transcript()

@@ -56,10 +56,10 @@ def command(job: Job, name: str, *flags: str) -> str:
     }
     words = [name, job.project.source.argument]
     words += [str(word) for pair in options.items() if pair[1] for word in pair]
-    return _shell_line([word for word in (*words, *flags) if word])
+    return shell_line([word for word in (*words, *flags) if word])
 
 
-def _shell_line(words: list[str]) -> str:
+def shell_line(words: list[str]) -> str:
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     return join(["replayeval", *words])
 
@@ -106,5 +106,5 @@ def _next_step(job: Job, verdict: Verdict, *, drifted: bool, recording: bool) ->
         flags = ("--service", "mock") if job.project.suite.services else ()
         return f"if the change is intended, ask the model again: {command(job, 'record', *flags)}"
     if verdict == "fail" and job.cassette_path.exists():
-        return f"to read what was recorded: {_shell_line(['show', location(job.cassette_path)])}"
+        return f"to read what was recorded: {shell_line(['show', location(job.cassette_path)])}"
     return f"once that is fixed: {command(job, 'record' if recording else 'run')}"

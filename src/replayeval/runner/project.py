@@ -105,6 +105,10 @@ class Project:
     def catalog_with(self, descriptions: dict[str, ServiceDescription]) -> Catalog:
         return Catalog(descriptions, {name: own.resources for name, own in self.declared.items()})
 
+    def planner_for(self, cases: list[Case]) -> Planner:
+        """Return a planner for other cases in place of the suite's own."""
+        return Planner(self.source.with_cases(cases), self.catalog, self._variables)
+
     @cached_property
     def scrubber(self) -> Scrubber:
         """First used after users' code is imported, which may have loaded a .env file."""
@@ -187,9 +191,20 @@ def check_selection(projects: list[Project], options: Options) -> None:
 def open_project(
     reference: SuiteReference, mode: Mode = OFFLINE, options: Options | None = None
 ) -> Iterator[Project]:
+    with open_source(reference, mode) as source:
+        yield Project(source, options or Options())
+
+
+@contextlib.contextmanager
+def open_source(
+    reference: SuiteReference | SuiteSource, mode: Mode = OFFLINE
+) -> Iterator[SuiteSource]:
+    """Read a suite, and for the length of the block set its variables and intercept traffic."""
     with contextlib.ExitStack() as stack:
         stack.enter_context(intercept(offline=mode.offline))
-        if isinstance(reference, Suite):
+        if isinstance(reference, SuiteSource):
+            source = reference
+        elif isinstance(reference, Suite):
             source = SuiteSource(reference, reference._path)
         else:
             path, variable = locate(reference)
@@ -200,4 +215,4 @@ def open_project(
         stack.enter_context(environment.filled_in(environment.stand_ins(source.suite, mode)))
         if mode.service_live:
             environment.require_service_variables(source)
-        yield Project(source, options or Options())
+        yield source

@@ -49,11 +49,15 @@ def stored_cassette(job: Job) -> Cassette:
 
 
 def replay(job: Job, cassette: Cassette | None = None) -> CaseResult:
-    cassette = cassette or stored_cassette(job)
+    return replay_with_attempts(job, cassette or stored_cassette(job))[0]
+
+
+def replay_with_attempts(job: Job, cassette: Cassette) -> tuple[CaseResult, list[Attempt]]:
     if len(cassette.runs) < (job.repeat or 1):
-        return unrecorded(job, len(cassette.runs))
+        return unrecorded(job, len(cassette.runs)), []
     numbers = range(job.project.options.repeat or len(cassette.runs))
-    return case_result(job, [_on_mock(job, cassette, n, model_live=False) for n in numbers])
+    attempts = [_on_mock(job, cassette, number, model_live=False) for number in numbers]
+    return case_result(job, attempts), attempts
 
 
 def run_with_live_model(job: Job) -> CaseResult:

@@ -57,9 +57,9 @@ class Planner:
         tracks: list[str | None] = (
             [*self._source.suite.tracks] if self._source.suite.tracks else [None]
         )
-        return [self._plan(index, track) for index in range(len(self._cases)) for track in tracks]
+        return [self.plan_case(i, track) for i in range(len(self._cases)) for track in tracks]
 
-    def _plan(self, index: int, track: str | None) -> PlannedCase:
+    def plan_case(self, index: int, track: str | None) -> PlannedCase:
         chain = [index]
         while (chain[-1], track) not in self._planned and (earlier := self._earlier(chain)) >= 0:
             chain.append(earlier)

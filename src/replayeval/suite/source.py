@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from replayeval.core.diff import FieldPath
@@ -13,6 +13,7 @@ from replayeval.core.files import portable_name
 from replayeval.core.validation import validate
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.suite import code
+from replayeval.suite.case import Case
 from replayeval.suite.suite import SUITE_FORMAT, Suite
 
 DEFAULT_FILES = ("replayeval.yaml", "replayeval.yml", "replayeval.json")
@@ -43,6 +44,9 @@ class SuiteSource:
         if self.file is None:
             return f"{location(self.path)}:{self.name_in_module or 'suite'}"
         return "" if location(self.path) == DEFAULT_FILES[0] else location(self.path)
+
+    def with_cases(self, cases: list[Case]) -> SuiteSource:
+        return replace(self, suite=self.suite.model_copy(update={"cases": cases}))
 
     def error(self, where: FieldPath, cause: str, hint: str = "") -> InvalidFile:
         if self.file is not None:
