@@ -14,9 +14,10 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.calls import CHAT, Api, ModelCall
+from replayeval.providers.deltas import joined_events
 from replayeval.providers.events import STREAM_TYPE, Event, event_bytes, is_stream, parse_events
 from replayeval.providers.shapes import mapping, string
-from replayeval.providers.streams import assemble, joined_events, stream_of, whole_body
+from replayeval.providers.streams import assemble, stream_of, whole_body
 
 ANSWER_SHAPE: Shape = {
     "reply": (dict, list, str),

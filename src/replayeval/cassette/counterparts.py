@@ -47,7 +47,9 @@ class Counterparts:
             pairs = zip(old, new, strict=False)
             return len(old) == len(new) and all(self.alike(*pair, key) for pair in pairs)
         if same(old, new):
-            return True
+            # An id that stayed while its resource's id changed now refers to something else.
+            has_moved = str(old) not in self._pairs.get(str(old), (str(old),))
+            return not (has_moved and key and self._may_hold_generated(key))
         if type(old) is not type(new) and not (isinstance(old, float) and isinstance(new, float)):
             return False
         if str(new) in self._pairs.get(str(old), ()):
@@ -78,12 +80,14 @@ class Counterparts:
         )
 
     def _pair_fields(self, old: Document, new: Document, generated: frozenset[str]) -> None:
-        for path, _ in _leaves(old, ""):
+        others: dict[str, list[Json]] = {}
+        for path, value in _leaves(new, ""):
+            others.setdefault(path, []).append(value)
+        for path, value in _leaves(old, ""):
             if not _is_under(path, generated):
                 self._settings.add(path.rpartition(".")[2])
-        for change in differences(old, new):
-            if _is_under(".".join(map(str, change.path)), generated):
-                self._pair(change.old, change.new)
+            elif others.get(path):
+                self._pair(value, others[path].pop(0))
 
     def _pair(self, old: Json, new: Json) -> None:
         if not all(

@@ -23,6 +23,22 @@ class Drift:
     """Those that no earlier turn showed; `old` was recorded and `new` was sent."""
 
 
+def each_once(drift: list[Drift], scrub: Callable[[Json], Json]) -> list[Drift]:
+    """Return drift, scrubbed, without the differences that an earlier turn has shown."""
+    shown: set[str] = set()
+    turns = []
+    for turn in drift:
+        new = []
+        for change in turn.differences:
+            old, sent = (v if v is MISSING else scrub(v) for v in (change.old, change.new))
+            if (key := repr((change.path, old, sent))) not in shown:
+                shown.add(key)
+                new.append(Difference(change.path, old, sent))
+        if new:
+            turns.append(Drift(turn.turn, new))
+    return turns
+
+
 def plainly_same(api: Api, recorded: JsonObject, sent: JsonObject) -> bool:
     """The quick test: whether two requests are equal with no id mapped and nothing masked."""
     old, new = messages_of(api, recorded), messages_of(api, sent)

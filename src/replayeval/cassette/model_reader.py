@@ -13,6 +13,7 @@ from replayeval.cassette.recording import ModelStep
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.calls import ANTHROPIC, CHAT, Api, ModelCall
+from replayeval.providers.replies import remember_body
 from replayeval.providers.requests import messages_key
 from replayeval.providers.shapes import mapping
 
@@ -84,6 +85,8 @@ class ModelReader:
         turn.reply, turn.envelope = answer.body, answer.envelope
         self.turns.append(turn)
         call = ModelCall(turn.api, request, answer.response, turn.deployment)
+        if "reply" in data:
+            remember_body(call, answer.body)
         seconds = float(data.get("usage", {}).get("seconds", 0))
         return ModelStep(call, seconds, data.get("judge", False))
 

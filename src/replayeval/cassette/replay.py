@@ -11,12 +11,12 @@ from functools import cached_property
 from itertools import islice
 
 from replayeval.cassette.comparable import comparable
-from replayeval.cassette.drift import Drift, plainly_same, request_differences
+from replayeval.cassette.drift import Drift, each_once, plainly_same, request_differences
 from replayeval.cassette.recording import ModelStep
 from replayeval.cassette.steps import is_retried
 from replayeval.core import jsontext
 from replayeval.core.diff import Difference, show
-from replayeval.core.http import Response
+from replayeval.core.http import NoResponse, Response
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.core.redaction import Redactor
 from replayeval.providers.calls import Api, ModelCall
@@ -41,13 +41,17 @@ class ModelReplay:
         redactor: Redactor,
         volatile: Sequence[re.Pattern[str]] = (),
     ) -> None:
-        self.drift: list[Drift] = []
         self._steps, self._redactor, self._volatile = steps, redactor, volatile
         self._used: set[int] = set()
         self._first_unused = 0
         self._retries: dict[int, int] = {}  # How often each failed step has been asked again.
-        self._reported: set[str] = set()
+        self._drift: list[Drift] = []
         self._lock = threading.Lock()
+
+    @property
+    def drift(self) -> list[Drift]:
+        # Scrubbed again, since a later turn may have shown some text to be a secret.
+        return each_once(self._drift, self._redactor.scrub)
 
     @property
     def unused(self) -> int:
@@ -89,7 +93,7 @@ class ModelReplay:
         index = self._first_free(self._by_conversation, self._conversation_key(sent))
         if index is None:
             index = self._first_unused
-        self._report(index, self._differences(index, sent))
+        self._drift.append(Drift(index + 1, self._differences(index, sent)))
         # Another API's reply would crash the agent, which would hide the true cause.
         return index if self._steps[index].call.api == sent.api else None
 
@@ -98,29 +102,31 @@ class ModelReplay:
         while self._first_unused in self._used:
             self._first_unused += 1
         step = self._steps[index]
-        call, response = step.call, step.call.response
-        if is_retried(response):
-            self._retries[index] = self._retries.get(index, -1) + 1
-            if isinstance(response, Response):
-                response = replace(
-                    response, headers={**response.headers, "x-should-retry": "false"}
-                )
-        elif (streams := bool(body.get("stream"))) != bool(call.request.get("stream")):
-            if (converted := as_requested(call.api, response, body)) is None:
-                self._report(index, [Difference(("stream",), not streams, streams)])
-            response = converted or response
-        return (
-            step
-            if response is call.response
-            else replace(step, call=replace(call, response=response))
-        )
+        if is_retried(step.call.response):
+            response = self._failure(index)
+        elif bool(body.get("stream")) != bool(step.call.request.get("stream")):
+            response = self._restreamed(index, body)
+        else:
+            return step
+        return replace(step, call=replace(step.call, response=response))
 
-    def _report(self, index: int, differences: list[Difference]) -> None:
-        keys = [repr((change.path, change.old, change.new)) for change in differences]
-        new = [c for c, key in zip(differences, keys, strict=True) if key not in self._reported]
-        self._reported.update(keys)
-        if new:
-            self.drift.append(Drift(index + 1, new))
+    def _failure(self, index: int) -> Response | NoResponse:
+        """Return a recorded failure, with a header that spares the SDKs their waiting."""
+        self._retries[index] = self._retries.get(index, -1) + 1
+        call = self._steps[index].call
+        if isinstance(call.response, NoResponse):
+            return call.response
+        # An imported cassette keeps every try.
+        goes_on = self._first_free(self._by_request, self._request_key(call)) is not None
+        advice = {"retry-after-ms": "1"} if goes_on else {"x-should-retry": "false"}
+        return replace(call.response, headers={**call.response.headers, **advice})
+
+    def _restreamed(self, index: int, body: JsonObject) -> Response | NoResponse:
+        call, streams = self._steps[index].call, bool(body.get("stream"))
+        converted = as_requested(call.api, call.response, body)
+        if converted is None:
+            self._drift.append(Drift(index + 1, [Difference(("stream",), not streams, streams)]))
+        return converted or call.response
 
     def _differences(self, index: int, sent: ModelCall) -> list[Difference]:
         recorded = self._steps[index].call

@@ -11,8 +11,9 @@ from replayeval.core.http import NoResponse, Response
 from replayeval.core.http_format import kept_response
 from replayeval.core.jsontext import Json
 from replayeval.providers.calls import Api, ModelCall
-from replayeval.providers.events import Event, event_bytes, is_stream, parse_events
-from replayeval.providers.streams import joined_events, stream_of, whole_body
+from replayeval.providers.deltas import joined_events, rewritten
+from replayeval.providers.events import STREAM_TYPE, Event, event_bytes, is_stream, parse_events
+from replayeval.providers.streams import stream_of, whole_body
 
 
 def is_retried(response: Response | NoResponse) -> bool:
@@ -50,6 +51,8 @@ def scrubbed_call(call: ModelCall, scrub: Callable[[Json], Json]) -> ModelCall:
     if isinstance(response, Response):
         body = _scrubbed_body(call.api, response, scrub)
         headers = kept_response(Response(response.status, response.headers)).headers
+        if is_stream(response):
+            headers = {**headers, "content-type": STREAM_TYPE}
         response = replace(response, headers=scrub(headers), body=body)
     return ModelCall(call.api, scrub(call.request), response, call.deployment)
 
@@ -63,4 +66,5 @@ def _scrubbed_body(api: Api, response: Response, scrub: Callable[[Json], Json]) 
     events = parse_events(response.body)
     if (body := whole_body(api, events)) is not None:
         return event_bytes(stream_of(api, scrub(body)))
-    return event_bytes(Event(name, scrub(data)) for name, data in joined_events(events))
+    events = rewritten(joined_events(events), scrub)
+    return event_bytes(Event(name, scrub(data)) for name, data in events)

@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Final
 
 from replayeval.core import jsontext
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.events import DONE, STOPPED_EARLY, Assembled, Event, error_message
 from replayeval.providers.shapes import count, is_empty, mapping, mappings, string
 
+ROLE_REPEATS: Final = "$role_repeats"
+"""On an assembled choice: how many later chunks gave the role again. The SDK joins them all."""
+
+_MOST_REPEATS = 100_000
 # Values that some vendors send again in every chunk, and that are never sent in pieces.
 _LABELS = frozenset({"role", "type", "id", "index", "format", "channel"})
 
@@ -27,7 +32,10 @@ def stream_of(body: JsonObject) -> Iterator[Event]:
         start = {"index": choice.get("index", 0), "finish_reason": None}
         for delta in _deltas(mapping(choice.get("message"))):
             yield Event("", {**head, "choices": [{**start, "delta": delta}]})
-        end = {key: value for key, value in choice.items() if key != "message"}
+        again = {**start, "delta": {"role": mapping(choice.get("message")).get("role")}}
+        for _ in range(min(count(choice.get(ROLE_REPEATS)), _MOST_REPEATS)):
+            yield Event("", {**head, "choices": [again]})
+        end = {key: value for key, value in choice.items() if key not in ("message", ROLE_REPEATS)}
         yield Event("", {**head, "choices": [{**end, "delta": {}}]})
     if "usage" in body:
         yield Event("", {**head, "choices": [], "usage": body["usage"]})
@@ -72,6 +80,7 @@ class _Completion:
         elif self._done or name not in ("", "message") or not isinstance(chunk, dict):
             self._regular = False
         else:
+            self._head.pop("system_fingerprint", None)  # The SDK goes by the last chunk's.
             _update(self._head, chunk, leaving=("choices", "obfuscation"))
             for choice in mappings(chunk.get("choices")):
                 self._add_choice(choice)
@@ -79,10 +88,12 @@ class _Completion:
     def _add_choice(self, piece: JsonObject) -> None:
         index = count(piece.get("index"))
         choice = self._choices.setdefault(index, {"index": index, "message": {}})
-        _update(choice, piece, leaving=("delta", "message", "logprobs"))
+        _update(choice, piece, leaving=("index", "delta", "message", "logprobs"))
         if "logprobs" in piece:
             _extend(choice, {"logprobs": piece["logprobs"]})
         delta = dict(mapping(piece.get("delta")))
+        if delta.get("role") and choice["message"].get("role"):
+            choice[ROLE_REPEATS] = count(choice.get(ROLE_REPEATS)) + 1
         for call in mappings(delta.pop("tool_calls", None)):
             self._add_call(index, call)
         _extend(choice["message"], delta)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 from collections.abc import Iterable
 from typing import Final, NamedTuple
@@ -15,7 +16,6 @@ STREAM_TYPE: Final = "text/event-stream"
 DONE: Final = "[DONE]"
 
 _LINE_END = re.compile(r"\r\n?|\n")
-_STARTS_LIKE_STREAM = re.compile(rb"\s*(?:data|event|id|retry|):")
 
 
 class Event(NamedTuple):
@@ -40,9 +40,10 @@ STOPPED_EARLY: Final = "the stream ended before the reply was complete"
 
 def is_stream(response: Response) -> bool:
     """Go by the body first, since some gateways label a stream as text or JSON."""
-    if response.body:
-        return bool(_STARTS_LIKE_STREAM.match(response.body.removeprefix(b"\xef\xbb\xbf")))
-    return media_type(response.headers) == STREAM_TYPE
+    start = response.body[:200].removeprefix(codecs.BOM_UTF8).lstrip()
+    if start.startswith((b"data:", b"event:", b"id:", b"retry:", b":")):
+        return True
+    return not start.startswith((b"{", b"[")) and media_type(response.headers) == STREAM_TYPE
 
 
 def parse_events(body: bytes) -> list[Event]:

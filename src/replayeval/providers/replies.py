@@ -18,8 +18,14 @@ _NO_RESPONSE = {"timeout": "the request timed out", "dropped": "the connection w
 def read_reply(call: ModelCall) -> ModelReply:
     """Return what the model said. Callers share the result, so copy `args` before changing it."""
     if not call._read:
-        call._read.append(_read(call))
+        call._read.append(_read(call, *_body_and_error(call.api, call.response)))
     return call._read[0]
+
+
+def remember_body(call: ModelCall, body: JsonObject) -> None:
+    """Spare `read_reply` its parsing, for a call whose response was just built from this body."""
+    if not body.get("error"):
+        call._read.append(_read(call, body, ""))
 
 
 def reply_body(call: ModelCall) -> JsonObject:
@@ -50,8 +56,7 @@ def _body_and_error(api: Api, response: Response | NoResponse) -> tuple[JsonObje
     return data, error_message(data) if data.get("error") else ""
 
 
-def _read(call: ModelCall) -> ModelReply:
-    body, error = _body_and_error(call.api, call.response)
+def _read(call: ModelCall, body: JsonObject, error: str) -> ModelReply:
     text, calls = said_in(call.api, content_of(call.api, body))
     if calls and _ran_out_of_tokens(body) and (call.api == ANTHROPIC or calls[-1].malformed):
         calls[-1] = replace(calls[-1], incomplete=True)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from replayeval.core import jsontext
-from replayeval.core.diff import FieldPath, differences, same
+from replayeval.core.diff import same
 from replayeval.core.http import NoResponse, Response
-from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.jsontext import JsonObject
 from replayeval.providers import anthropic_stream, chat_stream, responses_stream
 from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES, Api
 from replayeval.providers.events import (
@@ -18,7 +18,7 @@ from replayeval.providers.events import (
     is_stream,
     parse_events,
 )
-from replayeval.providers.shapes import mapping
+from replayeval.providers.shapes import mapping, mappings
 
 _ASSEMBLERS = {
     CHAT: chat_stream.assemble,
@@ -30,11 +30,6 @@ _STREAMERS = {
     RESPONSES: responses_stream.stream_of,
     ANTHROPIC: anthropic_stream.stream_of,
 }
-_COUNTERS_AND_PADDING = ("sequence_number", "obfuscation", "p")
-_SENT_IN_PIECES = frozenset(
-    {"delta", "content", "text", "arguments", "partial_json", "thinking"}
-    | {"reasoning", "reasoning_content", "refusal", "summary"}
-)
 
 
 def assemble(api: Api, events: Sequence[Event]) -> Assembled:
@@ -62,7 +57,7 @@ def as_requested(api: Api, response: Response | NoResponse, request: JsonObject)
         return None
     if is_stream(response):
         body = whole_body(api, parse_events(response.body))
-        return None if body is None else Response.of_json(response.status, body)
+        return None if body is None else Response.of_json(response.status, _without_notes(body))
     body = jsontext.loads_container(response.body.decode("utf-8-sig", "replace"))
     if not isinstance(body, dict) or body.get("error"):
         return None
@@ -73,43 +68,11 @@ def as_requested(api: Api, response: Response | NoResponse, request: JsonObject)
     )
 
 
-def joined_events(events: Sequence[Event]) -> list[Event]:
-    """Merge neighbouring deltas that differ only in their piece of text."""
-    joined: list[Event] = []
-    for name, data in events:
-        if mapping(data).get("type") == "ping":
-            continue
-        merged = _merged(joined[-1].data, data) if joined and joined[-1].name == name else None
-        if merged is None:
-            joined.append(Event(name, data))
-        else:
-            joined[-1] = Event(name, merged)
-    return joined
-
-
-def _merged(first: Json, second: Json) -> Json:
-    pieces = _pieces(first, ())
-    more = _pieces(second, ())
-    if not pieces or pieces.keys() != more.keys():
-        return None
-    for change in differences(first, second):
-        if change.path not in pieces and change.path[0] not in _COUNTERS_AND_PADDING:
-            return None
-    return _with_pieces(first, (), {path: text + more[path] for path, text in pieces.items()})
-
-
-def _pieces(value: Json, path: FieldPath) -> dict[FieldPath, str]:
-    if isinstance(value, str):
-        return {path: value} if "delta" in path and path[-1] in _SENT_IN_PIECES else {}
-    if not isinstance(value, dict | list):
-        return {}
-    items = value.items() if isinstance(value, dict) else enumerate(value)
-    return {at: text for key, item in items for at, text in _pieces(item, (*path, key)).items()}
-
-
-def _with_pieces(value: Json, path: FieldPath, pieces: dict[FieldPath, str]) -> Json:
-    if isinstance(value, dict):
-        return {key: _with_pieces(item, (*path, key), pieces) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_with_pieces(item, (*path, index), pieces) for index, item in enumerate(value)]
-    return pieces.get(path, value)
+def _without_notes(body: JsonObject) -> JsonObject:
+    """Drop what an assembled body says about its stream."""
+    notes = (chat_stream.ROLE_REPEATS, responses_stream.WHEN_DONE)
+    cleaned = {
+        key: [{k: v for k, v in part.items() if k not in notes} for part in mappings(body[key])]
+        for key in body.keys() & {"choices", "output"}
+    }
+    return {**body, **cleaned}

@@ -1,0 +1,122 @@
+"""Making a cassette from another tool's recording, scrubbed on the way in."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from replayeval.cassette.compression import GZIP_MAGIC, decompressed
+from replayeval.cassette.recording import (
+    Cassette,
+    HttpStep,
+    ModelStep,
+    Recording,
+    ServiceStep,
+    Step,
+)
+from replayeval.cassette.steps import scrubbed_call
+from replayeval.cassette.vcr_file import read_vcr
+from replayeval.core import jsontext, limits
+from replayeval.core.errors import InvalidFile, InvalidValue
+from replayeval.core.files import read_text
+from replayeval.core.http import Exchange, Request, Response
+from replayeval.core.http_format import kept_request, kept_response
+from replayeval.core.redaction import Message, Redactor
+from replayeval.learning.har import read_har
+from replayeval.providers.calls import ModelCall
+from replayeval.providers.detect import model_request
+from replayeval.providers.shapes import mapping
+
+# What other tools put in a secret's place. Taken for secrets, these would rewrite ordinary text.
+_MASK = re.compile(
+    r"(?i)(?:bearer )?\W*(?:redacted|filtered|scrubbed|removed|hidden|masked|dummy|secret"
+    r"|placeholder|testing|x+)\W*"
+)
+_USER_INFO = re.compile(r"(?<=://)[^/?#]*@")
+
+
+def read_exchanges(path: Path, on_skip: Callable[[str], None]) -> list[Exchange]:
+    """Return what a vcrpy cassette or a HAR file holds, unscrubbed. Nothing in it is executed."""
+    text = _unzipped_text(path) if path.suffix == ".gz" else read_text(path)
+    if path.suffix == ".har" or "log" in mapping(jsontext.loads_container(text)):
+        return read_har(path, on_skip)
+    return read_vcr(path, text, on_skip)
+
+
+def _unzipped_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.FILE_BYTES)
+        if not data.startswith(GZIP_MAGIC):
+            return read_text(path)
+        return decompressed(data, "gzip", limits.FILE_BYTES).decode("utf-8-sig")
+    except OSError as error:
+        raise InvalidFile(path, f"cannot be read: {error.strerror}") from None
+    except InvalidValue as error:
+        raise InvalidFile(path, error.cause) from None
+    except UnicodeDecodeError:
+        raise InvalidFile(path, "does not hold UTF-8 text") from None
+
+
+def imported(
+    exchanges: list[Exchange], redactor: Redactor, services: Mapping[str, str]
+) -> Cassette:
+    """Return a cassette of one run. `services` are base URLs by name."""
+    for exchange in exchanges:
+        redactor.notice_http(_unmasked(exchange.request))
+        redactor.notice_http(_unmasked(exchange.response))
+    longest_first = dict(sorted(services.items(), key=lambda pair: -len(pair[1])))
+    steps = [_step(exchange, longest_first) for exchange in exchanges]
+    for step in steps:
+        if isinstance(step, ModelStep):  # A stream can spell a secret only once it is joined.
+            scrubbed_call(step.call, redactor.scrub)
+    return Cassette([Recording([_scrubbed(step, redactor) for step in steps])])
+
+
+def _unmasked(message: Message) -> Message:
+    headers = {name: value for name, value in message.headers.items() if not _MASK.fullmatch(value)}
+    return replace(message, headers=headers)
+
+
+def _step(exchange: Exchange, services: Mapping[str, str]) -> Step:
+    request = replace(exchange.request, url=_USER_INFO.sub("", exchange.request.url, count=1))
+    response = exchange.response
+    for name, url in services.items():
+        request, response = _aliased(request, name, url), _aliased(response, name, url)
+    for name in services:
+        rest = request.url.removeprefix(_alias(name))
+        if rest != request.url:
+            relative = replace(request, url=rest if rest.startswith("/") else f"/{rest}")
+            return ServiceStep(name, kept_request(relative), kept_response(response))
+    if found := model_request(request):
+        api, body, deployment = found
+        return ModelStep(ModelCall(api, body, response, deployment))
+    return HttpStep(kept_request(request), kept_response(response))
+
+
+def _alias(service: str) -> str:
+    return f"http://{service}.invalid"
+
+
+def _aliased(message: Message, service: str, url: str) -> Message:
+    """Return a message that knows a service by name, as a recording's messages do."""
+    pattern = re.compile(re.escape(url.rstrip("/")) + r"(?![\w-]|[.:]\w)")
+
+    def swap(text: str) -> str:
+        return pattern.sub(lambda _: _alias(service), text)
+
+    body = swap(message.body.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
+    headers = {name: swap(value) for name, value in message.headers.items()}
+    message = replace(message, headers=headers, body=body)
+    return replace(message, url=swap(message.url)) if isinstance(message, Request) else message
+
+
+def _scrubbed(step: Step, redactor: Redactor) -> Step:
+    if isinstance(step, ModelStep):
+        return ModelStep(scrubbed_call(step.call, redactor.scrub))
+    response = step.response
+    if isinstance(response, Response):
+        response = redactor.scrub_http(response)
+    return replace(step, request=redactor.scrub_http(step.request), response=response)

@@ -1,0 +1,149 @@
+"""A cassette as something to read: lines for people, or a summary of model calls for scripts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from replayeval.cassette.recording import Cassette, HttpStep, ModelStep, Recording, ServiceStep
+from replayeval.core import jsontext
+from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.http_format import parse_body
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.providers.calls import Api, ModelCall, ToolCall
+from replayeval.providers.plain import plain_message
+from replayeval.providers.replies import read_reply, said_in
+from replayeval.providers.requests import messages_of, results_in, tool_name
+from replayeval.providers.shapes import mapping, mappings, string, text_of
+from replayeval.service.state import ABSENT, Given
+
+
+class Line(NamedTuple):
+    label: str
+    """Who speaks, or what the line is about."""
+    text: str
+
+
+def model_calls(cassette: Cassette) -> list[JsonObject]:
+    steps = (step for run in cassette.runs for step in run.steps)
+    return [_summary(step.call) for step in steps if isinstance(step, ModelStep)]
+
+
+def _summary(call: ModelCall) -> JsonObject:
+    reply = read_reply(call)
+    return {
+        "api": call.api,
+        "stream": bool(call.request.get("stream")),
+        "status": None if isinstance(call.response, NoResponse) else call.response.status,
+        "text": reply.text,
+        "tool_calls": [_call_summary(tool_call) for tool_call in reply.tool_calls],
+    }
+
+
+def _call_summary(call: ToolCall) -> JsonObject:
+    malformed = {} if call.malformed is None else {"malformed": call.malformed}
+    incomplete = {"incomplete": True} if call.incomplete else {}
+    return {"name": call.name, "args": call.args, **malformed, **incomplete}
+
+
+def state_lines(label: str, state: Given) -> Iterator[Line]:
+    return (Line(label, f"{address}: {_text(held)}") for address, held in state.items())
+
+
+def run_lines(run: Recording) -> Iterator[Line]:
+    yield from state_lines("given", run.given)
+    conversation = _Conversation()
+    for step in run.steps:
+        if isinstance(step, ModelStep):
+            yield from conversation.lines(step)
+        else:
+            yield from _request_lines(step)
+
+
+class _Conversation:
+    """Says each thing once, although every request repeats the ones before."""
+
+    def __init__(self) -> None:
+        self._setup: dict[str, str] = {}
+        self._asked: list[Json] = []
+        self._replied: set[Line] = set()
+
+    def lines(self, step: ModelStep) -> Iterator[Line]:
+        call, reply = step.call, read_reply(step.call)
+        for label, text in _setup(step).items():
+            if text and self._setup.get(label) != text:
+                yield Line(label, text)
+            self._setup[label] = text
+        messages = [plain_message(message) for message in messages_of(call.api, call.request)]
+        pairs = enumerate(zip(self._asked, messages, strict=False))
+        shared = next((i for i, (a, b) in pairs if a != b), min(len(self._asked), len(messages)))
+        for message in mappings(messages[shared:]):
+            yield from (line for line in _said(call.api, message) if line not in self._replied)
+        said = list(_assistant(reply.text, reply.tool_calls))
+        self._asked, self._replied = messages, set(said)
+        yield from said
+        if reply.error:
+            yield Line("error", f"{_status(call.response)}: {reply.error}")
+
+
+def _setup(step: ModelStep) -> dict[str, str]:
+    call, request = step.call, step.call.request
+    notes = [call.api, *["streamed"] * bool(request.get("stream")), *["judge"] * step.judge]
+    return {
+        "model": f"{call.deployment or string(request.get('model'))} ({', '.join(notes)})",
+        "tools": ", ".join(
+            map(tool_name, mappings(request.get("tools") or request.get("functions")))
+        ),
+        "system": text_of(request.get("system") or request.get("instructions")),
+    }
+
+
+def _said(api: Api, message: JsonObject) -> Iterator[Line]:
+    role = string(message.get("role"))
+    yield from (Line("result", _text(result)) for _, result in results_in(message))
+    if role in ("user", "system", "developer"):
+        kinds = (string(mapping(part).get("type")) for part in mappings(message.get("content")))
+        media = [f"[{kind}]" for kind in kinds if not kind.endswith(("text", "tool_result"))]
+        if text := " ".join(filter(None, (text_of(message.get("content")), *media))):
+            yield Line(role, text)
+    elif role not in ("tool", "function"):
+        text, calls = said_in(api, [message])
+        yield from _assistant(text, tuple(calls))
+
+
+def _assistant(text: str, calls: tuple[ToolCall, ...]) -> Iterator[Line]:
+    if text.strip():
+        yield Line("assistant", text)
+    for call in calls:
+        arguments = _text(call.args) if call.malformed is None else f"{call.malformed} (malformed)"
+        yield Line("call", f"{call.name} {arguments}" + " (incomplete)" * call.incomplete)
+
+
+def _request_lines(step: ServiceStep | HttpStep) -> Iterator[Line]:
+    asked = f"{step.request} {_body(step.request)}".rstrip()
+    answered = f"{_status(step.response)} {_body(step.response)}".rstrip()
+    if isinstance(step, HttpStep):
+        yield Line("http", f"{asked}\n-> {answered}")
+        return
+    notes = [*[step.source] * (step.source != "live"), *["edited by hand"] * step.edited]
+    changes = [
+        f"\n{address} is now {ABSENT if document is None else _text(document)}"
+        for address, document in step.changes.items()
+    ]
+    note = f" ({', '.join(notes)})" if notes else ""
+    yield Line(step.service, f"{asked}{note}\n-> {answered}{''.join(changes)}")
+
+
+def _status(response: Response | NoResponse) -> str:
+    return response.reason if isinstance(response, NoResponse) else str(response.status)
+
+
+def _body(message: Request | Response | NoResponse) -> str:
+    if isinstance(message, NoResponse) or not message.body:
+        return ""
+    form, value = parse_body(message.body, message.headers)
+    return f"({len(message.body)} bytes)" if form == "base64" else _text(value)
+
+
+def _text(value: Json) -> str:
+    return value if isinstance(value, str) else jsontext.dumps(value)

@@ -1,0 +1,67 @@
+"""`replayeval import`."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from replayeval.cassette.file import load_cassette, save_cassette
+from replayeval.cassette.importing import imported, read_exchanges
+from replayeval.cassette.recording import ModelStep
+from replayeval.core.errors import InvalidFile, UsageError, location
+from replayeval.core.redaction import Redactor, is_credential_variable
+from replayeval.report.text import printable
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command("import")
+@click.argument("source", metavar="FILE", type=_FILE)
+@click.option("-o", "--output", required=True, type=_FILE, help="The cassette to write.")
+@click.option(
+    "--service",
+    "services",
+    metavar="NAME=URL",
+    multiple=True,
+    help="File requests under URL as that service's steps.",
+)
+@click.option("--secret", "secrets", metavar="FIELD", multiple=True, help="Scrub this field too.")
+def command(
+    source: Path, output: Path, services: tuple[str, ...], secrets: tuple[str, ...]
+) -> None:
+    """Make a cassette from a vcrpy cassette or a HAR file, with its secrets scrubbed.
+
+    \b
+    Examples:
+      replayeval import tests/cassettes/test_create.yaml -o cassettes/config-agent/create.yaml
+      replayeval import session.har -o session.yaml --service config=https://config.example.com/v1
+    """
+    urls = dict(map(_service, services))
+    if output.exists() and source.exists() and output.samefile(source):
+        raise UsageError("the output would replace the file being imported; name another with -o")
+    exchanges = read_exchanges(source, _warn)
+    if not exchanges:
+        raise InvalidFile(source, "holds no exchange to import")
+    variables = {name: text for name, text in os.environ.items() if is_credential_variable(name)}
+    cassette = imported(exchanges, Redactor(variables, secrets), urls)
+    with contextlib.suppress(InvalidFile):
+        cassette = replace(cassette, state=load_cassette(output).state if output.is_file() else {})
+    save_cassette(output, cassette)
+    calls = sum(isinstance(step, ModelStep) for step in cassette.runs[0].steps)
+    counts = f"model calls: {calls}, other requests: {len(exchanges) - calls}"
+    click.echo(printable(f"wrote {location(output)} ({counts})"))
+
+
+def _service(text: str) -> tuple[str, str]:
+    if not (match := re.fullmatch(r"([\w-]+)=(https?://\S+)", text)):
+        raise UsageError("--service takes a name and a URL, as in config=https://example.com/v1")
+    return match[1], match[2]
+
+
+def _warn(message: str) -> None:
+    click.echo(printable(f"warning: {message}"), err=True)
