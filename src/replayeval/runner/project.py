@@ -98,9 +98,12 @@ class Project:
         ]
         self._variables = {name: os.environ[name] for name in named if name in os.environ}
         self.planner = Planner(source, self.catalog, self._variables)
-        self.cases = self.planner.plan()
         self.volatile = [re.compile(pattern) for pattern in self.suite.volatile]
         self.code = UserCode(source)
+
+    @cached_property
+    def cases(self) -> list[PlannedCase]:
+        return self.planner.plan()
 
     def catalog_with(self, descriptions: dict[str, ServiceDescription]) -> Catalog:
         return Catalog(descriptions, {name: own.resources for name, own in self.declared.items()})
@@ -192,7 +195,9 @@ def open_project(
     reference: SuiteReference, mode: Mode = OFFLINE, options: Options | None = None
 ) -> Iterator[Project]:
     with open_source(reference, mode) as source:
-        yield Project(source, options or Options())
+        project = Project(source, options or Options())
+        project.planner.plan()  # A mistake in any case stops the command, selected or not.
+        yield project
 
 
 @contextlib.contextmanager
