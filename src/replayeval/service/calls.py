@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import parse_qsl, unquote
@@ -177,15 +177,20 @@ def route_for(call: Call) -> RouteKey | None:
     """
     keys = [key for key in map(RouteKey.parse, call.kind.routes) if key.target == call.target]
     method = "GET" if call.request.method == "HEAD" else call.request.method
-    sent = call.conditions()
-    for key in keys:  # A revision in the body is a condition only where some route says so.
-        for place, _ in key.conditions:
-            if place.startswith("body.") and (value := call.carried(place)) is not None:
-                sent = {k: v for k, v in sent.items() if not place.startswith(k + ".")}
-                sent[place] = value
+    sent = with_carried(call, [place for key in keys for place, _ in key.conditions])
     lists = call.is_read and not call.is_item
     fitting = [key for key in keys if key.method == method and _accounts_for(key, sent, lists)]
     return max(fitting, key=_literals, default=None)
+
+
+def with_carried(call: Call, places: Iterable[str]) -> dict[str, str]:
+    """Return a call's conditions, with those fields of its body that routes take for such."""
+    sent = call.conditions()
+    for place in places:
+        if place.startswith("body.") and (value := call.carried(place)) is not None:
+            sent = {name: held for name, held in sent.items() if not place.startswith(name + ".")}
+            sent[place] = value
+    return sent
 
 
 def _literals(key: RouteKey) -> tuple[int, int]:

@@ -127,8 +127,8 @@ def combined_settings(over: JsonObject, under: JsonObject) -> JsonObject:
             kind = _renamed(kind, names, own.get("path", kind["path"]))
             kinds[names[old_name]] = overlaid(overlaid(kind, shared), own)
     fixed = {**under.get("fixed", {}), **over.get("fixed", {})}
-    kept = {name: value for name, value in under.items() if name == "assume"}
-    return {**kept, **shared, "resources": kinds, "fixed": fixed}
+    inherited = {name: value for name, value in under.items() if name in Conventions.model_fields}
+    return {**overlaid(inherited, shared), "resources": kinds, "fixed": fixed}
 
 
 def _renamed(kind: JsonObject, kinds: Mapping[str, str], path: str) -> JsonObject:

@@ -16,7 +16,7 @@ from replayeval.core.yaml_reader import YamlFile
 from replayeval.service.description import ServiceDescription, combined_settings, written
 
 FORMAT = 1
-TOOL_KEYS = ("format", "learned", "evidence")
+TOOL_KEYS = ("format", "learned", "checksums", "evidence")
 
 
 class ServiceFile(ServiceDescription):
@@ -26,6 +26,7 @@ class ServiceFile(ServiceDescription):
     learned: ServiceDescription | None = Field(
         None, description="Rewritten when the mock learns. Corrections move up as declarations."
     )
+    checksums: str = Field("", description="Tell corrections from what was learned.")
     evidence: dict[str, Any] = Field({}, description="Live exchanges, by where they come from.")
 
 

@@ -20,6 +20,7 @@ from replayeval.service.store import Item, pointed_id
 
 FILTERS = ("filter", "filter_if_held", "contains")
 NUMBERS = ("limit", "page", "page_from_0", "offset", "cursor")
+ANY_ORDER = "$any"
 _MOST_READINGS = 256
 
 
@@ -117,11 +118,7 @@ def page_of(items: Collection[Item], uses: Sequence[Use], order: str, size: int 
     for use in uses:
         if use.role in FILTERS:
             rows = _filtered(rows, use, items)
-    rows = ordered(rows, order)
-    for use in uses:
-        if use.role in ("sort", "sort_descending"):
-            down = use.role != "sort" or any(other.role == "descending" for other in uses)
-            rows = ordered(rows, "-" * down + use.field)
+    rows = _sorted(ordered(rows, order), uses)
     numbers = {use.role: _number(use) for use in uses if use.role in NUMBERS}
     size = numbers.get("limit", size)
     before = numbers.get("page", 1) - 1 + numbers.get("page_from_0", 0)
@@ -130,6 +127,14 @@ def page_of(items: Collection[Item], uses: Sequence[Use], order: str, size: int 
     offset = numbers.get("offset", 0) + numbers.get("cursor", 0) + before * (size or 0)
     end = None if size is None else offset + size
     return Page(rows[offset:end], len(rows), offset, size, by_number=before > 0)
+
+
+def _sorted(rows: list[Item], uses: Sequence[Use]) -> list[Item]:
+    turned = any(use.role == "descending" for use in uses)
+    for use in uses:
+        if use.role in ("sort", "sort_descending"):
+            return ordered(rows, "-" * (turned or use.role != "sort") + use.field)
+    return rows[::-1] if turned else rows
 
 
 def _number(use: Use) -> int:
@@ -162,7 +167,7 @@ def _passes(value: Json, use: Use) -> bool:
 
 def ordered(rows: list[Item], order: str) -> list[Item]:
     field, down = order.removeprefix("-"), order.startswith("-")
-    if len(rows) < 2:
+    if len(rows) < 2 or field == ANY_ORDER:
         return rows
     if field in ("$created", "$updated"):
         return sorted(rows, key=lambda row: getattr(row, field[1:]), reverse=down)

@@ -117,7 +117,7 @@ class Reference(StrictModel):
 class Listing(StrictModel):
     order: OneOrMore[str] = Field(
         ["$created"],
-        description="A field, $id, $created or $updated; with a leading minus for descending.",
+        description="A field, $id, $created, $updated or $any. A leading minus is descending.",
     )
     page_size: int | None = Field(None, gt=0, description="Rows to a page, unless asked otherwise.")
     longest: int | None = Field(

@@ -80,7 +80,8 @@ def render(template: Json, context: Context) -> Json:
             return slot_value(whole[1], context)
         return render_text(template, context)
     if isinstance(template, dict):
-        return template[VARIES] if VARIES in template else _render_mapping(template, context)
+        varies = VARIES in template
+        return render(template[VARIES], context) if varies else _render_mapping(template, context)
     if isinstance(template, list):
         return [item for part in template if (item := render(part, context)) is not MISSING]
     return template

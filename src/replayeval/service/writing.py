@@ -131,7 +131,7 @@ def _own_fields(call: Call, sent: Document, old: Item | None) -> Document:
         if value is MISSING:
             continue
         held = value_at(old.document, name) if old else MISSING
-        is_foreign = name not in (kind.id_field, kind.revision) and not same(value, held)
+        is_foreign = name not in (kind.id_field, *kind.dropped) and not same(value, held)
         if is_foreign and value is not None and kind.assume == "nothing":
             raise Refusal(f"a write that sets {name} was never seen", f"dropped: [{name}]")
         fields = with_value(fields, name, MISSING)

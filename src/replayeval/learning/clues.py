@@ -1,0 +1,91 @@
+"""What names and values suggest. Clues choose between rules that fit; they never override facts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from replayeval.core.jsontext import Json
+from replayeval.service.fields import below, steps
+from replayeval.service.formats import UUID, position_of, seconds_in
+
+T = TypeVar("T")
+
+_TOKEN = re.compile(r"(?:\d{1,4}-|[a-z]{1,8}[_:-])?([A-Za-z0-9_-]{8,})={0,2}")
+_ID_NAMES = ("id", "_id", "uuid", "uid", "pk", "@id", "key", "slug", "name")
+_NAME_FIELDS = ("name", "key", "slug", "title", "email", "username", "login", "code", "label")
+
+
+def style_of(value: Json) -> str | None:
+    """Return uuid, time or token for a value that looks made by a machine."""
+    if seconds_in(value) is not None or _is_epoch(value):
+        return "time"
+    if not isinstance(value, str):
+        return None
+    if UUID.fullmatch(value):
+        return "uuid"
+    token = _TOKEN.fullmatch(value.removeprefix("W/").strip('"'))
+    return "token" if token and _is_noise(token[1]) else None
+
+
+def _is_epoch(value: Json) -> bool:
+    number = position_of(value) or 0
+    return any(1_400_000_000 <= number // 1000**power < 2_500_000_000 for power in range(4))
+
+
+def _is_noise(text: str) -> bool:
+    if re.fullmatch(r"[0-9a-f]+", text):
+        return len(text) >= 12 or bool(re.search(r"\d[a-f]", text))
+    return len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]", text)) >= 3
+
+
+def last_name(path: str) -> str:
+    return (steps(path) or ("",))[-1]
+
+
+def id_rank(path: str) -> tuple[int, int]:
+    """Return a number that is lower the more a field sounds like an id."""
+    name = last_name(path).lower()
+    return _ID_NAMES.index(name) if name in _ID_NAMES else len(_ID_NAMES), len(steps(path))
+
+
+def sounds_like_id(path: str) -> bool:
+    return id_rank(path)[0] < len(_ID_NAMES)
+
+
+def sounds_like_name(path: str) -> bool:
+    return last_name(path).lower() in _NAME_FIELDS
+
+
+def sounds_like_revision(path: str) -> bool:
+    return bool(re.search(r"(?i)rev(?:ision)?$|version$|etag|^cas$|generation", last_name(path)))
+
+
+def sounds_renewed(path: str) -> bool:
+    return sounds_like_revision(path) or bool(re.search(r"(?i)updat|modif|chang|edit", path))
+
+
+def singular(word: str) -> str:
+    return re.sub(r"(?<=[^s])s$", "", re.sub(r"(ss|x|sh|ch)es$", r"\1", re.sub("ies$", "y", word)))
+
+
+def mentions(text: str, word: str) -> bool:
+    return bool(re.search(rf"(?i)(?<![a-z0-9]){re.escape(word)}(?![a-z0-9])", text))
+
+
+def scalars(value: Json, path: str = "") -> Iterator[tuple[str, str]]:
+    """Yield the path and text of each string and whole number, those in arrays too."""
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from scalars(item, below(path, name))
+    elif isinstance(value, list):
+        for place, item in enumerate(value):
+            yield from scalars(item, below(path, str(place)))
+    elif type(value) in (str, int):
+        yield path, str(value)
+
+
+def spread(items: Sequence[T], most: int = 120) -> Sequence[T]:
+    """Return at most so many items, from all over a sequence, which bounds the cost of a rule."""
+    return items[:: -(-len(items) // most)] if len(items) > most else items

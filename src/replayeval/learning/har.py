@@ -1,0 +1,105 @@
+"""HAR files, as browsers and proxies export them."""
+
+from __future__ import annotations
+
+import base64
+import json
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+from replayeval.core.errors import InvalidFile
+from replayeval.core.files import read_text
+from replayeval.core.http import Exchange, Request, Response
+from replayeval.core.jsontext import Json
+
+_ABOUT_THE_WIRE = ("content-encoding", "content-length", "transfer-encoding", "host", "connection")
+
+
+class _Unusable(Exception):
+    pass
+
+
+def read_har(path: Path, on_skip: Callable[[str], None] | None = None) -> list[Exchange]:
+    """Return a file's exchanges with absolute URLs. `on_skip` is told of each unusable entry."""
+    exchanges = []
+    for number, entry in enumerate(_entries(path), 1):
+        try:
+            request = _request(entry["request"])
+            exchanges.append(Exchange(request, _response(entry["response"], request)))
+        except _Unusable as cause:
+            problem = str(cause)
+        except (KeyError, TypeError, ValueError, AttributeError):
+            problem = "it is not a well-formed entry"
+        else:
+            continue
+        if on_skip:
+            on_skip(f"{path.name}: entry {number}{_named(entry)} is left out: {problem}")
+    return exchanges
+
+
+def _entries(path: Path) -> list[Json]:
+    hint = "Export it again, as HAR with content."
+    try:
+        data = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InvalidFile(path, f"not JSON: {error.msg}", line=error.lineno, hint=hint) from None
+    except (RecursionError, ValueError):
+        raise InvalidFile(path, "too deeply nested, or a number too long", hint=hint) from None
+    log = data.get("log") if isinstance(data, dict) else None
+    entries = log.get("entries") if isinstance(log, dict) else None
+    if not isinstance(entries, list):
+        raise InvalidFile(path, "not a HAR file: it has no log.entries", hint=hint)
+    return entries
+
+
+def _named(entry: Json) -> str:
+    """Name an entry without its query, which may hold a secret."""
+    try:
+        return f" ({entry['request']['method']} {urlsplit(entry['request']['url']).path[:80]})"
+    except (KeyError, TypeError, ValueError, AttributeError):
+        return ""
+
+
+def _request(sent: Json) -> Request:
+    url = urlsplit(sent["url"])
+    if url.scheme not in ("http", "https") or not url.hostname:
+        raise _Unusable("it is not an HTTP request")
+    headers, posted = _headers(sent), sent.get("postData") or {}
+    fields = [(field["name"], field.get("value", "")) for field in posted.get("params") or ()]
+    body = _bytes(posted) or urlencode(fields).encode()
+    if not body and (sent.get("bodySize") or 0) > 0:
+        raise _Unusable("the request's body was not saved")
+    if body and posted.get("mimeType"):
+        headers.setdefault("content-type", str(posted["mimeType"]))
+    url = url._replace(netloc=url.netloc.rpartition("@")[2], path=url.path or "/", fragment="")
+    return Request(sent["method"].upper(), url.geturl(), headers, body)
+
+
+def _response(got: Json, request: Request) -> Response:
+    status, content = int(got["status"]), got.get("content") or {}
+    if not 200 <= status <= 599:
+        raise _Unusable("it has no answer")
+    headers, body = _headers(got), _bytes(content)
+    may_have_body = request.method != "HEAD" and status not in (204, 304)
+    if not body and may_have_body and (content.get("size") or 0) > 0:
+        raise _Unusable("the answer's body was not saved")
+    if body and content.get("mimeType"):
+        headers.setdefault("content-type", str(content["mimeType"]))
+    return Response(status, headers, body)
+
+
+def _bytes(content: Json) -> bytes:
+    text: str = content.get("text") or ""
+    if content.get("encoding") == "base64":
+        return base64.b64decode(text)
+    return text.encode("utf-8", "backslashreplace")
+
+
+def _headers(message: Json) -> dict[str, str]:
+    headers: dict[str, str] = {}
+    for header in message.get("headers") or ():
+        name, value = header["name"].lower(), str(header["value"])
+        if not name.startswith(":") and name not in _ABOUT_THE_WIRE:
+            headers[name] = f"{headers[name]}, {value}" if name in headers else value
+    return headers

@@ -1,0 +1,125 @@
+"""The kinds of resource in some traffic, and the other paths that create or list their items."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from replayeval.core.http import Exchange
+from replayeval.core.jsontext import JsonObject
+from replayeval.learning import paths
+from replayeval.learning.clues import scalars, singular, sounds_like_id, spread
+from replayeval.learning.paths import ANY, MANY, Shape, says_something, segments
+from replayeval.learning.rows import containers
+from replayeval.learning.study import Settings
+from replayeval.service.calls import Router, content
+from replayeval.service.fields import leaves
+from replayeval.service.kind import Kind, path_shape
+
+
+def find_kinds(exchanges: Sequence[Exchange], declared: Settings) -> Settings:
+    """Return the declared kinds, and those that the paths of the other exchanges show."""
+    router = Router({name: Kind.model_validate(kind) for name, kind in declared.items()})
+    found = {name: dict(kind) for name, kind in declared.items()}
+    known = {path_shape(kind["path"]) for kind in declared.values()}
+    by_query = paths.ids_in_queries(exchanges)
+    for collection, path in by_query.items():
+        if path_shape(path) not in known:
+            found[_free_name(tuple(collection.split("/")[1:]), found)] = {"path": path}
+    shapes = paths.shapes_in([each for each in exchanges if each.request.path not in by_query])
+    items: dict[Shape, str] = {}
+    for shape, used in sorted(shapes.items(), key=lambda pair: len(pair[0])):
+        if shape[-1:] in ((ANY,), (MANY,)) and any(map(says_something, used)):
+            call = next(router.calls(used[0].request), None)
+            if call is None:
+                items[shape] = _free_name(shape, found)
+                found[items[shape]] = _kind_at(shape, shapes)
+            elif call.is_item:
+                items[shape] = call.name
+    for shape, used in shapes.items():
+        if shape not in items and (*shape, ANY) not in items and (*shape, MANY) not in items:
+            _attach(shape, used, {s: (found[name], shapes[s]) for s, name in items.items()})
+    return found
+
+
+def _free_name(shape: Shape, taken: Settings) -> str:
+    name = paths.name_for(shape)
+    words = [segment for segment in shape if segment not in (ANY, MANY)]
+    longer = f"{paths.name_for(tuple(words[:-1]))}_{name}"
+    numbered = (f"{name}_{number}" for number in range(2, len(taken) + 3))
+    return next(each for each in (name, longer, *numbered) if each not in taken)
+
+
+def _kind_at(shape: Shape, shapes: dict[Shape, list[Exchange]]) -> JsonObject:
+    outer = paths.outer_names(shape)[:-1]
+    kind = {"path": paths.template_for(shape, shapes[shape], [*outer, "id"])}
+    if shape[-1] == MANY:
+        kind["path"] = kind["path"].rstrip("/")
+        kind["collection"] = kind["path"].replace("{id+}", "{prefix+}")
+    elif listed := shapes.get(shape[:-1]):
+        collection = paths.template_for(shape[:-1], listed, outer)
+        if collection != Kind.model_validate(kind).collection_template:
+            kind["collection"] = collection
+    return kind
+
+
+def _attach(
+    shape: Shape, used: list[Exchange], kinds: dict[Shape, tuple[JsonObject, list[Exchange]]]
+) -> None:
+    """Make a path a route of the kind whose items it creates or lists, if there is one."""
+    for method in ("POST", "GET"):
+        successes = [e for e in used if e.request.method == method and says_something(e)]
+        scores = {item: _share(spread(successes, 20), found) for item, (_, found) in kinds.items()}
+        best = max(scores, key=scores.__getitem__, default=None)
+        if best is None or scores[best] < 0.4:
+            continue
+        kind = kinds[best][0]
+        names = _parameter_names(shape, Kind.model_validate(kind), successes)
+        if names is not None:
+            target = paths.template_for(shape, used, names)
+            kind["routes"] = {**kind.get("routes", {}), f"{method} {target}": {}}
+
+
+def _share(exchanges: Sequence[Exchange], on_items: Sequence[Exchange]) -> float:
+    """Return how surely some exchanges are about the items that others address."""
+    ids = {segments(exchange)[-1] for exchange in on_items if says_something(exchange)}
+    fields = _field_names(spread([each for each in on_items if each.response.ok], 20))
+    hits = 0
+    for exchange in exchanges:
+        body = content(exchange.response)
+        if exchange.request.method == "POST":
+            body = [body, content(exchange.request)]
+        elif not any(containers(body)):
+            continue
+        shown = scalars(body)
+        hits += any(text in ids and (sounds_like_id(p) or p[-1:].isdecimal()) for p, text in shown)
+    own = _field_names(exchanges)
+    overlap = len(own & fields) / len(own) if own else 1
+    are_numbers = all(text.isdecimal() for text in ids)
+    return hits / max(len(exchanges), 1) * (overlap if are_numbers else 0.7 + 0.3 * overlap)
+
+
+def _field_names(exchanges: Sequence[Exchange]) -> set[str]:
+    bodies = [content(message) for each in exchanges for message in (each.request, each.response)]
+    names = {path.rpartition(".")[2] for path, _ in scalars(bodies)}
+    return {name for name in names if not name.isdecimal()}
+
+
+def _parameter_names(shape: Shape, kind: Kind, successes: Sequence[Exchange]) -> list[str] | None:
+    """Name each id in a path after one of the kind's parents, or after the field that holds it."""
+    places = [place for place, segment in enumerate(shape) if segment in (ANY, MANY)]
+    if len(kind.parameters) > 1:
+        return list(kind.parameters[:-1]) if len(places) == len(kind.parameters) - 1 else None
+    names = []
+    for place in places:
+        word = singular(paths.name_for(shape[:place])).lower()
+        fields = set()
+        for exchange in successes:
+            body = content(exchange.response)
+            rows = [row for _, found in containers(body) for row in found] or [body]
+            wanted = segments(exchange)[place]
+            fields |= {path for row in rows for path, v in leaves(row) if str(v) == wanted}
+        named = sorted(path for path in fields if word in path.lower())
+        if not named or named[0] in kind.parameters:
+            return None
+        names.append(named[0])
+    return names

@@ -1,0 +1,91 @@
+"""From one rejected value and the accepted ones, to the values known to be on either side."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from replayeval.core.diff import same
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.learning.clues import mentions
+from replayeval.service.fields import type_of
+
+_PLAIN = "a-z0-9_-"
+
+
+def _size(value: Json) -> float:
+    return float(len(value) if isinstance(value, str | list) else value)
+
+
+def _peers(value: Json, accepted: Sequence[Json]) -> list[Json]:
+    return [other for other in accepted if type_of(other) == type_of(value)]
+
+
+def _odd_characters(value: str, peers: Sequence[str]) -> list[str]:
+    return sorted(set(re.sub(f"[{_PLAIN}]", "", value)) - set("".join(peers)))
+
+
+def is_unusual(value: Json, accepted: Sequence[Json], is_blamed: bool) -> bool:
+    """Whether a value may be why a write was rejected. `is_blamed`: the answer names its field."""
+    peers = _peers(value, accepted)
+    if (
+        type(value) not in (str, int, float, list)
+        or not peers
+        or any(same(value, p) for p in peers)
+    ):
+        return False
+    sizes = [_size(peer) for peer in peers]
+    is_extreme = _size(value) > 2 * max(sizes) or _size(value) <= 0 < min(sizes)
+    return (
+        is_blamed or is_extreme or (isinstance(value, str) and bool(_odd_characters(value, peers)))
+    )
+
+
+def bounds_from(
+    value: Json, accepted: Sequence[Json], message: str
+) -> tuple[JsonObject, JsonObject]:
+    """Return the range known to be accepted, and the one known to be rejected with its `label`."""
+    peers, json_type = _peers(value, accepted), type_of(value)
+    if not peers:
+        # Text that spells a number or a truth value is often converted, not rejected.
+        wordy = {"pattern": r"(?!true|false|yes|no|on|off).*[A-Za-z]{2}.*"} if accepted else {}
+        rejected = {"type": json_type, **(wordy if json_type == "string" else {})}
+        return {"type": sorted({type_of(v) for v in accepted})}, {**rejected, "label": json_type}
+    if isinstance(value, str):
+        if odd := _odd_characters(value, peers):
+            known = re.escape("".join(sorted(set(re.sub(f"[{_PLAIN}]", "", "".join(peers))))))
+            rejected = {"type": "string", "pattern": f".*[{re.escape(''.join(odd))}].*"}
+            return {"pattern": f"[{known}{_PLAIN}]*"}, {**rejected, "label": "characters"}
+        if 0 < len(value) <= 2 * max(map(len, peers)):
+            return _choices(value, sorted(set(peers)), message)
+    sizes = [_size(peer) for peer in peers]
+    if min(sizes) <= _size(value) <= max(sizes):
+        return {"values": peers[:50]}, {"values": [value], "label": "value"}
+    return _range(value, sizes, message)
+
+
+def _choices(value: str, peers: list[str], message: str) -> tuple[JsonObject, JsonObject]:
+    rejected: JsonObject = {"values": [value]}
+    if len(peers) > 1 and all(mentions(message, peer) for peer in peers):
+        # The answer lists the choices, so any word that it does not use is none of them.
+        words = sorted(set(re.findall(r"[\w-]+", message)) - {value})
+        rejected = {"type": "string", "pattern": f"(?!(?:{'|'.join(words)})$)[a-z-]+"}
+    return {"values": peers[:50]}, {**rejected, "label": "value"}
+
+
+def _range(value: Json, sizes: list[float], message: str) -> tuple[JsonObject, JsonObject]:
+    size, is_high = _size(value), _size(value) > max(sizes)
+    nearest = max(sizes) if is_high else min(sizes)
+    stated = [float(text) for text in re.findall(r"(?<![\w.])-?\d+(?:\.\d+)?", message)]
+    between = [n for n in stated if min(nearest, size) <= n <= max(nearest, size) and n != size]
+    if len(set(between)) == 1:  # The answer gives the limit, though not whether that is allowed.
+        step = 1 if is_high else -1
+        nearest = nearest if nearest == between[0] else between[0] - step
+        size = between[0] + step
+    near, far = ("max", "min") if is_high else ("min", "max")
+    rejected = {"type": type_of(value), far: _whole(size), "label": "high" if is_high else "low"}
+    return {near: _whole(nearest)}, rejected
+
+
+def _whole(number: float) -> float:
+    return int(number) if number.is_integer() else number

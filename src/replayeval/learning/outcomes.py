@@ -1,0 +1,201 @@
+"""The reply that each route gives in each situation."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from replayeval.core.diff import MISSING
+from replayeval.core.http import JSON_TYPE, media_type
+from replayeval.core.jsontext import JsonObject, canonical
+from replayeval.learning.clues import spread, style_of
+from replayeval.learning.induction import Sample, Unexplained, induce
+from replayeval.learning.study import Step
+from replayeval.service.calls import content
+from replayeval.service.documents import place_context, request_context
+from replayeval.service.fields import value_at
+from replayeval.service.kind import Kind
+from replayeval.service.mock import DEFAULT_BASE_URL
+from replayeval.service.reading import row_context
+from replayeval.service.route import OUTCOMES, UNKNOWN, RouteKey
+from replayeval.service.templates import VARIES, slots
+
+Routes: TypeAlias = dict[RouteKey, JsonObject]
+"""Each route's settings, with whole replies for its outcomes."""
+
+_PAGES = ("ok", "empty", "more", "later", "past_end")
+_SHARE_FOR_USUAL_STATUS = 0.8
+
+
+def context_of(kind: Kind, step: Step) -> JsonObject:
+    """Return the slots that the mock would fill for a step, as far as they are known."""
+    context = {**request_context(step.call), "base": DEFAULT_BASE_URL, **step.slots}
+    if step.ids and (step.call.is_item or step.outcome in ("created", "ok", "duplicate")):
+        context |= place_context(kind, step.ids)
+    item = step.new if step.after else step.old
+    if item is not None and step.outcome != "gone":
+        context["item"] = item
+    if step.old is not None and (
+        step.outcome == "gone" or (step.outcome == "ok" and not step.call.is_read)
+    ):
+        context["old"] = step.old
+    if step.key.method == "DELETE" and step.outcome == "ok":
+        renewed = {f: rule for f, rule in kind.generated.items() if rule.when != "create"}
+        context["fresh"] = {field: rule.like or "" for field, rule in renewed.items()}
+    if step.rows is not None:
+        context["items"] = [] if step.rows_at is None else value_at(step.reply, step.rows_at)
+    return {**context, **(step.violation.context() if step.violation else {})}
+
+
+def routes_of(kind: Kind, steps: Sequence[Step]) -> Routes:
+    groups: defaultdict[tuple[RouteKey, str], list[Step]] = defaultdict(list)
+    routes: Routes = {}
+    for step in steps:
+        if step.outcome in OUTCOMES:
+            groups[step.key, step.outcome].append(step)
+        if step.outcome in OUTCOMES or step.violation:
+            routes.setdefault(step.key, {})
+    groups = defaultdict(list, {group: _usual(found) for group, found in groups.items()})
+    pools: defaultdict[object, list[Step]] = defaultdict(list)
+    for (key, outcome), found in groups.items():
+        pools[_pool(key, outcome, found)] += found
+    # More examples tell a slot from a coincidence, so routes that answer alike learn together.
+    pooled = {pool: reply_of(kind, found) for pool, found in pools.items()}
+    for (key, outcome), found in groups.items():
+        reply = pooled[_pool(key, outcome, found)] or reply_of(kind, found)
+        routes[key][outcome] = reply or UNKNOWN
+    for key, route in routes.items():
+        if listed := [step for outcome in _PAGES for step in groups[key, outcome] if step.rows]:
+            route.update(_row_settings(kind, listed, route))
+    return routes
+
+
+def _pool(key: RouteKey, outcome: str, steps: Sequence[Step]) -> object:
+    status = steps[0].status if steps else 0
+    if steps and steps[0].rows is not None:
+        return key, status
+    if outcome in ("ok", "created"):
+        return (
+            key.method == "DELETE",
+            status,
+            type(steps[0].reply) if steps else None,
+            key.conditions if key.method == "GET" else (),
+        )
+    return "missing" if outcome == "gone" else outcome, status
+
+
+def _usual(steps: list[Step]) -> list[Step]:
+    """Return the steps with the usual status, or all of them if there is no such."""
+    status, count = Counter(step.status for step in steps).most_common(1)[0]
+    is_usual = count >= _SHARE_FOR_USUAL_STATUS * len(steps)
+    return [step for step in steps if step.status == status] if is_usual else steps
+
+
+def _row_settings(kind: Kind, steps: Sequence[Step], route: JsonObject) -> JsonObject:
+    rows = [pair for step in spread(steps, 20) for pair in step.slots["rows"][:6] if pair[0]]
+    known = [
+        (item, value)
+        for item, value in rows
+        if kind.id_in(item.document) is not None
+        and item.document.keys() >= kind.generated.keys() - {f for f in kind.generated if "." in f}
+    ]
+    samples = [Sample(row_context(kind, item, DEFAULT_BASE_URL), v) for item, v in known or rows]
+    keyed = isinstance(value_at(steps[0].reply, steps[0].rows_at or ""), dict)
+    try:
+        each = induce(samples)
+    except Unexplained:
+        return {outcome: UNKNOWN for outcome in _PAGES if outcome in route and outcome != "empty"}
+    return {**({} if each == "{{item}}" else {"each": each}), **({"keyed": True} if keyed else {})}
+
+
+def rejection_replies(kind: Kind, steps: Sequence[Step]) -> JsonObject:
+    """Return the replies to invalid writes: one for each cause if that fits, else for each field."""
+    by_cause: defaultdict[str, defaultdict[str, list[Step]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for step in steps:
+        if step.violation:
+            names = step.violation.reply_names
+            by_cause[names[-1]][names[0]].append(step)
+    replies = {}
+    for cause, by_field in by_cause.items():
+        general = reply_of(kind, [step for found in by_field.values() for step in found])
+        if general and (cause in by_field or any(root == "field" for root, _, _ in slots(general))):
+            replies[cause] = general
+            continue
+        for name, found in by_field.items():
+            if reply := reply_of(kind, found):
+                replies[name] = reply
+                continue
+            for method in dict.fromkeys(step.key.method for step in found):
+                if reply := reply_of(kind, [s for s in found if s.key.method == method]):
+                    replies[f"{method} {name}"] = reply
+    return replies
+
+
+def reply_of(kind: Kind, steps: Sequence[Step]) -> JsonObject | None:
+    """Return the reply that gives all of these answers, or None."""
+    if len({step.status for step in steps}) != 1:
+        return None
+    pairs = [(context_of(kind, step), step) for step in spread(steps)]
+    informed = [pair for pair in pairs if _is_informed(*pair)]
+    # What is not known of an item's content cannot confirm a slot, nor rule one out.
+    for chosen in (pairs, informed) if informed and len(informed) < len(pairs) else (pairs,):
+        with contextlib.suppress(Unexplained):
+            body = _body(chosen)
+            if (
+                chosen is pairs
+                and informed
+                and len(informed) < len(pairs)
+                and VARIES in canonical(body)
+            ):
+                continue
+            return {"status": steps[0].status, **_headers(informed or pairs), **body}
+    return None
+
+
+def _is_informed(context: JsonObject, step: Step) -> bool:
+    lacks_old = step.before is not None and step.old is None
+    return not lacks_old and (step.after is None or "item" in context)
+
+
+def _body(pairs: Sequence[tuple[JsonObject, Step]]) -> JsonObject:
+    responses = [step.exchange.response for _, step in pairs]
+    if not any(response.body for response in responses):
+        return {}
+    if all(
+        media_type(r.headers).endswith("json") or not isinstance(content(r), str) for r in responses
+    ):
+        samples = [Sample(context, step.reply) for context, step in pairs]
+        if all(sample.value is not MISSING for sample in samples):
+            return {"body": induce(samples)}
+    texts = [Sample(c, step.exchange.response.body.decode("utf-8", "replace")) for c, step in pairs]
+    text = induce(texts)
+    return {"text": text[VARIES] if isinstance(text, dict) else text}
+
+
+def _headers(pairs: Sequence[tuple[JsonObject, Step]]) -> JsonObject:
+    headers: JsonObject = {}
+    all_headers = [step.exchange.response.headers for _, step in pairs]
+    for name in sorted({name for found in all_headers for name in found}):
+        samples = [
+            Sample(c, step.exchange.response.headers.get(name, MISSING)) for c, step in pairs
+        ]
+        template = None
+        with contextlib.suppress(Unexplained):
+            template = induce(samples, name)
+        if name == "content-type":
+            if (first := all_headers[0].get(name, JSON_TYPE)) != JSON_TYPE:
+                headers[name] = first
+        elif isinstance(template, str) and (any(slots(template)) or _is_plain(name, template)):
+            headers[name] = template
+        elif name == "etag" and all(step.before or step.after for _, step in pairs):
+            headers[name] = "{{etag}}"
+    return {"headers": headers} if headers else {}
+
+
+def _is_plain(name: str, text: str) -> bool:
+    """Whether a header that never varied can be trusted not to."""
+    return name in ("allow", "retry-after", "location") and not style_of(text)

@@ -1,0 +1,195 @@
+"""Which segments of the paths in some traffic are ids, and so which kinds of resource there are."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+from urllib.parse import unquote
+
+from replayeval.core.http import Exchange
+from replayeval.learning.clues import scalars, singular, sounds_like_id, spread, style_of
+from replayeval.service.calls import content
+from replayeval.service.fields import leaves
+
+ANY = "{}"
+MANY = "{+}"
+Shape: TypeAlias = tuple[str, ...]
+_ITEM_WRITES = ("PUT", "PATCH", "DELETE")
+
+
+@dataclass
+class _Node:
+    children: dict[str, _Node] = field(default_factory=dict)
+    exchanges: list[Exchange] = field(default_factory=list)
+
+    def absorb(self, other: _Node) -> None:
+        self.exchanges += other.exchanges
+        for segment, child in other.children.items():
+            self.children.setdefault(segment, _Node()).absorb(child)
+
+    def walk(self, shape: Shape = ()) -> Iterator[tuple[Shape, list[Exchange]]]:
+        if self.exchanges:
+            yield shape, self.exchanges
+        for segment, child in self.children.items():
+            yield from child.walk((*shape, segment))
+
+    def methods(self) -> set[str]:
+        return {exchange.request.method for exchange in self.exchanges if says_something(exchange)}
+
+
+def says_something(exchange: Exchange) -> bool:
+    """Whether a request succeeded. Some services answer `200 null` for what is not there."""
+    is_empty = exchange.response.body.strip() in (b"", b"null", b"[]", b"{}")
+    return exchange.response.ok and not (is_empty and exchange.request.method == "GET")
+
+
+def segments(exchange: Exchange) -> list[str]:
+    return exchange.request.path.removesuffix("/").split("/")[1:]
+
+
+def shapes_in(exchanges: Sequence[Exchange]) -> dict[Shape, list[Exchange]]:
+    """Return exchanges by the shape of their path, in which `{}` stands for an id."""
+    root = _Node()
+    for exchange in exchanges:
+        node = root
+        for segment in segments(exchange)[:40]:
+            node = node.children.setdefault(segment, _Node())
+        node.exchanges.append(exchange)
+    posted = {text for each in exchanges if each.request.method == "POST" for text in _made(each)}
+    _generalise(root, posted)
+    return _joined(dict(root.walk()))
+
+
+def _made(exchange: Exchange) -> Iterator[str]:
+    if exchange.response.ok:
+        for message in (exchange.request, exchange.response):
+            yield from (text for path, text in scalars(content(message)) if sounds_like_id(path))
+        yield exchange.response.headers.get("location", "").rstrip("/").rpartition("/")[2]
+
+
+def _generalise(node: _Node, posted: set[str]) -> None:
+    written = [child for child in node.children.values() if child.methods() & {*_ITEM_WRITES}]
+    ids = {s for s, child in node.children.items() if _is_id(s, child, posted, len(written) > 1)}
+    if ids:
+        merged = _Node()
+        for segment, child in list(node.children.items()):
+            is_used = any(any(map(says_something, found)) for _, found in child.walk())
+            if segment in ids or not (segment[:1] in ("_", "$") or is_used):
+                merged.absorb(node.children.pop(segment))
+        node.children[ANY] = merged
+    for child in node.children.values():
+        _generalise(child, posted)
+
+
+def _is_id(segment: str, node: _Node, posted: set[str], siblings_are_written: bool) -> bool:
+    methods, text = node.methods(), unquote(segment)
+    if text.isdecimal() or style_of(text):
+        return bool(node.exchanges) or text in posted
+    if text.startswith("_") or not node.exchanges:
+        return False
+    if "DELETE" in methods or (methods & {*_ITEM_WRITES} and siblings_are_written):
+        return True
+    if text in posted and "POST" not in methods:
+        return True
+    return any(_names_itself(text, each) for each in spread(node.exchanges, 5))
+
+
+def _names_itself(text: str, exchange: Exchange) -> bool:
+    found = scalars(content(exchange.response)) if exchange.response.ok else ()
+    return any(value == text and sounds_like_id(path) for path, value in found)
+
+
+def _joined(shapes: dict[Shape, list[Exchange]]) -> dict[Shape, list[Exchange]]:
+    """Merge shapes that differ in one segment which is an id too, as in /kv/TEAM/{}."""
+    groups: defaultdict[tuple[Shape, Shape], list[Shape]] = defaultdict(list)
+    for shape in shapes:
+        for place, segment in enumerate(shape[:-1] if shape[-1:] == (ANY,) else ()):
+            if segment != ANY:
+                groups[shape[:place], shape[place + 1 :]].append(shape)
+    ids = {
+        segments(e)[-1] for shape, found in shapes.items() if shape[-1:] == (ANY,) for e in found
+    }
+    for (head, tail), members in groups.items():
+        if len(members) < 2 or not all(shape in shapes for shape in members):
+            continue
+        found = [exchange for shape in members for exchange in shapes[shape]]
+        whole = tail == (ANY,) and any(_shows_tail(each, len(head)) for each in spread(found))
+        alike = _have_the_same_fields([shapes[shape] for shape in members])
+        if whole or (alike and len(members) > 2) or all(s[len(head)] in ids for s in members):
+            return _joined(_with_id_after(shapes, head, whole))
+    return shapes
+
+
+def _with_id_after(
+    shapes: dict[Shape, list[Exchange]], head: Shape, whole: bool
+) -> dict[Shape, list[Exchange]]:
+    root = _Node()
+    for shape, found in shapes.items():
+        if shape[: len(head)] == head and len(shape) > len(head):
+            shape = (*head, MANY) if whole else (*head, ANY, *shape[len(head) + 1 :])
+        node = root
+        for segment in shape:
+            node = node.children.setdefault(segment, _Node())
+        node.exchanges += found
+    return dict(root.walk())
+
+
+def _shows_tail(exchange: Exchange, start: int) -> bool:
+    tail = unquote("/".join(segments(exchange)[start:]))
+    return exchange.response.ok and any(t == tail for _, t in scalars(content(exchange.response)))
+
+
+def _have_the_same_fields(groups: Iterable[list[Exchange]]) -> bool:
+    names = [
+        {path for each in spread(found) for path, _ in leaves(content(each.request)) if path}
+        for found in groups
+    ]
+    shared = set.intersection(*[found for found in names if found] or [set()])
+    return len(shared) * 2 >= len(set().union(*names))
+
+
+def ids_in_queries(exchanges: Sequence[Exchange]) -> dict[str, str]:
+    """Return the item's path for each collection whose items are picked as in `?id=eq.7`."""
+    picks: defaultdict[str, list[list[tuple[str, str]]]] = defaultdict(list)
+    for exchange in exchanges:
+        if exchange.request.method in ("PATCH", "DELETE"):
+            picks[exchange.request.path].append(exchange.request.query)
+    posted = {each.request.path for each in exchanges if each.request.method == "POST"}
+    found = {}
+    for path, queries in picks.items():
+        names = Counter(name for query in queries for name, _ in query)
+        name = next((n for n, count in names.items() if count == len(queries)), "")
+        if name and path in posted and sounds_like_id(name):
+            operators = {
+                re.sub(r"(?s)^(\w+[.:])?.*", r"\1", dict(query)[name]) for query in queries
+            }
+            operator = operators.pop() if len(operators) == 1 else ""
+            found[path] = f"{path}?{name}={operator}{{{name}}}"
+    return found
+
+
+def name_for(shape: Shape) -> str:
+    """Return the word that a path uses for what stands at its last id."""
+    words = [segment for segment in shape if segment not in (ANY, MANY)]
+    return re.sub(r"[^\w-]+", "_", unquote(words[-1])) if words else "items"
+
+
+def template_for(shape: Shape, exchanges: Sequence[Exchange], names: Sequence[str]) -> str:
+    """Return a shape as a path with named parameters."""
+    remaining = iter(names)
+    parts = (f"{{{next(remaining)}{s[1:]}" if s in (ANY, MANY) else s for s in shape)
+    slashes = sum(exchange.request.path.endswith("/") for exchange in exchanges)
+    return "/" + "/".join(parts) + "/" * (bool(shape) and slashes * 2 > len(exchanges))
+
+
+def outer_names(shape: Shape) -> list[str]:
+    """Return a name for each id in a shape, from the word before it."""
+    names: list[str] = []
+    for place, segment in enumerate(shape):
+        if segment in (ANY, MANY):
+            name = singular(name_for(shape[:place]))
+            names.append(f"{name}{len(names) + 1}" if name in (*names, "id", "prefix") else name)
+    return names

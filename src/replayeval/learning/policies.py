@@ -1,0 +1,90 @@
+"""How each route's writes change an item: replace, merge, or patch."""
+
+from __future__ import annotations
+
+import contextlib
+from collections import defaultdict
+from collections.abc import Sequence
+
+from replayeval.core.diff import MISSING, same
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.learning.clues import spread
+from replayeval.learning.study import Step
+from replayeval.service.documents import completed, place_context, sent_fields, written
+from replayeval.service.fields import value_at, with_value
+from replayeval.service.kind import Kind
+from replayeval.service.mock import DEFAULT_BASE_URL
+from replayeval.service.refusal import Refusal
+from replayeval.service.route import RouteKey
+from replayeval.service.state import Document
+from replayeval.service.templates import Unfilled
+
+_POLICIES = ("replace", "merge", "merge_inner", "deep_merge")
+NULLS = ("keep", "remove", "ignore")
+
+
+def family_of(key: RouteKey) -> RouteKey:
+    """Return what routes that must write alike have in common. A precondition changes nothing."""
+    content_type = tuple(pair for pair in key.conditions if pair[0] == "content-type")
+    return RouteKey(key.method, key.target, content_type)
+
+
+def policies(kind: Kind, steps: Sequence[Step]) -> tuple[dict[RouteKey, JsonObject], list[str]]:
+    """Return the write settings of each family of routes, and what null may do."""
+    families: defaultdict[RouteKey, list[Step]] = defaultdict(list)
+    for step in steps:
+        if step.wrote:
+            families[family_of(step.key)].append(step)
+    settings, nulls = {}, set(NULLS)
+    for family, found in families.items():
+        updates = spread([step for step in found if step.outcome == "ok" and step.new])
+        fitting = [
+            (policy, null)
+            for policy in _candidates(family, found)
+            for null in NULLS
+            if all(_reproduces(kind, step, policy, null) for step in updates)
+        ]
+        if "merge-patch" not in str(family) and fitting:
+            nulls &= {null for _, null in fitting}
+        settings[family] = {"write": list(dict.fromkeys(policy for policy, _ in fitting))}
+        if (touches := _touches(kind, updates)) is not None:
+            settings[family]["unchanged"] = "touch" if touches else "keep"
+    return settings, [null for null in NULLS if null in nulls]
+
+
+def _candidates(family: RouteKey, steps: Sequence[Step]) -> Sequence[str]:
+    if any(isinstance(step.call.sent, list) and step.key.method == "PATCH" for step in steps):
+        return ["json_patch"]
+    return ["deep_merge"] if "merge-patch" in str(family) else _POLICIES
+
+
+def _reproduces(kind: Kind, step: Step, policy: str, nulls: str) -> bool:
+    new, ids = step.new or {}, step.ids or ()
+    # Where the old item was never read, what was written to it last has to do.
+    old = step.before.best if step.before else {}
+    if step.old is None and (policy == "json_patch" or step.key.method == "PATCH" or not old):
+        return True
+    with contextlib.suppress(Refusal, Unfilled):
+        document = written(kind, old, sent_fields(step.call), policy, nulls)
+        for field in (kind.id_field, *kind.generated):
+            document = with_value(document, field, value_at(new, field))
+        place = {**place_context(kind, ids), "path": kind.item_path(ids), "base": DEFAULT_BASE_URL}
+        return same(completed(kind, document, place), new)
+    return False
+
+
+def _touches(kind: Kind, updates: Sequence[Step]) -> bool | None:
+    """Return whether an update that changes nothing renews generated fields, if one was seen."""
+    renewed = [field for field, rule in kind.generated.items() if rule.when != "create"]
+    idle = [
+        s
+        for s in updates
+        if s.old and same(without(s.old, kind.server_fields), without(s.new, kind.server_fields))
+    ]
+    return any(step.old != step.new for step in idle) if idle and renewed else None
+
+
+def without(document: Json, fields: frozenset[str]) -> Document:
+    for field in fields:
+        document = with_value(document, field, MISSING)
+    return dict(document)

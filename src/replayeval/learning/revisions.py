@@ -1,0 +1,46 @@
+"""Where clients send a revision back, and which field holds it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from replayeval.core.diff import MISSING
+from replayeval.learning.clues import scalars, sounds_like_revision
+from replayeval.learning.study import Step
+from replayeval.service.fields import text_of, value_at
+from replayeval.service.kind import Kind
+from replayeval.service.writing import bare_token
+
+
+def revision_of(kind: Kind, steps: Sequence[Step]) -> tuple[str | None, set[str]]:
+    """Return the field that is the revision, if one is, and the places that carry it."""
+    renewed = [field for field, rule in kind.generated.items() if rule.when != "create"]
+    fields: Counter[str] = Counter()
+    carriers = {"if-match"}
+    for step in steps:
+        held = {
+            bare_token(text_of(value)): field
+            for field in renewed
+            if (value := value_at(step.old, field)) is not MISSING
+        }
+        if step.call.is_read:
+            tag = bare_token(step.exchange.response.headers.get("etag", ""))
+            fields.update([held[tag]] if tag in held else [])
+        for place, token in _offered(step) if step.before and not step.call.is_read else ():
+            is_current = token in held or (step.before and token in step.before.tokens)
+            if is_current and (place[0] == "?" or sounds_like_revision(place)):
+                carriers.add(place)
+            if token in held and place in carriers:
+                fields[held[token]] += 10
+    if not fields and carriers != {"if-match"}:
+        fields.update(field for field in renewed if sounds_like_revision(field))
+    return next((field for field, _ in fields.most_common(1)), None), carriers
+
+
+def _offered(step: Step) -> Iterator[tuple[str, str]]:
+    if tag := step.call.request.headers.get("if-match"):
+        yield "if-match", bare_token(tag)
+    yield from ((f"?{name}", bare_token(value)) for name, value in step.call.query if value)
+    if isinstance(step.call.body, dict):
+        yield from ((place, bare_token(text)) for place, text in scalars(step.call.body, "body"))

@@ -1,0 +1,199 @@
+"""Learning into a service file, which keeps a person's declarations and corrections."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from replayeval.core.errors import InvalidValue
+from replayeval.core.files import read_text, write_text
+from replayeval.core.http import Exchange, Request, Response
+from replayeval.core.jsontext import Json, JsonObject, canonical
+from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml_writer import dump_yaml
+from replayeval.learning import corrections
+from replayeval.learning.clues import style_of
+from replayeval.learning.evidence import History, bounded, evidence_data, outline, read_evidence
+from replayeval.learning.learner import Lesson, identity_of, is_evidence, learn
+from replayeval.service.description import ServiceDescription, combined, written
+from replayeval.service.file import FORMAT, TOOL_KEYS, block, described, open_service_file
+from replayeval.service.mock import DEFAULT_BASE_URL
+from replayeval.service.templates import VARIES
+
+Message = TypeVar("Message", Request, Response)
+
+_NEW_FILE = f"""\
+format: {FORMAT}
+# Declarations go here, as `resources: {{NAME: {{SETTING: VALUE}}}}`. They beat what was learned.
+"""
+_DIVIDER = "# Written by replayeval. Correct `learned` as you like: your changes will move up.\n"
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """A service file after learning."""
+
+    path: Path
+    text: str
+    lesson: Lesson
+    description: ServiceDescription
+    is_news: bool
+    """Whether more has changed than generated values and scratch names."""
+
+    def save(self) -> None:
+        if self.is_news:
+            write_text(self.path, self.text)
+
+
+def learned_with(
+    path: Path,
+    declared: ServiceDescription,
+    base_url: str,
+    histories: Mapping[str, Sequence[Exchange]],
+) -> ServiceDescription:
+    """Return what `update_service_file` would, and write nothing."""
+    return _for_suite(path, declared, base_url, histories).description
+
+
+def update_service_file(
+    path: Path,
+    declared: ServiceDescription,
+    base_url: str,
+    histories: Mapping[str, Sequence[Exchange]],
+) -> ServiceDescription:
+    """Learn from a suite's live traffic. A history replaces the stored one with its label."""
+    update = _for_suite(path, declared, base_url, histories)
+    update.save()
+    return update.description
+
+
+def _for_suite(
+    path: Path,
+    declared: ServiceDescription,
+    base_url: str,
+    histories: Mapping[str, Sequence[Exchange]],
+) -> Update:
+    new = {label: History(rebased(found, base_url), True) for label, found in histories.items()}
+    return relearn(path, new, declared)
+
+
+def rebased(exchanges: Sequence[Exchange], base_url: str) -> list[Exchange]:
+    """Return exchanges in which links to the service have one address, wherever it ran."""
+    pattern = re.escape(base_url.rstrip("/")) + r"(?![\w.:-])"
+
+    def moved(message: Message) -> Message:
+        headers = {n: re.sub(pattern, DEFAULT_BASE_URL, v) for n, v in message.headers.items()}
+        body = re.sub(pattern.encode(), DEFAULT_BASE_URL.encode(), message.body)
+        return replace(message, headers=headers, body=body)
+
+    return [Exchange(moved(each.request), moved(each.response)) for each in exchanges]
+
+
+def relearn(
+    path: Path,
+    new: Mapping[str, History],
+    declared: ServiceDescription,
+    additions: Mapping[corrections.Place, Json] | None = None,
+) -> Update:
+    """`declared` stands elsewhere and beats the file; `additions` go into the file's own."""
+    old = _Stored(path)
+    edits = corrections.changed(old.learned, old.checksums)
+    own_text = corrections.with_declarations(old.own_text, {**edits, **(additions or {})})
+    histories = {
+        label: replace(history, exchanges=usable)
+        for label, history in {**old.histories, **new}.items()
+        if (usable := [*filter(is_evidence, history.exchanges)])
+    }
+    in_suite = any(history.from_suite for history in histories.values())
+    file = YamlFile(path, own_text + dump_yaml({"learned": old.learned}))
+    known = combined(declared, described(file, with_learned=False))
+    if in_suite and not declared.resources:
+        known = combined(known, kinds_in(old.learned))
+    exchanges = {label: history.exchanges for label, history in histories.items()}
+    lesson = learn(exchanges, known, in_suite=in_suite and bool(known.resources))
+    settings = lesson.settings if histories else {}
+    taken_back = corrections.removed(old.learned, old.checksums, settings)
+    own_text = corrections.with_declarations(own_text, taken_back)
+    own_text = _with_paths_of_lost_kinds(own_text, written(known), settings)
+    kept = bounded(histories, lesson.timelines)
+    rules = dump_yaml({"learned": settings, "checksums": corrections.checksums(settings)})
+    text = f"{own_text}\n{_DIVIDER}{rules}"
+    description = combined(declared, described(YamlFile(path, text)))
+    is_news = (own_text, _masked(settings), outline(kept)) != old.essence
+    return Update(
+        path, text + dump_yaml({"evidence": evidence_data(kept)}), lesson, description, is_news
+    )
+
+
+def _with_paths_of_lost_kinds(text: str, known: JsonObject, settings: JsonObject) -> str:
+    """A declaration may lean on a learned kind's path, and must still load once that is gone."""
+    kinds = (YamlFile(Path(), text).data or {}).get("resources") or {}
+    paths = {
+        ("resources", name, "path"): kind["path"]
+        for name, kind in known.get("resources", {}).items()
+        if isinstance(kinds.get(name), dict) and "path" not in kinds[name]
+        if name not in settings.get("resources", {})
+    }
+    return corrections.with_declarations(text, dict(paths))
+
+
+def kinds_in(learned: JsonObject) -> ServiceDescription:
+    """Return learned kinds as a suite declared them."""
+    kinds = ServiceDescription.model_validate(learned).resources
+    identities = {name: identity_of(written(kind)) for name, kind in kinds.items()}
+    return ServiceDescription.model_validate({"resources": identities})
+
+
+def stored_in(path: Path) -> tuple[ServiceDescription, dict[str, History]]:
+    """Return a service file's kinds and evidence."""
+    stored = _Stored(path)
+    return kinds_in(stored.learned), stored.histories
+
+
+class _Stored:
+    def __init__(self, path: Path) -> None:
+        self.own_text, self.checksums = _NEW_FILE, ""
+        self.learned: JsonObject = {}
+        self.histories: dict[str, History] = {}
+        if path.is_file() and (text := read_text(path)).strip():
+            described(open_service_file(path))
+            self._read(YamlFile(path, text))
+        self.essence = (self.own_text, _masked(self.learned), outline(self.histories))
+
+    def _read(self, file: YamlFile) -> None:
+        self.learned = file.data.get("learned") or {}
+        self.checksums = str(file.data.get("checksums") or "")
+        try:
+            self.histories = read_evidence(file.data.get("evidence"))
+        except InvalidValue as error:
+            raise file.error(("evidence",), error.cause) from None
+        text = file.text.replace(_DIVIDER, "")
+        for key in TOOL_KEYS[1:]:
+            text = block(key).sub("", text)
+        own = {key: value for key, value in file.data.items() if key not in TOOL_KEYS}
+        text = (
+            text.rstrip("\n") + "\n"
+            if "format" in file.data
+            else f"format: {FORMAT}\n{text.rstrip()}\n"
+        )
+        # Only block style can be written after; JSON and `---` are spelled anew.
+        is_plain = not re.search(r"(?m)^(?:[{%]|---|\.\.\.)", text)
+        self.own_text = text if is_plain else dump_yaml({"format": FORMAT, **own})
+
+
+def _masked(settings: Json) -> str:
+    """Return text that is the same for rules which differ only in generated values."""
+
+    def mask(value: Json) -> Json:
+        if isinstance(value, dict):
+            is_sample = value.get("style") not in ("counter", "version")
+            samples = (VARIES, *["like"] * is_sample)
+            return {key: None if key in samples else mask(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [mask(item) for item in value]
+        return style_of(value) or value
+
+    return re.sub(r"replayeval-\w{8}", "scratch", canonical(mask(settings)))

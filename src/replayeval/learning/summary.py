@@ -1,0 +1,78 @@
+"""What learning found, in a few words for each kind."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from replayeval.learning.learner import Lesson
+from replayeval.service.description import ServiceDescription
+from replayeval.service.kind import Kind
+from replayeval.service.route import COLLECTION, ITEM, OUTCOMES, UNKNOWN, RouteKey
+
+
+@dataclass(frozen=True, slots=True)
+class KindSummary:
+    name: str
+    path: str
+    known: list[str]
+    open: list[str]
+    reproduced: int
+    exchanges: int
+
+
+def summarise(description: ServiceDescription, lesson: Lesson) -> list[KindSummary]:
+    return [
+        KindSummary(
+            name,
+            kind.path,
+            list(_known(kind)),
+            list(_open(kind, name in description.parents)),
+            lesson.audit.reproduced(name),
+            lesson.audit.seen[name],
+        )
+        for name, kind in description.kinds.items()
+    ]
+
+
+def _known(kind: Kind) -> Iterator[str]:
+    keys = [
+        RouteKey.parse(text)
+        for text, r in kind.routes.items()
+        if {r.ok is None, r.created is None} != {True}
+    ]
+    verbs = (k.method if k.target == ITEM or k.method != "GET" else "list" for k in keys)
+    yield " ".join(dict.fromkeys(verbs)) or "no route"
+    facts = {
+        "generated": list(kind.generated),
+        "defaults": list(kind.defaults),
+        "required": kind.required,
+        "unique": ["+".join(fields) for fields in kind.unique],
+        "references": list(kind.references),
+    }
+    yield from (f"{label}: {', '.join(names)}" for label, names in facts.items() if names)
+
+
+def _open(kind: Kind, is_nested: bool) -> Iterator[str]:
+    for text, route in kind.routes.items():
+        key = RouteKey.parse(text)
+        if unexplained := [name for name in OUTCOMES if getattr(route, name) == UNKNOWN]:
+            yield f"{text}: no rule for {', '.join(unexplained)}"
+        if "replace" in route.write and len(route.write) > 1:
+            yield f"{text}: replace or merge"
+        if key.target == ITEM and not key.conditions and route.missing is route.created is None:
+            yield f"{text}: a missing item"
+        if key == RouteKey("POST", COLLECTION) and not kind.generated.get(kind.id_field):
+            yield from [f"{text}: a duplicate"] * (route.duplicate is route.ok is None)
+    if kind.maybe_required:
+        yield f"required? {', '.join(kind.maybe_required)}"
+    if kind.maybe_unique:
+        yield f"unique? {', '.join('+'.join(fields) for fields in kind.maybe_unique)}"
+    cascades = [field for field, each in kind.references.items() if len(each.on_delete) > 1]
+    cascades += ["its parent"] * (is_nested and len(kind.on_parent_delete) > 1)
+    if cascades:
+        yield f"cascade? {', '.join(cascades)}"
+    if any(order.startswith("-") for order in kind.listing.order) and any(
+        not order.startswith("-") for order in kind.listing.order
+    ):
+        yield "list order"

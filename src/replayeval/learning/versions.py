@@ -1,0 +1,65 @@
+"""Telling which echoes and list rows show a whole item, and filling versions in from those."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from replayeval.core.diff import same
+from replayeval.core.jsontext import Json
+from replayeval.learning.clues import spread
+from replayeval.learning.study import Timeline, Version
+from replayeval.service.fields import nodes, value_at
+from replayeval.service.kind import Kind
+
+
+def versions_of(timelines: Sequence[Timeline], name: str) -> Iterator[Version]:
+    for timeline in timelines:
+        later = (effect for step in timeline.steps for effect in step.effects)
+        for kind, _, version in (*timeline.start, *later):
+            if kind == name and version is not None:
+                yield version
+
+
+def fill_in(kind: Kind, versions: Sequence[Version]) -> None:
+    by_source: defaultdict[str, list[tuple[Version, Json]]] = defaultdict(list)
+    for version in versions:
+        for source, body in version.shown:
+            by_source[source].append((version, body))
+    # A source that a read confirms can in turn confirm another.
+    for source in sorted(by_source, key=lambda s: not any(v.document for v, _ in by_source[s])):
+        if (place := _place_of_item(kind, by_source[source], versions)) is not None:
+            for version, body in by_source[source]:
+                if version.document is None and isinstance(item := value_at(body, place), dict):
+                    version.document = item
+
+
+def _place_of_item(
+    kind: Kind, shown: Sequence[tuple[Version, Json]], versions: Sequence[Version]
+) -> str | None:
+    pairs = spread([(version.document, body) for version, body in shown if version.document])
+    usual = [kind.envelope or "", ""]
+    if pairs:
+        for place in (*usual, *(path for path, _ in nodes(pairs[0][1]))):
+            agreeing = sum(same(value_at(body, place), document) for document, body in pairs)
+            if agreeing > 0.8 * len(pairs):
+                return place
+        return None
+    extras = [
+        v.document.keys() - v.guess.keys() for v in spread(versions) if v.document and v.guess
+    ]
+    added = set.intersection(*extras) if extras else set()
+    for place in usual:
+        items = [(version, value_at(body, place)) for version, body in spread(shown)]
+        if all(_looks_whole(kind, version, item, added) for version, item in items):
+            return place
+    return None
+
+
+def _looks_whole(kind: Kind, version: Version, item: Json, added: set[str]) -> bool:
+    """`added` are the fields that the service gives every item."""
+    if not isinstance(item, dict) or (kind.holds_id and kind.id_in(item) is None):
+        return False
+    return item.keys() >= added and len(version.guess.keys() & item.keys()) * 2 >= len(
+        version.guess
+    )
