@@ -46,11 +46,11 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
     """Replace a file in one step, making its folder if needed. A failure leaves the old file."""
     target = path.resolve()  # Write through a link, not over it.
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
-    data = text.encode("utf-8", "backslashreplace")
+    data = text.encode(encoding, "backslashreplace")
     try:
         if path.exists() and not path.is_file():
             path.write_bytes(data)  # A device or a pipe cannot be replaced.
