@@ -81,6 +81,13 @@ running = _together(
     ),
 )
 
+borrow = click.option(
+    "--borrow",
+    multiple=True,
+    metavar="ADDRESS",
+    help="Lend an existing resource; it is put back afterwards.",
+)
+
 recording = _together(
     click.option("--force", is_flag=True, help="Record every case, stale or not."),
     click.option(
@@ -89,12 +96,7 @@ recording = _together(
         default="live",
         help="mock asks the model again and leaves the service alone.",
     ),
-    click.option(
-        "--borrow",
-        multiple=True,
-        metavar="ADDRESS",
-        help="Lend an existing resource; it is put back afterwards.",
-    ),
+    borrow,
 )
 
 shard = click.option(

@@ -14,7 +14,7 @@ from replayeval.live.errors import Refusal
 from replayeval.live.journal import Entry
 from replayeval.live.layout import Ref
 from replayeval.live.ledger import Intents, Ledger
-from replayeval.live.remote import SCRATCH_PREFIX
+from replayeval.live.remote import is_scratch
 from replayeval.live.view import View
 from replayeval.service.state import Address, Document
 
@@ -83,7 +83,7 @@ class Access:
         return intents
 
     def claim(self, address: Address) -> None:
-        if not address.keys[-1].startswith(SCRATCH_PREFIX):
+        if not any(map(is_scratch, address.keys)):
             spelled = self._routes.url(Ref(*address))
             self._claims.take(spelled, str(address))
 

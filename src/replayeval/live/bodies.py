@@ -105,7 +105,7 @@ def _with_query(url: str, name: str, value: Json) -> str:
 def possible_ids(layout: Layout, body: Json) -> list[str]:
     """Return what may be the id in a listed item or a create's answer, likeliest first."""
     if not isinstance(body, dict):
-        return [id] if (id := as_id(body)) and re.fullmatch(r"[\w.:@-]{1,128}", id) else []
+        return re.findall(r"^[\w.:@-]{1,128}$", as_id(body) or "")
     documents = [layout.document(body), *(v for v in body.values() if isinstance(v, dict))]
     names = (*layout.id_fields, *_USUAL_ID_FIELDS)
     ids = (as_id(value_at(document, name)) for document in documents for name in names)

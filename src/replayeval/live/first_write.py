@@ -29,6 +29,7 @@ class FirstWriteCheck:
         self._declared = self._routes[collection.kind]
         self._envelopes = [self._declared.envelope]
         self._rejections: list[tuple[int, str]] = []
+        self._number: int | None = None
         self._renamed: Document | None = None
         """A scratch item that did not get the name that we gave it."""
 
@@ -45,15 +46,15 @@ class FirstWriteCheck:
         return self._routes[self._collection.kind]
 
     def _run(self, example: Document, sample: Document) -> None:
-        numeric = self._look_around()
-        entry, sent = self._find_a_way_to_create(_new_name(numeric), example, sample)
+        self._look_around()
+        entry, sent = self._find_a_way_to_create(self._new_name(), example, sample)
         try:
             self._note_what_it_holds(entry, sent)
             self._require_as_declared()
             self._require_listed(entry)
         finally:
             self._remove(entry)
-        self._show_list_order(sorted(_new_name(numeric) for _ in range(3)), sent)
+        self._show_list_order(sorted(self._new_name() for _ in range(3)), sent)
 
     def _show_list_order(self, names: list[Json], fields: Document) -> None:
         """Items made out of alphabetical order teach the mock how lists are sorted."""
@@ -62,15 +63,22 @@ class FirstWriteCheck:
         for entry in filter(None, reversed(made)):
             self._remove(entry)
 
-    def _look_around(self) -> bool:
-        """List the kind and read a missing item. Returns whether clients choose numeric ids."""
+    def _new_name(self) -> Json:
+        if self._number is None:
+            return scratch_name()
+        # Not far above the others: a service may count on from the highest id that it has seen.
+        self._number += 20 + secrets.randbelow(80)
+        return self._number
+
+    def _look_around(self) -> None:
+        """List the kind, read a missing item, and see from both whether ids are numbers."""
         layout, wire = self._layout, self._remote.wire
         page = read_page(layout, json_in(wire.get(layout.url(self._collection))))
         self._envelopes += [(page and page.wrapper) or "", "data", ""]
         members = self._remote.members(self._collection) or {}
         ids = [item.ids[-1] for item in members]
         numeric = bool(ids) and all(id.isdecimal() for id in ids)
-        missing = self._collection.item(str(_new_name(numeric)))
+        missing = self._collection.item(str(2_000_000_000) if numeric else scratch_name())
         response = wire.get(layout.url(missing))
         if response.ok and response.body and json_in(response) is not None:
             raise self._surprise(
@@ -78,7 +86,8 @@ class FirstWriteCheck:
                 "exist, so what is there cannot be told from what is not.",
                 {"path": "THE PATH OF ONE ITEM"},
             )
-        return not layout.key and (numeric or response.status in (400, 422))
+        if not layout.key and (numeric or (response.status in (400, 422) and not ids)):
+            self._number = max(map(int, ids), default=0)
 
     def _find_a_way_to_create(
         self, name: str | int, example: Document, sample: Document
@@ -139,7 +148,7 @@ class FirstWriteCheck:
         if isinstance(name, int) and self._remote.read(item) is not None:
             raise Surprise(f"{self._layout.url(item)} is taken by chance; run the command again")
         label = f"scratch item {self._collection.kind}/{name}"
-        return self._ledger.create(self._collection, name, fields, label, scratch=True)
+        return self._ledger.create(self._collection, name, fields, label)
 
     def _remove(self, entry: Entry) -> None:
         try:
@@ -234,10 +243,6 @@ def _ways(layout: Layout) -> list[Layout]:
         if not layout.id and layout.name_field != "id":
             ways.append(replace(layout, create="POST", id="id"))
     return sorted(ways, key=lambda way: way.create != layout.create)
-
-
-def _new_name(numeric: bool) -> Json:
-    return 1_000_000_000 + secrets.randbelow(1_000_000_000) if numeric else scratch_name()
 
 
 def _holds(value: Json, entry: Entry, name: str | int) -> bool:

@@ -13,7 +13,7 @@ from replayeval.live.errors import Refusal, Unavailable
 from replayeval.live.journal import Entry, Journal
 from replayeval.live.layout import Ref
 from replayeval.live.ownership import carries, foreign_change
-from replayeval.live.remote import Remote
+from replayeval.live.remote import Remote, is_scratch
 from replayeval.live.signals import signals_delayed
 from replayeval.live.wire import PAUSES, is_transient, pause
 from replayeval.service.state import Document
@@ -55,7 +55,7 @@ class Ledger:
         return entry
 
     def create(
-        self, collection: Ref, name: str | int, fields: Document, label: str, *, scratch: bool
+        self, collection: Ref, name: str | int, fields: Document, label: str
     ) -> tuple[Entry | None, str]:
         """Create an item that is known to be missing. Returns it, and the exchange as a line."""
         layout = self.routes[collection.kind]
@@ -66,8 +66,8 @@ class Ledger:
             entries.append(self.entry_for(item) or self.new_entry(item, label))
         if request.method == "POST":  # The server may not use the id that it is given.
             entries.append(self.new_creation(collection, label, self.remote.documents(collection)))
-        for entry in entries:
-            entry.scratch = str(name) if scratch else ""
+        for entry in entries if is_scratch(str(name)) else ():
+            entry.scratch = str(name)
         sent = layout.sent_document(json_in(request))
         response = self.write_own(request, dict.fromkeys(entries, sent))
         made = next((entry for entry in entries if entry.holds is not None), None)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,15 +18,17 @@ from replayeval.live.wire import Wire
 from replayeval.service.fields import value_at
 from replayeval.service.state import Document
 
-SCRATCH_PREFIX = "replayeval-"
-
 _MOST_PAGES = 2000
 _MISSING = (404, 410)
 _NO_SUCH_ROUTE = (404, 405, 501)
 
 
 def scratch_name() -> str:
-    return SCRATCH_PREFIX + secrets.token_hex(4)
+    return f"replayeval-{secrets.token_hex(4)}"
+
+
+def is_scratch(name: str) -> bool:
+    return re.fullmatch("replayeval-[0-9a-f]{8}", name) is not None
 
 
 class Remote:

@@ -73,7 +73,7 @@ class Seeder:
         self._check(collection, fields)
         name, sent = self._name(address), self._with_example(address, fields)
         watched = self._ledger.watched({self._ledger.new_entry(collection, ""): sent}, nearby=True)
-        entry, line = self._ledger.create(collection, name, sent, str(address), scratch=False)
+        entry, line = self._ledger.create(collection, name, sent, str(address))
         if entry is None:
             raise Refusal(line)
         self._ledger.take_side_effects([other for other in watched if other is not entry])

@@ -1,0 +1,62 @@
+from __future__ import annotations
+
+import sys
+
+import click
+
+from replayeval.cli import options
+from replayeval.core.errors import location
+from replayeval.report.text import printable
+from replayeval.runner.probe import Probed, planned_requests, probe
+
+
+@click.command("probe")
+@options.suites
+@click.option("--dry-run", is_flag=True, help="List the requests, and send none.")
+def command(suites: tuple[str, ...], dry_run: bool) -> None:
+    """Ask the live service what the recordings left open, and teach the mock.
+
+    Uses scratch resources named replayeval-XXXXXXXX, under the same guard and journal as `record`.
+
+    \b
+    Examples:
+      replayeval probe --dry-run
+      replayeval probe
+
+    \b
+    Exits 4 if the undo was incomplete.
+    """
+    for suite in suites or (None,):
+        if dry_run:
+            _list_requests(suite)
+            continue
+        probed = probe(suite)
+        _summarise(probed)
+        if probed.not_undone or probed.interrupted:
+            sys.exit(4 if probed.not_undone else 130)
+
+
+def _list_requests(suite: str | None) -> None:
+    for service, kind, requests in planned_requests(suite):
+        click.echo(printable(f"{service}: {kind}"))
+        for request in requests:
+            conditions = [f"{n}: {v}" for n, v in request.headers.items() if n.startswith("if-")]
+            parts = (str(request), *conditions, request.body.decode())
+            click.echo(printable(f"  {' '.join(filter(None, parts))}"))
+    click.echo("Nothing was sent. Live, each write is also checked, read back and undone.")
+
+
+def _summarise(probed: Probed) -> None:
+    for kind in probed.kinds:
+        answered = f"the mock would have refused {kind.open_before}, and now {kind.open_now}"
+        click.echo(printable(f"{kind.service}: {kind.kind}: {kind.sent} requests; {answered}"))
+    for line in probed.not_sent[:5]:
+        click.echo(f"skipped {printable(line.splitlines()[0])}")
+    for file in dict.fromkeys(kind.file for kind in probed.kinds):
+        click.echo(printable(f"What was learned is in {location(file)}"))
+    for line in probed.not_undone:
+        click.echo(f"NOT UNDONE: {printable(line)}")
+    if probed.not_undone:
+        click.echo("Run: replayeval restore")
+    elif not probed.interrupted:
+        click.echo("To test the mock against the service: replayeval verify")

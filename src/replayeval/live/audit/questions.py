@@ -1,0 +1,119 @@
+"""The telling examples: requests whose answers settle how a kind behaves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from replayeval.core.jsontext import Json
+from replayeval.live.audit.samples import UNSEEN_FIELDS, Sample, prerequisites
+from replayeval.live.audit.steps import MISSING_ITEM, A, B, C, Step
+from replayeval.live.layout import Ref
+from replayeval.live.routes import Routes
+from replayeval.service.state import Address, Document, references
+
+_MOST_FIELDS = 8
+
+
+def questions(routes: Routes, samples: dict[str, Sample], kind: str) -> list[Step]:
+    """Return one history for a kind. It starts from nothing, and relies on undo to end so."""
+    sample, before = samples[kind], prerequisites(routes, samples, kind)
+    ancestors = [Address(*ref) for ref in routes.ancestors(Ref(*sample.address(A)))]
+    steps: list[Step] = []
+    for address in before:
+        if address in ancestors:
+            steps += _missing(sample, A)
+        steps.append(Step("CREATE", address, samples[address.kind].least()))
+    for ask in (_creation, _order, _updates, _revisions, _fields, _deletion):
+        steps += ask(sample)
+    for address in (*references(list(sample.values.values())), *reversed(ancestors)):
+        steps += _loss_of(sample, address, samples[address.kind])
+    # Last, since a service that takes it makes an item that no later step could address.
+    return [*steps, Step("POST", sample.address(C), sample.least(C), named=False)]
+
+
+def _missing(sample: Sample, role: str) -> Iterator[Step]:
+    item, fields = sample.address(role), sample.least(role)
+    yield from (Step("LIST", item), Step("GET", item))
+    yield from (Step("PATCH", item, fields), Step("DELETE", item))
+    for action in ("PUT", "POST"):
+        yield from (Step(action, item, fields), Step("GET", item), Step("DELETE", item))
+
+
+def _creation(sample: Sample) -> Iterator[Step]:
+    yield from _missing(sample, MISSING_ITEM)
+    yield Step("CREATE", sample.address(B), sample.least(B))
+
+
+def _order(sample: Sample) -> Iterator[Step]:
+    """Names, creation and change each give another order. Shared values show what is unique."""
+    for role in (C, A):
+        yield Step("CREATE", sample.address(role), sample.least(role))
+    yield Step("LIST", sample.address(A))
+    for role in (B, C):
+        whole = sample.with_first_values(sample.values, B)
+        yield Step("PATCH", sample.address(role), whole or {"note": "shared"})
+        yield Step("PUT", sample.address(role), {**whole, "note": "shared"})
+        yield Step("LIST", sample.address(role))
+
+
+def _updates(sample: Sample) -> Iterator[Step]:
+    """Replace or merge, how deep, what null does, and whether a write without news counts."""
+    item, least = sample.address(A), sample.least()
+    first, second = ({name: values[n] for name, values in UNSEEN_FIELDS.items()} for n in (0, 1))
+    changes: list[Document] = [first, second, second, {"note": None}, first, {}, {}]
+    yield from (Step("PATCH", item, change) for change in changes)
+    yield from (Step("PUT", item, {**least, **change}) for change in changes)
+    for named in (True, False):
+        yield from (Step("PATCH", item, least, named), Step("PUT", sample.address(C), least, named))
+    yield from (Step("DELETE", sample.address(C)), Step("LIST", item))
+
+
+def _revisions(sample: Sample) -> Iterator[Step]:
+    """Skipped where the service sends no ETag, but for If-None-Match."""
+    item, other = sample.address(A), sample.address(C)
+    for action in ("PUT", "PATCH", "DELETE"):
+        fields = None if action == "DELETE" else {**sample.least(), "note": action.lower()}
+        yield Step(action, item, fields, condition="stale")
+        yield from (Step("GET", item), Step(action, item, fields, condition="current"))
+    yield from (Step("DELETE", item), Step("CREATE", item, sample.least()))
+    yield Step("CREATE", other, sample.least(C), condition="absent")
+    yield Step("PUT", other, sample.least(C), condition="absent")
+    yield Step("DELETE", other)
+
+
+def _fields(sample: Sample) -> Iterator[Step]:
+    """Which fields are required, what types they take, and what a PUT without them does."""
+    item, other, least = sample.address(A), sample.address(C), sample.least(C)
+    attempts = [{**least, **{name: values[0] for name, values in UNSEEN_FIELDS.items()}}]
+    for name, values in list(sample.values.items())[:_MOST_FIELDS]:
+        without = {field: value for field, value in least.items() if field != name}
+        attempts += [without] * (name in least)
+        attempts += [{**least, name: value} for value in (values[-1], None, _mistyped(values[0]))]
+        for value in (*values, None, _mistyped(values[0]), values[-1]):
+            yield Step("PATCH", item, {name: value})
+        yield Step("PUT", item, {field: v for field, v in sample.least().items() if field != name})
+        yield Step("PUT", item, sample.least())
+    for fields in attempts:
+        yield from (Step("CREATE", other, fields), Step("DELETE", other))
+
+
+def _deletion(sample: Sample) -> Iterator[Step]:
+    """What is left of a deleted item, whether its id is used again, and duplicates."""
+    item, other = sample.address(C), sample.address(B)
+    yield from (Step("CREATE", item, sample.least(C)), Step("DELETE", item))
+    yield from _missing(sample, C)
+    yield Step("POST", other, {**sample.least(C), "note": "duplicate"})
+    yield from (Step("POST", other, sample.least(C)), Step("LIST", other))
+
+
+def _loss_of(sample: Sample, lost: Address, its_sample: Sample) -> Iterator[Step]:
+    """What deleting a parent, or an item that is pointed to, does to those that depend on it."""
+    item, whole = sample.address(A), sample.with_first_values(sample.values)
+    yield from (Step("DELETE", item), Step("CREATE", item, whole), Step("DELETE", lost))
+    yield from (Step("GET", item), Step("LIST", item))
+    yield Step("CREATE", sample.address(C), sample.with_first_values(sample.values, C))
+    yield from (Step("CREATE", lost, its_sample.least()), Step("LIST", item), Step("GET", item))
+
+
+def _mistyped(value: Json) -> Json:
+    return 7 if isinstance(value, str) else "text"

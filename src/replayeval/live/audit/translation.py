@@ -1,0 +1,172 @@
+"""From the ids and revisions of a recording, or of the mock, to those of the live service."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from urllib.parse import parse_qsl, quote, unquote, urlencode
+
+from replayeval.core.http import Request
+from replayeval.core.jsontext import Json, dump_bytes
+from replayeval.core.redaction import PLACEHOLDER
+from replayeval.live.bodies import json_in
+from replayeval.live.errors import Refusal
+from replayeval.live.layout import Ref, as_id
+from replayeval.live.routes import Routes
+from replayeval.service.description import ServiceDescription
+from replayeval.service.fields import value_at
+from replayeval.service.state import Address, Document
+
+_DISTINCTIVE = 8
+"""A generated value of this many characters is recognised wherever it stands."""
+
+
+class Translation:
+    """Pairs up what was expected with what is live, address by address."""
+
+    def __init__(self, description: ServiceDescription, shared: dict[str, str] | None = None):
+        """`shared` lets the services of one run recognise each other's distinctive values."""
+        self.kinds, self.routes = description.resources, Routes.of(description)
+        self._anywhere = {} if shared is None else shared
+        self._ids: dict[str, dict[str, str | None]] = {kind: {} for kind in self.routes}
+        self._addresses: dict[Address, Address] = {}
+
+    def expect(self, documents: Mapping[Address, Document | None]) -> None:
+        """Note ids that mean nothing on the live service until they are paired."""
+        for address, document in documents.items():
+            if (id := self._id_in(address, document)) and self.routes[address.kind].key:
+                self._ids[address.kind].setdefault(id, None)
+
+    def pair(
+        self, expected: Mapping[Address, Document | None], live: Mapping[Address, Document | None]
+    ) -> None:
+        """Pair documents by address, or else, where an address holds a new id, by order."""
+        taken = {self.counterpart(address) for address in expected}
+        spare = [a for a in live if live[a] is not None and a not in taken]
+        for address, document in expected.items():
+            if document is None or address.kind not in self.routes:
+                continue
+            if self.counterpart(address) not in live and self._is_new_id(address, document):
+                other = next((other for other in spare if other.kind == address.kind), None)
+                if other and other not in self._addresses.values():
+                    self._addresses[address] = other
+                    spare.remove(other)
+            if (actual := live.get(self.counterpart(address))) is not None:
+                self._pair_fields(address, document, actual)
+
+    def pair_values(self, expected: Json, live: Json) -> None:
+        old, new = as_id(expected), as_id(live)
+        if old and new and len(old) >= _DISTINCTIVE and not PLACEHOLDER.search(old + new):
+            self._anywhere[old] = new
+
+    def counterpart(self, address: Address) -> Address:
+        if address in self._addresses or address.kind not in self.routes:
+            return self._addresses.get(address, address)
+        parent = self.routes.parent(Ref(*address))
+        outer = self.counterpart(Address(*parent)).keys if parent else ()
+        return Address(address.kind, outer + address.keys[len(outer) :])
+
+    def live_ids(self, expected: str) -> set[str | None]:
+        """Return what an id stands for live, in any kind; None where nothing does."""
+        return {ids[expected] for ids in self._ids.values() if expected in ids}
+
+    def text(self, text: str) -> str:
+        """Return text with live values in place of the distinctive ones."""
+        present = sorted((old for old in self._anywhere if old in text), key=len, reverse=True)
+        if not present:
+            return text
+        pattern = rf"(?<![^\W_])(?:{'|'.join(map(re.escape, present))})(?![^\W_])"
+        return re.sub(pattern, lambda match: self._anywhere[match[0]], text)
+
+    def request(self, request: Request, *, expects_missing: bool = False) -> Request:
+        """Return a request for the live service, or raise `Refusal` for an id that has no match.
+
+        An id that was never anything's goes as it is, if it is expected to be missing.
+        """
+        target = self.routes.match(request.url)
+        kind = target.kind if target else ""
+        path, _, query = request.url.partition("?")
+        segments = path.split("/")
+        for position, ref in self._refs_in(segments):
+            id = self._path_id(ref, expects_missing)
+            segments[position] = segments[position].replace(quote(ref.ids[-1]), quote(id))
+        pairs = parse_qsl(query, keep_blank_values=True)
+        translated = [(name, self._value(kind, name, value)) for name, value in pairs]
+        query = query if translated == pairs else urlencode(translated)
+        headers = {name: self.text(value) for name, value in request.headers.items()}
+        url = "/".join(segments) + (f"?{query}" if query else "")
+        return replace(request, url=url, headers=headers, body=self._body(kind, request))
+
+    def _refs_in(self, segments: list[str]) -> list[tuple[int, Ref]]:
+        """Return the items that a path passes through, so that actions on them are covered."""
+        prefixes = ("/".join(segments[: end + 1]) for end in range(len(segments)))
+        return [
+            (position, ref)
+            for position, ref in enumerate(map(self.routes.match, prefixes))
+            if ref and self.routes.is_item(ref) and ref.ids[-1] in unquote(segments[position])
+        ]
+
+    def _path_id(self, item: Ref, expects_missing: bool) -> str:
+        id, ids = item.ids[-1], self._ids[item.kind]
+        if id in ids:
+            return self._live_id(item.kind, id)
+        is_live = id in ids.values()
+        looks_made = self.routes[item.kind].key and not id.isalpha()  # Not /routes/search.
+        if looks_made and is_live == expects_missing:
+            raise _untranslatable(item.kind, id)
+        return id
+
+    def _live_id(self, kind: str, id: str) -> str:
+        if (live := self._ids[kind].get(id, id)) is None:
+            raise _untranslatable(kind, id)
+        return live
+
+    def _body(self, kind: str, request: Request) -> bytes:
+        value = json_in(request)
+        translated = self._value(kind, "", value)
+        if translated == value:
+            return request.body
+        return translated.encode() if isinstance(value, str) else dump_bytes(translated)
+
+    def _value(self, kind: str, name: str, value: Json) -> Json:
+        if isinstance(value, dict):
+            return {field: self._value(kind, field, item) for field, item in value.items()}
+        if isinstance(value, list):
+            return [self._value(kind, name, item) for item in value]
+        if (text := as_id(value)) is None:
+            return value
+        owners = [
+            k for k, ids in self._ids.items() if text in ids and self._holds(kind, name, k, text)
+        ]
+        live = self._live_id(owners[0], text) if owners else self.text(text)
+        return int(live) if isinstance(value, int) and live.lstrip("-").isdecimal() else live
+
+    def _holds(self, kind: str, field: str, target: str, id: str) -> bool:
+        """Whether a field of one kind holds this id of another. A short id needs a telling name."""
+        if len(id) >= _DISTINCTIVE or re.sub(r"(?:ies|es|s)$", "", target.lower()) in field.lower():
+            return True
+        if kind not in self.kinds:
+            return False
+        reference = self.kinds[kind].references.get(field)
+        own = kind == target and field in self.routes[kind].id_fields
+        return own or (reference is not None and reference.kind == target and not reference.by)
+
+    def _id_in(self, address: Address, document: Document | None) -> str | None:
+        known = document is not None and address.kind in self.routes
+        return self.routes[address.kind].id_in(document or {}) if known else None
+
+    def _is_new_id(self, address: Address, document: Document) -> bool:
+        return address.keys[-1] == self._id_in(address, document) or "#" in address.keys[-1]
+
+    def _pair_fields(self, address: Address, expected: Document, live: Document) -> None:
+        old, new = self._id_in(address, expected), self._id_in(address, live)
+        if old and new and (old != new or self.routes[address.kind].key):
+            self._ids[address.kind][old] = new
+            self.pair_values(old, new)
+        for name in self.routes[address.kind].generated:
+            self.pair_values(value_at(expected, name), value_at(live, name))
+
+
+def _untranslatable(kind: str, id: str) -> Refusal:
+    return Refusal(f"the recorded id {id} of {kind} stands for nothing on the live service")
