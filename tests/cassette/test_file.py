@@ -15,6 +15,7 @@ from replayeval.providers.replies import read_reply, reply_body
 from replayeval.providers.streams import stream_of
 from tests.cassette.recordings import BILLING, ROUTE, recording, stored
 from tests.support import wire
+from tests.support.shared import ROOT
 
 
 @pytest.fixture
@@ -211,3 +212,12 @@ def test_repeats_share_their_tools_and_two_versions_of_a_tool_stay_apart(tmp_pat
     ]
     save_cassette(tmp_path / "case.yaml", Cassette(runs))
     assert load_cassette(tmp_path / "case.yaml").runs[2].steps[0].call.request == changed
+
+
+def test_the_documented_cassette_is_what_would_be_written(tmp_path):
+    page = (ROOT / "docs" / "cassettes.md").read_text(encoding="utf-8")
+    text = page.partition("```yaml\n")[2].partition("```")[0]
+    (tmp_path / "case.yaml").write_text(text)
+    cassette = load_cassette(tmp_path / "case.yaml")
+    assert edited(cassette) == [False, False]
+    assert yaml.safe_load(cassette_text(cassette)) == yaml.safe_load(text)

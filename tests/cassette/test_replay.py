@@ -246,3 +246,14 @@ def test_a_secret_split_between_interleaved_deltas_is_scrubbed(tmp_path, ending)
     (step,) = stored(tmp_path, [ModelStep(call)])
     assert read_reply(step.call).tool_calls[0].args == {"a": "redacted-var-KEY"}
     assert not re.search("qqq|zzz", (tmp_path / "case.yaml").read_text())
+
+
+def test_json_in_any_text_compares_by_structure():
+    def asked(text):
+        return wire.request(CHAT, wire.user(text))
+
+    steps = [wire.step(CHAT, asked('{"a": 1, "b": "[2]"}'))]
+    assert drift(steps, [asked('{"b":"[ 2 ]","a":1}')]) == []
+    assert drift(steps, [asked('{"a": 1, "b": [2]}')]) == [
+        (1, 'messages[1].content.b: recorded "[2]", sent [2]')
+    ]

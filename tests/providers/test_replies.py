@@ -128,3 +128,11 @@ def test_failures_have_a_message():
 def test_event_framing():
     body = '\ufeff: hello\r\nevent: a\r\ndata:{"x":\r\ndata: "\u2028"}\r\n\r\nid: 1\rdata: [DONE]'
     assert parse_events(body.encode()) == [Event("a", {"x": "\u2028"}), Event("", DONE)]
+
+
+def test_text_that_is_streamed_as_parts():
+    thought = [{"type": "thinking", "thinking": [{"type": "text", "text": "Hm"}]}]
+    pieces = ["a", thought, [{"type": "text", "text": "b"}], "c"]
+    events = [*(chunk(content=piece) for piece in pieces), Event("", DONE)]
+    assert read(CHAT, wire.streamed(events)).text == "abc"
+    assert whole_body(CHAT, events) is None

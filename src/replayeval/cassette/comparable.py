@@ -64,8 +64,8 @@ class _Ids:
         return self._places.get(call_id, -1), call_id if call_id in self._issued else ""
 
     def _in_part(self, part: Json) -> Json:
-        if not isinstance(part, dict):
-            return part
+        if not isinstance(part, dict) or part.get("type") == "item_reference":
+            return part  # The id of a stored item is all that says which item it is.
         renamed = dict(part)
         for key, value in part.items():
             if key in _ID_FIELDS and isinstance(value, str):

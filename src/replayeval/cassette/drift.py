@@ -52,6 +52,21 @@ def plainly_same(api: Api, recorded: JsonObject, sent: JsonObject) -> bool:
 
 def request_differences(api: Api, recorded: JsonObject, sent: JsonObject) -> Iterator[Difference]:
     """Compare two comparable forms. One more tool or message does not shift all the others."""
+    for change in _field_differences(api, recorded, sent):
+        yield from _inside_json_text(change)
+
+
+def _inside_json_text(change: Difference) -> Iterator[Difference]:
+    if isinstance(change.old, str) and isinstance(change.new, str):
+        old, new = jsontext.loads_container(change.old), jsontext.loads_container(change.new)
+        if not isinstance(old, str) and not isinstance(new, str):
+            for inner in differences(old, new, change.path):
+                yield from _inside_json_text(inner)
+            return
+    yield change
+
+
+def _field_differences(api: Api, recorded: JsonObject, sent: JsonObject) -> Iterator[Difference]:
     for key in {**recorded, **sent}:
         old, new = recorded.get(key, MISSING), sent.get(key, MISSING)
         if not (isinstance(old, list) and isinstance(new, list)):

@@ -8,7 +8,7 @@ from typing import Final
 from replayeval.core import jsontext
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.events import DONE, STOPPED_EARLY, Assembled, Event, error_message
-from replayeval.providers.shapes import count, is_empty, mapping, mappings, string
+from replayeval.providers.shapes import count, is_empty, mapping, mappings, string, text_of
 
 ROLE_REPEATS: Final = "$role_repeats"
 """On an assembled choice: how many later chunks gave the role again. The SDK joins them all."""
@@ -29,13 +29,13 @@ def stream_of(body: JsonObject) -> Iterator[Event]:
     head = {key: value for key, value in body.items() if key not in ("choices", "usage")}
     head["object"] = "chat.completion.chunk"
     for choice in mappings(body.get("choices")):
-        start = {"index": choice.get("index", 0), "finish_reason": None}
+        end = {key: value for key, value in choice.items() if key not in ("message", ROLE_REPEATS)}
+        start = {**dict.fromkeys(end), "index": choice.get("index", 0), "finish_reason": None}
         for delta in _deltas(mapping(choice.get("message"))):
             yield Event("", {**head, "choices": [{**start, "delta": delta}]})
         again = {**start, "delta": {"role": mapping(choice.get("message")).get("role")}}
         for _ in range(min(count(choice.get(ROLE_REPEATS)), _MOST_REPEATS)):
             yield Event("", {**head, "choices": [again]})
-        end = {key: value for key, value in choice.items() if key not in ("message", ROLE_REPEATS)}
         yield Event("", {**head, "choices": [{**end, "delta": {}}]})
     if "usage" in body:
         yield Event("", {**head, "choices": [], "usage": body["usage"]})
@@ -92,6 +92,8 @@ class _Completion:
         if "logprobs" in piece:
             _extend(choice, {"logprobs": piece["logprobs"]})
         delta = dict(mapping(piece.get("delta")))
+        if isinstance(delta.get("content"), list):  # Mistral sends reasoning and text as parts.
+            self._regular, delta["content"] = False, text_of(delta["content"])
         if delta.get("role") and choice["message"].get("role"):
             choice[ROLE_REPEATS] = count(choice.get(ROLE_REPEATS)) + 1
         for call in mappings(delta.pop("tool_calls", None)):
