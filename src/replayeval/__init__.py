@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from replayeval.core.errors import ReplayEvalError
+    from replayeval.integrations.mock_service import MockService
     from replayeval.runner.api import record, record_async, run, run_async
     from replayeval.runner.hooks import HookContext
     from replayeval.runner.result import Result
@@ -23,6 +24,7 @@ __all__ = [
     "Case",
     "Conversation",
     "HookContext",
+    "MockService",
     "ReplayEvalError",
     "Result",
     "Suite",
@@ -37,6 +39,7 @@ _MODULES = {
     "Case": "suite.case",
     "Conversation": "suite.conversation",
     "HookContext": "runner.hooks",
+    "MockService": "integrations.mock_service",
     "ReplayEvalError": "core.errors",
     "Result": "runner.result",
     "Suite": "suite.suite",

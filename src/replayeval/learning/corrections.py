@@ -37,6 +37,19 @@ def _parts(place: Place, value: Json, depth: int) -> Iterator[tuple[Place, Json]
         yield place, value
 
 
+def settings_in(declarations: JsonObject) -> dict[Place, Json]:
+    """Return declarations one setting at a time, so that they can join others."""
+    found: dict[Place, Json] = {}
+    for key, value in declarations.items():
+        if key != "resources" or not isinstance(value, dict):
+            found[key,] = value
+            continue
+        for name, kind in value.items():
+            settings = kind if isinstance(kind, dict) else {"path": kind}
+            found.update({(key, name, setting): part for setting, part in settings.items()})
+    return found
+
+
 def checksums(learned: JsonObject) -> str:
     return " ".join(where + digest(value)[:_HALF] for _, where, value in _entries(learned))
 

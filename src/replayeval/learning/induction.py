@@ -138,7 +138,7 @@ def _shares_name(slot: str, name: str) -> bool:
 
 def _is_telling(slot: str, value: Json, name: str) -> bool:
     """Whether it is more than chance that a slot held a value which never varied."""
-    if slot == "items" or _shares_name(slot, name):
+    if slot == "items" or slot.endswith("base64") or _shares_name(slot, name):
         return True
     if isinstance(value, str) and value.isdecimal() and len(value) < 10:
         value = int(value)

@@ -233,7 +233,10 @@ class _Learner:
             listings.classify(kinds[name], lists[name])
             self._routes[name] = routes_of(kinds[name], self._steps(name))
             self._settings[name]["replies"] = rejection_replies(kinds[name], self._steps(name))
-            sharing.within_kind(kinds[name], self._routes[name])
+        for name, kind in kinds.items():
+            for peer in peers[name]:
+                sharing.with_links_of(self._routes[name], self._routes[peer])
+            sharing.within_kind(kind, self._routes[name])
         own = {
             name: {key: dict(r) for key, r in routes.items()}
             for name, routes in self._routes.items()
@@ -290,7 +293,10 @@ class _Learner:
         settings: JsonObject = {"write": write}
         if key.method != "PATCH" and self._validations[name].is_partial(key.method):
             settings["partial"] = True
-        if unchanged := next((each["unchanged"] for each in found if "unchanged" in each), None):
+        unchanged = next((each["unchanged"] for each in found if "unchanged" in each), None)
+        if unchanged and any(
+            r.get("when", "create") != "create" for r in self._settings[name]["generated"].values()
+        ):
             settings["unchanged"] = unchanged
         return settings
 

@@ -65,6 +65,9 @@ def routes_of(kind: Kind, steps: Sequence[Step]) -> Routes:
     pooled = {pool: reply_of(kind, found) for pool, found in pools.items()}
     for (key, outcome), found in groups.items():
         reply = pooled[_pool(key, outcome, found)] or reply_of(kind, found)
+        shows_item = any(root in ("item", "id") for root, _, _ in slots(reply))
+        if (key.method, key.target, outcome) == ("GET", "item", "ok") and not shows_item:
+            reply = None  # It merely repeats the one item that was seen.
         routes[key][outcome] = reply or UNKNOWN
     for key, route in routes.items():
         if listed := [step for outcome in _PAGES for step in groups[key, outcome] if step.rows]:
@@ -198,4 +201,4 @@ def _headers(pairs: Sequence[tuple[JsonObject, Step]]) -> JsonObject:
 
 def _is_plain(name: str, text: str) -> bool:
     """Whether a header that never varied can be trusted not to."""
-    return name in ("allow", "retry-after", "location") and not style_of(text)
+    return name == "location" and not style_of(text)

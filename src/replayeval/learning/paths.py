@@ -58,8 +58,7 @@ def shapes_in(exchanges: Sequence[Exchange]) -> dict[Shape, list[Exchange]]:
         for segment in segments(exchange)[:40]:
             node = node.children.setdefault(segment, _Node())
         node.exchanges.append(exchange)
-    posted = {text for each in exchanges if each.request.method == "POST" for text in _made(each)}
-    _generalise(root, posted)
+    _generalise(root)
     return _joined(dict(root.walk()))
 
 
@@ -70,7 +69,8 @@ def _made(exchange: Exchange) -> Iterator[str]:
         yield exchange.response.headers.get("location", "").rstrip("/").rpartition("/")[2]
 
 
-def _generalise(node: _Node, posted: set[str]) -> None:
+def _generalise(node: _Node) -> None:
+    posted = {text for e in node.exchanges if e.request.method == "POST" for text in _made(e)}
     written = [child for child in node.children.values() if child.methods() & {*_ITEM_WRITES}]
     ids = {s for s, child in node.children.items() if _is_id(s, child, posted, len(written) > 1)}
     if ids:
@@ -81,7 +81,7 @@ def _generalise(node: _Node, posted: set[str]) -> None:
                 merged.absorb(node.children.pop(segment))
         node.children[ANY] = merged
     for child in node.children.values():
-        _generalise(child, posted)
+        _generalise(child)
 
 
 def _is_id(segment: str, node: _Node, posted: set[str], siblings_are_written: bool) -> bool:
@@ -105,7 +105,9 @@ def _names_itself(text: str, exchange: Exchange) -> bool:
 def _joined(shapes: dict[Shape, list[Exchange]]) -> dict[Shape, list[Exchange]]:
     """Merge shapes that differ in one segment which is an id too, as in /kv/TEAM/{}."""
     groups: defaultdict[tuple[Shape, Shape], list[Shape]] = defaultdict(list)
-    for shape in shapes:
+    for shape, found in shapes.items():
+        if shape[-2:] == (ANY, ANY) and any(_shows_tail(e, len(shape) - 2) for e in spread(found)):
+            return _joined(_with_id_after(shapes, shape[:-2], whole=True))
         for place, segment in enumerate(shape[:-1] if shape[-1:] == (ANY,) else ()):
             if segment != ANY:
                 groups[shape[:place], shape[place + 1 :]].append(shape)

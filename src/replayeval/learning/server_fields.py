@@ -84,9 +84,12 @@ class ServerFields:
         made, first = self._made(field), self._first(field)
         styles = {style_of(value) for value in made}
         varies = len({canonical(value) for value in made}) > 1
-        if styles != {"time"} and made and self._derive(field):
-            return
         style = self._style(field, made, styles, varies)
+        # Times and counts equal one another on a new item, and yet neither follows from the other.
+        if style not in ("time", "sequence", "version") and made and self._derive(field):
+            return
+        if style == "sequence" and not sounds_renewed(field) and self._copies_the_id(field):
+            return
         if style:
             when = self._when(field, style)
             self._generated[field] = {"style": style, "when": when}
@@ -131,6 +134,10 @@ class ServerFields:
         # A coarse clock may not have moved between two writes.
         is_tested = style != "time" and any(w.old and w.old != w.new for w in self._updates)
         return "write" if sounds_renewed(field) and not is_tested else "create"
+
+    def _copies_the_id(self, field: str) -> bool:
+        ids = [(value_at(w.new, field), self._kind.id_in(w.new)) for w in self._creates]
+        return all(str(value) == str(own_id) for value, own_id in ids) and self._derive(field)
 
     def _derive(self, field: str) -> bool:
         is_settable = any(write.gives(field) for write in self._creates)

@@ -121,6 +121,22 @@ def _between_pages(kind: Kind, route: JsonObject) -> None:
         route.setdefault("past_end", reply)
 
 
+def with_links_of(routes: Routes, theirs: Routes) -> None:
+    """Fill in the links to other pages, where a kind's lists only ever had null for them."""
+    for key, route in routes.items():
+        for outcome in _PAGES if key.method == "GET" and key.target != ITEM else ():
+            for other in theirs.get(key, {}).values():
+                if isinstance(route.get(outcome), dict):
+                    route[outcome] = _with_links(route[outcome], other)
+
+
+def _with_links(own: Json, other: Json) -> Json:
+    if isinstance(own, dict) and isinstance(other, dict):
+        return {key: _with_links(value, other.get(key)) for key, value in own.items()}
+    is_link = isinstance(other, str) and other.startswith(("{{next", "{{previous", "{{more"))
+    return other if is_link and own in (None, False) else own
+
+
 def are_alike(first: Kind, second: Kind, ours: Routes, theirs: Routes) -> bool:
     """Whether two kinds were seen in a situation, and answered alike in all that both were seen in."""
     mine, others = _replies(ours), _replies(theirs)
@@ -166,9 +182,8 @@ def _carries_over(kind: Kind, routes: Routes, peer: Kind, key: RouteKey, outcome
     ):
         return False
     if key.target == COLLECTION:
-        return key in routes and (
-            key.method == "GET" or (outcome == "duplicate" and "ok" not in route)
-        )
+        is_conflict = outcome == "duplicate" and "ok" not in route
+        return key in routes and (is_conflict or outcome in ("empty", "past_end"))
     if key.checks_revision and (kind.revision, kind.revision in kind.generated) != (
         peer.revision,
         peer.revision in peer.generated,

@@ -108,11 +108,13 @@ def relearn(
         if (usable := [*filter(is_evidence, history.exchanges)])
     }
     in_suite = any(history.from_suite for history in histories.values())
-    file = YamlFile(path, own_text + dump_yaml({"learned": old.learned}))
+    exchanges = {label: history.exchanges for label, history in histories.items()}
+    # A declaration may name a kind that only learning finds.
+    earlier = learn(exchanges, declared).settings if additions else old.learned
+    file = YamlFile(path, own_text + dump_yaml({"learned": earlier}))
     known = combined(declared, described(file, with_learned=False))
     if in_suite and not declared.resources:
         known = combined(known, kinds_in(old.learned))
-    exchanges = {label: history.exchanges for label, history in histories.items()}
     lesson = learn(exchanges, known, in_suite=in_suite and bool(known.resources))
     settings = lesson.settings if histories else {}
     taken_back = corrections.removed(old.learned, old.checksums, settings)

@@ -204,9 +204,12 @@ class Validation:
         ]
         checks_types = not is_declared or any(s.violation and s.violation.field for s in invalid)
         own = (*self._kind.generated, *self._kind.derived)
+        sent = {field for _, fields in self._taken for field, _ in nodes(fields)}
         accepts: JsonObject = {}
         for field, values in self._values.items():
-            is_central = "." not in field or field.rpartition(".")[0] in self._always
+            is_central = "." not in field or (
+                field in sent and field.rpartition(".")[0] in self._always
+            )
             if is_central and not any(is_within(field, other) for other in own):
                 types = sorted({type_of(value) for value in values})
                 accepts[field] = {"type": types} if checks_types else {}

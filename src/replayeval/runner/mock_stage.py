@@ -9,6 +9,7 @@ from replayeval.cassette.recording import Cassette, Recording, ServiceStep
 from replayeval.core.diff import same
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json
+from replayeval.runner.own_routes import OwnRoutes
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.stage import Stage
@@ -30,8 +31,13 @@ from replayeval.suite.variables import reserved_url
 class _TapedMock:
     def __init__(self, mock: Mock, tape: Tape) -> None:
         self.mock, self._tape = mock, tape
+        self.own_routes: OwnRoutes | None = None
         self._fingerprint: Fingerprint | None = None
         self._lock = threading.Lock()
+
+    def add_routes(self, base_url: str, handlers: object) -> None:
+        self.own_routes = OwnRoutes(base_url, lambda: self.mock)
+        self.own_routes.add(handlers)
 
     def answer(self, request: Request) -> Answer:
         with self._lock:
@@ -41,7 +47,8 @@ class _TapedMock:
                 if isinstance(answer.response, Response):
                     self.mock.heard(request, answer.response)
             else:
-                answer = self.mock.answer(request)
+                own = self.own_routes.answer(request) if self.own_routes else None
+                answer = own or self.mock.answer(request)
             self._fingerprint.advance(request, answer)
             return answer
 
@@ -76,6 +83,7 @@ class MockStage(Stage):
             )
             for service, description in self.catalog.descriptions.items()
         }
+        self._handlers = job.project.code.handlers
 
     def seed(self) -> None:
         catalog = self.catalog
@@ -91,6 +99,8 @@ class MockStage(Stage):
                     mock.seed(local, fields)
                 else:
                     mock.apply({local: document})
+        for service, handlers in self._handlers.items():
+            self.backends[service].add_routes(reserved_url(service), handlers)
 
     def _exact(self, address: Address, declared: Declared, fields: Json) -> Document | None:
         """Return the whole document for a declaration, if the recording has it."""

@@ -221,9 +221,9 @@ def _link(call: Call, listing: Listing, base: str, offset: int | None, size: int
         return f"{call.request.path}?{urlencode(pairs)}".removesuffix("?")
 
     return {
+        "sorted_url": base + path(sorted(query.items())),
         "url": base + path([*query.items()]),
         "path": path([*query.items()]),
-        "sorted_url": base + path(sorted(query.items())),
         "short_url": base + path(sorted(short.items())),
         "full_url": base + path(sorted(full.items())),
         "full_path": path(sorted(full.items())),

@@ -64,7 +64,7 @@ class Mock:
         self._description = description
         self.world = World(description, base_url, remembered)
 
-    def seed(self, address: Address, declared: Declared) -> None:
+    def seed(self, address: Address, declared: Declared) -> Changes:
         """Make an item hold the declared fields and what the service adds, and nothing else."""
         world = self.world
         self._check(address)
@@ -92,8 +92,7 @@ class Mock:
             raise InvalidValue(f"{address} cannot be made: {error}") from None
         if (other := world.store.find(address.kind, ids)) and other.address != address:
             raise InvalidValue(f"{address} and {other.address} cannot both have the id {ids[-1]}")
-        world.commit([Item(address, ids, document)], [])
-        return None
+        return world.commit([Item(address, ids, document)], [])
 
     def apply(self, changes: Changes) -> None:
         """Make items hold exactly these documents."""
@@ -147,6 +146,10 @@ class Mock:
         held = self.world.kinds[address.kind].id_in(item.document)
         return held if text_of(held) == item.ids[-1] else item.ids[-1]
 
+    def document(self, address: Address) -> Document | None:
+        item = self.world.store.by_address.get(address)
+        return item.document if item else None
+
     def snapshot(self) -> State:
         return {address: item.document for address, item in self.world.store.by_address.items()}
 
@@ -195,13 +198,13 @@ class Mock:
             shape = "/".join([address.kind, *(name.upper() for name in parameters)])
             raise InvalidValue(f'"{address}" must read like {shape}')
 
-    def _remove(self, address: Address) -> None:
+    def _remove(self, address: Address) -> Changes:
         waiting = [item] if (item := self.world.store.by_address.get(address)) else []
         for parent in waiting:
             children = self.world.children(parent)
             kinds = self.world.kinds
             waiting += [c for c in children if kinds[c.address.kind].on_parent_delete != ["keep"]]
-        self.world.commit([], waiting)
+        return self.world.commit([], waiting)
 
 
 def _response(plan: Plan) -> Response:

@@ -1,0 +1,127 @@
+"""`replayeval learn`."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from replayeval.cli import options
+from replayeval.cli.printing import counted, print_lines
+from replayeval.core.errors import UsageError, location
+from replayeval.core.redaction import Redactor, is_credential_variable
+from replayeval.learning.corrections import settings_in
+from replayeval.learning.store import Update, relearn
+from replayeval.learning.summary import KindSummary, summarise
+from replayeval.report.text import printable
+from replayeval.runner.sources import read_sources
+from replayeval.service.file import TOOL_KEYS, open_service_file
+
+_MOST_WARNINGS = 20
+_WIDEST_COLUMN = 36
+
+
+@click.command("learn")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("-o", "--output", required=True, type=options.FILE, help="The service file.")
+@click.option("--declare", type=options.FILE, help="Copy this file's declarations into it.")
+@click.option("--url", help="For HAR files: the service's base URL, if not the busiest host.")
+@click.option("--service", metavar="NAME", help="For cassettes that use several services.")
+@click.option("--secret", multiple=True, metavar="FIELD", help="A further field to scrub.")
+def command(
+    files: tuple[Path, ...],
+    output: Path,
+    declare: Path | None,
+    url: str | None,
+    service: str | None,
+    secret: tuple[str, ...],
+) -> None:
+    """Write a service file from cassettes or HAR files, or from the folders that hold them.
+
+    Each file is one history. If the service file exists, it keeps its declarations, your
+    corrections and its evidence; a file of the same name replaces the earlier one.
+
+    \b
+    Examples:
+      replayeval learn captures/*.har -o service.yaml
+      replayeval learn session.har --url https://app.example.com/api -o service.yaml
+      replayeval serve service.yaml
+    """
+    paths = list(_expanded(files))
+    if output.resolve() in {path.resolve() for path in paths}:
+        raise UsageError(f"{location(output)} is one of the files to learn from")
+    additions = {}
+    if declare:
+        data = open_service_file(declare).data
+        additions = settings_in({key: data[key] for key in data if key not in TOOL_KEYS})
+    variables = {name: os.environ[name] for name in os.environ if is_credential_variable(name)}
+    warnings: list[str] = []
+    try:
+        redactor = Redactor(variables, secret)
+        sources = read_sources(
+            paths, url=url, service=service, redactor=redactor, warn=warnings.append
+        )
+    finally:
+        _print_warnings(warnings)
+    update = relearn(output, sources.histories, sources.kinds, additions)
+    update.save()
+    print_lines(_report(update))
+
+
+def _expanded(files: Sequence[Path]) -> Iterator[Path]:
+    for path in files:
+        if not path.is_dir():
+            yield path
+        elif found := sorted([*path.glob("*.har"), *path.glob("*.yaml")]):
+            yield from found
+        else:
+            raise UsageError(f"{location(path)} holds no HAR file and no cassette")
+
+
+def _print_warnings(warnings: Sequence[str]) -> None:
+    for warning in warnings[:_MOST_WARNINGS]:
+        click.echo(f"warning: {printable(warning)}", err=True)
+    if len(warnings) > _MOST_WARNINGS:
+        click.echo(f"warning: and {len(warnings) - _MOST_WARNINGS} more", err=True)
+
+
+def _report(update: Update) -> Iterator[str]:
+    kinds, timelines = summarise(update.description, update.lesson), update.lesson.timelines
+    if kinds:
+        yield from _table(kinds)
+        yield ""
+    others = [exchange for timeline in timelines for exchange, _ in timeline.others]
+    unexplained = [each for each in others if str(each.request) not in update.description.fixed]
+    if unexplained:
+        requests = list(dict.fromkeys(f"{e.request.method} {e.request.path}" for e in unexplained))
+        examples = ", ".join(requests[:3]) + ", ..." * (len(requests) > 3)
+        yield f"No kind of resource explains {len(unexplained)}, which the mock refuses: {examples}"
+    right = sum(kind.reproduced for kind in kinds) + len(others) - len(unexplained)
+    total = sum(kind.exchanges for kind in kinds) + len(others)
+    wrong = update.lesson.audit.wrong.total()
+    line = f"The rules alone reproduce {right} of {counted(total, 'exchange')}"
+    yield line + (f", and answer {wrong} wrongly." if wrong else ".")
+    place = location(update.path)
+    yield f"{'Wrote' if update.is_news else 'Unchanged:'} {place}. Next: replayeval serve {place}"
+
+
+def _table(kinds: Sequence[KindSummary]) -> Iterator[str]:
+    rows = [[["kind"], ["known"], ["open"], ["reproduced"]]]
+    for kind in kinds:
+        cells = [[kind.name, kind.path], kind.known, kind.open or ["-"]]
+        wrapped = [[part for line in cell for part in _wrapped(line)] for cell in cells]
+        rows.append([*wrapped, [f"{kind.reproduced}/{kind.exchanges}"]])
+    widths = [max(len(line) for row in rows for line in row[n]) for n in range(4)]
+    for row in rows:
+        for line in itertools.zip_longest(*row, fillvalue=""):
+            yield "  ".join(map(str.ljust, line, widths)).rstrip()
+
+
+def _wrapped(line: str) -> list[str]:
+    return textwrap.wrap(
+        line, _WIDEST_COLUMN, subsequent_indent="  ", max_lines=3, placeholder=" ..."
+    )

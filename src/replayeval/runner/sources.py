@@ -1,0 +1,160 @@
+"""Histories to learn from, out of HAR files and cassettes."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from replayeval.cassette.file import load_cassette
+from replayeval.cassette.recording import Cassette, HttpStep, ServiceStep
+from replayeval.core.errors import UsageError, suggestion
+from replayeval.core.files import portable_name, read_text
+from replayeval.core.http import Exchange, Response, media_type
+from replayeval.core.http_format import kept_request, kept_response
+from replayeval.core.redaction import Redactor
+from replayeval.learning.evidence import History
+from replayeval.learning.har import read_har
+from replayeval.learning.store import rebased, stored_in
+from replayeval.providers.detect import model_request
+from replayeval.service.description import ServiceDescription, combined
+from replayeval.suite.variables import reserved_url
+from replayeval.traffic.messages import plain_url
+
+Warn = Callable[[str], None]
+
+_ASSET = re.compile(r"^(?:image|font|audio|video)/|css$|script$|wasm$|event-stream$")
+
+
+@dataclass(slots=True)
+class Sources:
+    histories: dict[str, History] = field(default_factory=dict)
+    kinds: ServiceDescription = field(default_factory=ServiceDescription)
+    """As the suite behind some cassettes declared them."""
+
+
+def read_sources(
+    paths: Sequence[Path], *, url: str | None, service: str | None, redactor: Redactor, warn: Warn
+) -> Sources:
+    """Return scrubbed histories of one service: a HAR file is one, and so is a cassette's run."""
+    labels = _labels(paths)
+    captures = {labels[p]: read_har(p, warn) for p in paths if _is_har(p)}
+    cassettes = {path: load_cassette(path) for path in paths if labels[path] not in captures}
+    sources = _from_cassettes(cassettes, service, warn)
+    for path, cassette in cassettes.items() if not sources.histories else ():
+        captures[labels[path]] = _other_traffic(cassette)  # As `import` leaves a service's.
+    if any(captures.values()):
+        sources.histories.update(_from_captures(captures, url, redactor, warn))
+    if not sources.histories:
+        raise UsageError("these files hold no live exchange with a service")
+    return sources
+
+
+def _is_har(path: Path) -> bool:
+    return path.suffix.lower() in (".har", ".json") or read_text(path).lstrip().startswith("{")
+
+
+def _labels(paths: Sequence[Path]) -> dict[Path, str]:
+    names = Counter(path.name for path in set(paths))
+    return {
+        path: path.name if names[path.name] == 1 else "/".join(path.resolve().parts[-3:])
+        for path in paths
+    }
+
+
+def _from_cassettes(cassettes: dict[Path, Cassette], service: str | None, warn: Warn) -> Sources:
+    steps = [s for cassette in cassettes.values() for run in cassette.runs for s in run.steps]
+    names = sorted({step.service for step in steps if isinstance(step, ServiceStep)})
+    if service is None and len(names) > 1:
+        raise UsageError(f"the cassettes use {', '.join(names)}; choose one with --service")
+    if service is not None and service not in names:
+        raise UsageError(f'no cassette uses the service "{service}"{suggestion(service, names)}')
+    sources, name = Sources(), service or next(iter(names), "")
+    for path, cassette in cassettes.items() if name else ():
+        for number, run in enumerate(cassette.runs, 1):
+            own = [s for s in run.steps if isinstance(s, ServiceStep) and s.service == name]
+            if exchanges := _live_start(own, path, warn):
+                label = f"cassette {path.stem}" + (f" {number}" if number > 1 else "")
+                sources.histories[label] = History(rebased(exchanges, reserved_url(name)), True)
+    # The suite's own service file has the kinds, and the seeds and checks that cassettes omit.
+    for folder in dict.fromkeys(path.parent for path in cassettes if name):
+        if (beside := folder / "_services" / f"{portable_name(name)}.yaml").is_file():
+            kinds, histories = stored_in(beside)
+            sources.kinds = combined(sources.kinds, kinds)
+            sources.histories.update(histories)
+    return sources
+
+
+def _live_start(steps: Iterable[ServiceStep], path: Path, warn: Warn) -> list[Exchange]:
+    """Return the live steps, up to the first after which the real state is not known."""
+    exchanges = []
+    for step in steps:
+        if step.edited or step.source == "derived":
+            origin = "was edited" if step.edited else "was answered by the mock"
+            warn(f"{path.name}: left out from {step.request} on, which {origin}")
+            break
+        if step.source == "live" and isinstance(step.response, Response):
+            exchanges.append(Exchange(step.request, step.response))
+    return exchanges
+
+
+def _other_traffic(cassette: Cassette) -> list[Exchange]:
+    steps = (step for run in cassette.runs[:1] for step in run.steps if isinstance(step, HttpStep))
+    return [Exchange(s.request, s.response) for s in steps if isinstance(s.response, Response)]
+
+
+def _from_captures(
+    captures: dict[str, list[Exchange]], url: str | None, redactor: Redactor, warn: Warn
+) -> dict[str, History]:
+    everything = [exchange for exchanges in captures.values() for exchange in exchanges]
+    for exchange in everything:
+        redactor.notice_http(exchange.request)
+        redactor.notice_http(exchange.response)
+    base = plain_url(url).rstrip("/") if url else _busiest_origin(everything, warn)
+    histories = {}
+    for label, exchanges in captures.items():
+        own = [each for e in exchanges if _is_api(e) and (each := _relative(e, base))]
+        if own:
+            stored = [_scrubbed(exchange, redactor) for exchange in rebased(own, base)]
+            histories[label] = History(stored)
+        else:
+            warn(f"{label}: nothing in it is under {base}")
+    return histories
+
+
+def _is_api(exchange: Exchange) -> bool:
+    kind, request = media_type(exchange.response.headers), exchange.request
+    is_page = kind == "text/html" and request.method == "GET" and exchange.response.ok
+    return not (is_page or _ASSET.search(kind) or model_request(request))
+
+
+def _busiest_origin(exchanges: Sequence[Exchange], warn: Warn) -> str:
+    counts: Counter[str] = Counter()
+    situations: dict[str, set[tuple[str, int]]] = {}
+    for each in filter(_is_api, exchanges):
+        parts = urlsplit(plain_url(each.request.url))
+        counts[origin := f"{parts.scheme}://{parts.netloc}"] += 1
+        situations.setdefault(origin, set()).add((each.request.method, each.response.status))
+    if not counts:
+        raise UsageError("these files hold pages, assets and model calls, and no API traffic")
+    # Telemetry may well be busier than the service, but it is all of one sort.
+    best = max(counts, key=lambda origin: (len(situations[origin]), counts[origin]))
+    if others := [f"{origin} ({n})" for origin, n in counts.most_common(9) if origin != best]:
+        warn(f"learning {best}, and not {', '.join(others)}; choose another with --url")
+    return best
+
+
+def _relative(exchange: Exchange, base: str) -> Exchange | None:
+    url = plain_url(exchange.request.url)
+    rest = url.removeprefix(base)
+    if rest == url or rest[:1] not in ("", "/", "?"):
+        return None
+    return replace(exchange, request=replace(exchange.request, url="/" + rest.removeprefix("/")))
+
+
+def _scrubbed(exchange: Exchange, redactor: Redactor) -> Exchange:
+    request, response = kept_request(exchange.request), kept_response(exchange.response)
+    return Exchange(redactor.scrub_http(request), redactor.scrub_http(response))

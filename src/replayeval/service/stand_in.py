@@ -1,0 +1,43 @@
+"""A mock at an address of its own, for people: state by address, and a start to go back to."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+from replayeval.core.http import Request, Response
+from replayeval.service.description import ServiceDescription
+from replayeval.service.mock import Mock
+from replayeval.service.state import Answer
+
+SOURCE_HEADER = "replayeval-answer"
+
+
+class StandIn:
+    """Safe to share between threads. `seed` puts a new mock into its start state."""
+
+    def __init__(
+        self, description: ServiceDescription, base_url: str, seed: Callable[[Mock], None]
+    ) -> None:
+        self._description, self._base_url, self._seed = description, base_url, seed
+        self.lock = threading.RLock()
+        self.reset()
+
+    def reset(self, seed: Callable[[Mock], None] | None = None) -> None:
+        """Go back to the start state, or to another. A seed that fails changes nothing."""
+        mock = Mock(self._description, self._base_url)
+        (seed or self._seed)(mock)
+        with self.lock:
+            self.mock = mock
+
+    def answer(self, request: Request) -> Answer:
+        with self.lock:
+            return self.mock.answer(request)
+
+
+def labelled(answer: Answer) -> Response:
+    """Return an answer's response, with the header that says where it came from."""
+    response = answer.response
+    assert isinstance(response, Response)
+    return replace(response, headers={**response.headers, SOURCE_HEADER: answer.source})
