@@ -29,7 +29,7 @@ from replayeval.scoring.score import score
 from replayeval.service.state import Address, State
 from replayeval.suite import messages
 from replayeval.suite.code import describe_crash
-from replayeval.traffic.outcomes import Halt
+from replayeval.traffic.outcomes import Halt, Handler
 from replayeval.traffic.scope import Scope
 
 T = TypeVar("T")
@@ -53,6 +53,7 @@ class Attempt:
         self._ledger = self._router.ledger
         self._agent = self.agent_type(job, self._router, recording)
         self._context = HookContext(job.case, self._mode, self._project.endpoints.by_name)
+        self._hooks = self._declared_hooks()
         self._scored: Scored | None = None
         self.result = RunResult("error")
         self.seeded: State = {}
@@ -63,26 +64,37 @@ class Attempt:
 
     def run(self) -> Attempt:
         """Fill in `result`. Raises `Cancelled`, after teardown, if the command is interrupted."""
-        hooks = self._hooks()
         try:
-            with contextlib.suppress(_Stopped):
-                self._seed()
-                for hook in hooks:
-                    if hook.has_setup:
-                        self._phase(f"{hook.owner} setup", hook.set_up)
-                self._act_and_check()
+            if self.set_up():
+                with contextlib.suppress(_Stopped):
+                    self._act_and_check()
         finally:
-            self._agent.close()
-            self._conclude()
-            self._context.result = self.result
-            self._tear_down(hooks)
+            self.finish()
         return self
+
+    def set_up(self) -> bool:
+        """Seed, and run the setup hooks. Return whether the agent may go ahead."""
+        try:
+            self._seed()
+            for hook in self._hooks:
+                if hook.has_setup:
+                    self._phase(f"{hook.owner} setup", hook.set_up)
+        except _Stopped:
+            return False
+        return True
+
+    def finish(self) -> None:
+        """Reach the verdict, and run the teardown hooks."""
+        self._agent.close()
+        self._conclude()
+        self._context.result = self.result
+        self._tear_down()
 
     def steps(self) -> list[Step]:
         """Return all that was sent and answered, scrubbed."""
         return self._transcript().steps()
 
-    def _hooks(self) -> list[Hook]:
+    def _declared_hooks(self) -> list[Hook]:
         code = self._project.code
         return [
             Hook(name, code.value(owner.setup), code.value(owner.teardown), self._context)
@@ -104,16 +116,26 @@ class Attempt:
     def _act_and_check(self) -> None:
         conversation = messages.for_agent(self._job.planned.messages, self._id_for_history)
         self.result.messages = messages.for_agent(conversation, self._id_for_history)
-        before, met = self.stage.snapshot(), self.stage.found().keys()
-        self._ledger.agent_is_running = True
+        self._start_acting()
         try:
             self.result.reply = self._phase("the agent", lambda: self._agent.reply_to(conversation))
         finally:
-            self._ledger.agent_is_running = False
-            before = {a: v for a, v in self.stage.found().items() if a not in met} | before
-            self.observation = self._observe(before, self.stage.snapshot())
+            self._stop_acting()
         if self._project.options.scored:
             self._check(self.observation)
+
+    def _start_acting(self) -> None:
+        self._at_start, self._met = self.stage.snapshot(), self.stage.found().keys()
+        self._ledger.agent_is_running = True
+
+    def _stop_acting(self) -> None:
+        self._ledger.agent_is_running = False
+        self.observation = self._observe(self._state_before(), self.stage.snapshot())
+
+    def _state_before(self) -> State:
+        """Return the start state, with what has since been found to have been there."""
+        found = self.stage.found().items()
+        return {address: v for address, v in found if address not in self._met} | self._at_start
 
     def _observe(self, before: State, after: State) -> Observation:
         result, scrubber, transcript = self.result, self.scrubber, self._transcript()
@@ -168,14 +190,19 @@ class Attempt:
             )
         if not expect.checks_anything:
             self.result.notes.append("checks nothing yet; `replayeval accept` writes expectations")
-        for number, fault in enumerate(job.case.faults):
+        self._check_faults()
+
+    def _check_faults(self) -> None:
+        assert self._scored is not None
+        for number, fault in enumerate(self._job.case.faults):
             if not any(map(fault.strikes, range(1, self._router.fault_matches[number] + 1))):
                 cause = "it never happened, so no recovery was tested"
                 self.result.checks.append(CheckResult.requirement(f"fault: {fault.request}", cause))
                 self._scored = Scored(False, self._scored.score, [], self._scored.crashed, False)
 
-    def _tear_down(self, hooks: list[Hook]) -> None:
-        steps = [(hook.owner, step) for hook in reversed(hooks) for step in hook.teardown_steps()]
+    def _tear_down(self) -> None:
+        hooks = reversed(self._hooks)
+        steps = [(hook.owner, step) for hook in hooks for step in hook.teardown_steps()]
         for owner, step in steps:
             with contextlib.suppress(_Stopped):
                 self._phase(f"{owner} teardown", step, cancellable=False)
@@ -187,19 +214,20 @@ class Attempt:
         cancelled, timeout = self._project.cancelled if cancellable else None, self._job.timeout
         if cancelled and cancelled.is_set():
             raise workers.Cancelled
-        hosts = self._project.endpoints.hosts
         try:
-            with Scope(
-                self._router, self._router.escaped, fenced=self._mode.offline, guarded_hosts=hosts
-            ):
+            with self._scope(self._router):
                 return workers.call(function, timeout, cancelled)
         except workers.TimedOut:
             advice = "If it needs longer, raise `timeout` on the case or the suite."
             self._ledger.problem("error", f"{name} timed out after {timeout:g} s", advice)
         except workers.Crashed as crash:
             if not _is_halt(crash.error):
-                self._ledger.problem("error", *_crash_lines(name, crash.error))
+                self._ledger.problem("error", *crash_lines(name, crash.error))
         raise _Stopped
+
+    def _scope(self, handler: Handler) -> Scope:
+        hosts = self._project.endpoints.hosts
+        return Scope(handler, self._router.escaped, fenced=self._mode.offline, guarded_hosts=hosts)
 
     def _conclude(self) -> None:
         router, finished = self._router, self.result.reply is not None
@@ -251,7 +279,7 @@ def _is_halt(error: BaseException) -> bool:
     return isinstance(error, Halt)
 
 
-def _crash_lines(name: str, error: BaseException) -> list[str]:
+def crash_lines(name: str, error: BaseException) -> list[str]:
     while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
         error = error.exceptions[0]
     if isinstance(error, ReplayEvalError):

@@ -48,6 +48,8 @@ def unrecorded(job: Job, stored_runs: int) -> CaseResult:
 
 def command(job: Job, name: str, *flags: str) -> str:
     """Return the command line that does something to this case alone."""
+    if job.recording_advice:
+        return job.recording_advice("mock" in flags) if name == "record" else "run it again"
     options = {
         "--case": job.case.name,
         "--track": job.planned.track,
@@ -59,9 +61,9 @@ def command(job: Job, name: str, *flags: str) -> str:
     return shell_line([word for word in (*words, *flags) if word])
 
 
-def shell_line(words: list[str]) -> str:
+def shell_line(words: list[str], program: str = "replayeval") -> str:
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["replayeval", *words])
+    return join([program, *words])
 
 
 def _described(job: Job, verdict: Verdict) -> CaseResult:

@@ -6,7 +6,7 @@ import contextlib
 import os
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -46,6 +46,8 @@ class Job:
     model: str | None
     """None for an agent that chooses its own."""
     position: int = 0
+    recording_advice: Callable[[bool], str] | None = None
+    """How to record this case, with the service mocked or not, if not by `replayeval record`."""
 
     @property
     def case(self) -> Case:
@@ -91,7 +93,7 @@ class Project:
         self.cancelled = threading.Event()
         self.endpoints = Endpoints(source)
         self.declared = {name: self._declared(name) for name in self.suite.services}
-        self.catalog = self.catalog_with({name: self._known(name) for name in self.declared})
+        self.catalog = self.stored_catalog()
         named = [
             *environment.opaque_variables(self.suite),
             *environment.explicit_values(self.suite),
@@ -104,6 +106,10 @@ class Project:
     @cached_property
     def cases(self) -> list[PlannedCase]:
         return self.planner.plan()
+
+    def stored_catalog(self) -> Catalog:
+        """Return what is known of the services, as their files stand now."""
+        return self.catalog_with({name: self._known(name) for name in self.declared})
 
     def catalog_with(self, descriptions: dict[str, ServiceDescription]) -> Catalog:
         return Catalog(descriptions, {name: own.resources for name, own in self.declared.items()})

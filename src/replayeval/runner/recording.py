@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from replayeval.cassette.recording import Cassette
 from replayeval.core.errors import ReplayEvalError
@@ -51,8 +51,12 @@ def _still_good(job: Job, cassette: Cassette) -> CaseResult | None:
     if job.project.options.force or job.project.options.cases:
         return None
     result = replay(job, cassette)
-    is_outdated = result.verdict not in ("pass", "fail") or any(run.problems for run in result.runs)
-    return None if is_outdated else result
+    return None if is_outdated(result) else result
+
+
+def is_outdated(replayed: CaseResult) -> bool:
+    """Return whether a case's offline result calls for a new recording."""
+    return replayed.verdict not in ("pass", "fail") or any(run.problems for run in replayed.runs)
 
 
 def _count(job: Job, old: Cassette) -> int:
@@ -65,7 +69,7 @@ def _record_live(
     with live_session(project) as session:
         for job in jobs:
             check_given(job, cassettes[job.position].state, session)
-        recorder = _LiveRecorder(session, batch.result.not_undone)
+        recorder = LiveRecorder(session, batch.result.not_undone)
         try:
             batch.run(jobs, lambda job: recorder.record(job, cassettes[job.position]), width=1)
         except ReplayEvalError:
@@ -73,28 +77,31 @@ def _record_live(
                 raise
 
 
-class _LiveRecorder:
+class LiveRecorder:
     def __init__(self, session: LiveSession, not_undone: list[str]) -> None:
-        self._session, self._not_undone = session, not_undone
+        self._session, self.not_undone = session, not_undone
 
     def record(self, job: Job, old: Cassette) -> CaseResult:
         attempts: list[Attempt] = []
-        found: Given = {}
         for _ in range(_count(job, old)):
             attempts.append(attempt := retried(job, lambda: self._attempt(job, old)))
-            met = attempt.scrubber.state(attempt.stage.found())
-            found |= {address: value for address, value in met.items() if address not in found}
             if attempt.result.verdict == "error":
                 break
-        return save(job, old, attempts, found)
+        return save(job, old, attempts, found_by(attempts))
 
     def _attempt(self, job: Job, old: Cassette) -> Attempt:
+        with self.stage(job, old) as stage:
+            return Attempt(job, stage, None, job.project.scrubber.for_one_run()).run()
+
+    @contextlib.contextmanager
+    def stage(self, job: Job, old: Cassette) -> Iterator[LiveStage]:
+        """Lend the live services to one run. Afterwards, undo it and learn from it."""
         project, stage = job.project, LiveStage(job, old.state, self._session)
         try:
-            attempt = Attempt(job, stage, None, project.scrubber.for_one_run()).run()
+            yield stage
         finally:
-            self._not_undone += map(project.scrubber.for_one_run().text, self._session.undo())
-        if self._not_undone:
+            self.not_undone += map(project.scrubber.for_one_run().text, self._session.undo())
+        if self.not_undone:
             raise Cancelled  # The service is not as it was, so no further case may run on it.
         for backend in stage.backends.values():
             if backend.surprise:
@@ -102,4 +109,12 @@ class _LiveRecorder:
         for service, histories in stage.histories().items():
             if histories:
                 evidence.teach(project, service, histories)
-        return attempt
+
+
+def found_by(attempts: Iterable[Attempt]) -> Given:
+    """Return what live runs met that was already there, each as it was first met."""
+    found: Given = {}
+    for attempt in attempts:
+        met = attempt.scrubber.state(attempt.stage.found())
+        found |= {address: value for address, value in met.items() if address not in found}
+    return found

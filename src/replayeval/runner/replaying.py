@@ -15,6 +15,7 @@ from replayeval.runner.case_result import case_result, unrecorded
 from replayeval.runner.mock_stage import MockStage
 from replayeval.runner.project import Job
 from replayeval.runner.result import CaseResult
+from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.staleness import StoredRun
 
 
@@ -71,10 +72,17 @@ def with_live_model(job: Job, cassette: Cassette, count: int) -> list[Attempt]:
 
 
 def _on_mock(job: Job, cassette: Cassette, number: int, *, model_live: bool) -> Attempt:
+    return Attempt(job, *mock_setting(job, cassette, number, model_live=model_live)).run()
+
+
+def mock_setting(
+    job: Job, cassette: Cassette, number: int, *, model_live: bool
+) -> tuple[MockStage, StoredRun | None, Scrubber]:
+    """Return what an `Attempt` on the mock takes after its job."""
     scrubber = job.project.scrubber.for_one_run()
     recording = cassette.runs[number % len(cassette.runs)] if cassette.runs else Recording()
     stored = None if model_live else StoredRun(job.cassette_path, cassette, number)
-    return Attempt(job, MockStage(job, cassette, recording, scrubber), stored, scrubber).run()
+    return MockStage(job, cassette, recording, scrubber), stored, scrubber
 
 
 def retried(job: Job, run_once: Callable[[], Attempt]) -> Attempt:

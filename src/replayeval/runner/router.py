@@ -135,7 +135,7 @@ class Router:
         except Exception as error:
             # A tool would take this for the service's failure, and carry on.
             answer = Answer(
-                _refusal(str(error)), "refused", reason=f"{type(error).__name__}: {error}"
+                refusal(str(error)), "refused", reason=f"{type(error).__name__}: {error}"
             )
         response = answer.response
         if answer.source in ("unknown", "refused"):
@@ -164,7 +164,7 @@ class Router:
         stored = kept_request(request)
         if reason := self._reason_not_to_send(request, neighbour):
             self.ledger.problem("error", f"refused {stored}", *reason.splitlines())
-            return _refusal(reason)
+            return refusal(reason)
         entry = self.ledger.request_made()
 
         def done(response: Response | NoResponse) -> None:
@@ -197,7 +197,7 @@ class Router:
         else:
             advice = "If it does not matter to the case, add its host to the suite's `ignore`."
             self.ledger.problem("unknown", f"there is no recording of {stored}", advice)
-            entry.source, response = "unknown", _refusal("this request was not recorded")
+            entry.source, response = "unknown", refusal("this request was not recorded")
         entry.step = HttpStep(stored, response)
         return self._scrubber.revealed(response)
 
@@ -214,5 +214,5 @@ def _key(request: Request) -> str:
     return "/".join(request.url.split("/")[:3]) + request_key(request)
 
 
-def _refusal(reason: str) -> Response:
+def refusal(reason: str) -> Response:
     return Response.of_json(501, {"replayeval": reason}, {"x-should-retry": "false"})

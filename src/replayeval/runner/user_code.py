@@ -38,17 +38,21 @@ class UserCode:
     def prepare(self, planned: PlannedCase) -> None:
         """Import all that a case needs. Raises `InvalidFile`."""
         if not self._prepared:
-            self._prepare_hooks(self._suite)
-            for name, service in self._suite.services.items():
-                if service.handlers is not None:
-                    with self._source.at("services", name, "handlers"):
-                        self.handlers[name] = self.value(service.handlers)
+            self.prepare_suite()
         if planned.track not in self._prepared:
             self._prepare_agent(planned.track)
             self._prepared.add(planned.track)
         self._prepare_hooks(planned.case, "cases", planned.index)
         with self._source.at(*planned.expect_path):
             self._expects[planned.index, planned.track] = bind_code(planned.expect, self._blocking)
+
+    def prepare_suite(self) -> None:
+        """Import what every run needs, whoever its agent is. Raises `InvalidFile`."""
+        self._prepare_hooks(self._suite)
+        for name, service in self._suite.services.items():
+            if service.handlers is not None:
+                with self._source.at("services", name, "handlers"):
+                    self.handlers[name] = self.value(service.handlers)
 
     def expect(self, planned: PlannedCase) -> Expect:
         return self._expects[planned.index, planned.track]

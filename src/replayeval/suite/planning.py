@@ -59,6 +59,14 @@ class Planner:
         )
         return [self.plan_case(i, track) for i in range(len(self._cases)) for track in tracks]
 
+    def plan_alone(self, case: Case) -> PlannedCase:
+        """Plan the state of a case that is not in the suite. Raises `InvalidValue`."""
+        self._check_names(case)
+        layers = map(self._with_variables, self.fixtures.given(case.given, ("given",)))
+        given = stacked(self._catalog, *layers)
+        seeding_order(self._catalog, given)
+        return PlannedCase(case, -1, None, [], given)
+
     def plan_case(self, index: int, track: str | None) -> PlannedCase:
         chain = [index]
         while (chain[-1], track) not in self._planned and (earlier := self._earlier(chain)) >= 0:
