@@ -28,6 +28,7 @@ COMMANDS = {
     "verify": "Compare the cassettes and the mock with the live service.",
     "serve": "Serve the mock over HTTP.",
     "import": "Make a cassette from a vcrpy cassette or a HAR file.",
+    "schema": "Print the JSON Schema of a file format.",
 }
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")

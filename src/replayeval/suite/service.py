@@ -20,7 +20,7 @@ def _as_text(value: Any) -> Any:
 
 Texts = Annotated[
     list[Annotated[str, BeforeValidator(_as_text)]],
-    BeforeValidator(_as_list, json_schema_input_type=str | list[str]),
+    BeforeValidator(_as_list, json_schema_input_type=str | list[str | float]),
 ]
 Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float)]
 

@@ -1,0 +1,1 @@
+"""Help with writing suites: a first project, expectations from recordings, checks, schemas."""

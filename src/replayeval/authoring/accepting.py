@@ -1,0 +1,187 @@
+"""`accept`: expectations for a suite's cases, each proven by a replay before it is offered.
+
+A case's expectations are also the start of the cases that come `after` it, whose recordings were
+made without them. So cases are taken earliest first, and each is replayed as it will then start.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from replayeval.authoring.proposals import Change, Refusal, is_outdated, propose, replayed
+from replayeval.core.errors import InvalidFile, UsageError
+from replayeval.core.validation import validate
+from replayeval.runner.project import Job, Project
+from replayeval.scoring.expect import Expect
+from replayeval.suite.case import Case, CaseOnTrack
+
+
+@dataclass
+class Acceptance:
+    changes: list[Change] = field(default_factory=list)
+    refusals: list[Refusal] = field(default_factory=list)
+    held_back: list[Job] = field(default_factory=list)
+    """Cases whose calls were left out, to keep the recordings of later cases good."""
+    outdated: list[str] = field(default_factory=list)
+    """Cases to record again, because the changes alter how they start."""
+    waiting: list[str] = field(default_factory=list)
+    """Cases to accept once they, or the cases before them, have been recorded again."""
+
+    @property
+    def exit_code(self) -> int:
+        if any(not refusal.needs_recording for refusal in self.refusals):
+            return 1
+        return 3 if self.refusals or self.outdated or self.waiting else 0
+
+
+def accept(jobs: Sequence[Job], *, replace: bool) -> Acceptance:
+    """Work out the changes for some jobs of one suite. Writes nothing."""
+    return _Acceptor(jobs, replace).run()
+
+
+class _Draft:
+    """A suite as it would be with some changes."""
+
+    def __init__(self, project: Project, cases: list[Case]) -> None:
+        self._project, self._cases = project, cases
+        self._planner = project.planner_for(cases)
+
+    def with_changes(self, changes: Iterable[Change]) -> _Draft:
+        cases = list(self._cases)
+        for change in changes:
+            cases[change.index] = _changed(cases[change.index], change)
+        return _Draft(self._project, cases)
+
+    def jobs(self, index: int, like: Iterable[Job]) -> list[Job]:
+        """Return a case's jobs, on the tracks and models of some others."""
+        try:
+            return [
+                replace(job, planned=self._planner.plan_case(index, job.planned.track))
+                for job in like
+            ]
+        except InvalidFile as error:
+            raise UsageError(
+                f"nothing was written, because the suite would no longer load:\n  {error}\n"
+                "  Correct that, or accept the other cases by name with --case."
+            ) from None
+
+
+def _changed(case: Case, change: Change) -> Case:
+    written = case.expect_on(change.track).model_dump(exclude_unset=True)
+    expect = validate(Expect, written | change.values)
+    if change.track is None:
+        return case.model_copy(update={"expect": expect})
+    tracks = case.tracks | {change.track: CaseOnTrack(expect=expect)}
+    return case.model_copy(update={"tracks": tracks})
+
+
+class _Acceptor:
+    def __init__(self, jobs: Sequence[Job], replace: bool) -> None:
+        project = jobs[0].project
+        self._replace, self._cases = replace, project.suite.cases
+        self._are_named = bool(project.options.cases)
+        self._selected: dict[int, list[Job]] = {}
+        for job in jobs:
+            self._selected.setdefault(job.planned.index, []).append(job)
+        self._followers: dict[str | None, list[int]] = {}
+        for index, case in enumerate(self._cases):
+            self._followers.setdefault(case.after, []).append(index)
+        self._draft = _Draft(project, self._cases)
+        self._result = Acceptance()
+        self._moved: dict[str | None, list[Job]] = {}
+        """The cases that end differently now, with the jobs that were accepted to that effect."""
+        self._unsettled: set[str | None] = set()
+
+    def run(self) -> Acceptance:
+        generation = self._followers.get(None, [])
+        while generation:
+            self._settle({index: self._proposal(index) for index in generation})
+            generation = [later for index in generation for later in self._followers_of(index)]
+        return self._result
+
+    def _followers_of(self, index: int) -> list[int]:
+        return self._followers.get(self._cases[index].name, [])
+
+    def _proposal(self, index: int) -> list[Change]:
+        case, selected = self._cases[index], self._selected.get(index)
+        is_outdated = False
+        if cause := self._moved.get(case.after):
+            self._moved[case.name] = cause
+            if is_outdated := not self._replays(self._draft.jobs(index, cause)):
+                self._result.outdated.append(case.name)
+        if not selected:
+            return []
+        jobs = self._draft.jobs(index, selected)
+        if is_outdated or case.after in self._unsettled:
+            if not all(job.planned.expect.checks_anything for job in jobs):
+                self._unsettled.add(case.name)
+                self._result.waiting.append(case.name)
+            return []
+        as_history = any(self._cases[i].history is None for i in self._followers_of(index))
+        try:
+            return propose(jobs, replace=self._replace, as_history=as_history)
+        except Refusal as refusal:
+            self._refuse(refusal)
+            return []
+
+    def _settle(self, proposals: dict[int, list[Change]]) -> None:
+        """Take the proposals that pass. No case among them comes after another."""
+        proposals = {index: changes for index, changes in proposals.items() if changes}
+        quiet = {index: _without_history(changes) for index, changes in proposals.items()}
+        with_all, with_quiet = (
+            self._draft.with_changes(change for changes in each.values() for change in changes)
+            for each in (proposals, quiet)
+        )
+        taken: list[Change] = []
+        for index, changes in proposals.items():
+            if refusal := self._failure(with_all, index):
+                self._refuse(refusal)
+                continue
+            if self._spares_recordings(index, with_all, with_quiet):
+                if any(change.values.get("calls") for change in changes):
+                    self._result.held_back.append(self._selected[index][0])
+                changes = quiet[index]
+            if changes:
+                self._moved[self._cases[index].name] = self._selected[index]
+            taken += changes
+        self._result.changes += taken
+        self._draft = self._draft.with_changes(taken)
+
+    def _spares_recordings(self, index: int, with_all: _Draft, with_quiet: _Draft) -> bool:
+        """Return whether leaving the history alone keeps the next cases' recordings good."""
+        if self._are_named:
+            return False
+        like = self._selected[index]
+        good = [i for i in self._followers_of(index) if self._replays(self._draft.jobs(i, like))]
+        return (
+            not all(self._replays(with_all.jobs(later, like)) for later in good)
+            and all(self._replays(with_quiet.jobs(later, like)) for later in good)
+            and all(job.planned.expect.checks_anything for job in with_quiet.jobs(index, like))
+            and not self._failure(with_quiet, index)
+        )
+
+    def _failure(self, draft: _Draft, index: int) -> Refusal | None:
+        for job in draft.jobs(index, self._selected[index]):
+            if (result := replayed(job)[0]).verdict != "pass":
+                advice = "write this case's expectations by hand; `may_change` frees what varies"
+                return Refusal.of(job, result, "it would not pass even then", advice)
+        return None
+
+    def _replays(self, jobs: Iterable[Job]) -> bool:
+        return not any(is_outdated(replayed(job)[0]) for job in jobs)
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._result.refusals.append(refusal)
+        if not refusal.job.planned.expect.checks_anything:
+            self._unsettled.add(refusal.job.case.name)
+
+
+def _without_history(changes: list[Change]) -> list[Change]:
+    """Return changes without what would join the conversation of later cases."""
+    quiet = []
+    for change in changes:
+        history = [key for key in ("calls", "reply") if change.values.get(key)]
+        if values := {key: value for key, value in change.values.items() if key not in history}:
+            quiet.append(replace(change, values=values))
+    return quiet

@@ -1,0 +1,164 @@
+"""From one run to the calls and state changes that describe it, in the notation of `expect`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from replayeval.authoring.generated import GeneratedValues, Place, named_values
+from replayeval.core.diff import MISSING, FieldPath, format_path, same
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.runner.attempt import Attempt
+from replayeval.runner.project import Job
+from replayeval.scoring.globs import matches_any
+from replayeval.scoring.matchers import is_matcher
+from replayeval.scoring.outcome import ObservedCall
+from replayeval.service.fields import text_of, type_of
+from replayeval.service.state import ABSENT, EXISTS, Address, Document
+
+
+class Expectations:
+    def __init__(self, job: Job, attempt: Attempt) -> None:
+        self._expect, self._catalog = job.planned.expect, job.project.catalog
+        self._seen = attempt.observation
+        requests = [request for turn in attempt.result.turns for request in turn.requests]
+        requests += [request for call in attempt.result.tool_calls for request in call.requests]
+        self._sent_names = {name for name, _ in named_values([r.sent for r in requests])}
+        answers = [request.reply for request in requests]
+        self._values = GeneratedValues(self._seen, self._catalog, answers, job.project.volatile)
+
+    @property
+    def reply(self) -> str:
+        return self._seen.reply
+
+    def calls(self, *, with_results: bool) -> list[JsonObject] | None:
+        """Return the calls to list, or None if the case is better off without the key."""
+        expect, made = self._expect, self._seen.calls
+        reads_are_free = expect.order != "strict" and expect.extra_calls != "none"
+        listed = [call for call in made if not (call.only_read and reads_are_free)]
+        if made and not listed:
+            # `calls: []` would forbid these reads, and `state` alone passes an idle agent.
+            if expect.calls is None and (is_matcher(expect.reply) or expect.checks):
+                return None
+            listed = list(made)
+        return [self._call(call, with_results) for call in listed]
+
+    def state(self) -> JsonObject | None:
+        """Return what changed, or None if the suite has no resources that could."""
+        if not self._catalog.generated_fields:
+            return None
+        return {
+            str(address): change
+            for address, change in self._changes()
+            if not matches_any(str(address), self._expect.may_change)
+        }
+
+    def _call(self, call: ObservedCall, with_result: bool) -> JsonObject:
+        patterns = _Patterns(self._values, call.name)
+        listed: JsonObject = {"name": call.name}
+        if (args := patterns.of(call.args)) not in ({}, MISSING):
+            defaults = self._seen.tool_defaults.get(call.name, {})
+            listed["args"] = {"$literal": defaults | call.args} if is_matcher(args) else args
+        if with_result and (result := patterns.of(call.result)) is not MISSING:
+            listed["result"] = result
+        return listed
+
+    def _changes(self) -> Iterator[tuple[Address, Json]]:
+        before, after = self._seen.before, self._seen.after
+        for address, new in after.items():
+            if (old := before.get(address)) is None:
+                yield address, self._fields(address, self._chosen(address, new), {}) or EXISTS
+            elif fields := self._fields(address, new, old):
+                yield address, fields
+        gone = before.keys() - after.keys()
+        for address in before:
+            if address in gone and gone.isdisjoint(self._catalog.ancestors(address)):
+                yield address, ABSENT
+
+    def _fields(self, address: Address, new: Document, old: Document) -> Json:
+        generated = self._catalog.generated_fields.get(address.kind, frozenset())
+
+        def is_free(path: FieldPath) -> bool:
+            dotted = ".".join(step for step in path if isinstance(step, str))
+            return dotted in generated or matches_any(
+                f"{address}.{format_path(path)}", self._expect.may_change
+            )
+
+        return _Patterns(self._values, address.kind, is_free).changed(new, old, ())
+
+    def _chosen(self, address: Address, document: Document) -> Document:
+        """Return a new resource without what its address says or the service adds unasked."""
+        kind = self._catalog.kind(address)
+        naming = {kind.key, kind.id_field, "id", *kind.parameters}
+        unasked = {*kind.defaults, *kind.derived} - self._sent_names
+        return {
+            name: value
+            for name, value in document.items()
+            if not (name in naming and text_of(value) in address.keys)
+            if not (name in unasked and self._sent_names.isdisjoint(dict(named_values(value))))
+            if not name.startswith("$")
+        }
+
+
+class _Patterns:
+    """Turns the values of one tool or kind into patterns. MISSING is one that says nothing."""
+
+    def __init__(
+        self,
+        values: GeneratedValues,
+        owner: str,
+        is_free: Callable[[FieldPath], bool] = lambda _: False,
+    ) -> None:
+        self._values, self._owner, self._is_free = values, owner, is_free
+
+    def of(self, value: Json, old: Json = MISSING, path: FieldPath = ()) -> Json:
+        """Return a pattern for all of a value, and for the fields of `old` that it lost."""
+        if value is MISSING or (path and self._is_free(path)):
+            return MISSING
+        if _has_dollar_keys(value):
+            return {"$literal": value}
+        if isinstance(value, dict):
+            fields = self._mapping(value, old, path, only_changes=False)
+            return fields if fields or not value else MISSING
+        if isinstance(value, list):
+            olds = dict(enumerate(old if isinstance(old, list) else ()))
+            items = (self.of(v, olds.get(i, MISSING), (*path, i)) for i, v in enumerate(value))
+            return [
+                {"$type": type_of(item), "$example": item} if pattern is MISSING else pattern
+                for item, pattern in zip(value, items, strict=True)
+            ]
+        name = next((step for step in reversed(path) if isinstance(step, str)), "")
+        return self._values.expected(value, Place(name, self._owner))
+
+    def changed(self, new: JsonObject, old: JsonObject, path: FieldPath) -> JsonObject:
+        return self._mapping(new, old, path, only_changes=True)
+
+    def _mapping(
+        self, new: JsonObject, old: Json, path: FieldPath, *, only_changes: bool
+    ) -> JsonObject:
+        old = old if isinstance(old, dict) else {}
+        fields: JsonObject = {}
+        pattern: Json
+        for name in new | old:
+            now, was, at = new.get(name, MISSING), old.get(name, MISSING), (*path, name)
+            if (only_changes and same(now, was)) or self._is_free(at) or name.startswith("$"):
+                continue
+            if now is MISSING:
+                pattern = {"$absent": True}
+            elif only_changes and all(map(_has_plain_fields, (now, was))):
+                pattern = self.changed(now, was, at) or MISSING
+            else:
+                pattern = self.of(now, was, at)
+                if pattern is MISSING and only_changes and old:
+                    # Left out, the change would count as one that nobody expected.
+                    pattern = {"$type": type_of(now), "$example": now}
+            if pattern is not MISSING:
+                fields[name] = pattern
+        return fields
+
+
+def _has_dollar_keys(value: Json) -> bool:
+    return isinstance(value, dict) and any(name.startswith("$") for name in value)
+
+
+def _has_plain_fields(value: Json) -> bool:
+    return isinstance(value, dict) and bool(value) and not _has_dollar_keys(value)

@@ -1,0 +1,68 @@
+# First written by `replayeval record` against the scripted stand-ins in stand_ins.py.
+format: 1
+state: {}
+found: {}
+runs:
+- given: {configs/billing: absent}
+  seal: 568563fe
+  steps:
+  - model:
+      api: openai-chat
+      settings: {model: gpt-5-mini, seed: 42}
+      system: You manage the configuration service. Look a config up before you change it.
+      tools: [get_config, create_config, set_timeout]
+      new_messages: [{user: Create billing}]
+      reply:
+        tool_calls:
+        - {id: call_920f74ef855c, name: create_config, args: {name: billing}, spelling: spaced}
+      envelope:
+        id: scripted-ba8e0e8416f2
+        created: 1798200534
+        model: scripted-stand-in
+        $drop: [usage]
+      usage: {seconds: 0.02}
+  - config:
+      request: POST /configs
+      json: {name: billing}
+      status: 201
+      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T12:08:54.812391+00:00'}
+      changes: {configs/billing: reply}
+      seal: 00000000-094371fc
+  - model:
+      new_messages:
+      - tool: call_920f74ef855c
+        result: {name: billing, timeout: 30, updated_at: '2026-12-25T12:08:54.812391+00:00'}
+      reply: {text: 'I created billing. Shall I configure it?'}
+      envelope: {id: scripted-2e61487b2f58}
+      usage: {seconds: 0.02}
+tools:
+  get_config:
+    type: function
+    function:
+      name: get_config
+      description: Look up a config.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
+        type: object
+  create_config:
+    type: function
+    function:
+      name: create_config
+      description: Create a config with the default settings.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
+        type: object
+  set_timeout:
+    type: function
+    function:
+      name: set_timeout
+      description: Set a config's timeout.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}, seconds: {type: integer}}
+        required: [name, seconds]
+        type: object

@@ -1,0 +1,74 @@
+"""`replayeval accept`."""
+
+from __future__ import annotations
+
+import itertools
+import sys
+from typing import Any
+
+import click
+
+from replayeval.authoring.accept_output import diff_lines, edited_suite, lines_to_paste, remarks
+from replayeval.authoring.accepting import accept
+from replayeval.authoring.proposals import Change
+from replayeval.authoring.yaml_editing import NotEditable
+from replayeval.cli import options
+from replayeval.cli.printing import counted, print_lines
+from replayeval.core.errors import InvalidFile, location
+from replayeval.runner.batch import open_batch
+from replayeval.runner.options import OFFLINE, Options
+from replayeval.runner.workers import Cancelled
+from replayeval.suite.source import SuiteSource
+
+
+@click.command("accept")
+@options.suites
+@options.selection
+@click.option("--replace", is_flag=True, help="Rewrite `calls` or `state` that a recording fails.")
+@click.option("--dry-run", is_flag=True, help="Show the diff, and write nothing.")
+def command(suites: tuple[str, ...], replace: bool, dry_run: bool, **selection: Any) -> None:
+    """Write expectations from what was recorded.
+
+    Replays each case offline, and adds the `calls` and `state` that it lacks. The rest of the file
+    stays as it is. Read the diff: it says what the agent did, which may not be what it should do.
+    For a Python suite, prints what to paste.
+
+    \b
+    Examples:
+      replayeval accept
+      replayeval accept --case configure --replace --dry-run
+
+    \b
+    Exit codes: 0 done, 1 a case was refused, 2 bad command or file, 3 a case needs recording.
+    """
+    try:
+        with open_batch(suites, OFFLINE, Options(**selection)) as batch:
+            by_project = itertools.groupby(batch.jobs, lambda job: job.project)
+            found = {project: accept(list(jobs), replace=replace) for project, jobs in by_project}
+    except Cancelled:
+        click.echo("interrupted; nothing was written", err=True)
+        sys.exit(130)
+    for project, acceptance in found.items():
+        if acceptance.changes:
+            _apply(project.source, acceptance.changes, dry_run)
+        else:
+            print_lines([f"nothing to add to {location(project.source.path)}"])
+        print_lines(remarks(project, acceptance), {"NOT": "red", "note": "yellow", "to": "yellow"})
+    sys.exit(min((a.exit_code for a in found.values() if a.exit_code), default=0))
+
+
+def _apply(source: SuiteSource, changes: list[Change], dry_run: bool) -> None:
+    name, cases = location(source.path), counted(len({c.index for c in changes}), "case")
+    if source.file is None:
+        print_lines([*lines_to_paste(source, changes), f"paste these into {name}: {cases}"])
+        return
+    try:
+        file = edited_suite(source, source.file, changes)
+    except NotEditable as error:
+        print_lines(lines_to_paste(source, changes))
+        hint = "Nothing was written. Paste the lines above, or spell the shared part out."
+        raise InvalidFile(error.path, error.cause, line=error.line, hint=hint) from None
+    print_lines(diff_lines(file), {"+": "green", "-": "red", "@@": "cyan"})
+    if not dry_run:
+        file.save()
+    print_lines(["", f"{'would write' if dry_run else 'wrote'} expectations for {cases} to {name}"])
