@@ -155,7 +155,9 @@ def test_state_and_its_comments_survive_recording_again(path):
     path.write_text("# About this case.\n" + path.read_text().replace("state: {}\n", mine))
     state = load_cassette(path).state
     save_cassette(path, Cassette([recording(mark="22")], state))
-    assert path.read_text().startswith(f"# About this case.\nformat: 1\n{mine}found:")
+    text = path.read_text()
+    assert text.startswith("# About this case.\nformat: 1\n")
+    assert (f"\n{mine}found:" in text, text.count("Yours to edit")) == (True, 1)
     save_cassette(path, Cassette([], {BILLING: "absent"}))
     assert load_cassette(path).state == {BILLING: "absent"}
 
@@ -221,3 +223,11 @@ def test_the_documented_cassette_is_what_would_be_written(tmp_path):
     cassette = load_cassette(tmp_path / "case.yaml")
     assert edited(cassette) == [False, False]
     assert yaml.safe_load(cassette_text(cassette)) == yaml.safe_load(text)
+
+
+def test_a_cassette_that_would_not_load_replaces_nothing(path):
+    deep = Response(200, {"content-type": "application/json"}, b"[" * 99 + b"]" * 99)
+    before = path.read_text()
+    with pytest.raises(InvalidFile, match="not written, since it would not load: nested"):
+        stored(path.parent, [HttpStep(Request("GET", "https://x.test/"), deep)])
+    assert path.read_text() == before

@@ -5,17 +5,19 @@ import copy
 import json
 import os
 import random
+from pathlib import Path
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from replayeval.cassette.equivalence import same_behaviour
+from replayeval.cassette.file import cassette_text
 from replayeval.cassette.importing import imported, read_exchanges
 from replayeval.cassette.layout import cassette_data, read_cassette
 from replayeval.cassette.patches import patch_between, patched
-from replayeval.cassette.recording import Cassette, ModelStep, Recording
+from replayeval.cassette.recording import Cassette, ModelStep, Recording, ServiceStep
 from replayeval.cassette.replay import ModelReplay
 from replayeval.cassette.spelling import spelled, spelling_of
 from replayeval.cassette.steps import scrubbed_call
@@ -23,16 +25,17 @@ from replayeval.cassette.transcript import model_calls, run_lines
 from replayeval.core import jsontext
 from replayeval.core.diff import same
 from replayeval.core.errors import InvalidFile, InvalidValue
-from replayeval.core.http import Response
+from replayeval.core.http import Request, Response
 from replayeval.core.redaction import Redactor
+from replayeval.core.yaml_reader import YamlFile
 from replayeval.providers.calls import ModelCall
 from replayeval.providers.events import Event
 from replayeval.providers.replies import read_reply
 from replayeval.providers.requests import tool_defaults, tool_results
 from replayeval.providers.streams import stream_of
-from tests.cassette.recordings import recording
+from tests.cassette.recordings import BILLING, recording
 from tests.cassette.test_import import DIALECTS
-from tests.core.strategies import quick, values
+from tests.core.strategies import quick, texts, values
 from tests.support import wire
 
 ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 40))
@@ -200,3 +203,24 @@ def test_arguments_keep_their_spelling(value, indent, escaped):
     spelling = spelling_of(text, parsed)
     assert spelled(parsed, spelling) == text
     assert spelling != text or indent in (3, "\t") or "\\u007f" in text
+
+
+@settings(quick, max_examples=60)
+@given(values, texts, st.sampled_from(wire.APIS))
+def test_any_value_survives_the_file(value, text, api):
+    document = {"value": value}
+    service = ServiceStep(
+        "s", Request("GET", "/"), Response.of_json(200, document), {BILLING: document}
+    )
+    asked = wire.request(
+        api, wire.user(text) + wire.results(api, ("a", jsontext.dumps([value]))), text
+    )
+    model = wire.step(api, asked, text, [("b", "create", document)])
+    written = cassette_text(Cassette([Recording([service, model], {BILLING: document})]))
+    (run,) = read_cassette(YamlFile(Path(), written).data).runs
+    assert (run.edited, run.steps[0].edited) == (False, False)
+    assert same(run.steps[0].changes[BILLING], document)
+    assert read_reply(run.steps[1].call) == read_reply(model.call)
+    replay = ModelReplay(run.steps[1:], Redactor())
+    assert replay.answer(api, asked)
+    assert replay.drift == []

@@ -13,6 +13,7 @@ from replayeval.core.diff import same
 from replayeval.core.errors import InvalidValue
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.yaml_writer import OneLine
 from replayeval.providers.calls import CHAT, Api, ModelCall
 from replayeval.providers.deltas import joined_events
 from replayeval.providers.events import STREAM_TYPE, Event, event_bytes, is_stream, parse_events
@@ -80,7 +81,7 @@ def _reply_data(
         if streamed != bool(call.request.get("stream")):
             data["streamed"] = streamed
         if patch := patch_between(expected, envelope):
-            data["envelope"] = patch
+            data["envelope"] = OneLine(patch)
         if any(tokens):
             data["usage"] = {"input_tokens": tokens[0], "output_tokens": tokens[1]}
         read_back = read_answer(call.api, call.request, data, 0, before)
@@ -131,8 +132,8 @@ def _usual_name(api: Api, data: Json) -> str:
 def _event_data(api: Api, event: Event) -> Json:
     name, data = event
     if name != _usual_name(api, data) or mapping(data).keys() == {"event", "data"}:
-        return {"event": name, "data": data}
-    return data
+        return OneLine(event=name, data=data)
+    return OneLine(data) if isinstance(data, dict) else data
 
 
 def _read_event(api: Api, entry: Json) -> Event:

@@ -31,7 +31,7 @@ class Counterparts:
         self._generated = {
             path.rpartition(".")[2] for paths in generated.values() for path in paths
         }
-        self._references = {kind.rpartition(".")[2].lower().rstrip("s")[:-1] for kind in generated}
+        self._kind_stems = {_stem(kind) for kind in generated}
         self._declared_references = {
             name for run in old.runs for given in run.given.values() for name in _id_fields(given)
         }
@@ -104,7 +104,7 @@ class Counterparts:
     def _may_hold_generated(self, key: str) -> bool:
         if not key or key in self._generated or key in self._declared_references:
             return True
-        is_named_for_kind = any(stem and stem in key.lower() for stem in self._references)
+        is_named_for_kind = any(stem and stem in key.lower() for stem in self._kind_stems)
         return is_named_for_kind or bool(_IDENTIFIER.search(key) or _REVISION_HEADER.search(key))
 
     def _alike_mappings(self, old: JsonObject, new: JsonObject) -> bool:
@@ -133,6 +133,11 @@ class Counterparts:
             for index, piece in enumerate(pieces)
         )
         return re.fullmatch(pattern, new) is not None
+
+
+def _stem(kind: str) -> str:
+    """Return what a kind's name shares with a field that refers to it: `polic` for policies."""
+    return re.sub(r"(?:ies|es|s)$", "", kind.rpartition(".")[2].lower())
 
 
 def _any_of(texts: set[str]) -> str:

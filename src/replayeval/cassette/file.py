@@ -17,6 +17,7 @@ from replayeval.core.jsontext import Json, JsonObject
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.core.yaml_writer import dump_yaml
 
+_STATE_HINT = "# Yours to edit: goes on top of the case's `given`, and survives re-recording."
 _TOOLS_HEADING = "\ntools:\n"
 _HEADING_COMMENTS = re.compile(r"(?:#.*\n|[ \t]*\n)*")
 _STATE_SECTION = re.compile(r"^(?:#.*\n)*state:.*\n(?:(?:[ \t#}].*)?\n)*", re.MULTILINE)
@@ -62,7 +63,7 @@ def _parse_tools(text: str) -> Json:
 
 
 def cassette_text(cassette: Cassette) -> str:
-    return dump_yaml(cassette_data(cassette))
+    return dump_yaml(cassette_data(cassette)).replace("\nstate:", f"\n{_STATE_HINT}\nstate:", 1)
 
 
 def save_cassette(path: Path, cassette: Cassette) -> None:
@@ -71,6 +72,10 @@ def save_cassette(path: Path, cassette: Cassette) -> None:
     if path.is_file():
         with contextlib.suppress(InvalidFile, InvalidValue):
             text = _with_users_text(path, text, read_text(path) + "\n", cassette)
+    try:
+        read_cassette(YamlFile(path, text).data)
+    except (InvalidFile, InvalidValue) as error:
+        raise InvalidFile(path, f"not written, since it would not load: {error.cause}") from None
     write_text(path, text)
 
 

@@ -51,6 +51,12 @@ def _calls(api: Api, message: JsonObject) -> list[tuple[Json, Json, Json]]:
     return [fields for part in parts if (fields := call_fields(api, part))]
 
 
+def shared_length(left: list[Json], right: list[Json]) -> int:
+    """Return how many items two conversations have in common at their start."""
+    pairs = enumerate(zip(left, right, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(left), len(right)))
+
+
 def message_entries(api: Api, messages: list[Json]) -> list[Json]:
     entries: list[Json] = []
     for message in messages:

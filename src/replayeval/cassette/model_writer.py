@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from replayeval.cassette.answer_format import answer_data
-from replayeval.cassette.message_format import ECHOES, message_entries
+from replayeval.cassette.message_format import ECHOES, message_entries, shared_length
 from replayeval.cassette.model_reader import ModelReader, Turn, system_key
 from replayeval.cassette.patches import patch_between
 from replayeval.cassette.recording import ModelStep
@@ -110,8 +110,8 @@ def _turn_of(call: ModelCall) -> Turn:
 def _changed_messages(base: Turn, turn: Turn, keys: list[str]) -> JsonObject:
     asked = _keys(base.messages)
     histories = {echo: asked + _keys(base.history(echo)[len(asked) :]) for echo in ECHOES}
-    echo = max(ECHOES, key=lambda echo: _shared(histories[echo], keys))
-    keeps = _shared(histories[echo], keys)
+    echo = max(ECHOES, key=lambda echo: shared_length(histories[echo], keys))
+    keeps = shared_length(histories[echo], keys)
     data: JsonObject = {} if echo == ECHOES[0] else {"echo": echo}
     if keeps < len(histories[echo]):
         data["keeps"] = keeps
@@ -122,8 +122,3 @@ def _changed_messages(base: Turn, turn: Turn, keys: list[str]) -> JsonObject:
 
 def _keys(messages: list[Json]) -> list[str]:
     return [jsontext.canonical(plain_message(message)) for message in messages]
-
-
-def _shared(left: list[str], right: list[str]) -> int:
-    pairs = enumerate(zip(left, right, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(left), len(right)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from replayeval.cassette.message_format import shared_length
 from replayeval.cassette.recording import Cassette, HttpStep, ModelStep, Recording, ServiceStep
 from replayeval.core import jsontext
 from replayeval.core.http import NoResponse, Request, Response
@@ -75,9 +76,7 @@ class _Conversation:
                 yield Line(label, text)
             self._setup[label] = text
         messages = [plain_message(message) for message in messages_of(call.api, call.request)]
-        pairs = enumerate(zip(self._asked, messages, strict=False))
-        shared = next((i for i, (a, b) in pairs if a != b), min(len(self._asked), len(messages)))
-        for message in mappings(messages[shared:]):
+        for message in mappings(messages[shared_length(self._asked, messages) :]):
             yield from (line for line in _said(call.api, message) if line not in self._replied)
         said = list(_assistant(reply.text, reply.tool_calls))
         self._asked, self._replied = messages, set(said)
