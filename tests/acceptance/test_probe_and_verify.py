@@ -40,7 +40,16 @@ def recorded(rest_project, rest, model_server):
     model_server.script = reweigh
     rest.add("/routes", name="theirs", weight=9)
     resources = {name: RESOURCES[name] for name in ("configs", "routes")}
-    rest_project.write("replayeval.yaml", rest_suite(REWEIGH, service={"resources": resources, "generated": {"updated_at": {"style": "time", "when": "write", "like": 1700000000}}}))
+    rest_project.write(
+        "replayeval.yaml",
+        rest_suite(
+            REWEIGH,
+            service={
+                "resources": resources,
+                "generated": {"updated_at": {"style": "time", "when": "write", "like": 1700000000}},
+            },
+        ),
+    )
     assert rest_project.record().code == 0
     rest_project.live = {n: v for n, v in rest_project.live.items() if n.startswith("CONFIG_")}
     return rest_project

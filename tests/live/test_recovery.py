@@ -214,3 +214,37 @@ def test_undo_waits_for_a_request_in_flight(rest, tmp_path):
         assert session.undo() == []
     assert answer.result().response.status == 201
     assert rest.items == {}
+
+
+def test_another_suites_unfinished_journal_blocks_the_same_service(rest, tmp_path):
+    with session_on(rest, tmp_path) as session:
+        session.case("config").seed(at("configs/a"), "exists")
+        abandon(session)
+    journal_in(tmp_path).rename(journal_in(tmp_path).with_stem("other"))
+    with pytest.raises(UsageError, match='suite named "other"'), session_on(rest, tmp_path):
+        pass
+    with RestService() as elsewhere, session_on(elsewhere, tmp_path):
+        pass
+
+
+def test_losing_a_race_for_a_name_leaves_the_winner_alone(rest, tmp_path):
+    with session_on(rest, tmp_path) as session:
+        case = session.case("config")
+        case.seed(at("configs/first"), "exists")
+        rest.fail("POST /configs", lambda: rest.add("/configs", name="a"))
+        assert send(case, "POST /configs", {"name": "a"}).response.status == 409
+        assert session.undo() == []
+    assert rest.items.keys() == {"/configs/a"}
+
+
+def test_a_lookalike_of_an_unanswered_create_is_named_and_not_deleted(rest, tmp_path):
+    with session_on(rest, tmp_path) as session:
+        case = session.case("config")
+        case.seed(at("routes/first"), "exists")
+        rest.fail("POST /routes", "drop")
+        send(case, "POST /routes", {"name": "checkout", "weight": 1})
+        abandon(session)
+    theirs = rest.add("/routes", name="checkout", weight=9)
+    [left] = restore_on(rest, tmp_path).left
+    assert f"/routes/{theirs['id']}" in left
+    assert list(rest.items.values()) == [theirs]

@@ -62,7 +62,7 @@ class Access:
         if entry.holds is None:
             return {entry: None}
         borrowed = entry.before is not None
-        others = self._remote.descendants(entry.ref)
+        others = self._remote.descendants(entry.ref, all_or_fail=borrowed)
         if borrowed:
             self._require_remakeable(entry)
             pointing = referrers(self._remote, entry.ref)

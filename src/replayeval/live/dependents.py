@@ -49,7 +49,7 @@ def can_be_remade(remote: Remote, item: Ref, body: Json) -> bool:
     """Whether an item can be deleted and created again with nothing else lost."""
     return not (
         remote.routes[item.kind].serial
-        or remote.children(item)
+        or remote.children(item, all_or_fail=True)
         or referrers(remote, item)
         or undeclared_children(remote, item, body)
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import itertools
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -121,11 +122,16 @@ class Guard:
     def _named_items(self, item: Ref, fields: Document) -> Iterator[Ref]:
         """Yield the other items that a body or a query names, as a rename or a move does."""
         layout = self._routes[item.kind]
-        outer = zip(layout.parameters[:-1], item.ids, strict=False)
-        collection = Ref(item.kind, tuple(as_id(fields.get(name)) or id for name, id in outer))
-        other = collection.item(layout.id_in(fields) or item.ids[-1])
-        if other != item and not is_ambiguous(layout.url(other)):
-            yield other
+        named = [
+            *([as_id(fields.get(name))] for name in layout.parameters[:-1]),
+            layout.ids_in(fields),
+        ]
+        choices = (
+            dict.fromkeys([id, *filter(None, ids)]) for id, ids in zip(item.ids, named, strict=True)
+        )
+        for ids in itertools.product(*choices):
+            if ids != item.ids and not is_ambiguous(layout.url(Ref(item.kind, ids))):
+                yield Ref(item.kind, ids)
 
     def _creating(self, request: Request, collection: Ref) -> Iterator[Intents]:
         layout = self._routes[collection.kind]

@@ -9,7 +9,7 @@ from __future__ import annotations
 import contextlib
 import itertools
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from replayeval.core import jsontext
+from replayeval.core.diff import same
 from replayeval.core.errors import InvalidFile, UsageError, location
 from replayeval.core.files import portable_name
 from replayeval.core.jsontext import Json, JsonObject
@@ -54,12 +55,20 @@ class Entry:
     """The random name that shows it to be ours, whatever else it holds."""
     number: int = 0
 
+    @property
+    def is_untouched(self) -> bool:
+        return not self.unanswered and same(self.holds, self.before)
+
 
 class Journal:
     """Entering it takes the suite's lock, and reads what an earlier command left."""
 
-    def __init__(self, directory: Path, suite: str) -> None:
-        self.path = directory / f"{portable_name(suite)}.journal"
+    @classmethod
+    def of_suite(cls, directory: Path, suite: str) -> Journal:
+        return cls(directory / f"{portable_name(suite)}.journal")
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
         self.entries: dict[int, Entry] = {}
         self.services: dict[str, tuple[str, Routes]] = {}
         """The base URL and the layouts that each service's entries were made under."""
@@ -89,6 +98,16 @@ class Journal:
 
     def __exit__(self, *_: object) -> None:
         self._lock.release()
+
+    def unfinished_for(self, bases: Collection[str]) -> Path | None:
+        """Return this journal if it has entries, or another suite's for one of these services."""
+        if self.entries:
+            return self.path
+        for path in sorted(set(self.path.parent.glob("*.journal")) - {self.path}):
+            with contextlib.suppress(UsageError), Journal(path) as other:  # Unless it is in use.
+                if any(other.services[e.service][0] in bases for e in other.entries.values()):
+                    return path
+        return None
 
     @contextlib.contextmanager
     def undoing(self) -> Iterator[None]:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
-from replayeval.core.diff import MISSING, same
+from replayeval.core.diff import same
 from replayeval.core.http import NoResponse, Request, Response
-from replayeval.core.jsontext import Json, dumps
+from replayeval.core.jsontext import Json
 from replayeval.live.bodies import json_in, possible_ids
+from replayeval.live.creation import named_in_answer, newcomers
 from replayeval.live.errors import Refusal, Unavailable
 from replayeval.live.journal import Entry, Journal
 from replayeval.live.layout import Ref
-from replayeval.live.ownership import carries, foreign_change
+from replayeval.live.ownership import foreign_change, written_fields
 from replayeval.live.remote import Remote, is_scratch
 from replayeval.live.signals import signals_delayed
 from replayeval.live.wire import PAUSES, is_transient, pause
@@ -80,19 +81,18 @@ class Ledger:
         with signals_delayed():
             self._write_ahead(intents)
             response = send(request)
-            outcome = _outcome(response)
             for entry in intents:
                 entry.confirmed = isinstance(response, Response) and response.status in (201, 202)
-                if outcome == "rejected":
+                if _is_rejection(response):
                     entry.unanswered.pop()
                     self.journal.update(entry)
             for entry, sent in intents.items():
                 if not self.routes.is_item(entry.ref):
                     self._identify(entry, response, [each.ref for each in intents])
-                elif outcome == "rejected":
-                    self.refresh(entry)
-                else:
-                    self._read_back(entry, sent, applied=outcome == "applied")
+                elif not _is_rejection(response):
+                    self._read_back(entry, sent, final=_is_final(response))
+                elif self.refresh(entry) and entry.is_untouched:
+                    self.journal.close(entry)  # Someone else got there first.
             return response
 
     def write_own(self, request: Request, intents: Intents) -> Reply:
@@ -113,9 +113,10 @@ class Ledger:
         if not self.routes.is_item(entry.ref):
             self._identify(entry, None, [])
             return None
-        body = self.remote.read(entry.ref)
-        change = foreign_change(self.routes[entry.ref.kind], entry, body)
+        layout, body = self.routes[entry.ref.kind], self.remote.read(entry.ref)
+        change = foreign_change(layout, entry, body)
         if change is None:
+            entry.written = written_fields(layout, entry, entry.unanswered, body)
             if not same(body, entry.holds):
                 del entry.unanswered[:1]
             self._accept(entry, body)
@@ -161,15 +162,15 @@ class Ledger:
                 entry.unanswered.pop()
             raise
 
-    def _read_back(self, entry: Entry, sent: Document | None, *, applied: bool) -> None:
+    def _read_back(self, entry: Entry, sent: Document | None, *, final: bool) -> None:
         body = self.remote.read(entry.ref)
         if entry.confirmed and entry.holds is None and sent is not None:
             for seconds in PAUSES[1:3]:  # Reads may lag behind writes.
                 if body is None:
                     pause(seconds)
                     body = self.remote.read(entry.ref)
-            applied = applied and body is not None
-        if applied or not same(body, entry.holds):
+            final = final and body is not None
+        if final or not same(body, entry.holds):
             entry.unanswered.pop()
         self._accept(entry, body, sent)
 
@@ -178,11 +179,7 @@ class Ledger:
         appeared = entry.holds is None and body is not None
         unchanged = same(body, entry.holds)
         entry.holds = body
-        document = layout.document(body)
-        ours = [
-            name for name in sent or {} if same((sent or {})[name], document.get(name, MISSING))
-        ]
-        entry.written = sorted({*entry.written, *ours})
+        entry.written = written_fields(layout, entry, [sent], body)
         if entry.before is None and body is None and not entry.unanswered:
             self.journal.close(entry)
         elif sent is not None or not unchanged:
@@ -193,89 +190,72 @@ class Ledger:
 
     def _note_children(self, entry: Entry) -> None:
         with self.remote.off_the_record():
-            lists = [self.remote.members(each) for each in self.routes.collections_under(entry.ref)]
-        entry.came_with = [self.routes.url(child) for listed in lists for child in listed or ()]
+            children = self.remote.children(entry.ref, all_or_fail=False)
+        entry.came_with = list(map(self.routes.url, children))
         if entry.came_with:
             self.journal.update(entry)
 
     def _identify(self, entry: Entry, response: Reply | None, named: list[Ref]) -> None:
-        """Find what a POST made, from its answer or else by what is new in the collection."""
-        answered = response is not None and _outcome(response) == "applied"
+        """Turn a create's entry into its item's, or close it if it turns out to need none."""
         made = None
         if entry.unanswered and isinstance(response, Response) and response.ok:
-            made = self._named_in_answer(entry, response, named)
+            made = self._from_answer(entry, response, named)
         if entry.unanswered and not made:
-            made = self._new_in_list(entry, answered=answered)
+            made = self._from_list(entry, response)
         if made and not self.entry_for(made[0]):
             entry.ref, entry.known = made[0], None
-            sent = entry.unanswered.pop()
+            sent = entry.unanswered[-1]
             entry.unanswered.clear()
             self._accept(entry, made[1], sent)
-        elif made or not entry.unanswered or (answered and not entry.confirmed):
+            return
+        if made:
             entry.unanswered.clear()
-            self.journal.close(entry)
-        else:
-            self.journal.update(entry)
+        elif entry.unanswered and response and not entry.confirmed and _is_final(response):
+            entry.unanswered.pop()
+        (self.journal.update if entry.unanswered else self.journal.close)(entry)
 
-    def _named_in_answer(
+    def _from_answer(
         self, entry: Entry, response: Response, named: list[Ref]
     ) -> tuple[Ref, Json] | None:
-        layout = self.routes[entry.ref.kind]
-        items = [entry.ref.item(id) for id in possible_ids(layout, json_in(response))]
-        link = self.remote.wire.relative(
-            response.headers.get("location", ""), layout.url(entry.ref)
-        )
-        located = self.routes.match(link) if link else None
-        if located and located.collection == entry.ref and layout.is_item(located):
-            items.insert(0, located)
-        for item in items:
+        for place, item in enumerate(named_in_answer(self.remote, entry.ref, response)):
             if (own := self.entry_for(item)) and own.holds is not None:
                 if item not in named:
-                    self._accept(own, self.remote.read(item))
+                    self.take_side_effects([own])
                 return item, own.holds
-            was_there = not entry.confirmed if entry.known is None else item.ids[-1] in entry.known
-            if was_there and entry.known is not None and item == items[0] and not entry.scratch:
-                self.beyond_undo.append(
-                    f"{self.service}: POST {layout.url(entry.ref)} answered with "
-                    f"{layout.url(item)}, which was already there and may have been overwritten"
-                )
-                return None
-            if not was_there and (body := self._read_guess(item)) is not None:
+            is_new = entry.confirmed if entry.known is None else item.ids[-1] not in entry.known
+            if is_new and (body := self.remote.try_to_read(item)) is not None:
                 return item, body
+            if entry.known and not (is_new or place or entry.confirmed):
+                self.beyond_undo.append(
+                    f"{self.service}: POST {self.routes.url(entry.ref)} answered with "
+                    f"{self.routes.url(item)}, which was there before and may be overwritten"
+                )
+                break
         return None
 
-    def _new_in_list(self, entry: Entry, *, answered: bool) -> tuple[Ref, Json] | None:
-        if entry.known is None:
-            return None
-        layout, sent = self.routes[entry.ref.kind], entry.unanswered[-1] or {}
-        known = set(entry.known)
-        matches = []
-        for listed in self.remote.documents(entry.ref) or ():
-            ids = possible_ids(layout, listed)
-            if not ids or ids[0] in known or not carries(layout, listed, sent):
-                continue
-            reads = ((item, self._read_guess(item)) for item in map(entry.ref.item, ids))
-            item, body = next((read for read in reads if read[1] is not None), (entry.ref, None))
-            document = layout.document(body)
-            shares = (
-                entry.scratch in dumps(body) if entry.scratch else sent.keys() & document.keys()
-            )
-            if body is not None and (answered or shares) and carries(layout, document, sent):
-                matches.append((item, body))
-        unclaimed = [match for match in matches if not self.entry_for(match[0])]
-        twins = [e for e in self.entries if (e.ref, e.unanswered[-1:]) == (entry.ref, [sent])]
-        if len(unclaimed) > len(twins):
-            urls = ", ".join(layout.url(item) for item, _ in unclaimed)
-            raise Refusal(f"cannot tell which of {urls} is ours")
-        return next(iter(unclaimed or (matches if entry.confirmed else ())), None)
-
-    def _read_guess(self, item: Ref) -> Json:
-        """Read by a value that may not be the id at all, so that errors only mean no."""
-        response = self.remote.wire.get(self.routes.url(item))
-        return json_in(response) if response.ok and response.body else None
+    def _from_list(self, entry: Entry, response: Reply | None) -> tuple[Ref, Json] | None:
+        """Without a response the POST is long past, and others have had time to make its like."""
+        answered = isinstance(response, Response) and response.ok
+        found = newcomers(self.remote, entry, answered=answered)
+        free = [each for each in found if not self.entry_for(each.item)]
+        fitting = [each for each in free if each.intact] or (free if response else [])
+        same_post = (entry.ref, entry.unanswered[-1:])
+        twins = [each for each in self.entries if (each.ref, each.unanswered[-1:]) == same_post]
+        if len(fitting) > len(twins) or (free and not fitting):
+            urls = " or ".join(self.routes.url(each.item) for each in fitting or free)
+            raise Refusal(f"a create got no answer, and there is no telling if it made {urls}")
+        made = fitting or (found if entry.confirmed else [])
+        return (made[0].item, made[0].body) if made else None
 
 
-def _outcome(response: Reply) -> str:
-    if isinstance(response, NoResponse) or response.status >= 500 or response.status in (202, 408):
-        return "unsure"
-    return "applied" if response.ok or response.status in (302, 303) else "rejected"
+def _is_rejection(response: Reply) -> bool:
+    return (
+        isinstance(response, Response)
+        and 304 <= response.status < 500
+        and not is_transient(response)
+    )
+
+
+def _is_final(response: Reply) -> bool:
+    """Whether the service is done with a request, so that no effect can come later."""
+    return isinstance(response, Response) and response.status not in (202, 408, 502, 504)

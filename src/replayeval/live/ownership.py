@@ -11,7 +11,11 @@ from replayeval.live.layout import Layout
 from replayeval.service.fields import steps
 from replayeval.service.state import Document
 
-_TIME = re.compile(r"(?i)updated|modified|created|changed|accessed|^_?etag$|timestamp|^[cm]time$")
+_TIME = re.compile(
+    r"(?i)(?:updated|modified|created|changed|accessed)[_-]?(?:at|on|by|time|date|ts|utc)?$"
+    r"|(?:update|create|creation|modify|modification)[_-]?(?:time|timestamp|date)$"
+    r"|last[_-]?update$|^_?(?:etag|timestamp|ts|[cm]time)$"
+)
 _COUNTER = re.compile(r"(?i)(?:version|revision|^_?rev|generation|index|count)$")
 _PROGRESS = re.compile(r"(?i)status|state|phase|ready|health")
 
@@ -64,6 +68,16 @@ def unlike(layout: Layout, entry: Entry, wanted: Json, body: Json) -> list[Diffe
     ]
     old, new = (_stable_outside(layout, each) for each in (wanted, body))
     return inside + list(differences(old, new))
+
+
+def written_fields(
+    layout: Layout, entry: Entry, sent: list[Document | None], body: Json
+) -> list[str]:
+    """Return the fields that hold values of ours, counting these writes."""
+    document = layout.document(body)
+    pairs = (pair for fields in sent for pair in (fields or {}).items())
+    taken = (name for name, value in pairs if same(value, document.get(name, MISSING)))
+    return sorted({*entry.written, *taken})
 
 
 def field_names(found: list[Difference]) -> str:

@@ -56,6 +56,11 @@ class Remote:
             return None
         raise self._unusable(url, response)
 
+    def try_to_read(self, item: Ref) -> Json:
+        """Like `read`, where a rejection only means no, as for a value that may not be an id."""
+        response = self.wire.get(self.routes.url(item))
+        return json_in(response) if response.ok and response.body else None
+
     def proper_name(self, item: Ref, body: Json) -> Ref:
         """Return an item under its own id: a service may answer to several spellings of it."""
         layout = self.routes[item.kind]
@@ -64,7 +69,7 @@ class Remote:
             return item
         other = item.collection.item(id)
         with self.off_the_record():
-            return other if json_in(self.wire.get(layout.url(other))) == body else item
+            return other if self.try_to_read(other) == body else item
 
     def documents(self, collection: Ref) -> list[Document] | None:
         """Return what a list shows over all its pages, or None if the service has no such list."""
@@ -112,13 +117,18 @@ class Remote:
             for item, listed in members.items()
         }
 
-    def children(self, item: Ref) -> list[Ref]:
+    def children(self, item: Ref, *, all_or_fail: bool) -> list[Ref]:
+        members = self.required_members if all_or_fail else self.members
         collections = self.routes.collections_under(item)
-        return [child for each in collections for child in self.required_members(each)]
+        return [child for collection in collections for child in members(collection) or ()]
 
-    def descendants(self, item: Ref) -> list[Ref]:
+    def descendants(self, item: Ref, *, all_or_fail: bool) -> list[Ref]:
         """Return everything nested under an item, children before their parents."""
-        return [ref for child in self.children(item) for ref in (*self.descendants(child), child)]
+        return [
+            ref
+            for child in self.children(item, all_or_fail=all_or_fail)
+            for ref in (*self.descendants(child, all_or_fail=all_or_fail), child)
+        ]
 
     def _settle_id_field(self, collection: Ref, documents: list[Document]) -> None:
         """Where items have both a `name` and an `id`, say, find out which one the path takes."""
@@ -142,16 +152,20 @@ class Remote:
             links = next_pages(url, response, len(items), pages)
             if not links:
                 return list(items.values())
-            known, ended = len(items), False
-            for link in filter(None, [self.wire.relative(link, url) for link in links]):
+            known, reached_the_end = len(items), False
+            for link in links:
+                # Behind a proxy a link's path may be wrong too, while its query is right.
+                link = self.wire.relative(link, url) or f"{url.split('?')[0]}?{link.split('?')[-1]}"
                 response = self.wire.get(link)
                 page = read_page(layout, json_in(response)) if response.ok else None
                 items.update((canonical(item), item) for item in (page.items if page else ()))
-                ended = ended or (len(links) == 1 and page is not None and not page.items)
-                if len(items) > known or ended:
+                reached_the_end = reached_the_end or (page is not None and not page.items)
+                if len(items) > known:
                     url = link
                     break
             else:
+                if reached_the_end:
+                    return list(items.values())
                 break
         raise Unavailable(f"GET {layout.url(collection)} has more pages than could be followed")
 

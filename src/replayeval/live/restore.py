@@ -25,7 +25,7 @@ def restore(
 
     A connection is used only if it leads where the journal's writes went.
     """
-    with Journal(directory, suite) as journal, ExitStack() as stack, signals_held():
+    with Journal.of_suite(directory, suite) as journal, ExitStack() as stack, signals_held():
         ledgers = {}
         for name, (base, routes) in journal.services.items():
             if name in connections and connections[name].base == base:

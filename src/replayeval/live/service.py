@@ -34,3 +34,7 @@ class LiveService:
         self.claims = Claims(connection.base)
         self.lock = lock
         self.checks: dict[str, list[Exchange]] = {}
+
+    def close(self) -> None:
+        self.claims.release()
+        self.ledger.remote.wire.close()

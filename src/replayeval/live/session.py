@@ -5,6 +5,7 @@ from __future__ import annotations
 import signal
 import threading
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 from replayeval.core.errors import UsageError, location
@@ -29,7 +30,7 @@ class LiveSession:
         suite: str,
         services: Mapping[str, tuple[Connection, ServiceDescription]],
     ) -> None:
-        self._journal = Journal(directory, suite)
+        self._journal = Journal.of_suite(directory, suite)
         self._lock = threading.RLock()
         self._services = {
             name: LiveService(connection, description, self._journal, self._lock)
@@ -43,24 +44,24 @@ class LiveSession:
         """What the latest undo could not put back."""
 
     def __enter__(self) -> LiveSession:
-        self._journal.__enter__()
-        if self._journal.entries:
-            self._journal.__exit__()
-            raise UsageError(
-                "an earlier live command did not finish undoing its changes "
-                f"({location(self._journal.path)})\n  Run: replayeval restore"
-            )
+        with ExitStack() as stack:
+            stack.enter_context(self._journal)
+            wires = [service.ledger.remote.wire for service in self._services.values()]
+            if path := self._journal.unfinished_for([wire.connection.base for wire in wires]):
+                suite = "" if path == self._journal.path else f' with the suite named "{path.stem}"'
+                raise UsageError(
+                    "an earlier live command did not finish undoing its changes "
+                    f"({location(path)})\n  Run: replayeval restore{suite}"
+                )
+            for service in self._services.values():
+                stack.callback(service.close)
+            self._cleanup = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        try:
+        with self._cleanup:
             if self._needs_undo:
                 self.undo()
-        finally:
-            for service in self._services.values():
-                service.claims.release()
-                service.ledger.remote.wire.close()
-            self._journal.__exit__()
 
     def check_given(self, service: str, given: Given) -> None:
         """Raise `UsageError` if seeding this would touch what it must not. Only reads."""

@@ -93,6 +93,9 @@ class _Undo:
                 raise Refusal("it may have been created, and there is no list to find it in")
             self._journal.close(entry)
             return
+        if entry.is_untouched:
+            self._journal.close(entry)
+            return
         with ledger.remote.off_the_record():
             body = ledger.remote.read(entry.ref)
         change = foreign_change(ledger.routes[entry.ref.kind], entry, body)
@@ -123,7 +126,7 @@ class _Undo:
 
     def _remove(self, ledger: Ledger, entry: Entry) -> None:
         with ledger.remote.off_the_record():
-            children = [] if entry.scratch else ledger.remote.children(entry.ref)
+            children = [] if entry.scratch else ledger.remote.children(entry.ref, all_or_fail=False)
         urls = [url for url in map(ledger.routes.url, children) if url not in entry.came_with]
         if urls:
             raise Refusal(f"left alone, as deleting it could take {', '.join(urls[:3])} with it")

@@ -20,6 +20,7 @@ class View:
         self._documents: dict[Ref, Document] = {}
         self._touched: set[Ref] = set()
         self._keys: dict[Ref, str] = {}
+        self._holders: dict[tuple[Ref, str], Ref] = {}
         self.found: State = {}
 
     def snapshot(self) -> State:
@@ -77,7 +78,7 @@ class View:
         whole = False
         for item, listed in (self._remote.by_id(collection, page.items) or {}).items():
             if item not in self._touched and item not in self._documents:
-                read = listed if whole else self._remote.read(item)
+                read = listed if whole else self._remote.try_to_read(item) or listed
                 whole = same(self._routes[item.kind].document(read), listed)
                 self.meet(item, read)
 
@@ -87,14 +88,20 @@ class View:
         document = layout.document(body)
         key = layout.key_in(document)
         if key and key not in (self._keys.get(item), plain_key(self._keys.get(item, ""))):
-            taken = {
-                self._keys.get(other)
-                for other in self._documents
-                if other != item and other.collection == item.collection
-            }
             numbered = (f"{key}#{number}" for number in itertools.count(2))
-            self._keys[item] = next(k for k in itertools.chain([key], numbered) if k not in taken)
+            free = (k for k in itertools.chain([key], numbered) if not self._is_taken(item, k))
+            self._keys[item] = next(free)
+        self._holders[item.collection, self._keys.get(item, item.ids[-1])] = item
         return document
+
+    def _is_taken(self, item: Ref, key: str) -> bool:
+        return self._holder(item.collection, key) not in (None, item)
+
+    def _holder(self, collection: Ref, key: str) -> Ref | None:
+        """Return the item that was last seen under a key, unless it is gone or renamed."""
+        item = self._holders.get((collection, key))
+        is_there = item and item in self._documents and self._keys.get(item, item.ids[-1]) == key
+        return item if is_there else None
 
     def collection_of(self, address: Address) -> Ref | None:
         """Return where an address would be, or None if its parent cannot be found by its key."""
@@ -112,13 +119,8 @@ class View:
         collection, key = self.collection_of(address), address.keys[-1]
         if collection is None:
             return []
-        seen = [
-            item
-            for item in self._documents
-            if item.collection == collection and self._keys.get(item, item.ids[-1]) == key
-        ]
-        if seen:
-            return seen
+        if seen := self._holder(collection, key):
+            return [seen]
         if not self._routes[address.kind].key:
             item = collection.item(key)
             return [] if self._remote.read(item) is None else [item]

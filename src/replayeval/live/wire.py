@@ -153,7 +153,8 @@ class Wire:
                 extensions=timeout,
             )
             with unintercepted():
-                return _received(self._client.send(outgoing, stream=True))
+                response = self._client.send(outgoing, stream=True)
+                return _received(response, time.monotonic() + self.connection.timeout)
         except (httpx.RequestError, httpx.InvalidURL) as error:
             # A protocol error's text can quote a header, and so a credential.
             quotable = isinstance(error, httpx.NetworkError) and str(error)
@@ -161,7 +162,8 @@ class Wire:
             return NoResponse("timeout" if isinstance(error, httpx.TimeoutException) else "dropped")
 
 
-def _received(response: httpx.Response) -> Response:
+def _received(response: httpx.Response, deadline: float) -> Response:
+    """A body that never ends is cut, or it would keep undo waiting."""
     import httpx
 
     body = bytearray()
@@ -169,8 +171,8 @@ def _received(response: httpx.Response) -> Response:
     try:
         for chunk in response.iter_bytes():
             body += chunk
-            if len(body) > limits.BODY_BYTES:
-                raise Unavailable(f"an answer is larger than {limits.BODY_BYTES >> 20} MB")
+            if cut := len(body) > limits.BODY_BYTES or time.monotonic() > deadline:
+                break
     except httpx.RequestError:
         cut = True
     finally:
