@@ -226,7 +226,7 @@ def test_a_chain_stays_replayable_where_its_state_allows(recorded):
     project = recorded(script=converse, cases=chain(given={"configs/billing": "exists"}))
     assert accepted(project) == [
         {"calls": [], "state": {}},
-        {"state": {"configs/billing": "exists"}},
+        {"state": {"configs/billing": {"timeout": 30}}},
         CONFIGURE["expect"],
     ]
     assert "replayeval accept --case create, and then replayeval record" in refused(project, 0)
@@ -263,3 +263,18 @@ def test_the_example_comes_back_from_its_recordings(kinto_project):
     states = [expect["state"] for expect in accepted(kinto_project)]
     assert {"configs/billing": {"timeout": 60}} in states
     assert {"routes/checkout": {"config": "billing"}} in states
+
+
+def test_no_secret_reaches_the_suite_or_the_diff(rest_project, model_server):
+    password = "planted-password-7c1e"
+    rest_project.edit(
+        "tools.py", '{"timeout": timeout}', '{"note": "uses " + os.environ["CONFIG_TOKEN"]}'
+    )
+    model_server.script = in_turn(SET, request("PATCH", "/configs/billing", password=password), "")
+    rest_project.write(SUITE, rest_suite(BARE))
+    assert rest_project.record().code == 0
+    outcome = rest_project.cli("accept", env=rest_project.live)
+    assert outcome.code == 0 and rest_project.run().code == 0
+    written = outcome.output + rest_project.read(SUITE)
+    assert "note: uses redacted-" in written
+    assert password not in written and rest_project.live["CONFIG_TOKEN"] not in written

@@ -165,3 +165,13 @@ def test_a_python_suite_is_checked_too(project):
     suite["cases"][2]["expect"] = {"state": {}}
     project.write("suite.py", f"from replayeval import Suite\nsuite = Suite(**{suite!r})")
     assert_says(found(project, "warning", "suite.py"), 'does nothing would pass "missing"')
+
+
+def test_a_suite_of_services_alone_serves_tests_beside_its_folder(workspace):
+    workspace.write("evals/replayeval.yaml", "name: a\nservices: {config: {url: '${URL}'}}")
+    workspace.write("evals/fixtures/tested.yaml", "state: {}")
+    workspace.write("tests/test_a.py", "pytest.mark.replayeval('evals', given='tested')")
+    workspace.write("evals/cassettes/a/_tests/test_a/test_b.yaml", "format: 1\nruns: []")
+    assert found(workspace, "warning", "evals") == []
+    workspace.write("evals/cassettes/a/_tests/test_a/test_b.yaml", "format: 1")
+    assert_says(found(workspace, "error", "evals"), "runs is missing")

@@ -61,8 +61,8 @@ class _Checker:
                     load_service_file(source.directory / service.file)
         with findings.collecting():
             self._check_project(Project(source, Options()))
-        for path in orphans.cassette_files(source.cassette_folder):
-            if path not in self._cassettes_read:
+        for path in source.cassette_folder.rglob("*.y*ml"):
+            if path not in self._cassettes_read and path.parent.name != "_services":
                 with findings.collecting():
                     load_cassette(path)
         if not self._damaged:  # A case that could not be read may be the one that owns them.
@@ -71,7 +71,7 @@ class _Checker:
 
     def _check_project(self, project: Project) -> None:
         suite, findings = self._source.suite, self._findings
-        if not suite.cases:
+        if not suite.cases and not suite.services:  # Services alone serve ordinary tests.
             findings.warn(self._source.error(("cases",), "the suite has no cases"))
         planner = project.planner
         tracks: list[str | None] = [*suite.tracks] or [None]

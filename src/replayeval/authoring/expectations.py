@@ -86,10 +86,11 @@ class Expectations:
         return _Patterns(self._values, address.kind, is_free).changed(new, old, ())
 
     def _chosen(self, address: Address, document: Document) -> Document:
-        """Return a new resource without what its address says or the service adds unasked."""
+        """Return a new resource without what its address says or the service alone decides."""
         kind = self._catalog.kind(address)
         naming = {kind.key, kind.id_field, "id", *kind.parameters}
-        unasked = {*kind.defaults, *kind.derived} - self._sent_names
+        # A default that clients can set stays: a broken tool might start to set it.
+        unasked = {*kind.derived, *kind.defaults.keys() - kind.accepts.keys()} - self._sent_names
         return {
             name: value
             for name, value in document.items()

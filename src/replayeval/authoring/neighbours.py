@@ -25,7 +25,9 @@ def mentions(source: SuiteSource) -> list[set[str]]:
     Python is read and never run, so a name that it computes is missed.
     """
     found = []
-    for path in _python_files(source.directory):
+    # Tests often lie beside the suite's folder, in the project that the command is run from.
+    above = [Path.cwd()] if Path.cwd() in source.directory.parents[:2] else []
+    for path in {path for root in (source.directory, *above) for path in _python_files(root)}:
         with contextlib.suppress(InvalidFile, SyntaxError, ValueError):
             if "replayeval" in (text := read_text(path)):
                 nodes = (n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Constant))

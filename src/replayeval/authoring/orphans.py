@@ -12,7 +12,7 @@ from replayeval.core.yaml_reader import YamlFile
 from replayeval.suite.source import SuiteSource
 
 
-def cassette_files(folder: Path) -> list[Path]:
+def _cassette_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.suffix in (".yaml", ".yml"))
 
 
@@ -21,7 +21,7 @@ def orphaned_recordings(source: SuiteSource, mentions: list[set[str]]) -> Iterat
     as_files = [set(map(portable_name, names)) for names in mentions]
     namesakes = [names for names in as_files if folder.name in names]
     cases = {portable_name(case.name) for case in source.suite.cases}
-    for path in cassette_files(folder):
+    for path in _cassette_files(folder):
         name, _, model = path.stem.partition("@")
         case, _, track = name.partition("+")
         if path.suffix == ".yml" and path.with_suffix(".yaml").exists():
@@ -34,7 +34,7 @@ def orphaned_recordings(source: SuiteSource, mentions: list[set[str]]) -> Iterat
         elif cause := _variant_mistake(source, track, model):
             yield _orphan(path, cause, "Delete or rename it.")
     services = {source.service_file(name) for name in source.suite.services}
-    for path in cassette_files(folder / "_services"):
+    for path in _cassette_files(folder / "_services"):
         if path not in services and not namesakes:
             yield _orphan(path, "no service has this file", "Delete or rename it.")
     for other in sorted(folder.parent.glob("*")):
@@ -59,7 +59,7 @@ def _variant_mistake(source: SuiteSource, track: str, model: str) -> str:
 
 def _holds_cassettes(folder: Path) -> bool:
     """vcrpy's plugins keep folders under cassettes/ too."""
-    for path in cassette_files(folder)[:1]:
+    for path in _cassette_files(folder)[:1]:
         with contextlib.suppress(InvalidFile):
             data = YamlFile(path).data
             return isinstance(data, dict) and {"format", "runs"} <= data.keys()

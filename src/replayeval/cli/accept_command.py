@@ -52,7 +52,8 @@ def command(suites: tuple[str, ...], replace: bool, dry_run: bool, **selection: 
         if acceptance.changes:
             _apply(project.source, acceptance.changes, dry_run)
         else:
-            print_lines([f"nothing to add to {location(project.source.path)}"])
+            outcome = "nothing was written to" if acceptance.refusals else "nothing to add to"
+            print_lines([f"{outcome} {location(project.source.path)}"])
         print_lines(remarks(project, acceptance), {"NOT": "red", "note": "yellow", "to": "yellow"})
     sys.exit(min((a.exit_code for a in found.values() if a.exit_code), default=0))
 

@@ -52,7 +52,8 @@ class SuiteSource:
         if self.file is not None:
             return self.file.error(where, cause, hint)
         if where[:1] == ("cases",) and len(where) > 1:
-            cause = f'in case "{self.suite.cases[int(where[1])].name}": {cause}'
+            name = f'"{self.suite.cases[int(where[1])].name}"'
+            cause = cause if name in cause else f"in case {name}: {cause}"
         return InvalidFile(self.path, cause, hint=hint)
 
     @contextlib.contextmanager

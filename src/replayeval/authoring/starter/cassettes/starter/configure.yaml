@@ -1,5 +1,6 @@
 # First written by `replayeval record` against the scripted stand-ins in stand_ins.py.
 format: 1
+# Yours to edit: goes on top of the case's `given`, and survives re-recording.
 state: {}
 found: {}
 runs:
@@ -9,8 +10,8 @@ runs:
       name: billing
       timeout: 10
       owner: payments
-      updated_at: '2026-12-25T12:08:55.663060+00:00'
-  seal: a6edab73
+      updated_at: '2026-12-25T12:20:03.583101+00:00'
+  seal: 5f09ca51
   steps:
   - model:
       api: openai-chat
@@ -24,52 +25,45 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set the timeout of billing to 60'}
       reply:
-        tool_calls: [{id: call_fa899147d751, name: get_config, args: {name: billing}, spelling: spaced}]
-      envelope:
-        id: scripted-09e65037184a
-        created: 1798200535
-        model: scripted-stand-in
-        $drop: [usage]
-      usage: {seconds: 0.02}
+        tool_calls: [{id: call_a41914403bc0, name: get_config, args: {name: billing}, spelling: spaced}]
+      envelope: {id: scripted-2d46b884e110, created: 1798201203, model: scripted-stand-in, $drop: [usage]}
   - config:
       request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T12:08:55.663060+00:00'}
-      seal: 37548ae4-7a4384ea
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T12:20:03.583101+00:00'}
+      seal: 7eff5733-7e25b47f
   - model:
       new_messages:
-      - tool: call_fa899147d751
+      - tool: call_a41914403bc0
         result:
           name: billing
           timeout: 10
           owner: payments
-          updated_at: '2026-12-25T12:08:55.663060+00:00'
+          updated_at: '2026-12-25T12:20:03.583101+00:00'
       reply:
         tool_calls:
-        - id: call_6053dc948027
+        - id: call_8a99fde6ab4a
           name: set_timeout
           args: {name: billing, seconds: 60}
           spelling: spaced
-      envelope: {id: scripted-42455ac256a7}
-      usage: {seconds: 0.01}
+      envelope: {id: scripted-50b32f8c9306}
   - config:
       request: PATCH /configs/billing
       json: {timeout: 60}
       status: 200
-      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T12:08:55.787402+00:00'}
+      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T12:20:03.604502+00:00'}
       changes: {configs/billing: reply}
-      seal: 37548ae4-8c2965f6
+      seal: 7eff5733-5ef004fd
   - model:
       new_messages:
-      - tool: call_6053dc948027
+      - tool: call_8a99fde6ab4a
         result:
           name: billing
           timeout: 60
           owner: payments
-          updated_at: '2026-12-25T12:08:55.787402+00:00'
+          updated_at: '2026-12-25T12:20:03.604502+00:00'
       reply: {text: The timeout of billing is now 60 seconds.}
-      envelope: {id: scripted-29675cfc3895}
-      usage: {seconds: 0.02}
+      envelope: {id: scripted-2e80d9d003a8}
 tools:
   get_config:
     type: function

@@ -1,5 +1,6 @@
 # First written by `replayeval record` against the scripted stand-ins in stand_ins.py.
 format: 1
+# Yours to edit: goes on top of the case's `given`, and survives re-recording.
 state: {}
 found: {}
 runs:
@@ -14,27 +15,21 @@ runs:
       new_messages: [{user: Create billing}]
       reply:
         tool_calls:
-        - {id: call_920f74ef855c, name: create_config, args: {name: billing}, spelling: spaced}
-      envelope:
-        id: scripted-ba8e0e8416f2
-        created: 1798200534
-        model: scripted-stand-in
-        $drop: [usage]
-      usage: {seconds: 0.02}
+        - {id: call_1d60b5dc5e09, name: create_config, args: {name: billing}, spelling: spaced}
+      envelope: {id: scripted-25d9e713aa2d, created: 1798201203, model: scripted-stand-in, $drop: [usage]}
   - config:
       request: POST /configs
       json: {name: billing}
       status: 201
-      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T12:08:54.812391+00:00'}
+      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T12:20:03.475867+00:00'}
       changes: {configs/billing: reply}
-      seal: 00000000-094371fc
+      seal: 00000000-1f7f85d6
   - model:
       new_messages:
-      - tool: call_920f74ef855c
-        result: {name: billing, timeout: 30, updated_at: '2026-12-25T12:08:54.812391+00:00'}
+      - tool: call_1d60b5dc5e09
+        result: {name: billing, timeout: 30, updated_at: '2026-12-25T12:20:03.475867+00:00'}
       reply: {text: 'I created billing. Shall I configure it?'}
-      envelope: {id: scripted-2e61487b2f58}
-      usage: {seconds: 0.02}
+      envelope: {id: scripted-d95309f877d7}
 tools:
   get_config:
     type: function

@@ -1,5 +1,6 @@
 # First written by `replayeval record` against the scripted stand-ins in stand_ins.py.
 format: 1
+# Yours to edit: goes on top of the case's `given`, and survives re-recording.
 state: {}
 found: {}
 runs:
@@ -13,23 +14,17 @@ runs:
       tools: [get_config, create_config, set_timeout]
       new_messages: [{user: Set the timeout of search to 5}]
       reply:
-        tool_calls: [{id: call_ffd470805416, name: get_config, args: {name: search}, spelling: spaced}]
-      envelope:
-        id: scripted-ae0369d25b5a
-        created: 1798200536
-        model: scripted-stand-in
-        $drop: [usage]
-      usage: {seconds: 0.01}
+        tool_calls: [{id: call_f20148bf9fb6, name: get_config, args: {name: search}, spelling: spaced}]
+      envelope: {id: scripted-f903f667fba1, created: 1798201203, model: scripted-stand-in, $drop: [usage]}
   - config:
       request: GET /configs/search
       status: 404
       reply: {error: not found}
       seal: 00000000-0e22fd11
   - model:
-      new_messages: [{tool: call_ffd470805416, result: error 404}]
+      new_messages: [{tool: call_f20148bf9fb6, result: error 404}]
       reply: {text: 'There is no config called search. Shall I create it?'}
-      envelope: {id: scripted-2f4fe9432ad2}
-      usage: {seconds: 0.02}
+      envelope: {id: scripted-3d4cfd57b0fe}
 tools:
   get_config:
     type: function

@@ -9,7 +9,7 @@ learned:
       path: /configs/{name}
       id: name
       id_pattern: '[A-Za-z0-9][A-Za-z0-9_-]*'
-      generated: {updated_at: {style: time, when: write, like: '2026-12-25T12:08:54.812391+00:00'}}
+      generated: {updated_at: {style: time, when: write, like: '2026-12-25T12:20:03.583101+00:00'}}
       defaults: {timeout: 30}
       nulls: [keep, remove, ignore]
       accepts: {name: {}, owner: {}, timeout: {}}
@@ -25,41 +25,41 @@ learned:
         missing: {status: 404, body: {error: not found}}
         list: {status: 200, body: '{{items}}'}
         created: {status: 201, body: '{{item}}'}
-checksums: fe2e0ab2fa fa4ad4702b abcb06cefc 4b3e3f5bd9 c185200579 a15ce1a56b 38e1bd905e 11b80d905e 11d06d905e 1179580348 8ae78e0c41 97b0020549 cb9f142371 0a12f42371 4455e42371 263e742371 2a45942371 514b360977 5821fe2ef2 42a5ee0c41 2083920549 956f5e0c41 68cdccdff6 76b9ae9eed 4119567785 825896b123
+checksums: fe2e0ab2fa fa4ad4702b abcb06cefc 4b3e3dcb79 c185200579 a15ce1a56b 38e1bd905e 11b80d905e 11d06d905e 1179580348 8ae78e0c41 97b0020549 cb9f142371 0a12f42371 4455e42371 263e742371 2a45942371 514b360977 5821fe2ef2 42a5ee0c41 2083920549 956f5e0c41 68cdccdff6 76b9ae9eed 4119567785 825896b123
 evidence:
   case configure:
     from: suite
-    checksum: f6ff7607
+    checksum: 2e9ddc8a
     exchanges:
     - {request: GET /configs/billing, status: 404, reply: {error: not found}}
     - {request: GET /configs, status: 200, reply: []}
     - request: POST /configs
       json: {name: billing, timeout: 10, owner: payments}
       status: 201
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T12:08:55.663060+00:00'}
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T12:20:03.583101+00:00'}
     - request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T12:08:55.663060+00:00'}
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T12:20:03.583101+00:00'}
     - request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T12:08:55.663060+00:00'}
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T12:20:03.583101+00:00'}
     - request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T12:08:55.663060+00:00'}
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T12:20:03.583101+00:00'}
     - request: PATCH /configs/billing
       json: {timeout: 60}
       status: 200
-      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T12:08:55.787402+00:00'}
+      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T12:20:03.604502+00:00'}
     - request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T12:08:55.787402+00:00'}
+      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T12:20:03.604502+00:00'}
     - request: DELETE /configs/billing
       status: 200
-      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T12:08:55.787402+00:00'}
+      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T12:20:03.604502+00:00'}
     - {request: GET /configs/billing, status: 404, reply: {error: not found}}
   case create:
     from: suite
-    checksum: '08876500'
+    checksum: 1410ad0c
     exchanges:
     - {request: GET /configs/billing, status: 404, reply: {error: not found}}
     - {request: GET /configs, status: 200, reply: []}
@@ -69,13 +69,13 @@ evidence:
     - request: POST /configs
       json: {name: billing}
       status: 201
-      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T12:08:54.812391+00:00'}
+      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T12:20:03.475867+00:00'}
     - request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T12:08:54.812391+00:00'}
+      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T12:20:03.475867+00:00'}
     - request: DELETE /configs/billing
       status: 200
-      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T12:08:54.812391+00:00'}
+      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T12:20:03.475867+00:00'}
     - {request: GET /configs/billing, status: 404, reply: {error: not found}}
   case missing:
     from: suite
@@ -85,71 +85,71 @@ evidence:
     - {request: GET /configs/search, status: 404, reply: {error: not found}}
   check configs:
     from: suite
-    checksum: 1d888a1e
+    checksum: 204d7a73
     exchanges:
     - {request: GET /configs, status: 200, reply: []}
     - {request: GET /configs, status: 200, reply: []}
-    - {request: GET /configs/replayeval-13a6139a, status: 404, reply: {error: not found}}
+    - {request: GET /configs/replayeval-5b2102f8, status: 404, reply: {error: not found}}
     - {request: GET /configs, status: 200, reply: []}
     - request: POST /configs
-      json: {name: replayeval-5ac05c5a}
+      json: {name: replayeval-b9fef08c}
       status: 201
-      reply: {name: replayeval-5ac05c5a, timeout: 30, updated_at: '2026-12-25T12:08:54.371411+00:00'}
-    - request: GET /configs/replayeval-5ac05c5a
+      reply: {name: replayeval-b9fef08c, timeout: 30, updated_at: '2026-12-25T12:20:03.418329+00:00'}
+    - request: GET /configs/replayeval-b9fef08c
       status: 200
-      reply: {name: replayeval-5ac05c5a, timeout: 30, updated_at: '2026-12-25T12:08:54.371411+00:00'}
-    - request: GET /configs/replayeval-5ac05c5a
+      reply: {name: replayeval-b9fef08c, timeout: 30, updated_at: '2026-12-25T12:20:03.418329+00:00'}
+    - request: GET /configs/replayeval-b9fef08c
       status: 200
-      reply: {name: replayeval-5ac05c5a, timeout: 30, updated_at: '2026-12-25T12:08:54.371411+00:00'}
-    - request: DELETE /configs/replayeval-5ac05c5a
+      reply: {name: replayeval-b9fef08c, timeout: 30, updated_at: '2026-12-25T12:20:03.418329+00:00'}
+    - request: DELETE /configs/replayeval-b9fef08c
       status: 200
-      reply: {name: replayeval-5ac05c5a, timeout: 30, updated_at: '2026-12-25T12:08:54.371411+00:00'}
-    - {request: GET /configs/replayeval-5ac05c5a, status: 404, reply: {error: not found}}
+      reply: {name: replayeval-b9fef08c, timeout: 30, updated_at: '2026-12-25T12:20:03.418329+00:00'}
+    - {request: GET /configs/replayeval-b9fef08c, status: 404, reply: {error: not found}}
     - {request: GET /configs, status: 200, reply: []}
     - request: POST /configs
-      json: {name: replayeval-116a804a}
+      json: {name: replayeval-4a2ca895}
       status: 201
-      reply: {name: replayeval-116a804a, timeout: 30, updated_at: '2026-12-25T12:08:54.494658+00:00'}
-    - request: GET /configs/replayeval-116a804a
+      reply: {name: replayeval-4a2ca895, timeout: 30, updated_at: '2026-12-25T12:20:03.434528+00:00'}
+    - request: GET /configs/replayeval-4a2ca895
       status: 200
-      reply: {name: replayeval-116a804a, timeout: 30, updated_at: '2026-12-25T12:08:54.494658+00:00'}
+      reply: {name: replayeval-4a2ca895, timeout: 30, updated_at: '2026-12-25T12:20:03.434528+00:00'}
     - request: GET /configs
       status: 200
-      reply: [{name: replayeval-116a804a, timeout: 30, updated_at: '2026-12-25T12:08:54.494658+00:00'}]
+      reply: [{name: replayeval-4a2ca895, timeout: 30, updated_at: '2026-12-25T12:20:03.434528+00:00'}]
     - request: POST /configs
-      json: {name: replayeval-e4b13cd9}
+      json: {name: replayeval-596075c7}
       status: 201
-      reply: {name: replayeval-e4b13cd9, timeout: 30, updated_at: '2026-12-25T12:08:54.548182+00:00'}
-    - request: GET /configs/replayeval-e4b13cd9
+      reply: {name: replayeval-596075c7, timeout: 30, updated_at: '2026-12-25T12:20:03.441080+00:00'}
+    - request: GET /configs/replayeval-596075c7
       status: 200
-      reply: {name: replayeval-e4b13cd9, timeout: 30, updated_at: '2026-12-25T12:08:54.548182+00:00'}
+      reply: {name: replayeval-596075c7, timeout: 30, updated_at: '2026-12-25T12:20:03.441080+00:00'}
     - request: GET /configs
       status: 200
       reply:
-      - {name: replayeval-116a804a, timeout: 30, updated_at: '2026-12-25T12:08:54.494658+00:00'}
-      - {name: replayeval-e4b13cd9, timeout: 30, updated_at: '2026-12-25T12:08:54.548182+00:00'}
+      - {name: replayeval-4a2ca895, timeout: 30, updated_at: '2026-12-25T12:20:03.434528+00:00'}
+      - {name: replayeval-596075c7, timeout: 30, updated_at: '2026-12-25T12:20:03.441080+00:00'}
     - request: POST /configs
-      json: {name: replayeval-0b448b5c}
+      json: {name: replayeval-4721a709}
       status: 201
-      reply: {name: replayeval-0b448b5c, timeout: 30, updated_at: '2026-12-25T12:08:54.604988+00:00'}
-    - request: GET /configs/replayeval-0b448b5c
+      reply: {name: replayeval-4721a709, timeout: 30, updated_at: '2026-12-25T12:20:03.448067+00:00'}
+    - request: GET /configs/replayeval-4721a709
       status: 200
-      reply: {name: replayeval-0b448b5c, timeout: 30, updated_at: '2026-12-25T12:08:54.604988+00:00'}
+      reply: {name: replayeval-4721a709, timeout: 30, updated_at: '2026-12-25T12:20:03.448067+00:00'}
     - request: GET /configs
       status: 200
       reply:
-      - {name: replayeval-116a804a, timeout: 30, updated_at: '2026-12-25T12:08:54.494658+00:00'}
-      - {name: replayeval-e4b13cd9, timeout: 30, updated_at: '2026-12-25T12:08:54.548182+00:00'}
-      - {name: replayeval-0b448b5c, timeout: 30, updated_at: '2026-12-25T12:08:54.604988+00:00'}
-    - request: DELETE /configs/replayeval-0b448b5c
+      - {name: replayeval-4a2ca895, timeout: 30, updated_at: '2026-12-25T12:20:03.434528+00:00'}
+      - {name: replayeval-596075c7, timeout: 30, updated_at: '2026-12-25T12:20:03.441080+00:00'}
+      - {name: replayeval-4721a709, timeout: 30, updated_at: '2026-12-25T12:20:03.448067+00:00'}
+    - request: DELETE /configs/replayeval-4721a709
       status: 200
-      reply: {name: replayeval-0b448b5c, timeout: 30, updated_at: '2026-12-25T12:08:54.604988+00:00'}
-    - {request: GET /configs/replayeval-0b448b5c, status: 404, reply: {error: not found}}
-    - request: DELETE /configs/replayeval-e4b13cd9
+      reply: {name: replayeval-4721a709, timeout: 30, updated_at: '2026-12-25T12:20:03.448067+00:00'}
+    - {request: GET /configs/replayeval-4721a709, status: 404, reply: {error: not found}}
+    - request: DELETE /configs/replayeval-596075c7
       status: 200
-      reply: {name: replayeval-e4b13cd9, timeout: 30, updated_at: '2026-12-25T12:08:54.548182+00:00'}
-    - {request: GET /configs/replayeval-e4b13cd9, status: 404, reply: {error: not found}}
-    - request: DELETE /configs/replayeval-116a804a
+      reply: {name: replayeval-596075c7, timeout: 30, updated_at: '2026-12-25T12:20:03.441080+00:00'}
+    - {request: GET /configs/replayeval-596075c7, status: 404, reply: {error: not found}}
+    - request: DELETE /configs/replayeval-4a2ca895
       status: 200
-      reply: {name: replayeval-116a804a, timeout: 30, updated_at: '2026-12-25T12:08:54.494658+00:00'}
-    - {request: GET /configs/replayeval-116a804a, status: 404, reply: {error: not found}}
+      reply: {name: replayeval-4a2ca895, timeout: 30, updated_at: '2026-12-25T12:20:03.434528+00:00'}
+    - {request: GET /configs/replayeval-4a2ca895, status: 404, reply: {error: not found}}
