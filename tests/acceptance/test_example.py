@@ -15,7 +15,7 @@ OWN_AGENT = """
     import json
 
     import openai
-    from example import tools
+    import tools
 
     client = openai.AsyncOpenAI()
     SCHEMAS = [
@@ -82,6 +82,7 @@ def test_cassettes_are_short():
 def test_records_leaves_no_trace_and_replays(kinto_project, kinto, model_server, agent):
     if agent == "own":
         kinto_project.write("agent.py", OWN_AGENT)
+        kinto_project.write("tools.py", kinto_project.read("example/tools.py"))
         suite = re.sub(r"(?m)^(system|tools):.*\n", "", kinto_project.read("replayeval.yaml"))
         kinto_project.write(
             "replayeval.yaml", suite.replace("model: openai:gpt-5-mini", "agent: agent.py:run")
@@ -113,6 +114,7 @@ def test_python_form_records_the_same_cassettes(shipped, kinto_project):
     assert len((ROOT / "conversation.py").read_text().splitlines()) < 40
     three = dict.fromkeys(CASES[:3], "pass")
     assert shipped.run("conversation.py:suite").verdicts == three
+    shipped.record("--force")  # Kinto's answers name the user, who is another one here.
     again = shipped.record("conversation.py:suite", "--force")
     assert again.verdicts == three, again
     assert {case["recording"] for case in again.cases.values()} == {"unchanged"}

@@ -33,9 +33,11 @@ AGENT = """
             if not (calls := message.get("tool_calls")):
                 return message["content"]
             await asyncio.sleep(0.001)
-            work = [globals()[c["function"]["name"]](**json.loads(c["function"]["arguments"])) for c in calls]
+            wanted = [call["function"] for call in calls]
+            work = [globals()[f["name"]](**json.loads(f["arguments"])) for f in wanted]
             for call, result in zip(calls, await asyncio.gather(*work)):
-                messages.append({"role": "tool", "tool_call_id": call["id"], "content": json.dumps(result)})
+                told = {"tool_call_id": call["id"], "content": json.dumps(result)}
+                messages.append({"role": "tool", **told})
 """
 ON_A_THREAD = """
     async def send(*request):
@@ -65,7 +67,8 @@ CLIENTS = {
     + """
     def blocking(method, url, body):
         headers = {**AUTH, "Content-Type": "application/json"}
-        request = urllib.request.Request(url, body and json.dumps(body).encode(), headers, method=method)
+        data = body and json.dumps(body).encode()
+        request = urllib.request.Request(url, data, headers, method=method)
         return json.load(urllib.request.urlopen(request))
     """,
     "aiohttp": """
@@ -148,7 +151,9 @@ def test_parallel_writes_in_another_order_get_the_same_ids(project, model_server
 
 def test_more_model_turns_than_recorded_is_stale_even_if_swallowed(project):
     project.record()
-    again = 'try: await send("POST", MODEL, {"model": "m", "messages": messages})\n            except: pass\n            return'
+    again = """try: await send("POST", MODEL, {"model": "m", "messages": messages})
+            except: pass
+            return"""
     project.edit("agent.py", 'return message["content"]', f'{again} message["content"]')
     outcome = project.run("--allow-stale")
     assert outcome.verdicts == {"configure": "stale"}
@@ -157,14 +162,15 @@ def test_more_model_turns_than_recorded_is_stale_even_if_swallowed(project):
 
 def test_an_unused_turn_is_stale(project):
     project.record()
-    project.edit("agent.py", "json.dumps(result)})", 'json.dumps(result)})\n        return "Done."')
+    project.edit("agent.py", "**told})", '**told})\n        return "Done."')
     outcome = project.run()
     assert outcome.verdicts == {"configure": "stale"}
     assert "1 recorded model turn went unused" in outcome.output
 
 
 def test_volatile_text_is_not_drift(project):
-    prompt = 'async def run(messages):\n    messages.insert(0, {"role": "system", "content": os.environ["NOW"]})'
+    prompt = """async def run(messages):
+    messages.insert(0, {"role": "system", "content": os.environ["NOW"]})"""
     project.edit("agent.py", "async def run(messages):", prompt)
     project.live["NOW"] = "Today is 2026-01-05."
     project.record()

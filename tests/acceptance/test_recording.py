@@ -118,7 +118,7 @@ def test_a_cassette_that_does_not_load_is_named_and_left_alone(project):
     broken = project.read(CASSETTE)
     for outcome in (project.run(), project.record("--force")):
         assert outcome.code == 2
-        assert f"{CASSETTE}:4: an unresolved merge conflict" in outcome.output
+        assert f"{CASSETTE}:5: an unresolved merge conflict" in outcome.output
     assert project.read(CASSETTE) == broken
 
 
@@ -235,11 +235,11 @@ def test_two_services_with_a_kind_of_the_same_name(project, rest, model_server):
         }
         project.write("replayeval.yaml", suite)
         project.live["BACKUP"] = second.url
-        read = Call("request", {"method": "GET", "path": "backup"})
+        read = Call("request", {"method": "GET", "path": "backup/configs/billing"})
         project.edit(
             "tools.py",
             "    response = api",
-            '    path = path.replace("backup", os.environ["BACKUP"] + "/configs/billing")\n    response = api',
+            '    path = path.replace("backup", os.environ["BACKUP"])\n    response = api',
         )
         model_server.script = in_turn(
             [Call("configure", {"name": "billing", "timeout": 60}), read], "Done."

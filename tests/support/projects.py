@@ -83,7 +83,7 @@ def kinto_project(workspace, kinto, model_server):
     """The shipped example without its cassettes, with Kinto and the scripted model up."""
     for name in ("replayeval.yaml", "conversation.py", "example/tools.py"):
         workspace.write(name, (ROOT / name).read_text())
-    shutil.copytree(ROOT / "fixtures", workspace.path / "fixtures")
+    shutil.copytree(ROOT / "fixtures", workspace.path / "fixtures", dirs_exist_ok=True)
     model_server.script = script
     bucket = prepare_bucket(kinto.bucket_url, kinto.headers["Authorization"])
     workspace.live = {**model_server.env, **bucket}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import yaml
 
@@ -14,6 +15,8 @@ _WIDTH = 110
 _OLD_RULES = yaml.resolver.Resolver()
 _FLOAT = "tag:yaml.org,2002:float"
 _UNUSUAL_BREAK = re.compile("[\r\x85\u2028\u2029]")
+_RARE_CHARACTER = re.compile("[\ud800-\U0010ffff\x00]")
+_FastDumper = getattr(yaml, "CDumper", yaml.Dumper)
 
 
 class OneLine(dict[str, Json]):
@@ -29,7 +32,10 @@ def dump_yaml(value: Json) -> str:
         yaml.DocumentEndEvent(),
         yaml.StreamEndEvent(),
     ]
-    text: str = yaml.emit(events, allow_unicode=True, width=1 << 30)
+    # The C emitter is ten times as fast, but escapes emoji and cannot take a lone surrogate.
+    scalars = (event.value for event in events if isinstance(event, yaml.ScalarEvent))
+    dumper = yaml.Dumper if any(map(_RARE_CHARACTER.search, scalars)) else _FastDumper
+    text: str = yaml.emit(events, Dumper=dumper, allow_unicode=True, width=1 << 30)
     return text
 
 
@@ -72,6 +78,7 @@ def _scalar(value: Json) -> yaml.ScalarEvent:
     return yaml.ScalarEvent(None, None, (_reads_as_text(value), True), value, style=style)
 
 
+@lru_cache(maxsize=4096)
 def _reads_as_text(text: str) -> bool:
     return isinstance(plain_scalar(text), str) and _old_tag(text).endswith(":str")
 

@@ -159,7 +159,7 @@ class Attempt:
             calls=transcript.observed_calls(self._project.suite.read_only),
             before=before,
             after=after,
-            generated=self.stage.generated_fields() if expect.checks_state else {},
+            generated=self.stage.generated_fields(before, after) if expect.checks_state else {},
             ids={a: self._id_in(a, document) for a, document in (before | after).items()},
             tool_defaults=transcript.tool_defaults() if expect.calls else {},
             model_calls=transcript.model_calls,

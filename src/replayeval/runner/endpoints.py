@@ -80,10 +80,11 @@ class Endpoints:
         )
 
     def ignores_host(self, name: str, port: int | None) -> bool:
+        names = _LOOPBACK if name in _LOOPBACK else (name,)
         return any(
             fnmatchcase(spelling, pattern.lower().rpartition("://")[2])
             for pattern in self._ignore
-            for spelling in (name, f"{name}:{port}")
+            for spelling in (*names, *(f"{alias}:{port}" for alias in names))
         )
 
 

@@ -21,9 +21,8 @@ from replayeval.core.validation import validate
 from replayeval.runner.attempt import Attempt
 from replayeval.runner.case_result import case_result, unrecorded
 from replayeval.runner.guest_attempt import GuestAttempt
-from replayeval.runner.live_stage import check_given, live_session
 from replayeval.runner.project import Job, Project
-from replayeval.runner.recording import LiveRecorder, found_by
+from replayeval.runner.recording import LiveRecorder, found_by, open_recorder
 from replayeval.runner.replaying import mock_setting, stored_cassette
 from replayeval.runner.result import CaseResult
 from replayeval.runner.saving import save
@@ -135,14 +134,9 @@ class GuestCase:
 
 @contextlib.contextmanager
 def live_recorder(cases: Sequence[GuestCase]) -> Iterator[LiveRecorder]:
-    """Open the live services for some cases of one suite, which must then take turns.
-
-    Raises `UsageError`, with nothing written, if one of them is given what is not ours.
-    """
-    with _termination_as_interrupt(), live_session(cases[0].job.project) as session:
-        for case in cases:
-            check_given(case.job, case.cassette.state, session)
-        yield LiveRecorder(session, [])
+    planned = [(case.job, case.cassette) for case in cases]
+    with _termination_as_interrupt(), open_recorder(planned, []) as recorder:
+        yield recorder
 
 
 @contextlib.contextmanager

@@ -8,7 +8,7 @@ from replayeval.core.http import Exchange
 from replayeval.live.case import LiveCase
 from replayeval.live.connection import Connection
 from replayeval.live.session import LiveSession
-from replayeval.runner import evidence
+from replayeval.runner.evidence import Evidence, declared_kinds
 from replayeval.runner.project import Job, Project
 from replayeval.runner.stage import Stage
 from replayeval.service.state import Given, State, with_ids
@@ -43,7 +43,7 @@ def connections(project: Project) -> dict[str, Connection]:
 def live_session(project: Project) -> LiveSession:
     # The guard goes by what people declared. A kind that was only learned is not theirs to write.
     services = {
-        name: (connection, evidence.declared_kinds(project, name))
+        name: (connection, declared_kinds(project, name))
         for name, connection in connections(project).items()
     }
     return LiveSession(project.source.directory / STATE_FOLDER, project.suite.name, services)
@@ -62,9 +62,11 @@ class LiveStage(Stage):
     live = True
     backends: dict[str, LiveCase]
 
-    def __init__(self, job: Job, state: Given, session: LiveSession) -> None:
+    def __init__(
+        self, job: Job, state: Given, session: LiveSession, evidence: Evidence | None = None
+    ) -> None:
         """`state` is the cassette's, and goes on top of the case's `given`."""
-        self._job, self._session = job, session
+        self._job, self._session, self._evidence = job, session, evidence
         self.catalog = job.project.catalog
         self._declared = stacked(self.catalog, job.planned.given, state)
         self.given = {}
@@ -94,6 +96,8 @@ class LiveStage(Stage):
             for service, case in self.backends.items()
         }
 
-    def generated_fields(self) -> Mapping[str, frozenset[str]]:
+    def generated_fields(self, before: State, after: State) -> Mapping[str, frozenset[str]]:
+        if self._evidence is None:
+            return super().generated_fields(before, after)
         # On a first recording, only this very run can say which fields the service makes up.
-        return evidence.preview(self._job.project, self.histories()).generated_fields
+        return self._evidence.generated_fields(self.histories(), before, after)

@@ -59,9 +59,8 @@ def run_in_processes(
                 signalled = True
                 for worker in workers.values():
                     worker.terminate()  # They inherit the handler that turns this into the flag.
-            for receiver in wait(busy, timeout=0.1):
-                if not _receive(receiver, progress):  # type: ignore[arg-type]
-                    busy.remove(receiver)  # type: ignore[arg-type]
+            ready = wait(busy, timeout=0.1)
+            busy = [pipe for pipe in busy if pipe not in ready or _receive(pipe, progress)]
     finally:
         gc.unfreeze()
         for receiver, worker in workers.items():

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from replayeval.cassette.recording import Cassette
 from replayeval.core.errors import ReplayEvalError
 from replayeval.live.session import LiveSession
-from replayeval.runner import evidence
 from replayeval.runner.attempt import Attempt
 from replayeval.runner.batch import LIVE_MODEL_JOBS, Batch, require_keys
+from replayeval.runner.evidence import Evidence
 from replayeval.runner.live_stage import LiveStage, check_given, live_session
-from replayeval.runner.project import Job, Project
+from replayeval.runner.project import Job
 from replayeval.runner.replaying import replay, retried, stored_cassette, with_live_model
 from replayeval.runner.result import CaseResult
 from replayeval.runner.saving import save
@@ -41,7 +41,7 @@ def record_batch(batch: Batch, *, service_live: bool) -> None:
         if batch.result.not_undone:
             break
         if service_live and project.suite.services:
-            _record_live(batch, project, list(jobs), cassettes)
+            _record_live(batch, list(jobs), cassettes)
         else:
             batch.run(list(jobs), on_mock, batch.options.jobs or LIVE_MODEL_JOBS)
 
@@ -63,13 +63,9 @@ def _count(job: Job, old: Cassette) -> int:
     return job.repeat or len(old.runs) or 1
 
 
-def _record_live(
-    batch: Batch, project: Project, jobs: list[Job], cassettes: Mapping[int, Cassette]
-) -> None:
-    with live_session(project) as session:
-        for job in jobs:
-            check_given(job, cassettes[job.position].state, session)
-        recorder = LiveRecorder(session, batch.result.not_undone)
+def _record_live(batch: Batch, jobs: list[Job], cassettes: Mapping[int, Cassette]) -> None:
+    planned = [(job, cassettes[job.position]) for job in jobs]
+    with open_recorder(planned, batch.result.not_undone) as recorder:
         try:
             batch.run(jobs, lambda job: recorder.record(job, cassettes[job.position]), width=1)
         except ReplayEvalError:
@@ -77,9 +73,28 @@ def _record_live(
                 raise
 
 
+@contextlib.contextmanager
+def open_recorder(
+    planned: Sequence[tuple[Job, Cassette]], not_undone: list[str]
+) -> Iterator[LiveRecorder]:
+    """Open the live services for some cases of one suite, which must then take turns.
+
+    Raises `UsageError`, with nothing written, if one of them is given what is not ours.
+    """
+    project = planned[0][0].project
+    with live_session(project) as session:
+        for job, cassette in planned:
+            check_given(job, cassette.state, session)
+        evidence = Evidence(project)
+        try:
+            yield LiveRecorder(session, evidence, not_undone)
+        finally:
+            evidence.save()
+
+
 class LiveRecorder:
-    def __init__(self, session: LiveSession, not_undone: list[str]) -> None:
-        self._session, self.not_undone = session, not_undone
+    def __init__(self, session: LiveSession, evidence: Evidence, not_undone: list[str]) -> None:
+        self._session, self._evidence, self.not_undone = session, evidence, not_undone
 
     def record(self, job: Job, old: Cassette) -> CaseResult:
         attempts: list[Attempt] = []
@@ -96,7 +111,7 @@ class LiveRecorder:
     @contextlib.contextmanager
     def stage(self, job: Job, old: Cassette) -> Iterator[LiveStage]:
         """Lend the live services to one run. Afterwards, undo it and learn from it."""
-        project, stage = job.project, LiveStage(job, old.state, self._session)
+        project, stage = job.project, LiveStage(job, old.state, self._session, self._evidence)
         try:
             yield stage
         finally:
@@ -106,9 +121,7 @@ class LiveRecorder:
         for backend in stage.backends.values():
             if backend.surprise:
                 raise backend.surprise
-        for service, histories in stage.histories().items():
-            if histories:
-                evidence.teach(project, service, histories)
+        self._evidence.add(stage.histories())
 
 
 def found_by(attempts: Iterable[Attempt]) -> Given:

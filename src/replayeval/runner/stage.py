@@ -50,5 +50,5 @@ class Stage(abc.ABC):
             state |= self.catalog.qualified(service, backend.snapshot())
         return state
 
-    def generated_fields(self) -> Mapping[str, frozenset[str]]:
+    def generated_fields(self, before: State, after: State) -> Mapping[str, frozenset[str]]:
         return self.catalog.generated_fields

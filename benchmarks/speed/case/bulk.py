@@ -1,0 +1,12 @@
+"""An agent that only makes service requests, as many as its message says."""
+
+from tools import api
+
+
+def run(messages):
+    for number in range(int(messages[-1]["content"])):
+        if number % 10:
+            api.get(f"/configs/c{number % 100}").raise_for_status()
+        else:
+            api.patch(f"/configs/c{number % 100}", json={"timeout": number}).raise_for_status()
+    return "Done."

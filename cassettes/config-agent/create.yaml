@@ -1,0 +1,79 @@
+format: 1
+# Yours to edit: goes on top of the case's `given`, and survives re-recording.
+state: {}
+found: {}
+runs:
+- given: {configs/billing: absent}
+  seal: 568563fe
+  steps:
+  - model:
+      api: openai-chat
+      settings: {model: gpt-5-mini, seed: 42}
+      system: You manage the configuration service. Look a config up before you change or use it.
+      tools: [get_config, create_config, configure, create_route]
+      new_messages:
+      - {user: Hey}
+      - {assistant: 'Hello! How can I help you?'}
+      - {user: Create billing for me}
+      reply:
+        tool_calls: [{id: call_4be65e9ae6558975b5a3614a, name: create_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_1d5a76cff6c2b6306b7e6ee4, created: 1798201231, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 340, output_tokens: 13}
+  - kinto:
+      request: PUT /collections/configs/records/billing
+      json: {data: {}}
+      status: 201
+      reply_headers: {etag: '"1798201231126"'}
+      reply:
+        permissions:
+          write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
+        data: {id: billing, last_modified: 1798201231126}
+      changes: {configs/billing: reply.data}
+      seal: 00000000-c332fe3a
+  - model:
+      new_messages:
+      - {tool: call_4be65e9ae6558975b5a3614a, result: {id: billing, last_modified: 1798201231126}}
+      reply: {text: 'I created billing. Shall I configure it?'}
+      envelope: {id: chatcmpl_4ff01b14e2e32dd3f9c42f43}
+      usage: {input_tokens: 418, output_tokens: 11}
+tools:
+  get_config:
+    type: function
+    function:
+      name: get_config
+      description: Look up a config.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
+        type: object
+  create_config:
+    type: function
+    function:
+      name: create_config
+      description: Create an empty config.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
+        type: object
+  configure:
+    type: function
+    function:
+      name: configure
+      description: Set a config's timeout, in seconds.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}, timeout: {type: integer}}
+        required: [name, timeout]
+        type: object
+  create_route:
+    type: function
+    function:
+      name: create_route
+      description: Create a route that uses a config.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}, config: {type: string}}
+        required: [name, config]
+        type: object
