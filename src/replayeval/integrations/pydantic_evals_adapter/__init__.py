@@ -1,0 +1,1 @@
+"""The workings of `replayeval.integrations.pydantic_evals`."""

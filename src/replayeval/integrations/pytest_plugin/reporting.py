@@ -1,0 +1,46 @@
+"""Results and errors in pytest's terms: plain text, with no traceback."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from typing import NoReturn
+
+import pytest
+
+from replayeval.core.errors import ReplayEvalError, location
+from replayeval.integrations.pytest_plugin.hooks import NAME
+from replayeval.live.errors import Surprise
+from replayeval.report.text import notes, printable
+from replayeval.runner.case_result import shell_line
+from replayeval.runner.guest import NotUndone
+from replayeval.runner.result import CaseResult
+
+
+def fail(text: str) -> NoReturn:
+    raise pytest.fail.Exception(text, pytrace=False) from None
+
+
+@contextlib.contextmanager
+def errors_as_failures(item: pytest.Item) -> Iterator[None]:
+    try:
+        yield
+    except ReplayEvalError as error:
+        if isinstance(error, Surprise | NotUndone):
+            item.session.shouldfail = "replayeval: it is not safe to go on with the live service"
+        fail(str(error))
+
+
+def recording_command(item: pytest.Item, on_mock: bool) -> str:
+    flags = ["--replayeval-record", *["--replayeval-service=mock"] * on_mock]
+    flags += (f"--replayeval-model={model}" for model in item.config.option.replayeval_model or ())
+    test = f"{location(item.path)}::{item.nodeid.partition('::')[2]}"
+    return shell_line([test, *flags], program="pytest")
+
+
+def add_notes(item: pytest.Item, result: CaseResult) -> None:
+    """Have the summary and JUnit XML say what was recorded, and what a pass rests on."""
+    said = notes(result) if result.verdict == "pass" else []
+    if result.recording:
+        said.insert(0, f"recorded {result.cassette} ({result.recording})")
+    item.user_properties += [(NAME, printable(note)) for note in said]
