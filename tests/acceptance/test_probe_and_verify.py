@@ -64,7 +64,7 @@ def test_verify_translates_ids_and_changes_nothing(recorded, rest):
     rest.add("/routes", name="theirs", weight=theirs["weight"])
     before, files = rest.snapshot(), recorded.files()
     outcome = live(recorded, "verify", "--requests", 0)
-    assert outcome.code == 0, outcome
+    assert outcome.code == 0, outcome.output
     assert "same case reweigh: 5 answers compared" in outcome.output
     assert (rest.snapshot(), recorded.files()) == (before, files)
 
@@ -112,13 +112,13 @@ def test_a_dry_run_lists_requests_without_a_service(rest_project, rest):
 def test_probe_settles_what_the_recording_left_open(recorded, rest):
     before = rest.snapshot()
     outcome = live(recorded, "probe")
-    assert outcome.code == 0, outcome
+    assert outcome.code == 0, outcome.output
     counts = re.findall(r"would have refused (\d+), and now (\d+)", outcome.output)
     assert sum(int(now) for _, now in counts) < sum(int(was) for was, _ in counts)
     assert rest.snapshot() == before
     assert rest.token.encode() not in b"".join(recorded.files().values())
     verified = live(recorded, "verify", "--requests", 100)
-    assert verified.code == 0, verified
+    assert verified.code == 0, verified.output
     assert recorded.run().code == 0
 
 
@@ -128,7 +128,7 @@ def test_after_probe_the_mock_agrees_with_kinto_until_its_schema_changes(kinto_p
     assert kinto_project.record().code == 0
     assert live(kinto_project, "probe").code == 0
     outcome = live(kinto_project, "verify", "--requests", 100)
-    assert outcome.code == 0, outcome
+    assert outcome.code == 0, outcome.output
     assert int(re.search(r"mock of kinto: (\d+) answers", outcome.output)[1]) > 95
     assert kinto.snapshot(timestamps=True) == before
 

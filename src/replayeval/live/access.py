@@ -93,7 +93,7 @@ class Access:
 
     def _entry(self, item: Ref) -> Entry:
         if entry := self._ledger.entry_for(item):
-            if change := self._ledger.refresh(entry):
+            if not entry.scratch and (change := self._ledger.refresh(entry)):
                 raise Refusal(f"{entry.label} no longer holds what replayeval wrote: {change}")
             return entry
         body = self._remote.read(item)

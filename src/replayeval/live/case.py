@@ -144,7 +144,7 @@ class LiveCase:
 
         try:
             self._ledger.write(request, intents, forward)
-            self._ledger.take_side_effects(watched)
+            self._ledger.take_side_effects(watched, intents)
         except (Refusal, Unavailable) as error:
             if not sent:
                 raise

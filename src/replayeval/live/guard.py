@@ -122,13 +122,9 @@ class Guard:
     def _named_items(self, item: Ref, fields: Document) -> Iterator[Ref]:
         """Yield the other items that a body or a query names, as a rename or a move does."""
         layout = self._routes[item.kind]
-        named = [
-            *([as_id(fields.get(name))] for name in layout.parameters[:-1]),
-            layout.ids_in(fields),
-        ]
-        choices = (
-            dict.fromkeys([id, *filter(None, ids)]) for id, ids in zip(item.ids, named, strict=True)
-        )
+        outer = [as_id(fields.get(name)) for name in layout.parameters[:-1]]
+        named = [*([id] if id else [] for id in outer), layout.ids_in(fields)]
+        choices = (dict.fromkeys([own, *ids]) for own, ids in zip(item.ids, named, strict=True))
         for ids in itertools.product(*choices):
             if ids != item.ids and not is_ambiguous(layout.url(Ref(item.kind, ids))):
                 yield Ref(item.kind, ids)

@@ -46,7 +46,9 @@ class Ledger:
 
     def new_entry(self, ref: Ref, label: str, before: Json = None) -> Entry:
         """Return an entry, which joins the journal with its first write."""
-        return Entry(self.service, ref, label, before=before, holds=before)
+        name = label.rpartition("/")[2]
+        scratch = name if before is None and is_scratch(name) else ""
+        return Entry(self.service, ref, label, before=before, holds=before, scratch=scratch)
 
     def new_creation(self, collection: Ref, label: str, listed: list[Document] | None) -> Entry:
         entry = self.new_entry(collection, label)
@@ -67,8 +69,6 @@ class Ledger:
             entries.append(self.entry_for(item) or self.new_entry(item, label))
         if request.method == "POST":  # The server may not use the id that it is given.
             entries.append(self.new_creation(collection, label, self.remote.documents(collection)))
-        for entry in entries if is_scratch(str(name)) else ():
-            entry.scratch = str(name)
         sent = layout.sent_document(json_in(request))
         response = self.write_own(request, dict.fromkeys(entries, sent))
         made = next((entry for entry in entries if entry.holds is not None), None)
@@ -135,11 +135,16 @@ class Ledger:
         if nearby or len(others) > _MOST_WATCHED:
             others = [entry for entry in others if self._is_related(entry, written)]
         with self.remote.off_the_record():
-            return [entry for entry in others if self.refresh(entry) is None]
+            return [entry for entry in others if entry.scratch or self.refresh(entry) is None]
 
-    def take_side_effects(self, watched: list[Entry]) -> None:
+    def take_side_effects(self, watched: list[Entry], written: Intents | None = None) -> None:
+        """Read resources again, and count whatever has changed in them as our doing."""
+        history = self.remote.wire.history
         for entry in watched:
-            self._accept(entry, self.remote.read(entry.ref))
+            length, body = len(history), self.remote.read(entry.ref)
+            if written and same(body, entry.holds) and not self._is_related(entry, written):
+                del history[length:]  # That nothing happened to a bystander teaches nothing.
+            self._accept(entry, body)
 
     def _is_related(self, entry: Entry, written: Intents) -> bool:
         """Whether a resource is nested with one that is written, or one holds the other's id."""

@@ -58,10 +58,12 @@ class LiveSession:
             self._cleanup = stack.pop_all()
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: object, *_: object) -> None:
         with self._cleanup:
             if self._needs_undo:
                 self.undo()
+        if not self.left and failure is None:
+            self._deliver_held_signal()
 
     def check_given(self, service: str, given: Given) -> None:
         """Raise `UsageError` if seeding this would touch what it must not. Only reads."""
@@ -78,9 +80,7 @@ class LiveSession:
 
     def case(self, service: str) -> LiveCase:
         """Start a case, which ends the service's previous one."""
-        if self._held_signal is not None:
-            number, self._held_signal = self._held_signal, None
-            signal.raise_signal(number)
+        self._deliver_held_signal()
         if self.left:
             raise Surprise("no case can start while changes are not undone: " + self.left[0])
         if service in self._cases:
@@ -93,7 +93,8 @@ class LiveSession:
     def undo(self) -> list[str]:
         """End every case and put everything back. Returns what could not be.
 
-        No signal stops it. One that arrives meanwhile takes effect when the next case starts.
+        No signal stops it. One that arrives meanwhile takes effect when the next case starts,
+        or the session ends.
         """
         with signals_held() as arrived:
             for case in self._cases.values():
@@ -113,3 +114,8 @@ class LiveSession:
     def checks(self, service: str) -> dict[str, list[Exchange]]:
         """Return the exchanges of the first-write checks so far, by label."""
         return dict(self._services[service].checks)
+
+    def _deliver_held_signal(self) -> None:
+        number, self._held_signal = self._held_signal, None
+        if number is not None:
+            signal.raise_signal(number)
