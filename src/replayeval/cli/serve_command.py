@@ -72,7 +72,8 @@ class _Handler:
 
     def start(self, url: str, given: Given) -> None:
         try:
-            self._stand_in = StandIn(self._description, url, self._seeding(given))
+            new_mock = partial(Mock, self._description, url, defer_doubts=True)
+            self._stand_in = StandIn(new_mock, self._seeding(given))
         finally:
             self._started.set()
 
@@ -105,7 +106,9 @@ class _Handler:
         elif action != ("GET", "state"):
             return Response.of_json(404, {"error": f"there are {_ENDPOINTS}"})
         with self._stand_in.lock:
-            state = self._stand_in.mock.snapshot()
+            state, doubts = self._stand_in.mock.snapshot(), self._stand_in.mock.world.doubts
+            for address, doubt in doubts.items():
+                state[address] = {"$one_of": [each or "absent" for each in doubt.documents]}
         return Response.of_json(200, {str(address): item for address, item in state.items()})
 
 

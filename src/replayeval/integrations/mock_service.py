@@ -18,7 +18,7 @@ from replayeval.core.validation import validate
 from replayeval.runner.own_routes import OwnRoutes
 from replayeval.service.description import ServiceDescription
 from replayeval.service.file import load_service_file
-from replayeval.service.mock import DEFAULT_BASE_URL
+from replayeval.service.mock import DEFAULT_BASE_URL, Mock
 from replayeval.service.stand_in import StandIn, labelled
 from replayeval.service.state import Address
 from replayeval.suite.fixtures import load_given
@@ -57,7 +57,9 @@ class MockService:
         self.refusals: list[str] = []
         """Why each refused request was refused, and what would settle it."""
         self._prefix = Request("GET", self.url).path
-        self._stand_in = StandIn(self._description, self.url, self._seeding(given or {}))
+        self._stand_in = StandIn(
+            partial(Mock, self._description, self.url), self._seeding(given or {})
+        )
 
     def _seeding(self, given: Json) -> Any:
         state = load_given(given, self._description)

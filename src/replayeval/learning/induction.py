@@ -27,7 +27,7 @@ from replayeval.service.templates import (
 _ROOTS = (
     *("items", "id", "parent", "keys", "field", "value", "item", "old", "other", "linked"),
     *("total", "count", "page", "pages", "size", "offset", "more", "next", "previous"),
-    *("path", "base", "body", "query", "text", "method"),
+    *("path", "url", "base", "search", "body", "query", "text", "method"),
 )
 _CONVERSIONS = ("", "|int", "|text", "|base64", "|unbase64", "|lower", "|slug", "|upper", "|json")
 # A number that never varied is taken for one of these only under a telling name.
@@ -74,8 +74,9 @@ def _scalar(samples: Sequence[Sample], name: str, constant: bool) -> Json:
     texts = _texts(samples, constant) if all(isinstance(v, str) for v in values) else []
     if len(set(texts)) == 1 and texts[0] != literal(values[0]):
         return texts[0]
-    if fresh := _fresh_field(samples, name):
-        return "{{fresh." + fresh + "}}"
+    for source, root in (("fresh", "fresh"), ("unseen", "item"), ("latest", "latest")):
+        if field := _namesake(samples[0], source, name):
+            return "{{" + f"{root}.{field}" + "}}"
     if constant:
         return literal(values[0])
     types = {type_of(value) for value in values}
@@ -93,11 +94,11 @@ def _masked(word: re.Match[str]) -> str:
     return "*" if style_of(word[0].strip(".:")) else word[0]
 
 
-def _fresh_field(samples: Sequence[Sample], name: str) -> str | None:
-    """Return the generated field of which this is a newer value."""
-    context, value = samples[0]
-    for field, like in context.get("fresh", {}).items():
-        if last_name(field).strip("_") == name.strip("_") and type_of(like) == type_of(value):
+def _namesake(sample: Sample, source: str, name: str) -> str | None:
+    """Return the generated field of which this is a value that no read has shown."""
+    for field, like in sample.context.get(source, {}).items():
+        is_alike = type_of(like) == type_of(sample.value)
+        if last_name(field).strip("_") == name.strip("_") and is_alike:
             return str(field)
     return None
 
@@ -138,8 +139,10 @@ def _shares_name(slot: str, name: str) -> bool:
 
 def _is_telling(slot: str, value: Json, name: str) -> bool:
     """Whether it is more than chance that a slot held a value which never varied."""
-    if slot == "items" or slot.endswith("base64") or _shares_name(slot, name):
+    if slot == "items" or (slot.endswith("base64") and value) or _shares_name(slot, name):
         return True
+    if slot.endswith(("slug", "lower", "upper", "base64")):
+        return False
     if isinstance(value, str) and value.isdecimal() and len(value) < 10:
         value = int(value)
     if type(value) is int:
@@ -220,9 +223,11 @@ def _place_of(slot: str, sample: Sample, constant: bool) -> re.Pattern[str] | No
     before = r"(?<![^\W_])" if text[0].isalnum() else ""
     after = r"(?![^\W_])" if text[-1].isalnum() else ""
     if constant and len(text) < 3:
-        if not slot.startswith(("id", "parent", "value")):
+        if not slot.startswith(("id", "parent", "value", "query")):
             return None
         before = r"""(?<=[/"'=#])""" if len(text) < 2 else before
+    if slot.startswith("query.") and f"{slot[6:]}={text}" in sample.value:
+        before = f"(?<={re.escape(slot[6:])}=)"
     pattern = re.compile(before + re.escape(text) + after)
     return pattern if pattern.search(sample.value) else None
 
@@ -251,7 +256,7 @@ def fits(template: Json, context: Context, value: Json) -> bool:
 
 def _loose_places(template: Json, place: FieldPath) -> Iterator[FieldPath]:
     if isinstance(template, str):
-        if "{{fresh." in template:
+        if "{{fresh." in template or "{{latest." in template:
             yield place
     elif isinstance(template, dict) and VARIES in template:
         yield place

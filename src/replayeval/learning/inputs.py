@@ -85,7 +85,10 @@ def _losses(writes: Sequence[Step], shown: set[str], inputs: dict[str, str]) -> 
     used = " ".join(inputs.values())
     for field in dropped:
         is_occasional = any(value_at(step.call.sent, field) is MISSING for step in writes)
-        is_special = f"body.{field}" in used or is_credential_name(field) or "." in field
+        is_group = any(isinstance(value_at(step.call.sent, field), dict) for step in writes)
+        is_special = (
+            f"body.{field}" in used or is_credential_name(field) or "." in field or is_group
+        )
         if is_occasional and not is_special:
             settings["extra_fields"] = ["drop"]
     return settings

@@ -8,8 +8,6 @@ from collections.abc import Collection
 from replayeval.service.calls import Call, with_carried
 from replayeval.service.route import REVISION, RouteKey
 
-_NO_REVISION = ("*", "0", "-1")
-
 
 def key_of(call: Call, carriers: Collection[str]) -> RouteKey:
     """`carriers` are the places that hold a revision. A marker there (`cas=0`) stays as it is."""
@@ -21,7 +19,9 @@ def key_of(call: Call, carriers: Collection[str]) -> RouteKey:
         }
     else:
         conditions = {
-            name: REVISION if name in carriers and value not in _NO_REVISION else value
+            name: REVISION
+            if name in carriers and value not in call.kind.revision_markers
+            else value
             for name, value in with_carried(call, carriers).items()
         }
     return RouteKey(call.request.method, call.target, tuple(sorted(conditions.items())))

@@ -26,19 +26,57 @@ def find_kinds(exchanges: Sequence[Exchange], declared: Settings) -> Settings:
         if path_shape(path) not in known:
             found[_free_name(tuple(collection.split("/")[1:]), found)] = {"path": path}
     shapes = paths.shapes_in([each for each in exchanges if each.request.path not in by_query])
+    used_items = {
+        shape: used
+        for shape, used in sorted(shapes.items(), key=lambda pair: len(pair[0]))
+        if shape[-1:] in ((ANY,), (MANY,)) and any(map(says_something, used))
+    }
+    aliases = {shape: other for shape in used_items if (other := _same_items(shape, shapes))}
     items: dict[Shape, str] = {}
-    for shape, used in sorted(shapes.items(), key=lambda pair: len(pair[0])):
-        if shape[-1:] in ((ANY,), (MANY,)) and any(map(says_something, used)):
-            call = next(router.calls(used[0].request), None)
-            if call is None:
-                items[shape] = _free_name(shape, found)
-                found[items[shape]] = _kind_at(shape, shapes)
-            elif call.is_item:
-                items[shape] = call.name
+    for shape, used in used_items.items():
+        call = next(router.calls(used[0].request), None)
+        if call is None and shape not in aliases:
+            items[shape] = _free_name(shape, found)
+            found[items[shape]] = _kind_at(shape, shapes)
+        elif call and call.is_item:
+            items[shape] = call.name
+    kinds = {shape: (found[name], shapes[shape]) for shape, name in items.items()}
     for shape, used in shapes.items():
-        if shape not in items and (*shape, ANY) not in items and (*shape, MANY) not in items:
-            _attach(shape, used, {s: (found[name], shapes[s]) for s, name in items.items()})
+        if aliases.get(shape) in kinds:
+            kind = kinds[aliases[shape]][0]
+            _add_routes(kind, shape, used, Kind.model_validate(kind).parameters)
+        elif not items.keys() & {shape, (*shape, ANY), (*shape, MANY)}:
+            owners = [aliases[each] for each in aliases if each[:-1] == shape]
+            _attach(shape, used, {s: kinds[s] for s in owners if s in kinds} or kinds)
+            if (sibling := (*shape[:-1], ANY)) in kinds:
+                # Lest a path such as /configs/search be taken for an item.
+                outer = Kind.model_validate(kinds[sibling][0]).parameters[:-1]
+                _add_routes(kinds[sibling][0], shape, used, outer)
     return found
+
+
+def _same_items(shape: Shape, shapes: dict[Shape, list[Exchange]]) -> Shape | None:
+    """Return the path through which the items at this one are made, if that is another."""
+
+    def makes_items(each: Shape) -> bool:
+        used = (*shapes[each], *shapes.get(each[:-1], ()))
+        return any(e.request.method in ("PUT", "POST") and e.response.ok for e in used)
+
+    ids = {segments(each)[-1] for each in shapes[shape] if says_something(each)}
+    if makes_items(shape) or any(text.isdecimal() for text in ids):
+        return None
+    for other, used in shapes.items():
+        is_beside = len(other) == len(shape) > 2 and other[:-2] == shape[:-2] and other[-1] == ANY
+        if is_beside and makes_items(other):
+            if len(ids & {segments(each)[-1] for each in used}) * 2 > len(ids):
+                return other
+    return None
+
+
+def _add_routes(kind: JsonObject, shape: Shape, used: list[Exchange], names: Sequence[str]) -> None:
+    target = paths.template_for(shape, used, names)
+    routes = {f"{each.request.method} {target}": {} for each in used}
+    kind["routes"] = {**kind.get("routes", {}), **routes}
 
 
 def _free_name(shape: Shape, taken: Settings) -> str:
@@ -75,8 +113,7 @@ def _attach(
         kind = kinds[best][0]
         names = _parameter_names(shape, Kind.model_validate(kind), successes)
         if names is not None:
-            target = paths.template_for(shape, used, names)
-            kind["routes"] = {**kind.get("routes", {}), f"{method} {target}": {}}
+            _add_routes(kind, shape, successes, names)
 
 
 def _share(exchanges: Sequence[Exchange], on_items: Sequence[Exchange]) -> float:

@@ -15,6 +15,7 @@ from replayeval.learning.paths import says_something
 from replayeval.service.calls import Call, content
 from replayeval.service.fields import below, leaves, steps, text_of, value_at
 from replayeval.service.kind import Kind
+from replayeval.service.route import ITEM
 from replayeval.service.store import pointed_id
 
 Traffic: TypeAlias = Sequence[tuple[Call, Exchange]]
@@ -24,7 +25,7 @@ SENT = "$sent"
 
 def _shown_items(traffic: Traffic) -> list[tuple[str, Json]]:
     """Return the id and body of plain reads, or for want of those, of the answers to writes."""
-    found = [(call, each) for call, each in traffic if call.is_item and says_something(each)]
+    found = [(call, each) for call, each in traffic if call.target == ITEM and says_something(each)]
     reads = [pair for pair in found if pair[0].is_read]
     plain = [pair for pair in reads if not pair[0].query] or reads
     writes = [pair for pair in found if pair[0].request.method != "DELETE"]
@@ -54,11 +55,10 @@ def envelopes(traffic: Traffic, declared: JsonObject) -> JsonObject:
 def _aligned(
     shown: list[tuple[str, Json]], bodies: list[Json], written: list[JsonObject]
 ) -> tuple[str, str]:
-    outer, inner = "", _place_of({name for body in written for name in body}, shown, bodies)
+    outer, inner = "", _place_of(written, shown, bodies)
     while wrapper := _wrapper([value_at(body, outer) for body in written], bodies, inner):
         deeper = below(outer, wrapper)
-        names = {name for body in written for name in value_at(body, deeper)}
-        place = _place_of(names, shown, bodies)
+        place = _place_of([value_at(body, deeper) for body in written], shown, bodies)
         if _state_lies_beside(place, inner, shown):
             break
         outer, inner = deeper, place
@@ -74,12 +74,13 @@ def _objects(value: Json, path: str = "") -> Iterator[tuple[str, JsonObject]]:
             yield from _objects(item, below(path, name))
 
 
-def _place_of(names: set[str], shown: list[tuple[str, Json]], bodies: list[Json]) -> str:
+def _place_of(written: list[Json], shown: list[tuple[str, Json]], bodies: list[Json]) -> str:
     """Return the place in the answers that has the most of these fields, or else the id."""
     votes: Counter[str] = Counter()
+    fields = {path for body in written for path, _ in leaves(body)}
     for body in bodies:
         for place, found in _objects(body):
-            votes[place] += 2 * len(names & found.keys())
+            votes[place] += 2 * len(fields & {path for path, _ in leaves(found)})
     for own_id, body in shown:
         for place, found in _objects(body):
             votes[place] += any(text_of(value) == own_id for value in found.values())

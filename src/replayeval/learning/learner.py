@@ -286,12 +286,13 @@ class _Learner:
         if not found:
             return {"write": []}
         write = sharing.narrowed(found[0]["write"], [each["write"] for each in found[1:]])
-        if self._in_suite and key.method == "PATCH":
+        is_partial = self._validations[name].is_partial(key.method)
+        if key.method == "PATCH" and (self._in_suite or is_partial):
             write = [policy for policy in write if policy != "replace"] or write
         elif self._in_suite and "replace" in write and not self._settings[name]["defaults"]:
             write = ["replace"]
         settings: JsonObject = {"write": write}
-        if key.method != "PATCH" and self._validations[name].is_partial(key.method):
+        if key.method != "PATCH" and is_partial:
             settings["partial"] = True
         unchanged = next((each["unchanged"] for each in found if "unchanged" in each), None)
         if unchanged and any(
@@ -303,11 +304,13 @@ class _Learner:
     def _withdraw_what_fails(self) -> Audit:
         while True:
             for name, routes in self._routes.items():
-                self._settings[name]["routes"] = {
-                    str(key): routes[key]
-                    for key in sorted(routes)
-                    if routes[key] or key.method != "GET"
-                }
+                paths = [
+                    key
+                    for key in self._settings[name].get("routes", {})
+                    if key.split()[1][0] == "/"
+                ]
+                learned = {str(key): routes[key] for key in sorted(routes)}
+                self._settings[name]["routes"] = {**{key: {} for key in paths}, **learned}
             result = audit(self._description(), self._timelines)
             unsound = [
                 rule

@@ -82,7 +82,7 @@ def classify(kind: Kind, lists: Sequence[Listed]) -> None:
     """Give each list that the kind's listing explains its outcome, and the slots for its reply."""
     for each in lists:
         step, call = each.step, replace(each.step.call, kind=kind)
-        query = [pair for pair in call.query if f"?{pair[0]}" not in dict(step.key.conditions)]
+        query = step.key.for_listing(call.query)
         with contextlib.suppress(Refusal):
             choices = [uses[:1] for uses in readings(call, query, each.items)]
             first = kind.listing.model_copy(update={"order": kind.listing.order[:1]})

@@ -158,11 +158,14 @@ def _plausible(kind: Kind, orders: list[str]) -> list[str]:
     rule = kind.generated.get(kind.id_field)
     if rule and rule.style in ("uuid", "token"):
         orders = [order for order in orders if not order.endswith("$id")] or orders
-    for order in list(orders):
+    fitting = list(orders)
+    for order in fitting:
         sign, name = order[: order.startswith("-")], order.lstrip("-")
         if (rule := kind.generated.get(name)) and rule.style != "number":
             twin = sign + ("$created" if rule.when == "create" else "$updated")
-            orders = [other for other in orders if other != twin]
+            # A coarse clock fits any order, and only its twin can tell.
+            is_by_chance = rule.style == "time" and twin not in fitting
+            orders = [other for other in orders if other != (order if is_by_chance else twin)]
         elif rule and f"{sign}$created" in orders:
             orders.remove(order)  # The mock's own numbers are arbitrary.
     return orders

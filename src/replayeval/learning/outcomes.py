@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
 from replayeval.core.diff import MISSING
 from replayeval.core.http import JSON_TYPE, media_type
 from replayeval.core.jsontext import JsonObject, canonical
 from replayeval.learning.clues import spread, style_of
-from replayeval.learning.induction import Sample, Unexplained, induce
+from replayeval.learning.induction import Sample, Unexplained, induce, matching_slots
 from replayeval.learning.study import Step
-from replayeval.service.calls import content
 from replayeval.service.documents import place_context, request_context
 from replayeval.service.fields import value_at
 from replayeval.service.kind import Kind
 from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.reading import row_context
-from replayeval.service.route import OUTCOMES, UNKNOWN, RouteKey
+from replayeval.service.route import ANY_VALUE, OUTCOMES, UNKNOWN, RouteKey
 from replayeval.service.templates import VARIES, slots
 
 Routes: TypeAlias = dict[RouteKey, JsonObject]
@@ -44,12 +45,39 @@ def context_of(kind: Kind, step: Step) -> JsonObject:
     if step.key.method == "DELETE" and step.outcome == "ok":
         renewed = {f: rule for f, rule in kind.generated.items() if rule.when != "create"}
         context["fresh"] = {field: rule.like or "" for field, rule in renewed.items()}
+    context["latest"] = {f: r.like for f, r in kind.generated.items() if r.style == "sequence"}
+    if item is None and (step.after or step.before):
+        context["unseen"] = {field: rule.like or "" for field, rule in kind.generated.items()}
     if step.rows is not None:
         context["items"] = [] if step.rows_at is None else value_at(step.reply, step.rows_at)
     return {**context, **(step.violation.context() if step.violation else {})}
 
 
 def routes_of(kind: Kind, steps: Sequence[Step]) -> Routes:
+    routes = _routes(kind, steps)
+    lists = [step for step in steps if step.rows is not None and step.outcome in _PAGES]
+    uneven = {step.key for step in lists if _depends_on_query(routes[step.key][step.outcome or ""])}
+    if not uneven:
+        return routes
+    for step in lists:
+        if step.key in uneven:
+            names = [(f"?{name}", ANY_VALUE) for name, _ in step.key.for_listing(step.call.query)]
+            step.key = replace(step.key, conditions=tuple(sorted([*step.key.conditions, *names])))
+    routes = _routes(kind, steps)
+    for step in lists:
+        if step.key.plain in {key.plain for key in uneven}:
+            routes[step.key]["exact"] = True
+    return routes
+
+
+def _depends_on_query(reply: JsonObject | str) -> bool:
+    """Whether a list's reply repeats parameters, so that each set of them needs its own."""
+    if isinstance(reply, str):
+        return True
+    return bool(re.search(r"[?&][\w$%\[\]]+=", canonical(reply.get("body"))))
+
+
+def _routes(kind: Kind, steps: Sequence[Step]) -> Routes:
     groups: defaultdict[tuple[RouteKey, str], list[Step]] = defaultdict(list)
     routes: Routes = {}
     for step in steps:
@@ -64,7 +92,8 @@ def routes_of(kind: Kind, steps: Sequence[Step]) -> Routes:
     # More examples tell a slot from a coincidence, so routes that answer alike learn together.
     pooled = {pool: reply_of(kind, found) for pool, found in pools.items()}
     for (key, outcome), found in groups.items():
-        reply = pooled[_pool(key, outcome, found)] or reply_of(kind, found)
+        is_shown = any(_is_informed(context_of(kind, step), step) for step in spread(found))
+        reply = (is_shown and pooled[_pool(key, outcome, found)]) or reply_of(kind, found)
         shows_item = any(root in ("item", "id") for root, _, _ in slots(reply))
         if (key.method, key.target, outcome) == ("GET", "item", "ok") and not shows_item:
             reply = None  # It merely repeats the one item that was seen.
@@ -168,13 +197,15 @@ def _body(pairs: Sequence[tuple[JsonObject, Step]]) -> JsonObject:
     responses = [step.exchange.response for _, step in pairs]
     if not any(response.body for response in responses):
         return {}
-    if all(
-        media_type(r.headers).endswith("json") or not isinstance(content(r), str) for r in responses
-    ):
-        samples = [Sample(context, step.reply) for context, step in pairs]
-        if all(sample.value is not MISSING for sample in samples):
-            return {"body": induce(samples)}
+    values = [Sample(context, step.reply) for context, step in pairs]
+    is_json = all(media_type(response.headers).endswith("json") for response in responses)
+    if is_json and all(response.body for response in responses):
+        return {"body": induce(values)}
     texts = [Sample(c, step.exchange.response.body.decode("utf-8", "replace")) for c, step in pairs]
+    if all(isinstance(sample.value, dict | list) for sample in values):
+        # JSON under another label, unless it is a stored text that happens to be JSON.
+        if not matching_slots(texts, ""):
+            return {"body": induce(values)}
     text = induce(texts)
     return {"text": text[VARIES] if isinstance(text, dict) else text}
 

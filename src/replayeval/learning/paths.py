@@ -73,15 +73,48 @@ def _generalise(node: _Node) -> None:
     posted = {text for e in node.exchanges if e.request.method == "POST" for text in _made(e)}
     written = [child for child in node.children.values() if child.methods() & {*_ITEM_WRITES}]
     ids = {s for s, child in node.children.items() if _is_id(s, child, posted, len(written) > 1)}
-    if ids:
+    if ids := ids or _written_by_post(node):
         merged = _Node()
+        for segment in [segment for segment in node.children if segment in ids]:
+            merged.absorb(node.children.pop(segment))
         for segment, child in list(node.children.items()):
-            is_used = any(any(map(says_something, found)) for _, found in child.walk())
-            if segment in ids or not (segment[:1] in ("_", "$") or is_used):
+            if segment[:1] not in ("_", "$") and _is_like(child, merged):
                 merged.absorb(node.children.pop(segment))
         node.children[ANY] = merged
     for child in node.children.values():
         _generalise(child)
+
+
+def _written_by_post(node: _Node) -> set[str]:
+    """Return the segments of items that POST makes in place. Collections differ in their fields."""
+    ends = {s: child for s, child in node.children.items() if not child.children}
+    posted = {s: child.exchanges for s, child in ends.items() if "POST" in child.methods()}
+    is_read = any("GET" in ends[segment].methods() for segment in posted)
+    return (
+        set(posted)
+        if len(posted) > 2 and is_read and _have_the_same_fields(posted.values())
+        else set()
+    )
+
+
+def _is_like(node: _Node, items: _Node) -> bool:
+    """Whether a segment is used as the ids beside it are."""
+    if not (methods := node.methods()):
+        is_used = any(any(map(says_something, found)) for _, found in node.walk())
+        return (
+            not is_used
+            or bool(node.children.keys() & items.children.keys())
+            or len(node.children) > 1 <= len(items.children)
+        )
+    if methods != {"GET"}:
+        return methods - {"GET"} <= items.methods()
+    own, theirs = _keys_shown(node), _keys_shown(items)
+    return len(own & theirs) * 2 > len(own)
+
+
+def _keys_shown(node: _Node) -> set[str]:
+    bodies = (content(each.response) for each in spread(node.exchanges, 20) if each.response.ok)
+    return {key for body in bodies if isinstance(body, dict) for key in body}
 
 
 def _is_id(segment: str, node: _Node, posted: set[str], siblings_are_written: bool) -> bool:
@@ -140,8 +173,8 @@ def _with_id_after(
 
 
 def _shows_tail(exchange: Exchange, start: int) -> bool:
-    tail = unquote("/".join(segments(exchange)[start:]))
-    return exchange.response.ok and any(t == tail for _, t in scalars(content(exchange.response)))
+    """Whether an answer gives the end of its path, slashes and all, as one id."""
+    return _names_itself(unquote("/".join(segments(exchange)[start:])), exchange)
 
 
 def _have_the_same_fields(groups: Iterable[list[Exchange]]) -> bool:

@@ -18,6 +18,8 @@ def revision_of(kind: Kind, steps: Sequence[Step]) -> tuple[str | None, set[str]
     renewed = [field for field, rule in kind.generated.items() if rule.when != "create"]
     fields: Counter[str] = Counter()
     carriers = {"if-match"}
+    # What a create can bring is the client's own, as an API's version is.
+    own = {pair for step in steps if step.outcome == "created" for pair in _offered(step)}
     for step in steps:
         held = {
             bare_token(text_of(value)): field
@@ -29,7 +31,11 @@ def revision_of(kind: Kind, steps: Sequence[Step]) -> tuple[str | None, set[str]
             fields.update([held[tag]] if tag in held else [])
         for place, token in _offered(step) if step.before and not step.call.is_read else ():
             is_current = token in held or (step.before and token in step.before.tokens)
-            if is_current and (place[0] == "?" or sounds_like_revision(place)):
+            if (
+                is_current
+                and (place, token) not in own
+                and (place[0] == "?" or sounds_like_revision(place))
+            ):
                 carriers.add(place)
             if token in held and place in carriers:
                 fields[held[token]] += 10

@@ -166,7 +166,9 @@ class ServerFields:
         with contextlib.suppress(Unexplained):
             template = induce(samples, last_name(field))
             roots = {root for root, _, _ in slots(template)} - {"braces", "omit"}
-            if roots and VARIES not in canonical(template):
+            varies = VARIES in canonical(template)
+            # Only an array needs this: any other value that varies is generated in its own right.
+            if isinstance(template, list) if varies else roots:
                 return template
         return None
 

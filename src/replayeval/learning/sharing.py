@@ -12,7 +12,7 @@ from replayeval.learning.policies import family_of
 from replayeval.service.fields import steps
 from replayeval.service.kind import Kind, path_shape
 from replayeval.service.route import COLLECTION, ITEM, OUTCOMES, REVISION, UNKNOWN, RouteKey
-from replayeval.service.templates import slots
+from replayeval.service.templates import VARIES, slots
 
 _PAGES = ("ok", "empty", "more", "later", "past_end")
 _IF_MATCH = (("if-match", REVISION),)
@@ -100,10 +100,15 @@ def _between_verbs(kind: Kind, routes: Routes) -> None:
 def _between_pages(kind: Kind, route: JsonObject) -> None:
     pages = [route[name] for name in _PAGES if isinstance(route.get(name), dict)]
     with_rows = [page for page in pages if any(root == "items" for root, _, _ in slots(page))]
-    if not with_rows:
+    if not with_rows or route.get("ok") == UNKNOWN:
         return
     reply = with_rows[0]
+    if (linked := _with_next_link(reply)) != reply:
+        route.update({name: linked for name in _PAGES if route.get(name) == reply})
+        reply = linked
     roots = {root for root, _, _ in slots(reply)}
+    if route.get("exact"):
+        return  # Its links differ from one situation to the next.
     route.setdefault("ok", reply)
     if "+}" not in kind.path:  # A tree of keys may well have no empty branches.
         route.setdefault("empty", reply)
@@ -113,12 +118,22 @@ def _between_pages(kind: Kind, route: JsonObject) -> None:
         r"next|more|cursor|continue|link|last", text
     )
     knows_previous = "previous" in roots or not re.search(r"prev|first|link", text)
-    if knows_next and ("more" in route or len(roots) == 1 or "total" in roots):
+    if knows_next and (len(roots) == 1 or "total" in roots):
         route.setdefault("more", reply)
     if knows_previous and knows_next:
         route.setdefault("later", reply)
     if reply.get("body") == "{{items}}":
         route.setdefault("past_end", reply)
+
+
+def _with_next_link(template: Json) -> Json:
+    """Return a list's reply whose `next`, if it was always null, is spelled like its `previous`."""
+    if not isinstance(template, dict):
+        return template
+    links = [v for v in template.values() if isinstance(v, str) and v.startswith("{{previous.")]
+    if links and template.get("next", "") is None:
+        return {**template, "next": links[0].replace("previous", "next").replace("short", "sorted")}
+    return {key: _with_next_link(part) for key, part in template.items()}
 
 
 def with_links_of(routes: Routes, theirs: Routes) -> None:
@@ -138,20 +153,20 @@ def _with_links(own: Json, other: Json) -> Json:
 
 
 def are_alike(first: Kind, second: Kind, ours: Routes, theirs: Routes) -> bool:
-    """Whether two kinds were seen in a situation, and answered alike in all that both were seen in."""
+    """Whether two kinds answered alike in the situations that both were seen in."""
     mine, others = _replies(ours), _replies(theirs)
     common = mine.keys() & others.keys()
     same_wrapping = (first.envelope, first.body_envelope) == (second.envelope, second.body_envelope)
-    return bool(common and same_wrapping) and all(
-        mine[each]["status"] == others[each]["status"]
-        and _outline(mine[each]) == _outline(others[each])
-        for each in common
-    )
+    same_statuses = all(mine[each]["status"] == others[each]["status"] for each in common)
+    same_outlines = sum(_outline(mine[each]) == _outline(others[each]) for each in common)
+    return same_wrapping and same_statuses and same_outlines * 2 > len(common)
 
 
-def _outline(reply: JsonObject) -> type:
-    body = reply.get("body", reply.get("text"))
-    return dict if isinstance(body, str) and "body" in reply else type(body)
+def _outline(template: Json) -> object:
+    """Return a template's structure, without its words and slots."""
+    if isinstance(template, dict) and VARIES not in template:
+        return {key: _outline(part) for key, part in template.items() if key != "headers"}
+    return [_outline(part) for part in template] if isinstance(template, list) else None
 
 
 def from_peer(kind: Kind, routes: Routes, peer: Kind, theirs: Routes) -> None:
@@ -183,7 +198,7 @@ def _carries_over(kind: Kind, routes: Routes, peer: Kind, key: RouteKey, outcome
         return False
     if key.target == COLLECTION:
         is_conflict = outcome == "duplicate" and "ok" not in route
-        return key in routes and (is_conflict or outcome in ("empty", "past_end"))
+        return key in routes and (is_conflict or (outcome == "past_end" and "exact" not in route))
     if key.checks_revision and (kind.revision, kind.revision in kind.generated) != (
         peer.revision,
         peer.revision in peer.generated,

@@ -18,7 +18,7 @@ from replayeval.service.calls import Call, content
 from replayeval.service.checks import pointed_to
 from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import text_of, value_at
-from replayeval.service.route import REVISION
+from replayeval.service.route import ITEM, REVISION, RouteKey
 from replayeval.service.store import Ids, Store
 from replayeval.service.writing import bare_token
 
@@ -139,7 +139,8 @@ class Tracker:
         step.outcome = None if expected else "gone" if step.before else "missing"
 
     def _read(self, step: Step, place: Place) -> None:
-        is_view = bool(step.key.conditions) and place in self._versions
+        is_plain = step.key == RouteKey("GET", ITEM)
+        is_view = not is_plain and place in self._versions
         document = step.call.kind.unwrap(step.reply)
         was_deleted = self._exists(place) is False and self._absent.get(place)
         if not (says_something(step.exchange) or (is_view and step.exchange.response.ok)):
@@ -149,7 +150,7 @@ class Tracker:
         if was_deleted and document is None:
             return self._miss(step, place)
         step.before = version = self._meet(place)
-        if document is not None and not step.key.conditions:
+        if document is not None and is_plain:
             if version.document is not None and not same(version.document, document):
                 version = Version(document)  # It changed by itself.
                 self._set(place, version, step.effects)

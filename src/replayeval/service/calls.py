@@ -90,7 +90,8 @@ def content(message: Request | Response) -> Json:
     if not message.body:
         return MISSING
     text, kind = message.body.decode("utf-8", "surrogateescape"), media_type(message.headers)
-    if kind.endswith("json") or (kind in ("", FORM_TYPE) and text.lstrip()[:1] in ("{", "[")):
+    may_be_mislabelled = kind in ("", FORM_TYPE) or isinstance(message, Response)
+    if kind.endswith("json") or (may_be_mislabelled and text.lstrip()[:1] in ("{", "[")):
         try:
             return jsontext.loads(text)
         except ValueError:
@@ -178,8 +179,7 @@ def route_for(call: Call) -> RouteKey | None:
     keys = [key for key in map(RouteKey.parse, call.kind.routes) if key.target == call.target]
     method = "GET" if call.request.method == "HEAD" else call.request.method
     sent = with_carried(call, [place for key in keys for place, _ in key.conditions])
-    lists = call.is_read and not call.is_item
-    fitting = [key for key in keys if key.method == method and _accounts_for(key, sent, lists)]
+    fitting = [key for key in keys if key.method == method and _accounts_for(call, key, sent)]
     return max(fitting, key=_literals, default=None)
 
 
@@ -197,12 +197,13 @@ def _literals(key: RouteKey) -> tuple[int, int]:
     return len(key.conditions), sum(value[:1] != "{" for _, value in key.conditions)
 
 
-def _accounts_for(key: RouteKey, sent: Mapping[str, str], lists: bool) -> bool:
+def _accounts_for(call: Call, key: RouteKey, sent: Mapping[str, str]) -> bool:
+    markers = call.kind.revision_markers
+    lists = call.is_read and not call.is_item and not call.kind.routes[str(key)].exact
     for name, wanted in key.conditions:
         value = sent.get(name)
-        if value is None or not (
-            wanted in (value, ANY_VALUE) or wanted == REVISION != value != "*"
-        ):
+        is_revision = wanted == REVISION and value not in markers
+        if value is None or not (wanted in (value, ANY_VALUE) or is_revision):
             return False
     named = dict(key.conditions)
     return all(name in named or (lists and name[0] == "?") for name in sent)

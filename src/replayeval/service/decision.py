@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from replayeval.core.jsontext import JsonObject
 from replayeval.service.calls import Call
 from replayeval.service.checks import Violation
 from replayeval.service.kind import Kind
-from replayeval.service.refusal import Refusal
+from replayeval.service.refusal import Doubt, Refusal
 from replayeval.service.route import UNKNOWN, Reply, Route, RouteKey
+from replayeval.service.state import Address
 from replayeval.service.store import Item
 
 SITUATIONS = {
@@ -38,6 +39,8 @@ class Decision:
     written: Sequence[Item] = ()
     removed: Sequence[Item] = ()
     violation: Violation | None = None
+    doubts: Mapping[Address, Doubt] = field(default_factory=dict)
+    """The items that the decision leaves in doubt."""
 
     @classmethod
     def rejecting(cls, violation: Violation, context: JsonObject | None = None) -> Decision:

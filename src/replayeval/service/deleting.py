@@ -11,7 +11,7 @@ from replayeval.service.checks import pointed_to
 from replayeval.service.decision import Decision
 from replayeval.service.fields import value_at, with_value
 from replayeval.service.reading import item_context, missing_item
-from replayeval.service.refusal import Refusal
+from replayeval.service.refusal import Doubt, Refusal
 from replayeval.service.route import RouteKey
 from replayeval.service.state import Address
 from replayeval.service.store import Item
@@ -24,26 +24,35 @@ def delete(world: World, call: Call, key: RouteKey) -> Decision:
     if item is None:
         decision = missing_item(world, call)
         return Decision(decision.outcome, decision.context, removed=list(_swept(world)))
+    world.require_certain([item], of_content=key.checks_revision)
     context = {**item_context(world, item), "old": item.document}
     if key.checks_revision and is_stale(world, call, key, item):
         return Decision("stale", context)
     removed: dict[Address, Item] = {item.address: item}
     cleared: dict[Address, Item] = {}
+    doubts: dict[Address, Doubt] = {}
     waiting = [item]
     while waiting:
-        for dependant, field, effect in _dependants(world, waiting.pop()):
-            if effect == "restrict":
+        for other, field, effects in _dependants(world, waiting.pop()):
+            if "restrict" in effects:
+                world.require_certain([other], of_content=False)
+                if len(effects) > 1:
+                    raise _open(effects, other, field, world)
                 return Decision("in_use", context)
-            if effect == "clear" and field:
-                held = cleared.get(dependant.address, dependant).document
-                document = with_value(held, field, None)
-                cleared[dependant.address] = Item(dependant.address, dependant.ids, document)
-            elif effect == "cascade" and dependant.address not in removed:
-                removed[dependant.address] = dependant
-                waiting.append(dependant)
+            if len(effects) != 1:
+                doubts[other.address] = Doubt(
+                    [other.document, None], _open(effects, other, field, world)
+                )
+            elif effects == ["clear"] and field:
+                document = with_value(cleared.get(other.address, other).document, field, None)
+                cleared[other.address] = Item(other.address, other.ids, document)
+            elif effects == ["cascade"] and other.address not in removed:
+                removed[other.address] = other
+                waiting.append(other)
     removed.update((swept.address, swept) for swept in _swept(world))
     kept = [other for address, other in cleared.items() if address not in removed]
-    return Decision("ok", {**context, "fresh": _fresh(world, item)}, kept, [*removed.values()])
+    context["fresh"] = _fresh(world, item)
+    return Decision("ok", context, kept, [*removed.values()], doubts=doubts)
 
 
 def _fresh(world: World, item: Item) -> JsonObject:
@@ -56,38 +65,33 @@ def _fresh(world: World, item: Item) -> JsonObject:
     return fresh
 
 
-def _dependants(world: World, item: Item) -> Iterator[tuple[Item, str, str]]:
-    """Yield each item that depends on one, with the field that points to it and the effect."""
+def _dependants(world: World, item: Item) -> Iterator[tuple[Item, str, Sequence[str]]]:
+    """Yield each item that depends on one, the field that points to it, and what may befall it."""
     for child in world.children(item):
-        name = child.address.kind
-        setting = "on_parent_delete: cascade"
-        yield child, "", _settled(world.kinds[name].on_parent_delete, name, setting)
+        yield child, "", world.kinds[child.address.kind].on_parent_delete
     for name, kind in world.kinds.items():
         for field, reference in kind.references.items():
             value = value_at(item.document, reference.by) if reference.by else item.ids[-1]
-            if reference.kind != item.address.kind or value is MISSING:
-                continue
-            for other in world.store.having(name, field, value):
-                setting = f"references: {{{field}: {{kind: {reference.kind}, on_delete: cascade}}}}"
-                yield other, field, _settled(reference.on_delete, name, setting)
+            if reference.kind == item.address.kind and value is not MISSING:
+                for other in world.store.having(name, field, value):
+                    yield other, field, reference.on_delete
 
 
-def _settled(effects: Sequence[str], name: str, setting: str) -> str:
-    if len(effects) != 1:
-        gap = f"what the delete does to {name} is open ({' or '.join(effects)})"
-        raise Refusal(gap, setting, name)
-    return effects[0]
+def _open(effects: Sequence[str], dependant: Item, field: str, world: World) -> Refusal:
+    name, setting = dependant.address.kind, "on_parent_delete: cascade"
+    if field:
+        target = world.kinds[name].references[field].kind
+        setting = f"references: {{{field}: {{kind: {target}, on_delete: cascade}}}}"
+    gap = f"what a delete does to {dependant.address} is open ({' or '.join(effects)})"
+    return Refusal(gap, setting, name)
 
 
 def _swept(world: World) -> Iterator[Item]:
+    """Yield the items that point to nothing, of the kinds that lose those at every delete."""
     for name, kind in world.kinds.items():
         for field, reference in kind.references.items():
             for value in (
-                world.store.values_of(name, field) if "sweep" in reference.dangling else ()
+                world.store.values_of(name, field) if reference.dangling == ["sweep"] else ()
             ):
                 if value != "null" and not pointed_to(reference, value, world.kinds, world.store):
-                    setting = (
-                        f"references: {{{field}: {{kind: {reference.kind}, dangling: sweep}}}}"
-                    )
-                    _settled(reference.dangling, name, setting)
                     yield from world.store.having(name, field, value)

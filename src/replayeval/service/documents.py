@@ -18,7 +18,9 @@ def request_context(call: Call) -> JsonObject:
     """Return the slots that a request alone fills."""
     return {
         **place_context(call.kind, call.ids),
+        "url": call.request.url,
         "path": call.request.path,
+        "search": call.request.url.removeprefix(call.request.path),
         "method": call.request.method,
         "body": call.sent,
         "text": call.request.body.decode("utf-8", "surrogateescape"),

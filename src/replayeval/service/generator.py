@@ -13,7 +13,7 @@ from functools import partial
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json
 from replayeval.service import formats
-from replayeval.service.fields import value_at
+from replayeval.service.fields import value_at, with_value
 from replayeval.service.kind import Kind
 from replayeval.service.refusal import Refusal, agreed
 from replayeval.service.rules import Generated
@@ -42,6 +42,20 @@ class Generator:
         """Count a write."""
         self._writes[address] += 1
         self._unread.append((address, document))
+
+    def show(self, address: Address, values: Document) -> None:
+        """Keep later values above some that an answer showed, and no item holds."""
+        self._unread.append((address, values))
+
+    def latest(self, name: str) -> Document:
+        """Return where each of a kind's sequences stands."""
+        values: Document = {}
+        for field, rule in self._kinds[name].generated.items():
+            if rule.style == "sequence":
+                self._read_up()
+                position = self._highest.get(_clock(rule), formats.position_of(rule.like) or 0)
+                values = with_value(values, field, formats.at_position(rule.like, position))
+        return values
 
     def burn(self, address: Address, rejection: str) -> None:
         """Use up a value of each counter that a rejected create advances."""

@@ -19,7 +19,7 @@ from replayeval.service.route import Reply, Route, RouteKey
 from replayeval.service.rules import Generated, Listing, OnDelete, Range, Reference, Rejection
 from replayeval.service.settings import OneOrMore, Template
 from replayeval.service.state import Document
-from replayeval.service.templates import slots
+from replayeval.service.templates import VARIES, slots
 
 PARAMETER = re.compile(r"\{([^{}/+]+)(\+?)\}")
 """`{name}` is one segment of a path, and `{name+}` may hold slashes."""
@@ -178,6 +178,13 @@ class Kind(Conventions):
         """Return the body of a request that writes these fields."""
         return with_value({}, self.body_envelope, fields) if self.body_envelope else fields
 
+    @property
+    def revision_markers(self) -> tuple[str, ...]:
+        """What stands in a revision's place to say something else, such as "only if absent"."""
+        rule = self.generated.get(self.revision or "")
+        counts_from_0 = rule and rule.style == "version" and str(rule.like) == "0"
+        return ("*", "-1") if counts_from_0 else ("*", "-1", "0")
+
     @cached_property
     def server_fields(self) -> frozenset[str]:
         """The fields whose values a client cannot foresee: generated, or derived from such."""
@@ -189,6 +196,7 @@ class Kind(Conventions):
             name
             for name, template in self.derived.items()
             if any((root, path) in unforeseen for root, path, _ in slots(template))
+            or VARIES in str(template)
         }
 
     @cached_property

@@ -53,6 +53,9 @@ class Mock:
 
     `remembered` holds the successive documents that a recording saw at each address. The nth
     write to an address reuses the generated values of the nth.
+
+    A write whose answer is certain and whose effect is not is refused, so that state is always
+    certain. With `defer_doubts` it is answered, and what would show its effect is refused.
     """
 
     def __init__(
@@ -60,8 +63,10 @@ class Mock:
         description: ServiceDescription,
         base_url: str = DEFAULT_BASE_URL,
         remembered: Mapping[Address, Sequence[Document]] = MappingProxyType({}),
+        *,
+        defer_doubts: bool = False,
     ) -> None:
-        self._description = description
+        self._description, self._defers_doubts = description, defer_doubts
         self.world = World(description, base_url, remembered)
 
     def seed(self, address: Address, declared: Declared) -> Changes:
@@ -132,13 +137,34 @@ class Mock:
         except Unfilled as slot:
             raise Refusal(f"this request gives no value for {{{{{slot}}}}}") from None
         context = {**request_context(call), "base": self.world.base_url, **decision.context}
-        return Plan(call, key, decision, reply_for(call, key, decision), context)
+        context["latest"] = self.world.generator.latest(call.name)
+        plan = Plan(call, key, decision, reply_for(call, key, decision), context)
+        if decision.doubts or self.world.doubts:
+            self._require_one_answer(plan)
+        return plan
+
+    def _require_one_answer(self, plan: Plan) -> None:
+        doubts = plan.decision.doubts
+        if doubts and not self._defers_doubts:
+            raise next(iter(doubts.values())).refusal
+        own = self.world.store.find(plan.call.name, plan.call.ids) if plan.call.is_item else None
+        before = self.world.doubts.get(own.address) if own else None
+        after = next((doubts.get(item.address) for item in plan.decision.written), before)
+        for slot, doubt in (("old", before), ("item", after)):
+            for document in filter(None, doubt.documents) if doubt else ():
+                other = replace(plan, context={**plan.context, slot: document})
+                if doubt and _response(other).body != _response(plan).body:
+                    raise doubt.refusal
 
     def carry_out(self, plan: Plan) -> Changes:
         call, decision = plan.call, plan.decision
         if decision.violation and not call.is_item:
             self.world.generator.burn(Address(call.name, (*call.ids, "")), decision.violation.cause)
-        return self.world.commit(decision.written, decision.removed)
+        if fresh := decision.context.get("fresh"):
+            self.world.generator.show(decision.removed[0].address, fresh)
+        changes = self.world.commit(decision.written, decision.removed)
+        self.world.doubts.update(decision.doubts)
+        return changes
 
     def id_of(self, address: Address) -> Json:
         """Return an item's id as the item holds it. Raises KeyError if it is absent."""

@@ -24,6 +24,7 @@ from replayeval.service.world import World
 def missing_parent(world: World, call: Call) -> Decision | None:
     """Return the decision for a request under something that is not there."""
     places = list(world.ancestors(call.name, call.ids)) if call.kind.needs_parent else []
+    world.require_certain(filter(None, (world.store.find(*p) for p in places)), of_content=False)
     absent = [place for place in places if world.store.find(*place) is None]
     if absent:
         return Decision("parent_missing" if len(absent) == 1 else "ancestor_missing")
@@ -53,12 +54,16 @@ def item_context(world: World, item: Item) -> JsonObject:
 
 def read_item(world: World, call: Call) -> Decision:
     item = world.store.find(call.name, call.ids)
-    return Decision("ok", item_context(world, item)) if item else missing_item(world, call)
+    if item is None:
+        return missing_item(world, call)
+    world.require_certain([item])
+    return Decision("ok", item_context(world, item))
 
 
 def read_list(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
     items = in_scope(call, world.store.under(call.name, call.ids))
-    query = [pair for pair in call.query if f"?{pair[0]}" not in dict(key.conditions)]
+    world.require_certain(items)
+    query = key.for_listing(call.query)
     listing = call.kind.listing
     page = agreed_page(listing, items, readings(call, query, items))
     context = page_context(call, page, listing, world.base_url)

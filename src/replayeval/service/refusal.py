@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 from replayeval.core.diff import same
+from replayeval.core.jsontext import JsonObject
 
 Hypothesis = TypeVar("Hypothesis")
 Result = TypeVar("Result")
@@ -20,6 +22,15 @@ class Refusal(Exception):
     def __init__(self, gap: str, declare: str = "", kind: str = "") -> None:
         super().__init__(gap)
         self.gap, self.declare, self.kind = gap, declare, kind
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """What an item may hold, when hypotheses agreed on a write's answer and not on its effect."""
+
+    documents: Sequence[JsonObject | None]
+    """None stands for the item being gone."""
+    refusal: Refusal
 
 
 def agreed(

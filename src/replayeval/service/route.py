@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
@@ -58,6 +59,13 @@ class RouteKey:
     def checks_revision(self) -> bool:
         return any(value == REVISION for _, value in self.conditions)
 
+    def for_listing(self, query: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+        """Return the parameters that are not spelled out in this key."""
+        return [
+            (name, value) for name, value in query if (f"?{name}", value) not in self.conditions
+        ]
+
+    @lru_cache(maxsize=2048)  # noqa: B019 - keys are few, and `parse` keeps them anyway
     def __str__(self) -> str:
         pairs = [f"{_escape(name)}={_escape(value)}" for name, value in self.conditions]
         query = "&".join(pair[1:].removesuffix("=") for pair in pairs if pair[0] == "?")
@@ -124,6 +132,7 @@ class Route(StrictModel):
         "keep", description="Whether an update that changes nothing renews generated fields."
     )
     each: Template = Field("{{item}}", description="One row of a list.")
+    exact: bool = Field(False, description="A list takes only the parameters that its route names.")
     keyed: bool = Field(False, description="The rows are a mapping by id, not an array.")
 
     ok: Outcome = Field(None, description="The item was read, updated or deleted, or a list read.")

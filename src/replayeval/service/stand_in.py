@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from replayeval.core.http import Request, Response
-from replayeval.service.description import ServiceDescription
 from replayeval.service.mock import Mock
 from replayeval.service.state import Answer
 
@@ -17,16 +16,14 @@ SOURCE_HEADER = "replayeval-answer"
 class StandIn:
     """Safe to share between threads. `seed` puts a new mock into its start state."""
 
-    def __init__(
-        self, description: ServiceDescription, base_url: str, seed: Callable[[Mock], None]
-    ) -> None:
-        self._description, self._base_url, self._seed = description, base_url, seed
+    def __init__(self, new_mock: Callable[[], Mock], seed: Callable[[Mock], None]) -> None:
+        self._new_mock, self._seed = new_mock, seed
         self.lock = threading.RLock()
         self.reset()
 
     def reset(self, seed: Callable[[Mock], None] | None = None) -> None:
         """Go back to the start state, or to another. A seed that fails changes nothing."""
-        mock = Mock(self._description, self._base_url)
+        mock = self._new_mock()
         (seed or self._seed)(mock)
         with self.lock:
             self.mock = mock

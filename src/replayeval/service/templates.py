@@ -28,7 +28,21 @@ OMIT = "{{omit}}"
 
 _CONSTANTS: Context = {"braces": "{{", "omit": MISSING}
 ROOTS = frozenset(
-    {"item", "old", "fresh", "id", "parent", "keys", "path", "base", "etag", "method"}
+    {
+        "item",
+        "old",
+        "fresh",
+        "latest",
+        "id",
+        "parent",
+        "keys",
+        "url",
+        "path",
+        "search",
+        "base",
+        "etag",
+        "method",
+    }
     | {"body", "text", "query", "field", "value", "other", "linked", *_CONSTANTS}
     | {"items", "total", "count", "page", "pages", "size", "offset", "more", "next", "previous"}
 )

@@ -13,6 +13,7 @@ from replayeval.service.documents import completed, place_context
 from replayeval.service.fields import text_of, value_at, with_value
 from replayeval.service.generator import Generator
 from replayeval.service.kind import Kind
+from replayeval.service.refusal import Doubt
 from replayeval.service.state import Address, Changes, Document
 from replayeval.service.store import Ids, Item, Store
 
@@ -28,8 +29,16 @@ class World:
         self.base_url = base_url.rstrip("/")
         self.store = Store()
         self.generator = Generator(self.kinds, self.store, remembered)
+        self.doubts: dict[Address, Doubt] = {}
         self.etags: dict[str, str] = {}
         """Each entity tag that a client may hold, with the mock's own tag for the same content."""
+
+    def require_certain(self, items: Iterable[Item], *, of_content: bool = True) -> None:
+        """Refuse if an item is in doubt, or only if its being there is."""
+        for item in items if self.doubts else ():
+            doubt = self.doubts.get(item.address)
+            if doubt and (of_content or None in doubt.documents):
+                raise doubt.refusal
 
     def ancestors(self, name: str, ids: Ids) -> Iterator[tuple[str, Ids]]:
         """Yield the kind and ids of each item that a place lies under, nearest first."""
@@ -103,6 +112,8 @@ class World:
             changes[item.address] = None
         for item in written:
             self._put(item, changes)
+        for address in changes if self.doubts else ():
+            self.doubts.pop(address, None)
         return changes
 
     def _put(self, item: Item, changes: Changes) -> None:

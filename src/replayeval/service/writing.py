@@ -12,11 +12,13 @@ from replayeval.service.decision import SITUATIONS, Decision
 from replayeval.service.documents import sent_fields, written
 from replayeval.service.fields import text_of, value_at, with_value
 from replayeval.service.reading import check_id, item_context, missing_item
-from replayeval.service.refusal import Refusal, agreed
+from replayeval.service.refusal import Doubt, Refusal
 from replayeval.service.route import REVISION, Route, RouteKey
 from replayeval.service.state import Address, Document
 from replayeval.service.store import Item, index_key
 from replayeval.service.world import World
+
+_MOST_RESULTS = 16
 
 
 def write(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
@@ -31,6 +33,7 @@ def write(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
         if call.is_item and route.created is None:
             return missing_item(world, call)
         return _create(world, call, fields, own_id)
+    world.require_certain([item], of_content=route.ok is None or key.checks_revision)
     if key.checks_revision and is_stale(world, call, key, item):
         return Decision("stale", item_context(world, item))
     if route.ok is None and (route.duplicate is not None or not call.is_item):
@@ -86,7 +89,7 @@ def _create(world: World, call: Call, sent: Document, own_id: Json) -> Decision:
     if own_id is not None:
         fields = _with_id(call, fields, own_id)
     proposal = checks.Write(call.name, kind, outer, None, {**fields, **sent}, fields, False)
-    if violation := checks.violation(proposal, world.kinds, world.store):
+    if violation := _violation(world, proposal):
         return Decision.rejecting(violation)
     key = value_at(fields, kind.key or "") if kind.server_chooses_id else MISSING
     if key is MISSING and own_id is None:
@@ -147,28 +150,60 @@ def _update(
     kind, patches = call.kind, isinstance(sent, list)
     if not patches and value_at(sent, kind.id_field) not in (MISSING, None):
         _with_id(call, {}, old.ids[-1])
-    fields = sent if patches else _own_fields(call, sent, old)
-
-    def follow(hypothesis: tuple[str, str]) -> Document:
-        document = written(kind, old.document, fields, *hypothesis)
-        for name in (kind.id_field, *kind.generated):
-            document = with_value(document, name, value_at(old.document, name))
-        return world.completed(kind, old.ids, document)
-
-    merge_patch = dict(key.conditions).get("content-type") == "application/merge-patch+json"
-    hypotheses = itertools.product(route.write, ["remove"] if merge_patch else kind.nulls)
-    document = agreed(hypotheses, follow, lambda: _open_write(call, key, route))
+    results = _results(
+        world, call, key, route, old, sent if patches else _own_fields(call, sent, old)
+    )
+    if not 0 < len(results) <= _MOST_RESULTS:
+        raise _open_write(call, key, route)
     partial = patches or (key.method == "PATCH" if route.partial is None else route.partial)
-    given = document if patches else sent
-    proposal = checks.Write(call.name, kind, old.ids[:-1], old, given, document, partial)
-    if violation := checks.violation(proposal, world.kinds, world.store):
-        return Decision.rejecting(violation, item_context(world, old))
-    if route.unchanged == "keep" and same(document, old.document):
+    for result in results:
+        given = result if patches else sent
+        proposal = checks.Write(call.name, kind, old.ids[:-1], old, given, result, partial)
+        if violation := _violation(world, proposal):
+            world.require_certain([old])
+            if len(results) > 1:
+                raise _open_write(call, key, route)
+            return Decision.rejecting(violation, item_context(world, old))
+    is_idle = (
+        len(results) == 1 and same(results[0], old.document) and old.address not in world.doubts
+    )
+    if is_idle and route.unchanged == "keep":
         return Decision("ok", {**item_context(world, old), "old": old.document})
-    address = _address_after(world, old, document)
-    document = world.completed(kind, old.ids, world.stamped(address, document, old.document))
-    item = Item(address, old.ids, document)
-    return Decision("ok", {**item_context(world, item), "old": old.document}, written=[item])
+    address = _address_after(world, old, results[0])
+    stamped = (world.stamped(address, result, old.document) for result in results)
+    documents = [world.completed(kind, old.ids, document) for document in stamped]
+    item = Item(address, old.ids, documents[0])
+    doubts = {address: Doubt(documents, _open_write(call, key, route))} if results[1:] else {}
+    context = {**item_context(world, item), "old": old.document}
+    return Decision("ok", context, written=[item], doubts=doubts)
+
+
+def _results(
+    world: World, call: Call, key: RouteKey, route: Route, old: Item, fields: Json
+) -> list[Document]:
+    """Return each document that an update may lead to, before generated fields are renewed."""
+    kind, doubt = call.kind, world.doubts.get(old.address)
+    is_merge_patch = dict(key.conditions).get("content-type") == "application/merge-patch+json"
+    starts = filter(None, doubt.documents) if doubt else [old.document]
+    results: list[Document] = []
+    for start, policy, nulls in itertools.product(
+        starts, route.write, ["remove"] if is_merge_patch else kind.nulls
+    ):
+        document = written(kind, start, fields, policy, nulls)
+        for name in (kind.id_field, *kind.generated):
+            document = with_value(document, name, value_at(start, name))
+        document = world.completed(kind, old.ids, document)
+        if not any(same(document, other) for other in results):
+            results.append(document)
+    return results
+
+
+def _violation(world: World, proposal: checks.Write) -> checks.Violation | None:
+    found = checks.violation(proposal, world.kinds, world.store)
+    if found and found.cause == "not_unique" and world.doubts:
+        rivals = world.store.having(proposal.name, found.field.split()[-1], found.value)
+        world.require_certain(rivals)
+    return found
 
 
 def _open_write(call: Call, key: RouteKey, route: Route) -> Refusal:
