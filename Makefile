@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint record
 
 demo: .venv/.demo
 	$(BIN)/replayeval run
@@ -14,6 +14,15 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Against Kinto and the scripted model, or the real provider if its key is set.
+record: .venv/.dev
+	rm -rf cassettes example/*/cassettes
+	$(BIN)/python -m example.live replayeval record
+	for suite in example/*/replayeval.yaml; do \
+		$(BIN)/python -m example.live replayeval record $$suite || exit; \
+	done
+	$(BIN)/python scripts/record_starter.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -3,7 +3,7 @@
 from replayeval import Conversation, Suite
 
 chat = Conversation()
-chat.user("Hey").case("greet", calls=[])
+chat.user("Hey").case("greet", calls=[], reply={"$regex": r"\w"})
 chat.assistant("Hello! How can I help you?")
 
 chat.user("Create billing for me")

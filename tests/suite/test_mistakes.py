@@ -118,6 +118,7 @@ def test_in_imported_code(project):
         (["--case", "first", "--case", "secnd"], 'there is no case "secnd" (closest: "second")'),
         (["--tag", "slow"], 'there is no tag "slow"'),
         (["suite.yaml"], "there is no suite suite.yaml"),
+        (["first"], "there is no suite first; a case is --case first"),
         (["fixtures"], "there is no replayeval.yaml in"),
     ],
 )

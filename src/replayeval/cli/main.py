@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from replayeval.core.errors import ReplayEvalError
+from replayeval.core.errors import ReplayEvalError, suggestion
 
 # Each NAME is the `command` in cli/NAME_command.py.
 COMMANDS = {
@@ -41,10 +41,16 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = importlib.import_module(
-            f"{__package__}.{cmd_name}_command"
-        ).command
+        module = importlib.import_module(f"{__package__}.{cmd_name}_command")
+        command: click.Command = module.command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            ctx.fail(f'there is no command "{args[0]}"{suggestion(args[0], COMMANDS)}')
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -66,9 +72,9 @@ def main() -> None:
 
     \b
     Examples:
-      replayeval init      start a project
-      replayeval record    once, with the model and the service live
-      replayeval run       from then on: no network, no keys
+      replayeval init      # start a project
+      replayeval record    # once, with the model and the service live
+      replayeval run       # from then on: no network, no keys
     """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -27,7 +27,7 @@ def command(suites: tuple[str, ...], service: str, **flags: Any) -> None:
     Examples:
       replayeval record
       replayeval record --case configure --borrow configs/billing
-      replayeval record --service mock      after a change of prompt
+      replayeval record --service mock    # after a change of prompt
 
     \b
     Exit codes are those of `run`, and 4 if the undo was incomplete.

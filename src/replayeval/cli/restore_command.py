@@ -8,8 +8,8 @@ from replayeval.cli import options
 from replayeval.live.restore import restore
 from replayeval.report.text import printable
 from replayeval.runner.live_stage import STATE_FOLDER, connections
-from replayeval.runner.options import Mode
-from replayeval.runner.project import open_project
+from replayeval.runner.options import Mode, Options
+from replayeval.runner.project import Project, open_source
 
 
 @click.command("restore")
@@ -21,12 +21,14 @@ def command(suites: tuple[str, ...], give_up: bool) -> None:
     \b
     Examples:
       replayeval restore
-      replayeval restore --give-up      after putting the rest back by hand
+      replayeval restore --give-up    # after putting the rest back by hand
     """
     undone: list[str] = []
     left: list[str] = []
     for suite in suites or (None,):
-        with open_project(suite, Mode(service_live=True)) as project:
+        # The cases are not planned: a mistake in a fixture must not stand in the way of an undo.
+        with open_source(suite, Mode(service_live=True)) as source:
+            project = Project(source, Options())
             folder, scrub = project.source.directory / STATE_FOLDER, project.scrubber.text
             restored = restore(folder, project.suite.name, connections(project), give_up=give_up)
             undone += map(scrub, restored.undone)

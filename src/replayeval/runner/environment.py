@@ -76,11 +76,13 @@ def _servers(tools: object) -> list[object]:
     return [entry for entry in entries if isinstance(entry, dict) and "mcp" in entry]
 
 
-def require_service_variables(source: SuiteSource) -> None:
+def require_service_variables(source: SuiteSource, mode: Mode) -> None:
     for name, service in source.suite.services.items():
         for key in ("url", "headers"):
             for variable in variables.required(getattr(service, key)):
                 if not os.environ.get(variable):
                     cause = f"{variable} is not set, and the live service needs it"
                     hint = "Set it, or leave the service out: replayeval record --service mock"
-                    raise source.error(("services", name, key), cause, hint)
+                    raise source.error(
+                        ("services", name, key), cause, hint if mode.model_live else ""
+                    )

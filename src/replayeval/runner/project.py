@@ -225,5 +225,5 @@ def open_source(
             source = read_suite(path, variable)
         stack.enter_context(environment.filled_in(environment.stand_ins(source.suite, mode)))
         if mode.service_live:
-            environment.require_service_variables(source)
+            environment.require_service_variables(source, mode)
         yield source

@@ -80,7 +80,8 @@ def locate(reference: str | Path | None) -> tuple[Path, str | None]:
         )
     if not path.is_file():
         nearby = [found.name for found in path.parent.glob("*.y*ml")]
-        raise UsageError(f"there is no suite {path}{suggestion(path.name, nearby)}")
+        advice = suggestion(path.name, nearby) if path.suffix else f"; a case is --case {path}"
+        raise UsageError(f"there is no suite {path}{advice}")
     return path.absolute(), variable or ("suite" if path.suffix == ".py" else None)
 
 
