@@ -211,10 +211,14 @@ def test_mistakes_in_markers_are_clear(project, processes):
         def test_hook(tmp_path): ...
 
         def test_after(tmp_path): ...
+
+        @mark.replayeval("nothing.yaml")
+        @mark.skip
+        def test_skipped(): ...
         """,
     )
     session = processes.pytest()
-    assert list(session.outcomes.values()) == ["error"] * 4 + ["passed"]
+    assert list(session.outcomes.values()) == ["error"] * 4 + ["passed", "skipped"]
     for cause in ('closest: "given"', 'closest: "configs"', "no suite", "OSError: no disk"):
         assert cause in session.output
     assert "replayeval/integrations" not in session.output
@@ -226,9 +230,14 @@ def test_only_tests_that_reach_a_verdict_are_recorded(project, processes, rest):
     write_tests(
         project,
         """
-        class TestGroup:
+        import unittest
+
+        class TestGroup(unittest.TestCase):
             def test_fails(self):
-                assert answer("Hey") == "Bye"
+                self.assertEqual(answer("Hey"), "Bye")
+
+            def test_method_crashes(self):
+                answer("Hey")[99]
 
         def test_crashes():
             answer("Hey")[99]
@@ -244,7 +253,7 @@ def test_only_tests_that_reach_a_verdict_are_recorded(project, processes, rest):
         """,
     )
     session = processes.pytest("--replayeval-record", env=project.live)
-    assert list(session.outcomes.values()) == ["failure", "failure", "skipped", "failure", "error"]
+    assert list(session.outcomes.values()) == [*["failure"] * 3, "skipped", "failure", "error"]
     assert (cassettes(project), rest.snapshot()) == (["test_fails"], before)
 
     flags = ("-k", "not_ours", "--replayeval-record", "--replayeval-borrow=configs/theirs")

@@ -56,17 +56,21 @@ class MarkedTests:
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
         return True
 
-    @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None, None, None]:
-        if not is_marked(item):
-            return (yield)
-        with reporting.errors_as_failures(item):
-            run = MarkedRun(item, self._suites, is_outdated=item in self._outdated)
-        self._current = item.stash[_run_key] = run
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        """Called after skip markers have had their say, and before any fixture."""
+        if is_marked(item):
+            with reporting.errors_as_failures(item):
+                run = MarkedRun(item, self._suites, is_outdated=item in self._outdated)
+            self._current = item.stash[_run_key] = run
+
+    @pytest.hookimpl(wrapper=True, trylast=True, specname="pytest_runtest_setup")
+    def pytest_judge_failed_setup(self) -> Generator[None, None, None]:
+        __tracebackhide__ = True
         try:
             return (yield)
         except _OUTCOMES as error:
-            run.judge(error, "setup")
+            if self._current:
+                self._current.judge(error, "setup")
             raise
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -83,7 +87,7 @@ class MarkedTests:
         return (yield)
 
     @pytest.hookimpl(wrapper=True, trylast=True)
-    def pytest_runtest_call(self) -> Generator[None, None, None]:
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
         if (run := self._current) is None:
             return (yield)
         run.begin()
@@ -92,7 +96,13 @@ class MarkedTests:
         except _OUTCOMES as error:
             run.judge(error, "call")
             raise
-        return run.judge(None, "call")
+        # pytest holds back what a unittest method raised, and reports that in place of all else.
+        held = getattr(item, "_excinfo", None) or []
+        try:
+            return run.judge(held[0].value if held else None, "call")
+        except pytest.fail.Exception:
+            held.clear()
+            raise
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_teardown(self) -> Generator[None, None, None]:

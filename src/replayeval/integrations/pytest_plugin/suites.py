@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -33,7 +34,7 @@ class Suites:
         self._stand_ins: dict[str, str] = {}
 
     def source(self, path: Path) -> SuiteSource:
-        if (path := path.resolve()) not in self._sources:
+        if (path := Path(os.path.normpath(path))) not in self._sources:
             self._sources[path] = read_suite(path)
         return self._sources[path]
 
