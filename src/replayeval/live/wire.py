@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin, urlsplit
 
-from replayeval.core import limits
+from replayeval.core.compression import BodyTooLarge, DamagedBody, Decoder
 from replayeval.core.diff import show
 from replayeval.core.errors import UsageError
 from replayeval.core.http import Exchange, NoResponse, Request, Response
@@ -167,13 +167,15 @@ def _received(response: httpx.Response, deadline: float) -> Response:
     import httpx
 
     body = bytearray()
+    decoder = Decoder(response.headers.get("content-encoding", ""))
     cut = False
     try:
-        for chunk in response.iter_bytes():
-            body += chunk
-            if cut := len(body) > limits.BODY_BYTES or time.monotonic() > deadline:
+        for chunk in response.iter_raw():
+            body += decoder.feed(chunk)
+            if cut := time.monotonic() > deadline:
                 break
-    except httpx.RequestError:
+        body += decoder.feed(b"", last=True)
+    except (httpx.RequestError, BodyTooLarge, DamagedBody):
         cut = True
     finally:
         response.close()

@@ -77,7 +77,7 @@ class Comparison:
             return False
         names = tuple(step for step in difference.path if isinstance(step, str))
         if (id := as_id(old)) and (live_ids := self._translation.live_ids(id)):
-            if as_id(new) in live_ids:
+            if as_id(new) in live_ids and (not names or self._translation.may_hold(names[-1], id)):
                 return True
             if names and names[-1] in self._id_names:
                 return False  # Another item than the expected one.
@@ -88,7 +88,9 @@ class Comparison:
         looks_volatile = all(_VOLATILE_VALUE.fullmatch(str(value)) for value in (old, new))
         if names and looks_volatile and _VOLATILE_NAME.search(names[-1]):
             return True
-        return type(old) in (str, int) and self._reads_the_same(str(old), str(new))
+        if isinstance(old, int):
+            return self._translation.text(str(old)) == str(new)
+        return isinstance(old, str) and self._reads_the_same(old, new)
 
     def _reads_the_same(self, old: str, new: str) -> bool:
         """Messages and links may hold ids, and a generated secret has another placeholder."""

@@ -71,6 +71,11 @@ class Translation:
         """Return what an id stands for live, in any kind; None where nothing does."""
         return {ids[expected] for ids in self._ids.values() if expected in ids}
 
+    def may_hold(self, field: str, id: str) -> bool:
+        """Whether a field, of whichever kind, could hold an expected value as an id."""
+        owners = [kind for kind, ids in self._ids.items() if id in ids]
+        return any(self._holds(kind, field, owner, id) for kind in self.kinds for owner in owners)
+
     def text(self, text: str) -> str:
         """Return text with live values in place of the distinctive ones."""
         present = sorted((old for old in self._anywhere if old in text), key=len, reverse=True)
@@ -85,10 +90,11 @@ class Translation:
         An id that was never anything's goes as it is, if it is expected to be missing.
         """
         target = self.routes.match(request.url)
-        kind = target.kind if target else ""
         path, _, query = request.url.partition("?")
         segments = path.split("/")
-        for position, ref in self._refs_in(segments):
+        passed = self._refs_in(segments)
+        kind = target.kind if target else passed[-1][1].kind if passed else ""
+        for position, ref in passed:
             id = self._path_id(ref, expects_missing)
             segments[position] = segments[position].replace(quote(ref.ids[-1]), quote(id))
         pairs = parse_qsl(query, keep_blank_values=True)
@@ -162,7 +168,9 @@ class Translation:
     def _pair_fields(self, address: Address, expected: Document, live: Document) -> None:
         old, new = self._id_in(address, expected), self._id_in(address, live)
         if old and new and (old != new or self.routes[address.kind].key):
-            self._ids[address.kind][old] = new
+            ids = self._ids[address.kind]
+            # A service that uses an id again has ended what the id stood for before.
+            ids.update({earlier: None for earlier, id in ids.items() if id == new}, **{old: new})
             self.pair_values(old, new)
         for name in self.routes[address.kind].generated:
             self.pair_values(value_at(expected, name), value_at(live, name))

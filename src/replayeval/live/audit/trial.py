@@ -64,16 +64,16 @@ class Trial:
         return text
 
     def _take(self, step: Step, request: Request, outcome: Outcome) -> None:
+        try:
+            translated = self._translation.request(request, expects_missing=True)
+        except Refusal:
+            return  # Its item is gone, and live its id now belongs to another.
         expected = self._mock.answer(request)
         if expected.source == "unknown":
             outcome.refusals.append(expected.reason.removeprefix(f"{request}: "))
             return
         self._actor.note(request, expected)
-        try:
-            live = self._case.answer(self._translated(request), own=True)
-        except Refusal as refusal:
-            outcome.trouble = f"{request}: {refusal}"
-            return
+        live = self._case.answer(translated, own=True)
         if live.source != "live":
             outcome.trouble = f"{request}: {live.reason}"
         elif is_transient(live.response) and not is_transient(expected.response):
@@ -83,9 +83,6 @@ class Trial:
             outcome.steps.append(step)
             outcome.requests.append(request)
             outcome.differences = self._compared(step, request, expected, live)
-
-    def _translated(self, request: Request) -> Request:
-        return self._translation.request(request, expects_missing=True)
 
     def _compared(
         self, step: Step, request: Request, expected: Answer, live: Answer
