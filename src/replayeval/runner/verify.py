@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from replayeval.cassette.recording import Cassette
+from replayeval.core.aliases import reserved_url
 from replayeval.core.diff import Difference
 from replayeval.core.http import Request
 from replayeval.live.audit.samples import Sample
@@ -28,7 +29,6 @@ from replayeval.runner.scratch import Scratchpad, samples_for
 from replayeval.runner.staleness import StoredRun
 from replayeval.runner.verify_stage import VerifyStage
 from replayeval.runner.workers import Cancelled
-from replayeval.suite.variables import reserved_url
 
 _SEQUENCE_LENGTH = 20
 _MOST_FINDINGS = 5
