@@ -119,7 +119,7 @@ def test_a_body_that_can_be_read_once_reaches_both_handler_and_server(client, se
 
 def test_a_compressed_request_is_decoded_for_the_handler_alone(client, server):
     packed = gzip.compress(JSON)
-    headers = {"Content-Encoding": "gzip", "Accept-Encoding": "br, gzip"}
+    headers = {"Content-Encoding": "gzip", "Accept-Encoding": "compress, gzip"}
     with Case() as case:
         client.fetch(server.url, "POST", packed, headers)
     assert case.requests[0].body == JSON

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from replayeval.cassette.compression import GZIP_MAGIC, decompressed
 from replayeval.cassette.recording import (
     Cassette,
     HttpStep,
@@ -19,9 +18,11 @@ from replayeval.cassette.recording import (
 from replayeval.cassette.steps import scrubbed_call
 from replayeval.cassette.vcr_file import read_vcr
 from replayeval.core import jsontext, limits
+from replayeval.core.aliases import Aliases, reserved_url
+from replayeval.core.compression import GZIP_MAGIC, decompressed
 from replayeval.core.errors import InvalidFile, InvalidValue
 from replayeval.core.files import read_text
-from replayeval.core.http import Exchange, Request, Response
+from replayeval.core.http import Exchange, Response
 from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.redaction import Message, Redactor
 from replayeval.learning.har import read_har
@@ -67,8 +68,8 @@ def imported(
     for exchange in exchanges:
         redactor.notice_http(_unmasked(exchange.request))
         redactor.notice_http(_unmasked(exchange.response))
-    longest_first = dict(sorted(services.items(), key=lambda pair: -len(pair[1])))
-    steps = [_step(exchange, longest_first) for exchange in exchanges]
+    aliases = Aliases({url.rstrip("/"): reserved_url(name) for name, url in services.items()})
+    steps = [_step(exchange, aliases, services) for exchange in exchanges]
     for step in steps:
         if isinstance(step, ModelStep):  # A stream can spell a secret only once it is joined.
             scrubbed_call(step.call, redactor.scrub)
@@ -80,13 +81,11 @@ def _unmasked(message: Message) -> Message:
     return replace(message, headers=headers)
 
 
-def _step(exchange: Exchange, services: Mapping[str, str]) -> Step:
+def _step(exchange: Exchange, aliases: Aliases, services: Iterable[str]) -> Step:
     request = replace(exchange.request, url=_USER_INFO.sub("", exchange.request.url, count=1))
-    response = exchange.response
-    for name, url in services.items():
-        request, response = _aliased(request, name, url), _aliased(response, name, url)
+    request, response = aliases.http(request), aliases.http(exchange.response)
     for name in services:
-        rest = request.url.removeprefix(_alias(name))
+        rest = request.url.removeprefix(reserved_url(name))
         if rest != request.url:
             relative = replace(request, url=rest if rest.startswith("/") else f"/{rest}")
             return ServiceStep(name, kept_request(relative), kept_response(response))
@@ -94,23 +93,6 @@ def _step(exchange: Exchange, services: Mapping[str, str]) -> Step:
         api, body, deployment = found
         return ModelStep(ModelCall(api, body, response, deployment))
     return HttpStep(kept_request(request), kept_response(response))
-
-
-def _alias(service: str) -> str:
-    return f"http://{service}.invalid"
-
-
-def _aliased(message: Message, service: str, url: str) -> Message:
-    """Return a message that knows a service by name, as a recording's messages do."""
-    pattern = re.compile(re.escape(url.rstrip("/")) + r"(?![\w-]|[.:]\w)")
-
-    def swap(text: str) -> str:
-        return pattern.sub(lambda _: _alias(service), text)
-
-    body = swap(message.body.decode("utf-8", "surrogateescape")).encode("utf-8", "surrogateescape")
-    headers = {name: swap(value) for name, value in message.headers.items()}
-    message = replace(message, headers=headers, body=body)
-    return replace(message, url=swap(message.url)) if isinstance(message, Request) else message
 
 
 def _scrubbed(step: Step, redactor: Redactor) -> Step:

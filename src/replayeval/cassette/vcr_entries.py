@@ -6,9 +6,9 @@ import base64
 from collections.abc import Iterator
 from urllib.parse import urlencode, urlsplit
 
-from replayeval.cassette.compression import decompressed
 from replayeval.cassette.fields import within
 from replayeval.core import jsontext
+from replayeval.core.compression import decompressed
 from replayeval.core.errors import InvalidValue
 from replayeval.core.http import FORM_TYPE, JSON_TYPE, Exchange, Request, Response, media_type
 from replayeval.core.jsontext import Json, JsonObject
@@ -62,7 +62,10 @@ def _content(data: JsonObject) -> tuple[dict[str, str], bytes]:
         body = _body(data, headers)
     except (ValueError, TypeError):
         raise InvalidValue("the body is in no form that vcrpy writes", ("body",)) from None
-    body = within(("body",), decompressed, body, headers.pop("content-encoding", ""))
+    try:
+        body = decompressed(body, headers.pop("content-encoding", ""))
+    except InvalidValue as error:
+        raise InvalidValue(f"it {error.cause}", ("body",)) from None
     is_json = body[:1] in (b"{", b"[") and jsontext.loads_container(_text(body)) != _text(body)
     if is_json and "content-type" not in headers:  # Filters often drop every header.
         headers["content-type"] = JSON_TYPE

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+from replayeval.core.aliases import reserved_url
 from replayeval.core.diff import differences, format_path
 from replayeval.core.http import Exchange, Response
 from replayeval.core.http_format import kept_request, kept_response
@@ -13,7 +14,6 @@ from replayeval.learning.store import learned_with, update_service_file
 from replayeval.runner.project import Project
 from replayeval.service.description import ServiceDescription
 from replayeval.service.state import State
-from replayeval.suite.variables import reserved_url
 
 Histories: TypeAlias = Mapping[str, Sequence[Exchange]]
 

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator, Mapping
 
 from replayeval.cassette.recording import Cassette, Recording, ServiceStep
+from replayeval.core.aliases import reserved_url
 from replayeval.core.diff import same
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json
@@ -25,7 +26,6 @@ from replayeval.service.state import (
 )
 from replayeval.service.tape import Entry, Fingerprint, Tape
 from replayeval.suite.seeding import seeding_order, stacked
-from replayeval.suite.variables import reserved_url
 
 
 class _TapedMock:

@@ -13,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
+from replayeval.core.aliases import Aliases, reserved_url
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.files import portable_name, read_text
 from replayeval.core.http import Request
@@ -20,7 +21,7 @@ from replayeval.core.redaction import Redactor, is_credential_variable
 from replayeval.runner import environment
 from replayeval.runner.endpoints import Endpoints
 from replayeval.runner.options import OFFLINE, Mode, Options
-from replayeval.runner.scrubber import Aliases, Scrubber
+from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.user_code import UserCode
 from replayeval.service.description import ServiceDescription, combined
 from replayeval.service.file import load_service_file
@@ -29,7 +30,6 @@ from replayeval.suite.catalog import Catalog
 from replayeval.suite.planning import PlannedCase, Planner
 from replayeval.suite.source import SuiteSource, locate, read_suite
 from replayeval.suite.suite import Suite, check_model
-from replayeval.suite.variables import reserved_url
 from replayeval.traffic.interception import intercept
 
 SuiteReference: TypeAlias = Suite | str | Path | None

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from replayeval.cassette.file import load_cassette
 from replayeval.cassette.recording import Cassette, HttpStep, ServiceStep
+from replayeval.core.aliases import reserved_url
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.files import portable_name, read_text
 from replayeval.core.http import Exchange, Response, media_type
@@ -21,7 +22,6 @@ from replayeval.learning.har import read_har
 from replayeval.learning.store import rebased, stored_in
 from replayeval.providers.detect import model_request
 from replayeval.service.description import ServiceDescription, combined
-from replayeval.suite.variables import reserved_url
 from replayeval.traffic.messages import plain_url
 
 Warn = Callable[[str], None]

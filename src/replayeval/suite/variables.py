@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Mapping
 
+from replayeval.core.aliases import reserved_url
 from replayeval.core.jsontext import Json
 from replayeval.core.redaction import variable_placeholder
 
@@ -38,11 +39,6 @@ def expanded(
         return variables.get(match[1]) or match[2] or ""
 
     return VARIABLE.sub(fill, value)
-
-
-def reserved_url(name: str) -> str:
-    """Return a URL that names something and can never resolve. Stored in files."""
-    return f"http://{re.sub(r'[^a-z0-9]+', '-', name.lower()).strip('-')}.invalid"
 
 
 def stand_in(name: str) -> str:

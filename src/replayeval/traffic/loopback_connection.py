@@ -8,8 +8,8 @@ from contextlib import closing, suppress
 import h11
 
 from replayeval.core import limits
+from replayeval.core.compression import BodyTooLarge
 from replayeval.core.http import Request, Response
-from replayeval.traffic.decoding import BodyTooLarge
 from replayeval.traffic.messages import plain_request, reason_phrase
 from replayeval.traffic.outcomes import Forward, Halt
 from replayeval.traffic.proxying import Proxy
@@ -78,7 +78,7 @@ class _Peer:
         while isinstance(event := self._next_event(), h11.Data):
             body += event.data
             if len(body) > limits.BODY_BYTES:
-                raise BodyTooLarge
+                raise BodyTooLarge(limits.BODY_BYTES)
         return plain_request(head.method.decode(), head.target.decode(), head.headers, bytes(body))
 
     def send(self, reply: Reply) -> None:

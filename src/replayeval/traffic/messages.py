@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
+from replayeval.core.compression import DamagedBody, Decoder
 from replayeval.core.http import Request
-from replayeval.traffic.decoding import Decoder
 
 HeaderPairs = Iterable[tuple[Any, Any]]
 
@@ -49,7 +48,7 @@ def plain_request(method: str, url: str, pairs: HeaderPairs, body: bytes) -> Req
         headers.pop(name, None)
     headers.pop("proxy-authorization", None)
     if coding := headers.get("content-encoding"):
-        with suppress(zlib.error):
+        with suppress(DamagedBody):
             decoded = Decoder(coding).feed(body, last=True)
             if decoded != body:
                 body = decoded

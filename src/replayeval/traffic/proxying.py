@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from replayeval.core.compression import decodable
 from replayeval.core.http import Request, Response
-from replayeval.traffic.decoding import decodable
 from replayeval.traffic.outcomes import Forward
 from replayeval.traffic.relay import Upstream, deliver
 from replayeval.traffic.reply import Cut, Reply

@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
+from replayeval.core.compression import BodyTooLarge, Decoder
 from replayeval.core.http import NoResponse, Request, Response, media_type
-from replayeval.traffic.decoding import BodyTooLarge, Decoder
 from replayeval.traffic.messages import FRAMING, HeaderPairs, has_body, joined_headers
 from replayeval.traffic.outcomes import Forward, Outcome
 from replayeval.traffic.reply import Cut, Reply, Unanswered

@@ -10,7 +10,7 @@ import aiohttp
 from aiohttp.client_proto import ResponseHandler
 from aiohttp.connector import Connection
 
-from replayeval.traffic.decoding import decodable
+from replayeval.core.compression import decodable
 from replayeval.traffic.messages import is_websocket, plain_request, plain_url
 from replayeval.traffic.patching import Method, wrap
 from replayeval.traffic.relay import AsyncUpstream, deliver_async

@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Iterator
 from functools import cached_property, partial
 from typing import Any
 
+from replayeval.core.compression import decodable
 from replayeval.core.http import Request
-from replayeval.traffic.decoding import decodable
 from replayeval.traffic.messages import is_websocket, plain_request, reason_phrase
 from replayeval.traffic.patching import Method, wrap
 from replayeval.traffic.relay import AsyncUpstream, Upstream, deliver, deliver_async

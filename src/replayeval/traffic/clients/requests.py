@@ -11,8 +11,8 @@ import requests
 import urllib3
 from urllib3.exceptions import MaxRetryError, ProtocolError, ReadTimeoutError
 
+from replayeval.core.compression import decodable
 from replayeval.traffic.clients.http_client import parsed_response
-from replayeval.traffic.decoding import decodable
 from replayeval.traffic.messages import plain_request, plain_url, whole_body
 from replayeval.traffic.patching import Method, wrap
 from replayeval.traffic.relay import Upstream, deliver

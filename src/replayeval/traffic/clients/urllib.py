@@ -7,8 +7,8 @@ import socket
 from collections.abc import Iterator
 from typing import Any
 
+from replayeval.core.compression import decodable
 from replayeval.traffic.clients.http_client import parsed_response
-from replayeval.traffic.decoding import decodable
 from replayeval.traffic.messages import plain_request, plain_url, whole_body
 from replayeval.traffic.patching import Method, wrap
 from replayeval.traffic.relay import Upstream, deliver

@@ -2,10 +2,13 @@ import gzip
 import zlib
 from contextlib import suppress
 
+import brotli
+import pytest
+import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from replayeval.traffic.decoding import Decoder
+from replayeval.core.compression import BodyTooLarge, DamagedBody, Decoder, decompressed
 
 quick = settings(derandomize=True, database=None, deadline=None)
 
@@ -16,6 +19,9 @@ ENCODINGS = [
     ("deflate", zlib.compress),
     ("deflate", lambda body: zlib.compress(body, wbits=-15)),
     ("deflate, gzip", lambda body: gzip.compress(zlib.compress(body))),
+    ("br", brotli.compress),
+    ("zstd", zstandard.compress),
+    ("zstd", lambda body: zstandard.compress(body[:3]) + zstandard.compress(body[3:])),
     ("identity", bytes),
 ]
 
@@ -34,7 +40,7 @@ def test_any_body_survives_however_it_is_split(encoding, body, size):
 
 
 @quick
-@given(st.sampled_from(["gzip", "deflate"]), st.text("ab 1é{"), st.integers(1, 40))
+@given(st.sampled_from(["gzip", "deflate", "br", "zstd"]), st.text("ab 1é{"), st.integers(1, 40))
 def test_json_that_is_only_labelled_compressed_survives(label, text, size):
     body = f'{{"a": "{text}"}}'.encode()
     assert decoded(label, body, size) == body
@@ -44,5 +50,22 @@ def test_json_that_is_only_labelled_compressed_survives(label, text, size):
 @given(st.binary(), st.integers(1, 40))
 def test_a_corrupt_body_is_never_passed_on_as_plain(junk, size):
     sent = gzip.compress(b"x")[:10] + junk
-    with suppress(zlib.error):
+    with suppress(DamagedBody):
         assert decoded("gzip", sent, size) != sent
+
+
+@pytest.mark.parametrize(("label", "encode"), ENCODINGS[:-1])
+def test_a_stored_body_must_be_whole_and_within_the_limit(label, encode):
+    sent = encode(bytes(range(256)) * 8192)
+    with pytest.raises(BodyTooLarge, match="more than 1 MB"):
+        decompressed(sent, label, limit=1 << 20)
+    with pytest.raises(DamagedBody):
+        decompressed(sent[:-3], label)
+
+
+def test_a_flushed_event_comes_out_before_the_stream_ends():
+    event = b'data: {"text": "hello"}\n\n'
+    packer, zstd = brotli.Compressor(), zstandard.ZstdCompressor().compressobj()
+    assert Decoder("br").feed(packer.process(event) + packer.flush()) == event
+    flushed = zstd.compress(event) + zstd.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK)
+    assert Decoder("zstd").feed(flushed) == event

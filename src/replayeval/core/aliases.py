@@ -1,0 +1,55 @@
+"""Names for URLs that differ between machines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from replayeval.core.http import Request
+from replayeval.core.jsontext import Json
+from replayeval.core.redaction import Message
+
+
+def reserved_url(name: str) -> str:
+    """Return a URL that names something and can never resolve. Stored in files."""
+    return f"http://{re.sub(r'[^a-z0-9]+', '-', name.lower()).strip('-')}.invalid"
+
+
+class Aliases:
+    """Replaces whole URLs, or their beginnings, by others."""
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self._names = {old: new for old, new in names.items() if old != new}
+        longest_first = sorted(self._names, key=len, reverse=True)
+        self._pattern = re.compile(
+            f"(?:{'|'.join(map(re.escape, longest_first))})" r"(?![\w-]|[.:]\w)"
+        )
+
+    def inverse(self) -> Aliases:
+        return Aliases({new: old for old, new in reversed(self._names.items())})
+
+    def text(self, text: str) -> str:
+        if self._names and "://" in text:
+            return self._pattern.sub(lambda match: self._names[match[0]], text)
+        return text
+
+    def value(self, value: Json) -> Json:
+        if not self._names:
+            return value
+        if isinstance(value, dict):
+            return {key: self.value(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [self.value(item) for item in value]
+        return self.text(value) if isinstance(value, str) else value
+
+    def http(self, message: Message) -> Message:
+        if not self._names:
+            return message
+        body = self.text(message.body.decode("latin-1")).encode("latin-1", "replace")
+        message = replace(message, headers=self.value(dict(message.headers)), body=body)
+        return (
+            replace(message, url=self.text(message.url))
+            if isinstance(message, Request)
+            else message
+        )
