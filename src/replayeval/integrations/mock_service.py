@@ -10,9 +10,9 @@ from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
 
 from replayeval.core.errors import UsageError
-from replayeval.core.http import Request
 from replayeval.core.jsontext import Json
 from replayeval.core.validation import validate
 from replayeval.runner.own_routes import OwnRoutes
@@ -56,7 +56,7 @@ class MockService:
         self.url = url.rstrip("/")
         self.refusals: list[str] = []
         """Why each refused request was refused, and what would settle it."""
-        self._prefix = Request("GET", self.url).path
+        self._prefix = urlsplit(self.url).path
         self._stand_in = StandIn(
             partial(Mock, self._description, self.url), self._seeding(given or {})
         )

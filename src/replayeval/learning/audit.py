@@ -7,23 +7,26 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from replayeval.core.diff import MISSING, same
+from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.induction import fits
 from replayeval.learning.outcomes import context_of
 from replayeval.learning.policies import without
-from replayeval.learning.study import Effect, Step, Timeline
+from replayeval.learning.timeline import Effect, Step, Timeline
 from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import with_value
 from replayeval.service.listing import ANY_ORDER
 from replayeval.service.mock import Mock, Plan
 from replayeval.service.refusal import Refusal
-from replayeval.service.route import REVISION, RouteKey
+from replayeval.service.route import REVISION, Reply, RouteKey
 from replayeval.service.state import Address
 from replayeval.service.store import Item
 
 Rule = tuple[str, RouteKey, str]
 """A kind, one of its routes, and an outcome."""
 
+_SUCCESSES = ("ok", "created")
 _TOLERATED = 0.2
+"""The share of a rule's uses that may fail, since real traffic has its accidents."""
 _LONGEST_LIST = 300
 
 
@@ -101,48 +104,47 @@ def _follow(mock: Mock, effects: Sequence[Effect], plan: Plan | None) -> None:
             document = plan.context["item"]
             if kind.holds_id:
                 document = with_value(document, kind.id_field, kind.typed_id(ids[-1]))
-        world.commit([Item(Address(name, ids), ids, document)], [])
+        if not same(document, mock.document(Address(name, ids))):
+            world.commit([Item(Address(name, ids), ids, document)], [])
 
 
 def _agrees(plan: Plan, step: Step) -> bool:
-    kind, reply, decision = plan.call.kind, plan.reply, plan.decision
-    if (
-        reply.status != step.status
-        or bool(decision.written or decision.outcome == "ok") != (step.outcome in ("ok", "created"))
-        and step.rows is None
-    ):
+    kind, decision = plan.call.kind, plan.decision
+    context = {**plan.context, **context_of(kind, step)}
+    if plan.reply.status != step.status:
+        return False
+    if step.rows is not None:
+        rows = decision.context.get("items", [])
+        return _same_rows(plan, rows, context["items"]) and _fits(plan.reply, context, step)
+    if (decision.outcome in _SUCCESSES) != (step.outcome in _SUCCESSES):
         return False
     if step.new is not None and "item" in decision.context:
         ours, real = (without(d, kind.server_fields) for d in (decision.context["item"], step.new))
         if not same(ours, real):
             return False
-    context = {**plan.context, **context_of(kind, step)}
-    if step.rows is not None:
-        listed = decision.context.get("items", [])
-        if not _same_rows(plan, step, listed, context["items"]):
-            return False
-    elif (step.after and step.new is None) or (step.before and step.old is None):
-        return True  # The item was never shown, so only the outcome can be judged.
+    # Of an item that was never shown, only the outcome can be judged.
+    is_unseen = (step.after and step.new is None) or (step.before and step.old is None)
+    return bool(is_unseen) or _fits(plan.reply, context, step)
+
+
+def _fits(reply: Reply, context: JsonObject, step: Step) -> bool:
     if reply.text is not None:
         return fits(reply.text, context, step.exchange.response.body.decode("utf-8", "replace"))
-    return (
-        fits(reply.body, context, step.reply)
-        if "body" in reply.model_fields_set
-        else step.reply is MISSING
-    )
+    if "body" in reply.model_fields_set:
+        return fits(reply.body, context, step.reply)
+    return step.reply is MISSING
 
 
-def _same_rows(plan: Plan, step: Step, ours: object, real: object) -> bool:
+def _same_rows(plan: Plan, ours: Json, real: Json) -> bool:
     kind = plan.call.kind
-    if not isinstance(ours, list) or not isinstance(real, list):
-        return (
-            len(ours) == len(real)
-            if isinstance(ours, dict) and isinstance(real, dict)
-            else not ours and not real
-        )
-    if kind.listing.order == [ANY_ORDER] or len(ours) != len(real):
-        return len(ours) == len(real)
-    if kind.routes[str(plan.key)].each != "{{item}}":
+    if len(ours) != len(real):
+        return False
+    if kind.listing.order == [ANY_ORDER] or isinstance(ours, dict):
+        return True
+    if kind.routes[str(plan.key)].each != "{{item}}":  # Learning checked each row's template.
         return all(isinstance(a, dict) or same(a, b) for a, b in zip(ours, real, strict=True))
-    pairs = [[without(row, kind.server_fields) for row in rows] for rows in (ours, real)]
-    return same(*pairs)
+    fields = kind.server_fields
+    return all(
+        isinstance(b, dict) and same(without(a, fields), without(b, fields))
+        for a, b in zip(ours, real, strict=True)
+    )

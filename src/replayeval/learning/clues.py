@@ -12,7 +12,9 @@ from replayeval.service.formats import UUID, position_of, seconds_in
 
 T = TypeVar("T")
 
-_TOKEN = re.compile(r"(?:\d{1,4}-|[a-z]{1,8}[_:-])?([A-Za-z0-9_-]{8,})={0,2}")
+_TOKEN = re.compile(
+    r"(?:\d{1,4}-|[a-z]{1,8}[_:-])?([A-Za-z0-9_-]{8,}={0,2}|[A-Za-z0-9+/]{16,}={1,2})"
+)
 _ID_NAMES = ("id", "_id", "uuid", "uid", "pk", "@id", "key", "slug", "name")
 _NAME_FIELDS = ("name", "key", "slug", "title", "email", "username", "login", "code", "label")
 
@@ -35,6 +37,8 @@ def _is_epoch(value: Json) -> bool:
 
 
 def _is_noise(text: str) -> bool:
+    if text.endswith("="):
+        return len(text) > 20
     if re.fullmatch(r"[0-9a-f]+", text):
         return len(text) >= 12 or bool(re.search(r"\d[a-f]", text))
     return len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]", text)) >= 3

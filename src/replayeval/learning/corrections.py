@@ -64,7 +64,7 @@ def changed(edited: JsonObject, written: str) -> dict[Place, Json]:
 def removed(edited: JsonObject, written: str, relearned: JsonObject) -> dict[Place, Json]:
     """Return declarations that take back what a person deleted, where learning would restore it."""
     gone = {each[:_HALF] for each in written.split()} - {w for _, w, _ in _entries(edited)}
-    found = {}
+    found: dict[Place, Json] = {}
     for place, where, _ in _entries(relearned):
         if where not in gone or place[0] == "fixed" or place[1] not in edited.get("resources", {}):
             continue

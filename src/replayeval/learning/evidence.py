@@ -10,7 +10,7 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.http import Exchange, Response
 from replayeval.core.http_format import read_request, read_response, request_data, response_data
 from replayeval.core.jsontext import Json, JsonObject, digest
-from replayeval.learning.study import Timeline
+from replayeval.learning.timeline import Timeline
 
 MOST_EXCHANGES = 600
 _ALWAYS_KEPT = 150

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from replayeval.core.http import Response, media_type
 from replayeval.core.jsontext import JsonObject
 from replayeval.learning.paths import says_something
-from replayeval.learning.study import Timeline
+from replayeval.learning.timeline import Timeline
 from replayeval.service.calls import content
 from replayeval.service.templates import literal
 
@@ -24,7 +24,7 @@ def fixed_answers(timelines: Sequence[Timeline]) -> JsonObject:
     for exchange, items in others:
         if says_something(exchange):
             seen[str(exchange.request)].append((exchange.response, items))
-    fixed = {}
+    fixed: JsonObject = {}
     for request, answers in sorted(seen.items()):
         response = answers[0][0]
         is_steady = len({each.body for each, _ in answers}) == 1 < len({n for _, n in answers})

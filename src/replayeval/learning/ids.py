@@ -9,14 +9,20 @@ from typing import get_args
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.clues import style_of
-from replayeval.learning.study import Step, Timeline, steps_of
+from replayeval.learning.timeline import Step, Timeline, steps_of
 from replayeval.service.fields import text_of, value_at
 from replayeval.service.formats import position_of
 from replayeval.service.kind import Kind
 from replayeval.service.rules import Counting
 
-_BURNERS = ([], ["not_unique", "dangling"], ["not_unique"], ["dangling"])
-_ALL_BURNERS = (*_BURNERS, ["not_unique", "dangling", "required"])
+# The rejections that may use up a number, as a database sequence does, likeliest first.
+_BURNERS: tuple[list[str], ...] = (
+    [],
+    ["not_unique", "dangling"],
+    ["not_unique"],
+    ["dangling"],
+    ["not_unique", "dangling", "required"],
+)
 
 
 def _sent_id(step: Step) -> Json:
@@ -47,16 +53,12 @@ def id_rule(kind: Kind, found: Sequence[Step]) -> JsonObject | None:
 
 def counter_rule(name: str, rule: JsonObject, timelines: Sequence[Timeline]) -> JsonObject:
     """Return a rule that gives the very numbers that the service gave, or else `rule`."""
-    firsts = [
-        position_of(made[0].ids[-1])
-        for timeline in timelines
-        if (made := [s for s in timeline.steps if s.call.name == name and _is_made_by_server(s)])
-        and made[0].ids
-    ]
-    first = min(firsts) if firsts and None not in firsts else None
-    starts = [1, 0, *([first] if first is not None and firsts.count(first) > 1 else [])]
+    made = ([s for s in steps_of([each], name) if _is_made_by_server(s)] for each in timelines)
+    firsts = [position_of(steps[0].ids[-1]) or 0 for steps in made if steps and steps[0].ids]
+    lowest = min(firsts, default=1)
+    starts = [1, 0, *[lowest] * (firsts.count(lowest) > 1)]
     for start in starts:
-        for burners in _ALL_BURNERS:
+        for burners in _BURNERS:
             fitting = [
                 scheme
                 for scheme in get_args(Counting)
@@ -70,7 +72,10 @@ def counter_rule(name: str, rule: JsonObject, timelines: Sequence[Timeline]) -> 
 
 def _counts_so(name: str, timeline: Timeline, scheme: str, start: int, burners: list[str]) -> bool:
     highest: dict[object, int] = {}
-    held: list[int] = []
+    held = sorted(
+        int(ids[-1]) for kind, ids, _ in timeline.start if kind == name and ids[-1].isdecimal()
+    )
+    highest[None] = max(held, default=-1)
     for step, store in timeline.replay():
         if step.call.name != name and scheme != "shared":
             continue
@@ -101,11 +106,11 @@ def client_ids(found: Sequence[Step]) -> list[str]:
     return ["honour", "ignore"]
 
 
-def id_pattern(name: str, timelines: Sequence[Timeline]) -> str | None:
+def id_pattern(found: Sequence[Step]) -> str | None:
     """Return a pattern for the ids of which it is known how the service takes them."""
     ids = {
         ids[-1]
-        for step in steps_of(timelines, name)
+        for step in found
         for ids in (step.ids, *(row.ids for row in step.rows or ()))
         if ids and step.outcome != "rejected" and step.status not in (400, 422)
     }

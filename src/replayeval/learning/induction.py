@@ -11,6 +11,7 @@ from replayeval.core.diff import MISSING, FieldPath, differences, same
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.clues import last_name, style_of
 from replayeval.service.fields import below, nodes, text_of, type_of, value_at
+from replayeval.service.formats import position_of
 from replayeval.service.templates import (
     OMIT,
     SPREAD,
@@ -27,7 +28,7 @@ from replayeval.service.templates import (
 _ROOTS = (
     *("items", "id", "parent", "keys", "field", "value", "item", "old", "other", "linked"),
     *("total", "count", "page", "pages", "size", "offset", "more", "next", "previous"),
-    *("path", "url", "base", "search", "body", "query", "text", "method"),
+    *("path", "url", "base", "search", "body", "query", "text", "method", "first"),
 )
 _CONVERSIONS = ("", "|int", "|text", "|base64", "|unbase64", "|lower", "|slug", "|upper", "|json")
 # A number that never varied is taken for one of these only under a telling name.
@@ -75,7 +76,9 @@ def _scalar(samples: Sequence[Sample], name: str, constant: bool) -> Json:
     if len(set(texts)) == 1 and texts[0] != literal(values[0]):
         return texts[0]
     for source, root in (("fresh", "fresh"), ("unseen", "item"), ("latest", "latest")):
-        if field := _namesake(samples[0], source, name):
+        if field := next(filter(None, (_namesake(each, source, name) for each in samples)), None):
+            if root == "latest" and any(_is_behind(sample, field) for sample in samples):
+                raise Unexplained(name)
             return "{{" + f"{root}.{field}" + "}}"
     if constant:
         return literal(values[0])
@@ -101,6 +104,12 @@ def _namesake(sample: Sample, source: str, name: str) -> str | None:
         if last_name(field).strip("_") == name.strip("_") and is_alike:
             return str(field)
     return None
+
+
+def _is_behind(sample: Sample, field: str) -> bool:
+    rows = sample.context.get("items")
+    held = [position_of(value_at(row, field)) or 0 for row in rows] if type(rows) is list else []
+    return (position_of(sample.value) or 0) < max(held, default=0)
 
 
 def _facts(context: Context) -> Iterator[tuple[str, Json]]:
@@ -139,6 +148,8 @@ def _shares_name(slot: str, name: str) -> bool:
 
 def _is_telling(slot: str, value: Json, name: str) -> bool:
     """Whether it is more than chance that a slot held a value which never varied."""
+    if slot.startswith("first"):
+        return False
     if slot == "items" or (slot.endswith("base64") and value) or _shares_name(slot, name):
         return True
     if slot.endswith(("slug", "lower", "upper", "base64")):

@@ -9,7 +9,7 @@ from replayeval.core.jsontext import JsonObject, canonical
 from replayeval.core.redaction import is_credential_name
 from replayeval.learning.clues import last_name, spread
 from replayeval.learning.induction import Sample, matching_slots
-from replayeval.learning.study import Step
+from replayeval.learning.timeline import Step
 from replayeval.service.documents import request_context
 from replayeval.service.fields import is_within, leaves, nodes, value_at
 from replayeval.service.kind import Kind

@@ -10,7 +10,7 @@ from replayeval.learning import paths
 from replayeval.learning.clues import scalars, singular, sounds_like_id, spread
 from replayeval.learning.paths import ANY, MANY, Shape, says_something, segments
 from replayeval.learning.rows import containers
-from replayeval.learning.study import Settings
+from replayeval.learning.timeline import Settings
 from replayeval.service.calls import Router, content
 from replayeval.service.fields import leaves
 from replayeval.service.kind import Kind, path_shape
@@ -40,6 +40,9 @@ def find_kinds(exchanges: Sequence[Exchange], declared: Settings) -> Settings:
             found[items[shape]] = _kind_at(shape, shapes)
         elif call and call.is_item:
             items[shape] = call.name
+            if "collection" not in found[call.name] and not call.ids[:-1]:
+                seen = _kind_at(shape, shapes)
+                found[call.name].update({key: seen[key] for key in seen.keys() & {"collection"}})
     kinds = {shape: (found[name], shapes[shape]) for shape, name in items.items()}
     for shape, used in shapes.items():
         if aliases.get(shape) in kinds:
@@ -67,15 +70,15 @@ def _same_items(shape: Shape, shapes: dict[Shape, list[Exchange]]) -> Shape | No
         return None
     for other, used in shapes.items():
         is_beside = len(other) == len(shape) > 2 and other[:-2] == shape[:-2] and other[-1] == ANY
-        if is_beside and makes_items(other):
-            if len(ids & {segments(each)[-1] for each in used}) * 2 > len(ids):
-                return other
+        shares_ids = is_beside and len(ids & {segments(each)[-1] for each in used}) * 2 > len(ids)
+        if shares_ids and makes_items(other):
+            return other
     return None
 
 
 def _add_routes(kind: JsonObject, shape: Shape, used: list[Exchange], names: Sequence[str]) -> None:
     target = paths.template_for(shape, used, names)
-    routes = {f"{each.request.method} {target}": {} for each in used}
+    routes: JsonObject = {f"{each.request.method} {target}": {} for each in used}
     kind["routes"] = {**kind.get("routes", {}), **routes}
 
 
@@ -128,11 +131,14 @@ def _share(exchanges: Sequence[Exchange], on_items: Sequence[Exchange]) -> float
         elif not any(containers(body)):
             continue
         shown = scalars(body)
-        hits += any(text in ids and (sounds_like_id(p) or p[-1:].isdecimal()) for p, text in shown)
+        named = (
+            text for p, text in shown if sounds_like_id(p) or p[-1:].isdecimal() or "/" in text
+        )
+        hits += any(text in ids or text.rpartition("/")[2] in ids for text in named)
     own = _field_names(exchanges)
     overlap = len(own & fields) / len(own) if own else 1
     are_numbers = all(text.isdecimal() for text in ids)
-    return hits / max(len(exchanges), 1) * (overlap if are_numbers else 0.7 + 0.3 * overlap)
+    return hits / max(len(exchanges), 1) * (overlap if are_numbers else 0.5 + 0.5 * overlap)
 
 
 def _field_names(exchanges: Sequence[Exchange]) -> set[str]:

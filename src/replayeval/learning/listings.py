@@ -9,7 +9,7 @@ from dataclasses import replace
 from replayeval.core.jsontext import JsonObject
 from replayeval.learning.lists import Findings, Listed, examine, size_settings
 from replayeval.learning.parameters import for_any_field, twins
-from replayeval.learning.study import Settings
+from replayeval.learning.timeline import Settings
 from replayeval.service.kind import Kind
 from replayeval.service.listing import FILTERS, agreed_page, page_context, readings
 from replayeval.service.mock import DEFAULT_BASE_URL

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from replayeval.core.jsontext import JsonObject
 from replayeval.learning.clues import last_name, sounds_like_name, spread
 from replayeval.learning.parameters import guess
-from replayeval.learning.study import Step, Timeline
+from replayeval.learning.timeline import Step, Timeline
 from replayeval.service.fields import leaves
 from replayeval.service.kind import Kind
 from replayeval.service.listing import ANY_ORDER, Page, Use, page_of, uses_of
@@ -75,6 +75,10 @@ def lists_of(name: str, timelines: Sequence[Timeline]) -> list[Listed]:
             if step.call.name == name and step.rows is not None and step.outcome is None:
                 items = store.under(name, step.call.ids)
                 if len(items) <= _MOST_ITEMS:
+                    first = store.first.get((name, step.call.ids), {})
+                    step.slots["first"] = {
+                        f: first[f] for f in step.call.kind.generated if f in first
+                    }
                     found.append(Listed(step, list(in_scope(step.call, items)), old))
     found = list(spread(found, _MOST_LISTS))
     fields = {
@@ -121,13 +125,13 @@ def _about(step: Step) -> list[tuple[str, str]]:
 
 
 def _with_size(kind: Kind, lists: Sequence[Listed], size: int | None) -> Findings:
-    orders, roles, explained = _orders(kind, lists), {}, 0
     likely = [each for each in lists if any(each.readings(ANY_ORDER, size))]
-    for each in sorted(likely, key=lambda each: len(each.query)):
-        fitting = [order for order in orders if any(each.readings(order, size))]
-        if fitting or not each.query:
-            orders = fitting
-    orders = _plausible(kind, orders) or [ANY_ORDER]
+    orders = (
+        _plausible(kind, _fitting(_usual_fields(kind, lists), likely, size))
+        or _fitting(_all_fields(lists), likely, size)
+        or [ANY_ORDER]
+    )
+    roles, explained = {}, 0
     seen: defaultdict[str, list[set[str]]] = defaultdict(list)
     for each in lists:
         choices = [found for order in orders for found, _ in each.readings(order, size)]
@@ -144,13 +148,27 @@ def _with_size(kind: Kind, lists: Sequence[Listed], size: int | None) -> Finding
     return Findings(orders, size, {p: found for p, found in roles.items() if found}, explained)
 
 
-def _orders(kind: Kind, lists: Sequence[Listed]) -> list[str]:
+def _fitting(fields: Sequence[str], lists: Sequence[Listed], size: int | None) -> list[str]:
+    orders = [sign + name for name in fields for sign in ("", "-")]
+    for each in sorted(lists, key=lambda each: len(each.query)):
+        fitting = [order for order in orders if any(each.readings(order, size))]
+        if fitting or not each.query:  # Otherwise a parameter may be to blame.
+            orders = fitting
+    return orders
+
+
+def _all_fields(lists: Sequence[Listed]) -> list[str]:
     documents = [item.document for each in lists for item in each.items[:3]]
-    names = {p for d in documents for p, _ in leaves(d) if sounds_like_name(p)} - {kind.id_field}
+    return sorted({path for document in documents for path, _ in leaves(document)})[:50]
+
+
+def _usual_fields(kind: Kind, lists: Sequence[Listed]) -> list[str]:
+    names = [
+        path for path in _all_fields(lists) if sounds_like_name(path) and path != kind.id_field
+    ]
     rising = [f for f, rule in kind.generated.items() if rule.style in ("time", "sequence")]
     own_id = kind.id_field if kind.typed_id("1") == 1 else "$id"
-    fields = ["$created", "$updated", own_id, *rising, *sorted(names)]
-    return [sign + name for name in fields for sign in ("", "-")]
+    return ["$created", "$updated", own_id, *rising, *names]
 
 
 def _plausible(kind: Kind, orders: list[str]) -> list[str]:

@@ -14,19 +14,18 @@ from replayeval.core.http import JSON_TYPE, media_type
 from replayeval.core.jsontext import JsonObject, canonical
 from replayeval.learning.clues import spread, style_of
 from replayeval.learning.induction import Sample, Unexplained, induce, matching_slots
-from replayeval.learning.study import Step
+from replayeval.learning.timeline import Step
 from replayeval.service.documents import place_context, request_context
 from replayeval.service.fields import value_at
 from replayeval.service.kind import Kind
 from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.reading import row_context
-from replayeval.service.route import ANY_VALUE, OUTCOMES, UNKNOWN, RouteKey
-from replayeval.service.templates import VARIES, slots
+from replayeval.service.route import ANY_VALUE, OUTCOMES, PAGES, UNKNOWN, RouteKey
+from replayeval.service.templates import SPREAD, VARIES, slots
 
 Routes: TypeAlias = dict[RouteKey, JsonObject]
 """Each route's settings, with whole replies for its outcomes."""
 
-_PAGES = ("ok", "empty", "more", "later", "past_end")
 _SHARE_FOR_USUAL_STATUS = 0.8
 
 
@@ -55,7 +54,7 @@ def context_of(kind: Kind, step: Step) -> JsonObject:
 
 def routes_of(kind: Kind, steps: Sequence[Step]) -> Routes:
     routes = _routes(kind, steps)
-    lists = [step for step in steps if step.rows is not None and step.outcome in _PAGES]
+    lists = [step for step in steps if step.rows is not None and step.outcome in PAGES]
     uneven = {step.key for step in lists if _depends_on_query(routes[step.key][step.outcome or ""])}
     if not uneven:
         return routes
@@ -92,14 +91,14 @@ def _routes(kind: Kind, steps: Sequence[Step]) -> Routes:
     # More examples tell a slot from a coincidence, so routes that answer alike learn together.
     pooled = {pool: reply_of(kind, found) for pool, found in pools.items()}
     for (key, outcome), found in groups.items():
-        is_shown = any(_is_informed(context_of(kind, step), step) for step in spread(found))
+        is_shown = any("unseen" not in context_of(kind, step) for step in spread(found))
         reply = (is_shown and pooled[_pool(key, outcome, found)]) or reply_of(kind, found)
         shows_item = any(root in ("item", "id") for root, _, _ in slots(reply))
         if (key.method, key.target, outcome) == ("GET", "item", "ok") and not shows_item:
             reply = None  # It merely repeats the one item that was seen.
         routes[key][outcome] = reply or UNKNOWN
     for key, route in routes.items():
-        if listed := [step for outcome in _PAGES for step in groups[key, outcome] if step.rows]:
+        if listed := [step for outcome in PAGES for step in groups[key, outcome] if step.rows]:
             route.update(_row_settings(kind, listed, route))
     return routes
 
@@ -138,12 +137,12 @@ def _row_settings(kind: Kind, steps: Sequence[Step], route: JsonObject) -> JsonO
     try:
         each = induce(samples)
     except Unexplained:
-        return {outcome: UNKNOWN for outcome in _PAGES if outcome in route and outcome != "empty"}
+        return {outcome: UNKNOWN for outcome in PAGES if outcome in route and outcome != "empty"}
     return {**({} if each == "{{item}}" else {"each": each}), **({"keyed": True} if keyed else {})}
 
 
 def rejection_replies(kind: Kind, steps: Sequence[Step]) -> JsonObject:
-    """Return the replies to invalid writes: one for each cause if that fits, else for each field."""
+    """Return the replies to invalid writes: one for a cause if that fits, or one for a field."""
     by_cause: defaultdict[str, defaultdict[str, list[Step]]] = defaultdict(
         lambda: defaultdict(list)
     )
@@ -172,25 +171,31 @@ def reply_of(kind: Kind, steps: Sequence[Step]) -> JsonObject | None:
     if len({step.status for step in steps}) != 1:
         return None
     pairs = [(context_of(kind, step), step) for step in spread(steps)]
-    informed = [pair for pair in pairs if _is_informed(*pair)]
     # What is not known of an item's content cannot confirm a slot, nor rule one out.
-    for chosen in (pairs, informed) if informed and len(informed) < len(pairs) else (pairs,):
+    with_item = [pair for pair in pairs if "unseen" not in pair[0]]
+    with_old = [pair for pair in with_item if not pair[1].before or pair[1].old is not None]
+    bodies = []
+    for chosen in filter(None, {len(each): each for each in (pairs, with_item, with_old)}.values()):
         with contextlib.suppress(Unexplained):
             body = _body(chosen)
-            if (
-                chosen is pairs
-                and informed
-                and len(informed) < len(pairs)
-                and VARIES in canonical(body)
-            ):
-                continue
-            return {"status": steps[0].status, **_headers(informed or pairs), **body}
-    return None
+            needs_old = any(root == "old" for root, _, _ in slots(body))
+            is_excused = len(chosen) >= len(with_item) or needs_old
+            if is_excused and all(_outline_fits(body, step) for _, step in pairs):
+                bodies.append(body)
+    if not bodies:
+        return None
+    body = min(bodies, key=lambda body: canonical(body).count(VARIES))
+    return {"status": steps[0].status, **_headers(with_item or pairs), **body}
 
 
-def _is_informed(context: JsonObject, step: Step) -> bool:
-    lacks_old = step.before is not None and step.old is None
-    return not lacks_old and (step.after is None or "item" in context)
+def _outline_fits(body: JsonObject, step: Step) -> bool:
+    """Whether an answer whose item was never shown has at least the keys that a reply spells."""
+    template = body.get("body")
+    if isinstance(template, dict) and isinstance(step.reply, dict):
+        return (
+            SPREAD in template or "{{" in "".join(template) or step.reply.keys() <= template.keys()
+        )
+    return bool(body) == bool(step.exchange.response.body)
 
 
 def _body(pairs: Sequence[tuple[JsonObject, Step]]) -> JsonObject:
@@ -202,10 +207,9 @@ def _body(pairs: Sequence[tuple[JsonObject, Step]]) -> JsonObject:
     if is_json and all(response.body for response in responses):
         return {"body": induce(values)}
     texts = [Sample(c, step.exchange.response.body.decode("utf-8", "replace")) for c, step in pairs]
-    if all(isinstance(sample.value, dict | list) for sample in values):
-        # JSON under another label, unless it is a stored text that happens to be JSON.
-        if not matching_slots(texts, ""):
-            return {"body": induce(values)}
+    # JSON under another label, unless it is a stored text that happens to be JSON.
+    if all(isinstance(v, dict | list) for _, v in values) and not matching_slots(texts, ""):
+        return {"body": induce(values)}
     text = induce(texts)
     return {"text": text[VARIES] if isinstance(text, dict) else text}
 

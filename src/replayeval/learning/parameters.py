@@ -15,6 +15,13 @@ _VALUE = r"[\w@-]+"
 def guess(name: str, value: str, fields: Collection[str]) -> tuple[str, list[str]]:
     """Return a pattern for parameters like this one, and its likely roles, best first."""
     text = f"{name}={value}"
+    if (
+        re.search(r"(?i)sort|order", name)
+        and name not in fields
+        and (found := _field_in(name, fields))
+    ):
+        role = "sort_descending" if re.search(_DOWN, f"={value}") else "sort"
+        return _swapped(text, found[1], "{field}"), [role]
     if re.fullmatch(r"(?i)asc(?:ending)?|desc(?:ending)?", value) or re.search(
         r"(?i)desc(ending)?$|reverse", name
     ):
@@ -25,12 +32,9 @@ def guess(name: str, value: str, fields: Collection[str]) -> tuple[str, list[str
         if field != spelled:
             return text, [f"{role} {field}"]
         return f"{name}={_swapped(value, spelled, '{field}')}", [role]
-    if name in fields or not value.isdecimal() or not _paging_roles(name):
-        if filter_ := _filter(name, value, fields):
-            return filter_
-    if value.isdecimal() and (roles := _paging_roles(name)):
+    if name not in fields and value.isdecimal() and (roles := _paging_roles(name)):
         return f"{name}={{value}}", roles
-    return ("_={value}" if name == "_" else text), ["ignore"]
+    return _filter(name, value, fields) or ("_={value}" if name == "_" else text, ["ignore"])
 
 
 def _paging_roles(name: str) -> list[str]:

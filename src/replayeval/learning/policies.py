@@ -5,11 +5,12 @@ from __future__ import annotations
 import contextlib
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.clues import spread
-from replayeval.learning.study import Step
+from replayeval.learning.timeline import Step
 from replayeval.service.documents import completed, place_context, sent_fields, written
 from replayeval.service.fields import value_at, with_value
 from replayeval.service.kind import Kind
@@ -29,13 +30,20 @@ def family_of(key: RouteKey) -> RouteKey:
     return RouteKey(key.method, key.target, content_type)
 
 
-def policies(kind: Kind, steps: Sequence[Step]) -> tuple[dict[RouteKey, JsonObject], list[str]]:
-    """Return the write settings of each family of routes, and what null may do."""
+class Policies(NamedTuple):
+    families: dict[RouteKey, JsonObject]
+    """The write settings of each family of routes."""
+    nulls: list[str]
+    """What null may do to a field."""
+
+
+def policies(kind: Kind, steps: Sequence[Step]) -> Policies:
     families: defaultdict[RouteKey, list[Step]] = defaultdict(list)
     for step in steps:
         if step.wrote:
             families[family_of(step.key)].append(step)
-    settings, nulls = {}, set(NULLS)
+    settings: dict[RouteKey, JsonObject] = {}
+    nulls = set(NULLS)
     for family, found in families.items():
         updates = spread([step for step in found if step.outcome == "ok" and step.new])
         fitting = [
@@ -49,7 +57,7 @@ def policies(kind: Kind, steps: Sequence[Step]) -> tuple[dict[RouteKey, JsonObje
         settings[family] = {"write": list(dict.fromkeys(policy for policy, _ in fitting))}
         if (touches := _touches(kind, updates)) is not None:
             settings[family]["unchanged"] = "touch" if touches else "keep"
-    return settings, [null for null in NULLS if null in nulls]
+    return Policies(settings, [null for null in NULLS if null in nulls])
 
 
 def _candidates(family: RouteKey, steps: Sequence[Step]) -> Sequence[str]:

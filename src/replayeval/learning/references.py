@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from replayeval.core.diff import MISSING
+from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import JsonObject
 from replayeval.learning.clues import singular, sounds_like_name, style_of
-from replayeval.learning.study import Settings, Step, Timeline, Version
+from replayeval.learning.timeline import Settings, Step, Timeline, Version
 from replayeval.service.checks import pointed_to
 from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import leaves, value_at
@@ -16,35 +16,37 @@ from replayeval.service.kind import Kind
 from replayeval.service.rules import Reference
 from replayeval.service.store import Item, Store, pointed_id
 
+Target = tuple[str, str | None]
+
 _ALL_EFFECTS = ("cascade", "restrict", "keep", "clear")
+_LEAST_SHARE = 0.6
+"""Of a field's values, the share that must point to items for it to be a reference."""
+_ENOUGH = 200
 
 
 def find_references(kinds: Mapping[str, Kind], timelines: Sequence[Timeline]) -> Settings:
     """Return, by kind, its fields that point to items, each with the kind and field pointed to."""
     sent: Counter[tuple[str, str]] = Counter()
-    hits: Counter[tuple[str, str, str, str | None]] = Counter()
+    hits: Counter[tuple[str, str, Target]] = Counter()
     for step, store in (pair for timeline in timelines for pair in timeline.replay()):
+        name = step.call.name
         for field, value in leaves(step.after.guess) if step.wrote and step.after else ():
-            name = step.call.name
-            if (
-                type(value) in (str, int)
-                and field != step.call.kind.id_field
-                and sent[name, field] < 200
-            ):
+            may_point = type(value) in (str, int) and field != step.call.kind.id_field
+            if may_point and sent[name, field] < _ENOUGH:
                 sent[name, field] += 1
-                for target in _targets(name, field, pointed_id(value), kinds, store):
-                    hits[name, field, *target] += 1
+                targets = _targets(name, field, pointed_id(value), kinds, store)
+                hits.update((name, field, target) for target in targets)
     found: Settings = {name: {} for name in kinds}
-    for (name, field, target, by), count in hits.most_common():
-        if count >= 0.6 * sent[name, field]:
-            found[name].setdefault(field, {"kind": target, **({"by": by} if by else {})})
+    for (name, field, (kind, by)), count in hits.most_common():
+        if count >= _LEAST_SHARE * sent[name, field]:
+            found[name].setdefault(field, {"kind": kind, **({"by": by} if by else {})})
     return found
 
 
 def _targets(
     name: str, field: str, text: str, kinds: Mapping[str, Kind], store: Store
-) -> Iterator[tuple[str, str | None]]:
-    for other, kind in kinds.items():
+) -> Iterator[Target]:
+    for other in kinds:
         word = "parent" if other == name else singular(other).lower()
         is_named = word in field.lower()
         if not is_named and not (style_of(text) and other != name):
@@ -64,13 +66,19 @@ class Dependence:
         self._description, self._kinds = description, description.resources
         self._effects: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         self._dangling: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-        for self._timeline in timelines:
-            self._loose: list[tuple[str, str, tuple[str, ...]]] = []
-            for self._number, (step, store) in enumerate(self._timeline.replay()):
-                if step.wrote and step.after and step.ids:
-                    self._note_write(step, step.after, step.ids, store)
-                elif step.key.method == "DELETE" and step.ids and step.before:
-                    self._note_delete(step, step.ids, store)
+        self._noted: Counter[tuple[str, str]] = Counter()
+        for timeline in timelines:
+            self._follow(timeline)
+
+    def _follow(self, timeline: Timeline) -> None:
+        self._timeline, self._had_old = timeline, {effect.kind for effect in timeline.start}
+        self._loose: list[tuple[str, str, tuple[str, ...]]] = []
+        for number, (step, store) in enumerate(timeline.replay()):
+            self._number = number
+            if step.wrote and step.after and step.ids:
+                self._note_write(step, step.after, step.ids, store)
+            elif step.key.method == "DELETE" and step.ids and step.before:
+                self._note_delete(step, step.ids, store)
 
     def settings(self, name: str) -> JsonObject:
         kind = self._kinds[name]
@@ -104,7 +112,8 @@ class Dependence:
             if value in (MISSING, None, "") or pointed_to(reference, value, self._kinds, store):
                 continue
             # Unless the service started empty, an item that was never met may well be there.
-            if not any(effect.kind == reference.kind for effect in self._timeline.start):
+            is_stored = same(value_at(version.best, field), value)
+            if is_stored and reference.kind not in self._had_old:
                 self._dangling[step.call.name, field].add("taken")
                 self._loose.append((step.call.name, field, ids))
 
@@ -112,7 +121,8 @@ class Dependence:
         for name, field, item in self._dependants(step, ids, store):
             if step.outcome == "in_use":
                 self._effects[name, field].add("restrict")
-            elif step.outcome == "ok":
+            elif step.outcome == "ok" and self._noted[name, field] < _ENOUGH:
+                self._noted[name, field] += 1
                 self._effects[name, field].update(("allowed", self._fate(name, item.ids, field)))
         if step.outcome == "ok":
             for name, field, loose in self._loose:
@@ -140,11 +150,8 @@ class Dependence:
         if not later:
             return "unseen"
         number, version = later[0]
-        between = self._timeline.steps[self._number + 1 : number]
         if version is None:
-            deleted = any(
-                step.key.method == "DELETE" and step.ids == ids and step.call.name == name
-                for step in between[:200]
-            )
-            return "unseen" if deleted else "cascade"
+            between = self._timeline.steps[self._number + 1 : min(number, self._number + _ENOUGH)]
+            deletes = ((s.call.name, s.ids) for s in between if s.key.method == "DELETE")
+            return "unseen" if (name, ids) in deletes else "cascade"
         return "clear" if field and value_at(version.best, field) is None else "keep"

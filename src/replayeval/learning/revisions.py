@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from replayeval.core.diff import MISSING
 from replayeval.learning.clues import scalars, sounds_like_revision
-from replayeval.learning.study import Step
+from replayeval.learning.timeline import Step
 from replayeval.service.fields import text_of, value_at
 from replayeval.service.kind import Kind
 from replayeval.service.writing import bare_token

@@ -11,7 +11,6 @@ from replayeval.core.jsontext import Json
 from replayeval.learning.clues import id_rank, scalars, sounds_like_id
 from replayeval.service.fields import below, value_at
 from replayeval.service.kind import Kind
-from replayeval.service.store import pointed_id
 
 KEYS = "$keys"
 """In place of the field that holds a row's id: the rows are a mapping by id."""
@@ -71,4 +70,4 @@ def _is_known(field: str, text: str, ids: Collection[str]) -> bool:
 
 
 def _id_in(text: str, whole: bool) -> str:
-    return text if whole else pointed_id(text)
+    return text if whole else text.rstrip("/").rpartition("/")[2]

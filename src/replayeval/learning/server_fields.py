@@ -10,7 +10,7 @@ from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.learning.clues import last_name, sounds_renewed, spread, style_of
 from replayeval.learning.induction import Sample, Unexplained, induce
-from replayeval.learning.study import Step
+from replayeval.learning.timeline import Step
 from replayeval.service.documents import place_context, sent_fields
 from replayeval.service.fields import leaves, value_at, with_value
 from replayeval.service.formats import position_of
@@ -98,8 +98,9 @@ class ServerFields:
                 self._generated[field]["like"] = lowest
             if when != "update":
                 return
-        if first and all(value is not MISSING and same(value, first[0]) for value in first):
-            self._defaults = with_value(self._defaults, field, literal(first[0]))
+        unasked = first or [new for _, new in self._renewals(field)]  # A replace shows them too.
+        if unasked and all(value is not MISSING and same(value, unasked[0]) for value in unasked):
+            self._defaults = with_value(self._defaults, field, literal(unasked[0]))
 
     def _style(
         self, field: str, made: list[Json], styles: set[str | None], varies: bool
@@ -115,12 +116,8 @@ class ServerFields:
             (position_of(new) or 0) - (position_of(old) or 0) for old, new in self._renewals(field)
         ]
         starts_alike = len({canonical(v) for v in self._first(field) if v is not MISSING}) <= 1
-        if (
-            starts_alike
-            and set(rises) <= {1}
-            and len(self._first(field)) != 1
-            or rises == [1]
-            and made[0] in (0, 1)
+        if (starts_alike and set(rises) <= {1} and len(self._first(field)) != 1) or (
+            rises == [1] and made[0] in (0, 1)
         ):
             return "version"
         return "sequence" if all(rise > 0 for rise in rises) else None

@@ -1,24 +1,20 @@
-"""What was seen on one route or kind, carried over to another where a service must be consistent."""
+"""What one of a kind's routes showed, carried over to the others where it must hold too."""
 
 from __future__ import annotations
 
 import re
 
 from replayeval.core.jsontext import Json, JsonObject, canonical
-from replayeval.learning.clues import singular
 from replayeval.learning.outcomes import Routes
-from replayeval.learning.paths import name_for
 from replayeval.learning.policies import family_of
-from replayeval.service.fields import steps
-from replayeval.service.kind import Kind, path_shape
-from replayeval.service.route import COLLECTION, ITEM, OUTCOMES, REVISION, UNKNOWN, RouteKey
+from replayeval.service.kind import Kind
+from replayeval.service.route import ITEM, OUTCOMES, PAGES, REVISION, UNKNOWN, RouteKey
 from replayeval.service.templates import VARIES, slots
 
-_PAGES = ("ok", "empty", "more", "later", "past_end")
 _IF_MATCH = (("if-match", REVISION),)
 
 
-def _replies(routes: Routes) -> dict[tuple[RouteKey, str], JsonObject]:
+def replies_in(routes: Routes) -> dict[tuple[RouteKey, str], JsonObject]:
     return {
         (key, outcome): reply
         for key, route in routes.items()
@@ -27,8 +23,10 @@ def _replies(routes: Routes) -> dict[tuple[RouteKey, str], JsonObject]:
     }
 
 
-def _essence(reply: JsonObject) -> str:
-    return canonical({key: value for key, value in reply.items() if key != "headers"})
+def essence(reply: JsonObject) -> str:
+    """Return text that is the same for replies which differ only in headers and in examples."""
+    text = canonical({key: value for key, value in reply.items() if key != "headers"})
+    return re.sub(rf'(?<="{re.escape(VARIES)}":)(?:"[^"]*"|[^}}]*)', "", text)
 
 
 def within_kind(kind: Kind, routes: Routes) -> None:
@@ -62,11 +60,11 @@ def _between_variants(routes: Routes, key: RouteKey) -> None:
 
 
 def _between_verbs(kind: Kind, routes: Routes) -> None:
-    replies = _replies(routes)
+    replies = replies_in(routes)
 
     def agreed(outcome: str) -> JsonObject | None:
         found = [reply for (_, name), reply in replies.items() if name == outcome]
-        return found[0] if len({_essence(reply) for reply in found}) == 1 else None
+        return found[0] if len({essence(reply) for reply in found}) == 1 else None
 
     missing, stale = agreed("missing"), agreed("stale")
     for key, route in routes.items():
@@ -78,7 +76,7 @@ def _between_verbs(kind: Kind, routes: Routes) -> None:
             route.setdefault("missing", missing)
         for outcome in ("parent_missing", "ancestor_missing"):
             reply = agreed(outcome)
-            is_own_answer = reply and missing and _essence(reply) != _essence(missing)
+            is_own_answer = reply and missing and essence(reply) != essence(missing)
             is_harmless = key.target == ITEM and key.method in ("GET", "PATCH")
             if (
                 reply
@@ -98,13 +96,13 @@ def _between_verbs(kind: Kind, routes: Routes) -> None:
 
 
 def _between_pages(kind: Kind, route: JsonObject) -> None:
-    pages = [route[name] for name in _PAGES if isinstance(route.get(name), dict)]
+    pages = [route[name] for name in PAGES if isinstance(route.get(name), dict)]
     with_rows = [page for page in pages if any(root == "items" for root, _, _ in slots(page))]
     if not with_rows or route.get("ok") == UNKNOWN:
         return
     reply = with_rows[0]
     if (linked := _with_next_link(reply)) != reply:
-        route.update({name: linked for name in _PAGES if route.get(name) == reply})
+        route.update({name: linked for name in PAGES if route.get(name) == reply})
         reply = linked
     roots = {root for root, _, _ in slots(reply)}
     if route.get("exact"):
@@ -134,113 +132,3 @@ def _with_next_link(template: Json) -> Json:
     if links and template.get("next", "") is None:
         return {**template, "next": links[0].replace("previous", "next").replace("short", "sorted")}
     return {key: _with_next_link(part) for key, part in template.items()}
-
-
-def with_links_of(routes: Routes, theirs: Routes) -> None:
-    """Fill in the links to other pages, where a kind's lists only ever had null for them."""
-    for key, route in routes.items():
-        for outcome in _PAGES if key.method == "GET" and key.target != ITEM else ():
-            for other in theirs.get(key, {}).values():
-                if isinstance(route.get(outcome), dict):
-                    route[outcome] = _with_links(route[outcome], other)
-
-
-def _with_links(own: Json, other: Json) -> Json:
-    if isinstance(own, dict) and isinstance(other, dict):
-        return {key: _with_links(value, other.get(key)) for key, value in own.items()}
-    is_link = isinstance(other, str) and other.startswith(("{{next", "{{previous", "{{more"))
-    return other if is_link and own in (None, False) else own
-
-
-def are_alike(first: Kind, second: Kind, ours: Routes, theirs: Routes) -> bool:
-    """Whether two kinds answered alike in the situations that both were seen in."""
-    mine, others = _replies(ours), _replies(theirs)
-    common = mine.keys() & others.keys()
-    same_wrapping = (first.envelope, first.body_envelope) == (second.envelope, second.body_envelope)
-    same_statuses = all(mine[each]["status"] == others[each]["status"] for each in common)
-    same_outlines = sum(_outline(mine[each]) == _outline(others[each]) for each in common)
-    return same_wrapping and same_statuses and same_outlines * 2 > len(common)
-
-
-def _outline(template: Json) -> object:
-    """Return a template's structure, without its words and slots."""
-    if isinstance(template, dict) and VARIES not in template:
-        return {key: _outline(part) for key, part in template.items() if key != "headers"}
-    return [_outline(part) for part in template] if isinstance(template, list) else None
-
-
-def from_peer(kind: Kind, routes: Routes, peer: Kind, theirs: Routes) -> None:
-    """Fill the gaps in a kind's routes from those of a kind that is like it."""
-    mine, others = _replies(routes), _replies(theirs)
-    analogies = {_essence(others[each]): mine[each] for each in mine if each in others}
-    renaming_works = all(
-        _essence(renamed(others[each], peer, kind)) == _essence(mine[each])
-        for each in mine
-        if each in others and mine[each]["status"] >= 400
-    )
-    for (key, outcome), reply in others.items():
-        if not _carries_over(kind, routes, peer, key, outcome):
-            continue
-        own = analogies.get(_essence(reply))
-        if own is None and (renaming_works or reply["status"] < 400) and _can_fill(kind, reply):
-            own = renamed(reply, peer, kind)
-        if own is not None:
-            routes.setdefault(key, {}).setdefault(outcome, own)
-
-
-def _carries_over(kind: Kind, routes: Routes, peer: Kind, key: RouteKey, outcome: str) -> bool:
-    route = routes.get(key, {})
-    if key.target not in (ITEM, COLLECTION) or outcome in (
-        "parent_missing",
-        "ancestor_missing",
-        "in_use",
-    ):
-        return False
-    if key.target == COLLECTION:
-        is_conflict = outcome == "duplicate" and "ok" not in route
-        return key in routes and (is_conflict or (outcome == "past_end" and "exact" not in route))
-    if key.checks_revision and (kind.revision, kind.revision in kind.generated) != (
-        peer.revision,
-        peer.revision in peer.generated,
-    ):
-        return False
-    rivals = {"created": "missing", "missing": "created", "ok": "duplicate", "duplicate": "ok"}
-    if rivals.get(outcome) in route:
-        return False
-    if key.method in ("PUT", "POST") and outcome in ("created", "missing"):
-        return (kind.id_field in kind.generated) == (peer.id_field in peer.generated)
-    return True
-
-
-def _can_fill(kind: Kind, reply: JsonObject) -> bool:
-    fields = [path for root, path, _ in slots(reply) if root in ("item", "old", "fresh") and path]
-    return all(steps(path)[0] in kind.known_fields for path in fields)
-
-
-def renamed(template: Json, source: Kind, target: Kind) -> Json:
-    """Return one kind's template with the other's name wherever it has its own."""
-    old, new = (name_for(tuple(path_shape(k.path).split("/")[1:])) for k in (source, target))
-    swaps = {
-        spell(before): spell(after)
-        for before, after in ((old, new), (singular(old), singular(new)))
-        for spell in (str.lower, str.capitalize, str.upper)
-    }
-    pattern = re.compile(
-        r"\{\{[^{}]*\}\}|" + "|".join(rf"(?<![A-Za-z]){re.escape(w)}(?![a-z])" for w in swaps)
-    )
-
-    def swap(value: Json) -> Json:
-        if isinstance(value, dict):
-            return {swap(key): swap(item) for key, item in value.items()}
-        if isinstance(value, list):
-            return [swap(item) for item in value]
-        return (
-            pattern.sub(lambda m: swaps.get(m[0], m[0]), value) if isinstance(value, str) else value
-        )
-
-    return swap(template)
-
-
-def narrowed(own: list[str], others: list[list[str]]) -> list[str]:
-    """Return the hypotheses that like kinds allow too, unless that leaves none."""
-    return [each for each in own if all(each in other for other in others)] or own

@@ -17,7 +17,8 @@ from replayeval.core.yaml_writer import dump_yaml
 from replayeval.learning import corrections
 from replayeval.learning.clues import style_of
 from replayeval.learning.evidence import History, bounded, evidence_data, outline, read_evidence
-from replayeval.learning.learner import Lesson, identity_of, is_evidence, learn
+from replayeval.learning.learner import Lesson, is_evidence, learn
+from replayeval.learning.study import identity_of
 from replayeval.service.description import ServiceDescription, combined, written
 from replayeval.service.file import FORMAT, TOOL_KEYS, block, described, open_service_file
 from replayeval.service.mock import DEFAULT_BASE_URL
@@ -133,13 +134,13 @@ def relearn(
 def _with_paths_of_lost_kinds(text: str, known: JsonObject, settings: JsonObject) -> str:
     """A declaration may lean on a learned kind's path, and must still load once that is gone."""
     kinds = (YamlFile(Path(), text).data or {}).get("resources") or {}
-    paths = {
+    paths: dict[corrections.Place, Json] = {
         ("resources", name, "path"): kind["path"]
         for name, kind in known.get("resources", {}).items()
         if isinstance(kinds.get(name), dict) and "path" not in kinds[name]
         if name not in settings.get("resources", {})
     }
-    return corrections.with_declarations(text, dict(paths))
+    return corrections.with_declarations(text, paths)
 
 
 def kinds_in(learned: JsonObject) -> ServiceDescription:

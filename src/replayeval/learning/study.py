@@ -1,122 +1,87 @@
-"""The values that the steps of learning hand to each other."""
+"""What is known so far, while the stages of learning add to it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
 from replayeval.core.http import Exchange
-from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.jsontext import JsonObject
+from replayeval.learning.timeline import Settings, Step, Timeline, steps_of
+from replayeval.learning.tracking import Reading, Tracker
+from replayeval.learning.versions import fill_in, versions_of
 from replayeval.service.calls import Call
-from replayeval.service.checks import Violation
+from replayeval.service.description import ServiceDescription, overlaid, written
+from replayeval.service.kind import Conventions, Kind
 from replayeval.service.route import RouteKey
-from replayeval.service.state import Address, Document
-from replayeval.service.store import Ids, Store
 
-Settings: TypeAlias = dict[str, JsonObject]
-"""Each kind's settings so far, by name, as they will stand in the file."""
+Histories: TypeAlias = Mapping[str, Sequence[Exchange]]
 
-
-@dataclass(eq=False, slots=True)
-class Version:
-    """What an item held between two writes. A later read fills it in."""
-
-    guess: Document
-    """The fields written, for want of better."""
-    document: Document | None = None
-    shown: list[tuple[str, Json]] = field(default_factory=list)
-    """Echoes and list rows, which may or may not be the whole item, each with its source."""
-    tokens: set[str] = field(default_factory=set)
-    """The revisions that clients were given."""
-
-    @property
-    def best(self) -> Document:
-        return self.guess if self.document is None else self.document
+_IDENTITY = ("path", "collection", "key", "id", "create", "example", "envelope", "request_envelope")
 
 
-class Effect(NamedTuple):
-    kind: str
-    ids: Ids
-    version: Version | None
-    """None if the item is gone."""
+class Study:
+    def __init__(self, histories: Histories, declared: ServiceDescription, in_suite: bool) -> None:
+        self.histories, self.in_suite = histories, in_suite
+        self._declared = {name: written(kind) for name, kind in declared.resources.items()}
+        self._declared_for_all = written(declared, Conventions)
+        self.settings: Settings = {name: identity_of(kind) for name, kind in self._declared.items()}
+        self.readings: dict[str, Reading] = {}
+        self.timelines: list[Timeline] = []
+
+    def is_declared(self, name: str) -> bool:
+        return name in self._declared
+
+    def declared(self, name: str, *settings: str) -> JsonObject:
+        """Return those of some settings that a person gave for a kind."""
+        given = self._declared.get(name, self._declared_for_all)
+        return {setting: given[setting] for setting in settings if setting in given}
+
+    def settle(self, name: str, found: JsonObject) -> None:
+        """Add settings to a kind. Later stages build on declarations, where those differ."""
+        self.settings[name].update(overlaid(found, self.declared(name, *found)))
+
+    def kind(self, name: str) -> Kind:
+        return Kind.model_validate({**self.settings[name], "assume": "nothing"})
+
+    def description(self) -> ServiceDescription:
+        """Return all kinds without their keys, so that addresses hold ids."""
+        kinds = {name: {**settings, "key": None} for name, settings in self.settings.items()}
+        return ServiceDescription.model_validate({"assume": "nothing", "resources": kinds})
+
+    def steps(self, name: str) -> list[Step]:
+        return steps_of(self.timelines, name)
+
+    def exchanges(self) -> list[Exchange]:
+        return [exchange for history in self.histories.values() for exchange in history]
+
+    def traffic(self) -> dict[str, list[tuple[Call, Exchange]]]:
+        """Return each kind's exchanges, before there are timelines."""
+        router = self.description().router
+        traffic: dict[str, list[tuple[Call, Exchange]]] = {name: [] for name in self.settings}
+        for exchange in self.exchanges():
+            if call := next(router.calls(exchange.request), None):
+                traffic[call.name].append((call, exchange))
+        return traffic
+
+    def track(self) -> None:
+        """Read the histories anew, in the light of the settings so far."""
+        description = self.description()
+        self.timelines = [
+            Tracker(description, self.readings).follow(label, history)
+            for label, history in self.histories.items()
+        ]
+        for name, kind in description.resources.items():
+            fill_in(kind, list(versions_of(self.timelines, name)))
 
 
-class Row(NamedTuple):
-    ids: Ids
-    value: Json
+def identity_of(declared: JsonObject) -> JsonObject:
+    """Return the settings that say how to read a kind's traffic."""
+    identity = {name: declared[name] for name in _IDENTITY if name in declared}
+    return {**identity, "routes": paths_of(declared)}
 
 
-@dataclass(eq=False, slots=True)
-class Step:
-    """One exchange, with what is known of the state around it."""
-
-    exchange: Exchange
-    call: Call
-    key: RouteKey
-    reply: Json
-    outcome: str | None = None
-    """One of a route's outcomes, `rejected` until the cause is found, or None if unknown."""
-    ids: Ids | None = None
-    before: Version | None = None
-    after: Version | None = None
-    effects: list[Effect] = field(default_factory=list)
-    rows: list[Row] | None = None
-    rows_at: str | None = None
-    violation: Violation | None = None
-    slots: JsonObject = field(default_factory=dict)
-    """Slots for its reply that only some step of learning can tell."""
-
-    @property
-    def status(self) -> int:
-        return self.exchange.response.status
-
-    @property
-    def is_write(self) -> bool:
-        return not self.call.is_read and self.key.method != "DELETE"
-
-    @property
-    def wrote(self) -> bool:
-        return self.is_write and self.outcome in ("ok", "created")
-
-    @property
-    def old(self) -> Document | None:
-        return self.before.document if self.before else None
-
-    @property
-    def new(self) -> Document | None:
-        return self.after.document if self.after else None
-
-
-@dataclass(slots=True)
-class Timeline:
-    """One history's steps."""
-
-    label: str
-    steps: list[Step] = field(default_factory=list)
-    start: list[Effect] = field(default_factory=list)
-    """The items that turned out to have been there all along."""
-    others: list[tuple[Exchange, int]] = field(default_factory=list)
-    """The exchanges about no kind, each with the number of items at the time."""
-    sightings: dict[tuple[str, Ids], list[tuple[int, Version | None]]] = field(default_factory=dict)
-    """When each item was seen to be there or not, by the number of steps before."""
-
-    def replay(self) -> Iterator[tuple[Step, Store]]:
-        """Yield each step with the state before it. Addresses hold ids here, never keys."""
-        store = Store()
-        apply(store, self.start)
-        for step in self.steps:
-            yield step, store
-            apply(store, step.effects)
-
-
-def apply(store: Store, effects: Sequence[Effect]) -> None:
-    for kind, ids, version in effects:
-        if version is not None:
-            store.put(Address(kind, ids), ids, version.best)
-        elif item := store.find(kind, ids):
-            store.remove(item)
-
-
-def steps_of(timelines: Sequence[Timeline], name: str) -> list[Step]:
-    return [step for timeline in timelines for step in timeline.steps if step.call.name == name]
+def paths_of(settings: JsonObject) -> JsonObject:
+    """Return a kind's routes at other paths than its own, without what is known of them."""
+    keys = map(RouteKey.parse, settings.get("routes", {}))
+    return {str(key.plain): {} for key in keys if key.target.startswith("/")}

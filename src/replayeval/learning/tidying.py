@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from replayeval.core.jsontext import Json, JsonObject, canonical
-from replayeval.learning.study import Settings
+from replayeval.learning.timeline import Settings
 from replayeval.service.kind import Kind
 from replayeval.service.route import OUTCOMES, RouteKey
 
 _ORDER = (
     *("path", "collection", "key", "id", "holds_id", "id_pattern", "create", "envelope"),
-    *("request_envelope", "example", "generated", "revision", "defaults", "derived", "inputs"),
+    *(
+        "request_envelope",
+        "example",
+        "built_in",
+        "generated",
+        "revision",
+        "defaults",
+        "derived",
+        "inputs",
+    ),
 )
 _HYPOTHESES = (
     *("extra_fields", "nulls", "client_ids", "on_parent_delete", "write", "order"),

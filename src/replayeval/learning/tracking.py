@@ -8,21 +8,22 @@ from dataclasses import dataclass
 from replayeval.core.diff import MISSING, same
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import Json
-from replayeval.learning.clues import scalars, sounds_like_revision, style_of
+from replayeval.learning import signs
 from replayeval.learning.keys import key_of
 from replayeval.learning.layout import posted_id
 from replayeval.learning.paths import says_something
 from replayeval.learning.rows import RowFinder
-from replayeval.learning.study import Effect, Row, Step, Timeline, Version, apply
+from replayeval.learning.timeline import Effect, Row, Step, Timeline, Version, apply
 from replayeval.service.calls import Call, content
 from replayeval.service.checks import pointed_to
 from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import text_of, value_at
-from replayeval.service.route import ITEM, REVISION, RouteKey
+from replayeval.service.route import ITEM, RouteKey
 from replayeval.service.store import Ids, Store
-from replayeval.service.writing import bare_token
 
 Place = tuple[str, Ids]
+
+_USUAL_SMALLEST_PAGE = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +46,14 @@ class Tracker:
         """What is known not to be there, with its last version if it was deleted."""
         self._unsure: set[Place] = set()
         self._made: set[Place] = set()
+        self._listed: set[Place] = set()
+        """The collections that were seen whole."""
 
     def follow(self, label: str, exchanges: Sequence[Exchange]) -> Timeline:
         self._timeline = Timeline(label)
+        for name, kind in self._kinds.items():
+            for own_id in kind.built_in:
+                self._set((name, (own_id,)), Version(kind.built_in[own_id]), self._timeline.start)
         for exchange in exchanges:
             call = next(self._description.router.calls(exchange.request), None)
             if call is None:
@@ -81,8 +87,10 @@ class Tracker:
         if place in self._versions:
             return True
         is_new_ground = any(parent in self._made for parent in self._parents(*place))
-        was_empty = self._readings[place[0]].started_empty
-        return False if was_empty or is_new_ground or place in self._absent else None
+        is_known = (
+            self._readings[place[0]].started_empty or (place[0], place[1][:-1]) in self._listed
+        )
+        return False if is_known or is_new_ground or place in self._absent else None
 
     def _parents(self, name: str, ids: Ids) -> Iterator[Place]:
         while name in self._description.parents:
@@ -143,12 +151,11 @@ class Tracker:
         is_view = not is_plain and place in self._versions
         document = step.call.kind.unwrap(step.reply)
         was_deleted = self._exists(place) is False and self._absent.get(place)
-        if not (says_something(step.exchange) or (is_view and step.exchange.response.ok)):
+        is_shown = says_something(step.exchange) or (is_view and step.exchange.response.ok)
+        if not is_shown or (was_deleted and document is None):
             if step.status in (404, 410) or not self._exists(place):
                 self._miss(step, place)
             return
-        if was_deleted and document is None:
-            return self._miss(step, place)
         step.before = version = self._meet(place)
         if document is not None and is_plain:
             if version.document is not None and not same(version.document, document):
@@ -159,7 +166,7 @@ class Tracker:
             version.shown.append((str(step.key), step.reply))
         step.outcome, step.after = "ok", version
         self._sight(place, version)
-        version.tokens.update(_tokens(step))
+        version.tokens.update(signs.tokens(step))
 
     def _list(self, step: Step) -> None:
         call = step.call
@@ -177,7 +184,10 @@ class Tracker:
                         version.shown.append((str(step.key), value))
                     self._sight((call.name, ids), version)
                     step.rows.append(Row(ids, value))
-            if not (found[1] or call.query or call.scope or call.prefix):
+            is_whole = not (call.query or call.scope or call.prefix)
+            if is_whole and step.rows_at == "" and len(found[1]) < _USUAL_SMALLEST_PAGE:
+                self._listed.add((call.name, call.ids))
+            if is_whole and not found[1]:
                 for item in list(self._store.under(call.name, call.ids)):
                     self._sight((call.name, item.ids), None)
 
@@ -187,7 +197,7 @@ class Tracker:
         return self._store.under(call.name, call.ids) if spans else ()
 
     def _write(self, step: Step) -> None:
-        call, succeeded = step.call, _took_effect(step)
+        call, succeeded = step.call, signs.took_effect(step)
         own_id = call.ids[-1] if call.is_item else self._own_id(step, succeeded)
         if own_id is None:
             step.outcome = None if succeeded else "rejected"
@@ -198,9 +208,9 @@ class Tracker:
         step.before = self._meet(place) if exists else None
         if not succeeded:
             self._turned_down(step, place, exists)
-        elif exists and _echoes_the_old_item(step):
+        elif exists and signs.echoes_the_old_item(step):
             step.outcome = "duplicate"
-        elif exists is False and step.key.method == "PATCH" and not _echoes(step):
+        elif exists is False and step.key.method == "PATCH" and not signs.echoes(step):
             self._miss(step, place)
         else:
             self._written(step, place, exists)
@@ -230,12 +240,13 @@ class Tracker:
     def _written(self, step: Step, place: Place, existed: bool | None) -> None:
         sent = step.call.sent if isinstance(step.call.sent, dict) else {}
         kept = step.before.best if step.before and step.key.method == "PATCH" else {}
-        step.after = Version({**kept, **step.call.scope, **sent}, tokens={*_tokens(step)})
+        step.after = Version({**kept, **step.call.scope, **sent}, tokens={*signs.tokens(step)})
         step.after.shown.append((str(step.key.plain), step.reply))
         step.outcome = None if existed is None else "ok" if existed else "created"
         if step.before:
             self._sight(place, step.before)
         elif existed is False:
+            self._sight(place, None)
             self._made.add(place)
         self._set(place, step.after, step.effects)
 
@@ -243,11 +254,11 @@ class Tracker:
         if step.call.is_item and step.status in (404, 410):
             self._miss(step, place)
         elif exists is not None:
-            is_stale = step.before and _is_stale(step, step.before)
+            is_stale = step.before and signs.is_stale(step, step.before)
             step.outcome = "stale" if is_stale else "rejected"
 
     def _delete(self, step: Step, place: Place) -> None:
-        exists, succeeded = self._exists(place), _took_effect(step)
+        exists, succeeded = self._exists(place), signs.took_effect(step)
         if exists is False or step.status in (404, 410):
             self._miss(step, place)
         elif succeeded:
@@ -257,7 +268,7 @@ class Tracker:
             self._sweep()
         elif exists:
             step.before = self._versions[place]
-            step.outcome = "stale" if _is_stale(step, step.before) else "in_use"
+            step.outcome = "stale" if signs.is_stale(step, step.before) else "in_use"
 
     def _remove(self, first: Place) -> None:
         waiting = [first]
@@ -291,42 +302,3 @@ class Tracker:
                     if not pointed_to(reference, value, self._kinds, self._store):
                         for item in list(self._store.having(name, field, value)):
                             self._set((name, item.ids), None, self._step.effects)
-
-
-def _took_effect(step: Step) -> bool:
-    """Some services report a failure as `200 false`."""
-    verdict = step.reply
-    if isinstance(verdict, dict) and len(verdict) <= 4 and not _echoes(step):
-        verdict = next((verdict[key] for key in ("ok", "success") if key in verdict), None)
-    return step.exchange.response.ok and verdict is not False
-
-
-def _echoes(step: Step) -> bool:
-    echo, sent = step.call.kind.unwrap(step.reply), step.call.sent
-    return bool(echo and isinstance(sent, dict) and sent.keys() & echo.keys())
-
-
-def _echoes_the_old_item(step: Step) -> bool:
-    """Whether a create was answered with the item that was there already, untouched."""
-    if step.call.is_item or step.before is None:
-        return False
-    echo = step.call.kind.unwrap(step.reply)
-    earlier = [step.call.kind.unwrap(body) for _, body in step.before.shown]
-    return echo is not None and any(same(echo, old) for old in (step.before.document, *earlier))
-
-
-def _tokens(step: Step) -> Iterator[str]:
-    if "etag" in step.exchange.response.headers:
-        yield bare_token(step.exchange.response.headers["etag"])
-    for path, text in scalars(step.reply):
-        if (
-            path.endswith(step.call.kind.revision or "\0")
-            or sounds_like_revision(path)
-            or style_of(text)
-        ):
-            yield bare_token(text)
-
-
-def _is_stale(step: Step, current: Version) -> bool:
-    place = next((name for name, value in step.key.conditions if value == REVISION), None)
-    return place is not None and bare_token(step.call.carried(place) or "") not in current.tokens

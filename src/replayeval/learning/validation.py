@@ -5,12 +5,13 @@ from __future__ import annotations
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.clues import last_name, mentions, sounds_like_name
 from replayeval.learning.limits import bounds_from, is_unusual
-from replayeval.learning.study import Step, Timeline
+from replayeval.learning.timeline import Step, Timeline
 from replayeval.service.checks import Violation, pointed_to
 from replayeval.service.documents import sent_fields
 from replayeval.service.fields import is_within, nodes, type_of, value_at
@@ -19,7 +20,7 @@ from replayeval.service.store import Item, Store
 from replayeval.service.templates import Unfilled
 
 _CONFLICTS = (409, 412, 428)
-_MOST_VALUES = 300
+_MOST_VALUES, _MOST_REJECTS = 300, 40
 
 
 def _sent(step: Step) -> Json:
@@ -42,7 +43,7 @@ class Validation:
         self._distinct = self._candidates_for_unique()
         self.names = [fields[-1] for fields in self._distinct]
         """The fields that people would call an item by."""
-        self._rejected: list[Step] = []
+        self._rejected: list[tuple[Step, Violation]] = []
         for step, store in self._replay(timelines):
             if step.wrote and step.after:
                 shared = [
@@ -100,134 +101,122 @@ class Validation:
         return None
 
     def _explain(self, step: Step, store: Store) -> None:
-        sent = _sent(step)
-        if step.before and (
-            not step.call.is_item or step.status in _CONFLICTS or step.status < 400
-        ):
+        call, sent = step.call, _sent(step)
+        clashes = isinstance(sent, dict) and any(self._faults_of_state(step, sent, store))
+        is_conflict = step.status < 400 or (step.status in _CONFLICTS and not clashes)
+        if step.before and (is_conflict or not call.is_item):
             step.outcome = "duplicate"
             return
-        if not isinstance(sent, dict):
-            causes = [] if isinstance(sent, list) else [Violation("malformed", value=sent)]
+        if isinstance(sent, dict):
+            causes = [*self._faults_of_shape(step, sent), *self._faults_of_state(step, sent, store)]
+            causes += self._novelties(step, sent)
         else:
-            causes = list(self._causes(step, sent, store))
-        text = step.exchange.response.body.decode("utf-8", "replace")
-        named = [c for c in causes if c.field and mentions(text, last_name(c.field.split()[-1]))]
-        sure = [cause for cause in causes if cause.cause != "invalid" or len(causes) == 1]
-        is_about_the_body = step.status in (400, 422) and bool(named)
-        if step.call.is_item and not step.before and not is_about_the_body:
-            step.outcome = "missing" if not causes or step.key.method != "PUT" else None
-        elif named or sure:
-            step.outcome, step.violation = "invalid", (named or sure)[0]
-            self._rejected.append(step)
+            causes = [] if isinstance(sent, list) else [Violation("malformed", value=sent)]
+        named = [c for c in causes if c.field and _blames(step, c.field.split()[-1])]
+        likely = named or [c for c in causes if c.cause != "invalid" or len(causes) == 1]
+        if call.is_item and not step.before and not (named and step.status in (400, 409, 422)):
+            step.outcome = None if causes and step.key.method == "PUT" else "missing"
+        elif likely:
+            step.outcome, step.violation = "invalid", likely[0]
+            self._rejected.append((step, likely[0]))
         elif step.before and step.key not in self._updating and step.key.method != "PATCH":
             step.outcome = "duplicate"
 
-    def _causes(self, step: Step, sent: JsonObject, store: Store) -> Iterator[Violation]:
-        """Yield what sets a rejected write apart from all that were taken, likeliest first."""
+    def _faults_of_shape(self, step: Step, sent: JsonObject) -> Iterator[Violation]:
         kind = self._kind
         needs_id = not step.call.is_item and kind.id_field not in kind.generated
-        for field in (
-            [*[kind.id_field] * needs_id, *self._always] if step.key.method != "PATCH" else ()
-        ):
-            if value_at(sent, field) is MISSING:
+        for field in [*[kind.id_field] * needs_id, *self._always]:
+            if step.key.method != "PATCH" and value_at(sent, field) is MISSING:
                 yield Violation("required", field)
         for field, value in nodes(sent):
             known = self._values.get(field)
             if known and type_of(value) not in map(type_of, known) and field not in kind.references:
                 yield Violation("invalid", field, value)
-        for field, reference in kind.references.items():
+
+    def _faults_of_state(self, step: Step, sent: JsonObject, store: Store) -> Iterator[Violation]:
+        for field, reference in self._kind.references.items():
             value = value_at(sent, field)
-            if "reject" in reference.dangling and value not in (MISSING, None):
-                if not pointed_to(reference, value, self._kinds, store):
-                    yield Violation("dangling", field, value)
+            is_checked = "reject" in reference.dangling and value not in (MISSING, None)
+            if is_checked and not pointed_to(reference, value, self._kinds, store):
+                yield Violation("dangling", field, value)
         result = {**(step.before.best if step.before else {}), **sent}
         for fields in reversed(self._distinct):
             if other := self._sharing(step, fields, result, store):
-                yield Violation(
-                    "not_unique", " ".join(fields), value_at(result, fields[-1]), other.document
-                )
+                value = value_at(result, fields[-1])
+                yield Violation("not_unique", " ".join(fields), value, other.document)
+
+    def _novelties(self, step: Step, sent: JsonObject) -> Iterator[Violation]:
         for field, value in sent.items():
-            if field not in self._values and field != kind.id_field and self._taken:
+            if field not in self._values and field != self._kind.id_field and self._taken:
                 yield Violation("extra_field", field, value)
-        text = step.exchange.response.body.decode("utf-8", "replace")
         for field, value in nodes(sent):
-            if field in self._values and is_unusual(
-                value, self._values[field], mentions(text, last_name(field))
-            ):
+            if is_unusual(value, self._values.get(field, ()), _blames(step, field)):
                 yield Violation("invalid", field, value)
 
-    def settings(self, *, is_declared: bool) -> JsonObject:
-        """A kind that someone declared is taken to be as free as its evidence allows."""
-        causes: defaultdict[str, list[str]] = defaultdict(list)
-        for step in self._rejected:
-            if (found := step.violation) and found.field not in causes[found.cause]:
-                causes[found.cause].append(found.field)
-        required, unique = causes["required"], [field.split() for field in causes["not_unique"]]
-        settings = {
+    def fields_rejected_for(self, cause: str) -> list[str]:
+        return list(dict.fromkeys(v.field for _, v in self._rejected if v.cause == cause))
+
+    def settings(self, *, checks_types: bool) -> JsonObject:
+        """`checks_types`: refuse a type that a field never had, though none was seen rejected."""
+        required = self.fields_rejected_for("required")
+        unique = [fields.split() for fields in self.fields_rejected_for("not_unique")]
+        accepts = self._accepts(checks_types or bool(self.fields_rejected_for("invalid")))
+        return {
             "required": required,
-            "maybe_required": [f for f in self._always if f not in required],
-            **self._uniqueness(unique),
-            **self._limits(is_declared),
+            "maybe_required": [field for field in self._always if field not in required],
+            "unique": unique,
+            "maybe_unique": [f for f in self._distinct if self._may_be_unique(f, unique)],
+            "accepts": accepts,
+            "rejects": self._rejects(accepts),
+            **({"extra_fields": ["reject"]} if self.fields_rejected_for("extra_field") else {}),
         }
-        if causes["extra_field"]:
-            settings["extra_fields"] = ["reject"]
-        return {**settings, "dangling": causes["dangling"]}
 
-    def _uniqueness(self, unique: list[list[str]]) -> JsonObject:
-        texts = " ".join(
-            s.exchange.response.body.decode("utf-8", "replace")
-            for s in self._rejected
-            if s.violation and s.violation.cause == "not_unique"
-        )
-        doubts = []
-        for fields in self._distinct:
-            narrower = [
-                other
-                for other in self._distinct
-                if other != fields and other[-1] == fields[-1] and len(other) > 1
-            ]
-            if fields in unique or (len(fields) > 1 and [fields[-1]] in unique):
-                continue
-            if len(fields) == 1 and narrower:
-                # Names are taken to be scoped, unless a clash was reported without its scope.
-                scoped = [other for other in narrower if other in unique]
-                if not scoped or any(mentions(texts, last_name(other[0])) for other in scoped):
-                    continue
-            doubts.append(fields)
-        return {"unique": unique, "maybe_unique": doubts}
+    def _may_be_unique(self, fields: list[str], unique: list[list[str]]) -> bool:
+        if fields in unique or fields[-1:] in unique:
+            return False
+        scoped = [other for other in self._distinct if other[1:] == fields]
+        if not scoped:
+            return True
+        # A name is taken to be unique only in its scope, unless a clash left the scope unsaid.
+        clashes = [step for step, found in self._rejected if found.field.split() in scoped]
+        return any(not any(_blames(step, other[0]) for other in scoped) for step in clashes)
 
-    def _limits(self, is_declared: bool) -> JsonObject:
-        invalid = [
-            s
-            for s in self._rejected
-            if s.violation and s.violation.cause in ("invalid", "malformed")
-        ]
-        checks_types = not is_declared or any(s.violation and s.violation.field for s in invalid)
+    def _accepts(self, checks_types: bool) -> JsonObject:
         own = (*self._kind.generated, *self._kind.derived)
         sent = {field for _, fields in self._taken for field, _ in nodes(fields)}
-        accepts: JsonObject = {}
-        for field, values in self._values.items():
-            is_central = "." not in field or (
-                field in sent and field.rpartition(".")[0] in self._always
-            )
-            if is_central and not any(is_within(field, other) for other in own):
-                types = sorted({type_of(value) for value in values})
-                accepts[field] = {"type": types} if checks_types else {}
-        rejects = []
-        for step in invalid:
-            assert step.violation
-            field, value = step.violation.field, step.violation.value
-            message = step.exchange.response.body.decode("utf-8", "replace")
-            accepted, rejection = bounds_from(value, self._values.get(field, []), message)
+        return {
+            field: {"type": sorted({*map(type_of, values)})} if checks_types else {}
+            for field, values in self._values.items()
+            if "." not in field or (field in sent and field.rpartition(".")[0] in self._always)
+            if not any(is_within(field, other) for other in own)
+        }
+
+    def _rejects(self, accepts: JsonObject) -> list[JsonObject]:
+        """Return the values known to be rejected, and narrow `accepts` to those known not to be."""
+        rejects: list[JsonObject] = []
+        for step, found in self._rejected:
+            if found.cause not in ("invalid", "malformed"):
+                continue
+            field, known = found.field, self._values.get(found.field, [])
+            accepted, rejected = bounds_from(found.value, known, _message(step))
             if field:
                 accepts[field] = {**accepts.get(field, {}), **accepted}
-            reply = " ".join(filter(None, [step.violation.cause, field, rejection.pop("label")]))
-            step.violation = Violation(step.violation.cause, field, value, reply=reply)
-            rule = {**({"field": field} if field else {}), **rejection, "reply": reply}
-            rejects += [rule] * (rule not in rejects)
-        return {"accepts": accepts, "rejects": rejects}
+            reply = " ".join(filter(None, [found.cause, field, rejected.pop("label")]))
+            step.violation = replace(found, reply=reply)
+            rule = {**({"field": field} if field else {}), **rejected, "reply": reply}
+            if rule not in rejects and len(rejects) < _MOST_REJECTS:
+                rejects.append(rule)
+        return rejects
 
     def is_partial(self, method: str) -> bool:
         """Whether an update by this method was taken without a field that every create had."""
         updates = [sent for s, sent in self._taken if s.outcome == "ok" and s.key.method == method]
         return any(value_at(sent, field) is MISSING for sent in updates for field in self._always)
+
+
+def _message(step: Step) -> str:
+    return step.exchange.response.body.decode("utf-8", "replace")
+
+
+def _blames(step: Step, field: str) -> bool:
+    return mentions(_message(step), last_name(field))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from replayeval.core.diff import same
 from replayeval.core.jsontext import Json
 from replayeval.learning.clues import spread
-from replayeval.learning.study import Timeline, Version
+from replayeval.learning.timeline import Timeline, Version
 from replayeval.service.fields import nodes, value_at
 from replayeval.service.kind import Kind
 

@@ -83,7 +83,7 @@ def _missing_fields(write: Write) -> Iterator[Violation | Refusal]:
     for field in (*kind.required, *kind.maybe_required):
         holder = write.result if write.partial else write.sent
         outer = field.rpartition(".")[0]
-        if value_at(holder, field) is not MISSING:
+        if value_at(holder, field) is not MISSING or (write.old and field == kind.id_field):
             continue
         if outer in (*kind.required, *kind.maybe_required) and value_at(holder, outer) is MISSING:
             continue  # The outer field's absence is the fault.
@@ -178,7 +178,8 @@ def _sharing(write: Write, fields: list[str], store: Store) -> Item | None:
     if write.old and same(values, [value_at(write.old.document, field) for field in fields]):
         return None
     pairs = zip(fields, values, strict=True)
-    for item in min((store.having(write.name, *pair) for pair in pairs), key=len):
+    groups = [store.under(write.name, write.outer), *(store.having(write.name, *p) for p in pairs)]
+    for item in min(groups, key=len):
         is_sibling = item.ids[:-1] == write.outer and item is not write.old
         if is_sibling and same(values, [value_at(item.document, field) for field in fields]):
             return item

@@ -5,6 +5,7 @@ from __future__ import annotations
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.fields import with_value
 from replayeval.service.kind import Kind
+from replayeval.service.route import PAGES
 
 _ERRORS = {
     "missing": (404, "{{id}} was not found"),
@@ -36,7 +37,7 @@ def _routes(kind: Kind) -> JsonObject:
     item = {"ok": "ok", "missing": "missing", **nested}
     upsert = {} if kind.server_chooses_id and kind.create != "PUT" else {"created": "created"}
     delete = {**item, "ok": "deleted", "in_use": "in_use"}
-    pages = dict.fromkeys(("ok", "empty", "more", "later", "past_end"), "list")
+    pages = dict.fromkeys(PAGES, "list")
     routes: JsonObject = {
         "GET item": item,
         "GET collection": {**pages, **nested},

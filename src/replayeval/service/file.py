@@ -11,9 +11,10 @@ from pydantic import Field
 from replayeval.core.errors import InvalidValue
 from replayeval.core.files import read_text
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.core.validation import validate
+from replayeval.core.validation import validate, without_own_keys
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.service.description import ServiceDescription, combined_settings, written
+from replayeval.service.kind import Kind
 
 FORMAT = 1
 TOOL_KEYS = ("format", "learned", "checksums", "evidence")
@@ -75,17 +76,18 @@ def described(file: YamlFile, *, with_learned: bool = True) -> ServiceDescriptio
 
 
 def _declarations(data: JsonObject, learned: ServiceDescription) -> JsonObject:
-    """Return the declarations, with the path of each learned kind that they merely name."""
-    declared = {key: value for key, value in data.items() if key not in TOOL_KEYS}
+    declared = {key: value for key, value in without_own_keys(data).items() if key not in TOOL_KEYS}
     if isinstance(kinds := declared.get("resources"), dict):
-        declared["resources"] = {
-            name: _with_path(kind, learned.resources[name].path)
-            if name in learned.resources
-            else kind
-            for name, kind in kinds.items()
-        }
+        placed = {name: _placed(kind, learned.resources.get(name)) for name, kind in kinds.items()}
+        declared["resources"] = placed
     return declared
 
 
-def _with_path(kind: Json, path: str) -> Json:
-    return {"path": path, **kind} if isinstance(kind, dict) else kind
+def _placed(declared: Json, learned: Kind | None) -> Json:
+    """Return a declaration that merely names a learned kind, with where that kind lives."""
+    if learned is None or not isinstance(declared, dict) or "path" in declared:
+        return declared
+    return {
+        **learned.model_dump(include={"path", "collection", "key"}, exclude_none=True),
+        **declared,
+    }

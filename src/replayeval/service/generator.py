@@ -7,8 +7,7 @@ from __future__ import annotations
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json
@@ -18,7 +17,7 @@ from replayeval.service.kind import Kind
 from replayeval.service.refusal import Refusal, agreed
 from replayeval.service.rules import Generated
 from replayeval.service.state import Address, Document
-from replayeval.service.store import Store
+from replayeval.service.store import Ids, Store
 
 _START = "2025-01-01T00:00:00Z"
 _RISING = ("time", "sequence")
@@ -30,7 +29,9 @@ class Generator:
         kinds: Mapping[str, Kind],
         store: Store,
         remembered: Mapping[Address, Sequence[Document]],
+        outer_ids: Callable[[Address], Ids],
     ) -> None:
+        self._outer_ids = outer_ids
         self._kinds, self._store, self._remembered = kinds, store, remembered
         self._writes: Counter[Address] = Counter()
         self._highest: dict[object, int] = {}
@@ -42,6 +43,8 @@ class Generator:
         """Count a write."""
         self._writes[address] += 1
         self._unread.append((address, document))
+        if any(rule.style == "counter" for rule in self._kinds[address.kind].generated.values()):
+            self._read_up()  # While the address still leads to the item's parent.
 
     def show(self, address: Address, values: Document) -> None:
         """Keep later values above some that an answer showed, and no item holds."""
@@ -102,26 +105,23 @@ class Generator:
     def _count(self, address: Address, field: str, rule: Generated) -> int:
         self._read_up()
         first = 1 if rule.like is None else formats.position_of(rule.like) or 0
+        setting = f"generated: {{{field}: {{style: counter, after: ever}}}}"
         return agreed(
             rule.after,
             lambda scheme: max(first, self._last(address, field, scheme) + 1),
-            partial(
-                Refusal,
-                f"it is open which {field} comes next ({', '.join(rule.after)})",
-                f"generated: {{{field}: {{style: counter, after: {next(iter(rule.after), 'ever')}}}}}",
-            ),
+            Refusal(f"it is open which {field} comes next ({' or '.join(rule.after)})", setting),
         )
 
     def _last(self, address: Address, field: str, scheme: str) -> int:
         if scheme != "highest":
-            return self._highest.get(_counters(address, field)[scheme], -1)
+            return self._highest.get(self._counters(address, field)[scheme], -1)
         values = self._counted[address.kind, field]
         while values and not self._is_taken(address, field, -values[0]):
             heapq.heappop(values)
         return -values[0] if values else -1
 
     def _raise_counters(self, address: Address, field: str, position: int) -> None:
-        for counter in _counters(address, field).values():
+        for counter in self._counters(address, field).values():
             self._highest[counter] = max(position, self._highest.get(counter, position))
 
     def _read_up(self) -> None:
@@ -137,13 +137,12 @@ class Generator:
                     self._highest[_clock(rule)] = max(position, self._highest.get(_clock(rule), 0))
         self._unread.clear()
 
-
-def _counters(address: Address, field: str) -> dict[str, object]:
-    return {
-        "ever": (address.kind, field),
-        "shared": field,
-        "per_parent": (address.kind, field, address.keys[:-1]),
-    }
+    def _counters(self, address: Address, field: str) -> dict[str, object]:
+        return {
+            "ever": (address.kind, field),
+            "shared": field,
+            "per_parent": (address.kind, field, self._outer_ids(address)),
+        }
 
 
 def _like(rule: Generated) -> Json:

@@ -81,6 +81,9 @@ class Kind(Conventions):
     holds_id: bool = Field(True, description="False if an item does not show its own id.")
     id_pattern: str | None = Field(None, description="Other ids than these are refused.")
     example: dict[str, Any] = Field({}, description="The fields that a valid item needs.")
+    built_in: dict[str, dict[str, Any]] = Field(
+        {}, description="Items, by id, that even a new service has. Suites leave them out."
+    )
     defaults: dict[str, Template] = Field({}, description="Values for fields that are left out.")
     derived: dict[str, Template] = Field({}, description="Fields that follow from other fields.")
     inputs: dict[str, Template] = Field(

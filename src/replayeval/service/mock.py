@@ -10,12 +10,13 @@ from replayeval.core.diff import MISSING
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.service.calls import Call, Router, route_for
+from replayeval.service.calls import Call, route_for
 from replayeval.service.decision import Decision, reply_for
 from replayeval.service.deleting import delete
 from replayeval.service.description import ServiceDescription
 from replayeval.service.documents import request_context
 from replayeval.service.fields import text_of, value_at, with_value
+from replayeval.service.formats import position_of
 from replayeval.service.reading import missing_parent, read_item, read_list
 from replayeval.service.refusal import Refusal
 from replayeval.service.route import Reply, RouteKey
@@ -104,8 +105,8 @@ class Mock:
         for address, document in sorted(changes.items(), key=lambda pair: len(pair[0].keys)):
             self._check(address)
             if document is not None:
-                item = Item(address, self.world.ids_for(address, document), document)
-                self.world.commit([item], [])
+                ids = self.world.ids_for(address, document)
+                self.world.commit([Item(address, ids, document, self._age(address, ids[-1]))], [])
         for address, document in changes.items():
             if document is None:
                 self._remove(address)
@@ -215,6 +216,13 @@ class Mock:
         if refusal.declare:
             advice += f", or declare under resources.{refusal.kind or call.name}: {refusal.declare}"
         return f"{request}: {refusal.gap}. {advice}"
+
+    def _age(self, address: Address, own_id: str) -> int:
+        """A real service's numbered items are as old as their numbers say, and older than ours."""
+        kind = self.world.kinds[address.kind]
+        rule = kind.generated.get(kind.id_field)
+        number = position_of(own_id) if rule and rule.style == "number" else None
+        return 0 if number is None else number - 10**30
 
     def _check(self, address: Address) -> None:
         kinds = self.world.kinds

@@ -68,7 +68,8 @@ def read_list(world: World, call: Call, key: RouteKey, route: Route) -> Decision
     page = agreed_page(listing, items, readings(call, query, items))
     context = page_context(call, page, listing, world.base_url)
     rows = rows_of(call.kind, route, page.rows, world.base_url)
-    return Decision(page.outcome, {**context, "items": rows})
+    first = world.store.first.get((call.name, call.ids), MISSING)
+    return Decision(page.outcome, {**context, "items": rows, "first": first})
 
 
 def in_scope(call: Call, items: Collection[Item]) -> Collection[Item]:
@@ -82,6 +83,7 @@ def in_scope(call: Call, items: Collection[Item]) -> Collection[Item]:
 
 
 def rows_of(kind: Kind, route: Route, items: Sequence[Item], base: str) -> Json:
+    rows: list[Json]
     if route.each == "{{item}}":
         rows = [item.document for item in items]
     else:

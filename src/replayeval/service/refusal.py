@@ -34,12 +34,10 @@ class Doubt:
 
 
 def agreed(
-    hypotheses: Iterable[Hypothesis],
-    follow: Callable[[Hypothesis], Result],
-    refusal: Callable[[], Refusal],
+    hypotheses: Iterable[Hypothesis], follow: Callable[[Hypothesis], Result], refusal: Refusal
 ) -> Result:
     """Return the result that every hypothesis leads to, or refuse."""
     results = [follow(hypothesis) for hypothesis in hypotheses]
     if not results or not all(same(result, results[0]) for result in results[1:]):
-        raise refusal()
+        raise refusal
     return results[0]

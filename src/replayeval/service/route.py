@@ -119,6 +119,8 @@ OUTCOMES = (
     *("ok", "created", "missing", "gone", "parent_missing", "ancestor_missing"),
     *("duplicate", "stale", "in_use", "empty", "more", "later", "past_end"),
 )
+PAGES = ("ok", "empty", "more", "later", "past_end")
+"""The outcomes of a list."""
 
 
 class Route(StrictModel):

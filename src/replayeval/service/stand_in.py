@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from replayeval.core.diff import MISSING
 from replayeval.core.http import Request, Response
+from replayeval.service.fields import text_of, value_at
+from replayeval.service.kind import Kind
 from replayeval.service.mock import Mock
-from replayeval.service.state import Answer
+from replayeval.service.state import Address, Answer, Changes
 
 SOURCE_HEADER = "replayeval-answer"
 
@@ -24,6 +27,7 @@ class StandIn:
     def reset(self, seed: Callable[[Mock], None] | None = None) -> None:
         """Go back to the start state, or to another. A seed that fails changes nothing."""
         mock = self._new_mock()
+        mock.apply(_built_in(mock.world.kinds))
         (seed or self._seed)(mock)
         with self.lock:
             self.mock = mock
@@ -31,6 +35,15 @@ class StandIn:
     def answer(self, request: Request) -> Answer:
         with self.lock:
             return self.mock.answer(request)
+
+
+def _built_in(kinds: Mapping[str, Kind]) -> Changes:
+    changes: Changes = {}
+    for name, kind in kinds.items():
+        for own_id, document in kind.built_in.items():
+            key = value_at(document, kind.key or "") if kind.server_chooses_id else MISSING
+            changes[Address(name, (own_id if key is MISSING else text_of(key),))] = document
+    return changes
 
 
 def labelled(answer: Answer) -> Response:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -40,10 +39,12 @@ class Store:
     def __init__(self) -> None:
         self.by_address: dict[Address, Item] = {}
         self.deleted: dict[tuple[str, Ids], Document] = {}
+        self.first: dict[tuple[str, Ids], Document] = {}
+        """The item with which each collection came into being."""
         self._under: defaultdict[tuple[str, Ids], dict[Ids, Item]] = defaultdict(dict)
         # Built for a field when it is first asked about, and kept up from then on.
         self._indexes: defaultdict[str, dict[str, dict[str, dict[Ids, Item]]]] = defaultdict(dict)
-        self._ticks = itertools.count(1)
+        self.writes = 0
 
     def find(self, kind: str, ids: Ids) -> Item | None:
         return self._under[kind, ids[:-1]].get(ids)
@@ -59,8 +60,10 @@ class Store:
     def values_of(self, kind: str, field: str) -> Iterable[str]:
         return self._index(kind, field)
 
-    def put(self, address: Address, ids: Ids, document: Document) -> None:
-        old, tick = self.find(address.kind, ids), next(self._ticks)
+    def put(self, address: Address, ids: Ids, document: Document, created: int = 0) -> None:
+        """`created` places a new item in the order of creation. By default it comes last."""
+        self.writes += 1
+        old = self.find(address.kind, ids)
         if (there := self.by_address.get(address)) and there is not old:
             self.remove(there)
         if old:
@@ -68,8 +71,9 @@ class Store:
             if old.address != address:
                 del self.by_address[old.address]
         item = self.by_address[address] = Item(
-            address, ids, document, old.created if old else tick, tick
+            address, ids, document, old.created if old else created or self.writes, self.writes
         )
+        self.first.setdefault((address.kind, ids[:-1]), document)
         self.deleted.pop((address.kind, ids), None)
         for outer in _outer(ids):
             self._under[address.kind, outer][ids] = item

@@ -33,6 +33,7 @@ ROOTS = frozenset(
         "old",
         "fresh",
         "latest",
+        "first",
         "id",
         "parent",
         "keys",

@@ -28,7 +28,7 @@ class World:
         self.kinds, self.parents = description.kinds, description.parents
         self.base_url = base_url.rstrip("/")
         self.store = Store()
-        self.generator = Generator(self.kinds, self.store, remembered)
+        self.generator = Generator(self.kinds, self.store, remembered, self.outer_ids)
         self.doubts: dict[Address, Doubt] = {}
         self.etags: dict[str, str] = {}
         """Each entity tag that a client may hold, with the mock's own tag for the same content."""
@@ -66,7 +66,8 @@ class World:
             if parent := self.store.find(kind, ids):
                 outer = parent.address.keys + outer[len(ids) :]
                 break
-        sharing = len(self.store.having(name, self.kinds[name].key or "", key))
+        field = self.kinds[name].key
+        sharing = len(self.store.having(name, field, key)) if field else 0
         numbers = itertools.count(2 if sharing < 100 else sharing)
         keys = itertools.chain([key], (f"{key}#{number}" for number in numbers))
         addresses = (Address(name, (*outer, key)) for key in keys)
@@ -118,7 +119,7 @@ class World:
 
     def _put(self, item: Item, changes: Changes) -> None:
         old = self.store.find(item.address.kind, item.ids)
-        self.store.put(item.address, item.ids, item.document)
+        self.store.put(item.address, item.ids, item.document, item.created)
         self.generator.note(item.address, item.document)
         changes[item.address] = item.document
         if old and old.address != item.address:  # Its key changed, and with it every address below.

@@ -23,14 +23,14 @@ _MOST_RESULTS = 16
 
 def write(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
     fields = sent_fields(call)
-    patches = route.write == ["json_patch"]
-    if not isinstance(fields, list if patches else dict):
+    wanted: type = list if route.write == ["json_patch"] and call.is_item else dict
+    if not issubclass(type(fields), wanted):
         return Decision.rejecting(checks.malformed(call.kind, fields))
     own_id = call.ids[-1] if call.is_item else _id_in_body(call, fields)
     outer = call.ids[: len(call.kind.parameters) - 1]
     item = None if own_id is None else world.store.find(call.name, (*outer, text_of(own_id)))
     if item is None:
-        if call.is_item and route.created is None:
+        if call.is_item and (route.created is None or type(fields) is list):
             return missing_item(world, call)
         return _create(world, call, fields, own_id)
     world.require_certain([item], of_content=route.ok is None or key.checks_revision)
@@ -93,7 +93,7 @@ def _create(world: World, call: Call, sent: Document, own_id: Json) -> Decision:
         return Decision.rejecting(violation)
     key = value_at(fields, kind.key or "") if kind.server_chooses_id else MISSING
     if key is MISSING and own_id is None:
-        nameless = Address(call.name, (*outer, str(len(world.store.deleted))))
+        nameless = Address(call.name, (*outer, str(world.store.writes)))
         own_id = world.generator.new_value(nameless, kind.id_field)
         fields = with_value(fields, kind.id_field, own_id)
     address = world.address_for(call.name, outer, index_key(own_id if key is MISSING else key))
@@ -147,7 +147,7 @@ def _own_fields(call: Call, sent: Document, old: Item | None) -> Document:
 def _update(
     world: World, call: Call, key: RouteKey, route: Route, old: Item, sent: Json
 ) -> Decision:
-    kind, patches = call.kind, isinstance(sent, list)
+    kind, outer, patches = call.kind, old.ids[:-1], isinstance(sent, list)
     if not patches and value_at(sent, kind.id_field) not in (MISSING, None):
         _with_id(call, {}, old.ids[-1])
     results = _results(
@@ -156,14 +156,17 @@ def _update(
     if not 0 < len(results) <= _MOST_RESULTS:
         raise _open_write(call, key, route)
     partial = patches or (key.method == "PATCH" if route.partial is None else route.partial)
-    for result in results:
-        given = result if patches else sent
-        proposal = checks.Write(call.name, kind, old.ids[:-1], old, given, result, partial)
-        if violation := _violation(world, proposal):
-            world.require_certain([old])
-            if len(results) > 1:
-                raise _open_write(call, key, route)
-            return Decision.rejecting(violation, item_context(world, old))
+    verdicts = [
+        _violation(
+            world,
+            checks.Write(call.name, kind, outer, old, each if patches else sent, each, partial),
+        )
+        for each in results
+    ]
+    if any(verdict != verdicts[0] for verdict in verdicts):
+        raise _open_write(call, key, route)
+    if violation := verdicts[0]:
+        return Decision.rejecting(violation, item_context(world, old))
     is_idle = (
         len(results) == 1 and same(results[0], old.document) and old.address not in world.doubts
     )

@@ -1,0 +1,8 @@
+resources:
+  query:
+    routes:
+      PUT item: {write: replace}
+  kv:
+    routes:
+      PUT item: {write: replace}
+      PUT item?cas={revision}: {write: replace}

@@ -1,0 +1,30 @@
+"""Record histories from real services. Usage: record.py FOLDER SERVICE..."""
+
+import sys
+from pathlib import Path
+
+import frameworks
+import histories
+import programs
+
+SERVICES = {
+    "tastypie": frameworks.Tastypie,
+    "eve": frameworks.Eve,
+    "restless": frameworks.Restless,
+    "fastapi": frameworks.FastApi,
+    "feathers": frameworks.Feathers,
+    "pouchdb": frameworks.PouchDb,
+    "etcd2": programs.EtcdV2,
+    "vault": programs.Vault,
+    "kubernetes": programs.Kubernetes,
+    "nomad": programs.Nomad,
+}
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3 or not SERVICES.keys() >= set(sys.argv[2:]):
+        sys.exit(f"{__doc__}\nServices: {', '.join(SERVICES)}")
+    for name in sys.argv[2:]:
+        service = SERVICES[name]()
+        with service.started():
+            histories.record(service, Path(sys.argv[1], name))
+        print(f"recorded {name}")

@@ -1,0 +1,118 @@
+"""The stage that finds how a service answers: routes, lists, write policies and replies."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from replayeval.core.jsontext import JsonObject
+from replayeval.learning import analogy, listings, sharing
+from replayeval.learning.lists import lists_of
+from replayeval.learning.outcomes import Routes, rejection_replies, routes_of
+from replayeval.learning.policies import family_of, policies
+from replayeval.learning.study import Study
+from replayeval.learning.validation import Validation
+from replayeval.service.route import RouteKey
+
+
+class Behaviour:
+    def __init__(self, study: Study, validations: Mapping[str, Validation]) -> None:
+        self._study, self._validations = study, validations
+        self._kinds = {name: study.kind(name) for name in study.settings}
+        self._routes = {name: routes_of(k, study.steps(name)) for name, k in self._kinds.items()}
+        self._writes = {name: policies(k, study.steps(name)) for name, k in self._kinds.items()}
+        self._peers = {name: self._alike(name) for name in self._kinds}
+
+    def routes(self) -> dict[str, Routes]:
+        """Return each kind's routes. The settings that go with them are added to the study."""
+        self._find_lists()
+        self._share_routes()
+        for name, settings in self._study.settings.items():
+            for peer in self._peers[name]:
+                self._share_settings(name, peer)
+            peers_nulls = [self._writes[peer].nulls for peer in self._peers[name]]
+            settings["nulls"] = analogy.narrowed(self._writes[name].nulls, peers_nulls)
+            # Defaults betray a schema. A kind that someone declared gets the benefit of the doubt.
+            is_open = settings["defaults"] and not self._study.in_suite
+            settings.setdefault("extra_fields", ["keep", "drop", "reject"] if is_open else ["keep"])
+            for key, route in self._routes[name].items():
+                if key.method not in ("GET", "DELETE") and "ok" in route:
+                    route.update(self._write_settings(name, key))
+        return self._routes
+
+    def _alike(self, name: str) -> list[str]:
+        kind, routes = self._kinds[name], self._routes[name]
+        return [
+            other
+            for other, peer in self._kinds.items()
+            if other != name and analogy.are_alike(kind, routes, peer, self._routes[other])
+        ]
+
+    def _find_lists(self) -> None:
+        study = self._study
+        lists = {name: lists_of(name, study.timelines) for name in self._kinds}
+        for name, listing in listings.listings(self._kinds, lists, self._peers).items():
+            study.settle(name, {"listing": listing})
+            kind = self._kinds[name] = study.kind(name)
+            listings.classify(kind, lists[name])
+            self._routes[name] = routes_of(kind, study.steps(name))
+            study.settings[name]["replies"] = rejection_replies(kind, study.steps(name))
+
+    def _share_routes(self) -> None:
+        for name, kind in self._kinds.items():
+            for peer in self._peers[name]:
+                analogy.fill_in_links(self._routes[name], self._routes[peer])
+            sharing.within_kind(kind, self._routes[name])
+        # What one kind borrows, a third must not take for evidence.
+        own = {
+            name: {key: dict(route) for key, route in routes.items()}
+            for name, routes in self._routes.items()
+        }
+        for name, kind in self._kinds.items():
+            for peer in self._peers[name]:
+                analogy.fill_in_routes(kind, self._routes[name], self._kinds[peer], own[peer])
+            sharing.within_kind(kind, self._routes[name])
+
+    def _share_settings(self, name: str, peer: str) -> None:
+        ours, theirs = self._study.settings[name], self._study.settings[peer]
+        if theirs.get("extra_fields") in (["drop"], ["reject"]):
+            ours.setdefault("extra_fields", theirs["extra_fields"])
+        if "client_ids" in ours and "client_ids" in theirs:
+            ours["client_ids"] = analogy.narrowed(ours["client_ids"], [theirs["client_ids"]])
+        was_updated = any(s.wrote and s.old and s.new for s in self._study.steps(name))
+        for field, rule in theirs["generated"].items():
+            own = ours["generated"].get(field, {})
+            if "after" in own and "after" in rule:
+                own["after"] = analogy.narrowed(own["after"], [rule["after"]])
+            elif (
+                rule.get("when") == "write"
+                and not was_updated
+                and (own or field in ours["defaults"])
+            ):
+                # Only an update tells a version from a default of 1.
+                ours["generated"][field] = {**rule, **own, "when": "write"}
+                ours["defaults"].pop(field, None)
+        for cause in theirs["replies"].keys() & {"required", "extra_field"}:
+            reply = analogy.renamed(theirs["replies"][cause], self._kinds[peer], self._kinds[name])
+            ours["replies"].setdefault(cause, reply)
+
+    def _write_settings(self, name: str, key: RouteKey) -> JsonObject:
+        families = (self._writes[each].families for each in (name, *self._peers[name]))
+        found = [family[family_of(key)] for family in families if family_of(key) in family]
+        if not found:
+            return {"write": []}
+        settings, in_suite = self._study.settings[name], self._study.in_suite
+        write = analogy.narrowed(found[0]["write"], [each["write"] for each in found[1:]])
+        is_partial = self._validations[name].is_partial(key.method)
+        # Where the evidence allows either, a declared kind's verbs mean what they usually do.
+        if key.method == "PATCH" and (in_suite or is_partial):
+            write = [policy for policy in write if policy != "replace"] or write
+        elif in_suite and "replace" in write and not settings["defaults"]:
+            write = ["replace"]
+        route: JsonObject = {"write": write}
+        if is_partial and key.method != "PATCH":
+            route["partial"] = True
+        if any(rule.get("when", "create") != "create" for rule in settings["generated"].values()):
+            route.update(
+                next(({"unchanged": f["unchanged"]} for f in found if "unchanged" in f), {})
+            )
+        return route

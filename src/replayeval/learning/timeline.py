@@ -1,0 +1,124 @@
+"""A history as steps, each with what is known of the state around it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
+
+from replayeval.core.diff import same
+from replayeval.core.http import Exchange
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.service.calls import Call
+from replayeval.service.checks import Violation
+from replayeval.service.route import RouteKey
+from replayeval.service.state import Address, Document
+from replayeval.service.store import Ids, Store
+
+Settings: TypeAlias = dict[str, JsonObject]
+"""Each kind's settings so far, by name, as they will stand in the file."""
+
+
+@dataclass(eq=False, slots=True)
+class Version:
+    """What an item held between two writes. A later read fills it in."""
+
+    guess: Document
+    """The fields written, for want of better."""
+    document: Document | None = None
+    shown: list[tuple[str, Json]] = field(default_factory=list)
+    """Echoes and list rows, which may or may not be the whole item, each with its source."""
+    tokens: set[str] = field(default_factory=set)
+    """The revisions that clients were given."""
+
+    @property
+    def best(self) -> Document:
+        return self.guess if self.document is None else self.document
+
+
+class Effect(NamedTuple):
+    kind: str
+    ids: Ids
+    version: Version | None
+    """None if the item is gone."""
+
+
+class Row(NamedTuple):
+    ids: Ids
+    value: Json
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """One exchange, with what is known of the state around it."""
+
+    exchange: Exchange
+    call: Call
+    key: RouteKey
+    reply: Json
+    outcome: str | None = None
+    """One of a route's outcomes, `rejected` until the cause is found, or None if unknown."""
+    ids: Ids | None = None
+    before: Version | None = None
+    after: Version | None = None
+    effects: list[Effect] = field(default_factory=list)
+    rows: list[Row] | None = None
+    rows_at: str | None = None
+    violation: Violation | None = None
+    slots: JsonObject = field(default_factory=dict)
+    """Slots for its reply that only some step of learning can tell."""
+
+    @property
+    def status(self) -> int:
+        return self.exchange.response.status
+
+    @property
+    def is_write(self) -> bool:
+        return not self.call.is_read and self.key.method != "DELETE"
+
+    @property
+    def wrote(self) -> bool:
+        return self.is_write and self.outcome in ("ok", "created")
+
+    @property
+    def old(self) -> Document | None:
+        return self.before.document if self.before else None
+
+    @property
+    def new(self) -> Document | None:
+        return self.after.document if self.after else None
+
+
+@dataclass(slots=True)
+class Timeline:
+    """One history's steps."""
+
+    label: str
+    steps: list[Step] = field(default_factory=list)
+    start: list[Effect] = field(default_factory=list)
+    """The items that turned out to have been there all along."""
+    others: list[tuple[Exchange, int]] = field(default_factory=list)
+    """The exchanges about no kind, each with the number of items at the time."""
+    sightings: dict[tuple[str, Ids], list[tuple[int, Version | None]]] = field(default_factory=dict)
+    """When each item was seen to be there or not, by the number of steps before."""
+
+    def replay(self) -> Iterator[tuple[Step, Store]]:
+        """Yield each step with the state before it. Addresses hold ids here, never keys."""
+        store = Store()
+        apply(store, self.start)
+        for step in self.steps:
+            yield step, store
+            apply(store, step.effects)
+
+
+def apply(store: Store, effects: Sequence[Effect]) -> None:
+    for kind, ids, version in effects:
+        item = store.find(kind, ids)
+        if version is None and item:
+            store.remove(item)
+        elif version and not (item and version.document and same(item.document, version.document)):
+            store.put(Address(kind, ids), ids, version.best)
+
+
+def steps_of(timelines: Sequence[Timeline], name: str) -> list[Step]:
+    return [step for timeline in timelines for step in timeline.steps if step.call.name == name]
