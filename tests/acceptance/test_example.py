@@ -40,21 +40,6 @@ OWN_AGENT = """
 """
 
 
-@pytest.fixture
-def shipped(workspace):
-    """A copy of the example with the cassettes that it ships with."""
-    patterns = (
-        "replayeval.yaml",
-        "conversation.py",
-        "example/tools.py",
-        "fixtures/*",
-        "cassettes/**/*.yaml",
-    )
-    for path in (path for pattern in patterns for path in ROOT.glob(pattern)):
-        workspace.write(path.relative_to(ROOT), path.read_text())
-    return workspace
-
-
 def results(outcome, case):
     turns = outcome.cases[case]["runs"][0]["turns"]
     return [call["result"] for turn in turns for call in turn["tool_calls"]]

@@ -88,3 +88,13 @@ def kinto_project(workspace, kinto, model_server):
     bucket = prepare_bucket(kinto.bucket_url, kinto.headers["Authorization"])
     workspace.live = {**model_server.env, **bucket}
     return workspace
+
+
+@pytest.fixture
+def shipped(workspace):
+    """A copy of the shipped example with its cassettes, which `run` passes."""
+    for name in ("replayeval.yaml", "conversation.py", "example/tools.py"):
+        workspace.write(name, (ROOT / name).read_text(encoding="utf-8"))
+    for name in ("fixtures", "cassettes"):
+        shutil.copytree(ROOT / name, workspace.path / name)
+    return workspace

@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 
 from replayeval.cassette.layout import FORMAT as CASSETTE_FORMAT
 from replayeval.core.jsontext import JsonObject
+from replayeval.core.validation import OWN_KEYS
 from replayeval.runner.result import RESULT_FORMAT, Result
 from replayeval.scoring.matchers import MATCHERS
 from replayeval.service.file import service_file_schema
@@ -124,4 +125,6 @@ SCHEMAS: dict[str, Callable[[], JsonObject]] = {
 
 def schema_text(name: str) -> str:
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **SCHEMAS[name]()}
+    if name in ("suite", "fixture", "service"):
+        schema["patternProperties"] = {OWN_KEYS: {"description": "Yours, as for anchors."}}
     return json.dumps(schema, indent=2) + "\n"

@@ -45,7 +45,7 @@ def read_service_step(service: str, data: Json) -> ServiceStep:
     if source not in _SOURCES:
         raise InvalidValue(f"source must be one of {', '.join(_SOURCES)}", ("source",))
     state, _, mark = str(data.get("seal", "")).rpartition("-")
-    edited = mark != _mark(service, state, {k: v for k, v in data.items() if k != "seal"})
+    edited = mark.zfill(8) != _mark(service, state, {k: v for k, v in data.items() if k != "seal"})
     changes: Changes = {}
     for text, value in data.get("changes", {}).items():
         address = within(("changes", text), Address.parse, text)

@@ -17,10 +17,8 @@ from replayeval.cassette.recording import (
 )
 from replayeval.cassette.steps import scrubbed_call
 from replayeval.cassette.vcr_file import read_vcr
-from replayeval.core import jsontext, limits
+from replayeval.core import jsontext
 from replayeval.core.aliases import Aliases, reserved_url
-from replayeval.core.compression import GZIP_MAGIC, decompressed
-from replayeval.core.errors import InvalidFile, InvalidValue
 from replayeval.core.files import read_text
 from replayeval.core.http import Exchange, Response
 from replayeval.core.http_format import kept_request, kept_response
@@ -40,25 +38,10 @@ _USER_INFO = re.compile(r"(?<=://)[^/?#]*@")
 
 def read_exchanges(path: Path, on_skip: Callable[[str], None]) -> list[Exchange]:
     """Return what a vcrpy cassette or a HAR file holds, unscrubbed. Nothing in it is executed."""
-    text = _unzipped_text(path) if path.suffix == ".gz" else read_text(path)
-    if path.suffix == ".har" or "log" in mapping(jsontext.loads_container(text)):
+    text = read_text(path)
+    if path.suffix.lower() == ".har" or "log" in mapping(jsontext.loads_container(text)):
         return read_har(path, on_skip)
     return read_vcr(path, text, on_skip)
-
-
-def _unzipped_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES)
-        if not data.startswith(GZIP_MAGIC):
-            return read_text(path)
-        return decompressed(data, "gzip", limits.FILE_BYTES).decode("utf-8-sig")
-    except OSError as error:
-        raise InvalidFile(path, f"cannot be read: {error.strerror}") from None
-    except InvalidValue as error:
-        raise InvalidFile(path, error.cause) from None
-    except UnicodeDecodeError:
-        raise InvalidFile(path, "does not hold UTF-8 text") from None
 
 
 def imported(

@@ -78,7 +78,8 @@ def _read_run(data: Json, models: ModelReader) -> Recording:
         if not isinstance(document, dict):
             raise InvalidValue(f"{address} must be a mapping of fields", ("seeded", str(address)))
         seeded[address] = document
-    edited = bool(given or seeded or "seal" in data) and str(data.get("seal")) != _seal(data)
+    seal = str(data.get("seal")).zfill(8)  # PyYAML leaves 01234589 unquoted, and so a number.
+    edited = bool(given or seeded or "seal" in data) and seal != _seal(data)
     return Recording(steps, given, seeded, edited)
 
 

@@ -14,6 +14,7 @@ from replayeval.cli import options
 from replayeval.cli.printing import counted, print_lines
 from replayeval.core.errors import UsageError, location
 from replayeval.core.redaction import Redactor, is_credential_variable
+from replayeval.core.validation import without_own_keys
 from replayeval.learning.corrections import settings_in
 from replayeval.learning.store import Update, relearn
 from replayeval.learning.summary import KindSummary, summarise
@@ -21,6 +22,7 @@ from replayeval.report.text import printable
 from replayeval.runner.sources import read_sources
 from replayeval.service.file import TOOL_KEYS, open_service_file
 
+_SUFFIXES = (".har", ".yaml", ".yml")
 _MOST_WARNINGS = 20
 _WIDEST_COLUMN = 36
 
@@ -56,7 +58,7 @@ def command(
         raise UsageError(f"{location(output)} is one of the files to learn from")
     additions = {}
     if declare:
-        data = open_service_file(declare).data
+        data = without_own_keys(open_service_file(declare).data)
         additions = settings_in({key: data[key] for key in data if key not in TOOL_KEYS})
     variables = {name: os.environ[name] for name in os.environ if is_credential_variable(name)}
     warnings: list[str] = []
@@ -76,7 +78,7 @@ def _expanded(files: Sequence[Path]) -> Iterator[Path]:
     for path in files:
         if not path.is_dir():
             yield path
-        elif found := sorted([*path.glob("*.har"), *path.glob("*.yaml")]):
+        elif found := sorted(p for p in path.iterdir() if p.suffix.lower() in _SUFFIXES):
             yield from found
         else:
             raise UsageError(f"{location(path)} holds no HAR file and no cassette")

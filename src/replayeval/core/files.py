@@ -11,7 +11,8 @@ import secrets
 from pathlib import Path
 
 from replayeval.core import limits
-from replayeval.core.errors import InvalidFile
+from replayeval.core.compression import GZIP_MAGIC, decompressed
+from replayeval.core.errors import InvalidFile, InvalidValue
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -23,27 +24,41 @@ _PORTABLE_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
-def read_text(path: Path) -> str:
-    """Return a file's text with plain newlines, from UTF-8, or UTF-16 or UTF-32 with a mark."""
+def _read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            if os.fstat(file.fileno()).st_size > limits.FILE_BYTES:
-                raise InvalidFile(
-                    path, f"larger than {limits.FILE_BYTES >> 20} MB", hint="Split the file."
-                )
-            data = file.read()
+            size = os.fstat(file.fileno()).st_size
+            # A pipe or a device has no size, and may have no end.
+            data = b"" if size > limits.FILE_BYTES else file.read(size or limits.FILE_BYTES + 1)
     except OSError as error:
         raise InvalidFile(path, f"cannot be read: {error.strerror}") from None
-    encoding = next(
-        (name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8-sig"
-    )
+    if max(size, len(data)) > limits.FILE_BYTES:
+        raise InvalidFile(path, f"larger than {limits.FILE_BYTES >> 20} MB", hint="Split the file.")
+    if data.startswith(GZIP_MAGIC):
+        try:
+            return decompressed(data, "gzip", limits.FILE_BYTES)
+        except InvalidValue as error:
+            raise InvalidFile(path, error.cause) from None
+    return data
+
+
+def read_text(path: Path) -> str:
+    """Return a file's text with plain newlines. It may be gzipped, and UTF-8, -16 or -32."""
+    data = _read_bytes(path)
     try:
-        text = data.decode(encoding)
+        text = data.decode(_encoding_of(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         cause = f"byte 0x{error.object[error.start]:02x} is not valid text"
         raise InvalidFile(path, cause, line=line, hint="Save the file as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _encoding_of(data: bytes) -> str:
+    marked = (name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark))
+    # Without a mark, a first character in ASCII gives UTF-16 away.
+    unmarked = {(False, True): "utf-16-le", (True, False): "utf-16-be"}
+    return next(marked, unmarked.get((data[:1] == b"\0", data[1:2] == b"\0"), "utf-8-sig"))
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -16,6 +20,9 @@ if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
 
 Model = TypeVar("Model", bound=BaseModel)
+
+OWN_KEYS = r"^(x-|\.|\$schema$)"
+"""Top-level keys that are the author's own, such as a place to define anchors."""
 
 _WANTED = {
     "dict_type": "a mapping",
@@ -51,15 +58,28 @@ class StrictModel(BaseModel):
 
     @model_validator(mode="wrap")
     @classmethod
-    def _name_the_closest_key(cls, data: Any, handler: Any) -> Any:
+    def _as_people_type_it(cls, data: Any, handler: Any) -> Any:
         try:
             return handler(data)
         except ValidationError as failure:
+            if blank := cls._left_blank(data):
+                rest = {key: value for key, value in data.items() if key not in blank}
+                return cls._as_people_type_it(rest, handler)  # type: ignore[operator]
             for error in failure.errors():
                 if error["type"] == "extra_forbidden" and len(error["loc"]) == 1:
                     valid = [field.alias or name for name, field in cls.model_fields.items()]
                     raise _UnknownKey(str(error["loc"][0]), valid) from None
             raise
+
+    @classmethod
+    def _left_blank(cls, data: Any) -> set[str]:
+        """Return the keys with no value, such as `tags:`, that are empty anyway when left out."""
+        return {
+            key
+            for name, field in cls.model_fields.items()
+            if isinstance(data, dict) and data.get(key := field.alias or name, "") is None
+            if field.default_factory or field.default in ([], {}, "")
+        }
 
 
 def validate(model: type[Model], data: Json, where: FieldPath = ()) -> Model:
@@ -72,12 +92,34 @@ def validate(model: type[Model], data: Json, where: FieldPath = ()) -> Model:
         raise max(mistakes, key=lambda m: (m.cause.startswith("unknown"), len(m.where))) from None
 
 
+def without_own_keys(data: Json) -> Json:
+    if not isinstance(data, dict):
+        return data
+    return {key: value for key, value in data.items() if not re.match(OWN_KEYS, key)}
+
+
 def validate_file(model: type[Model], file: YamlFile) -> Model:
     """Return a file's content as a model, or raise `InvalidFile` with the line."""
     try:
-        return validate(model, file.data)
+        data = without_own_keys(file.data)
+        valid = validate(model, data)
+        # Where a number serves as text, it is the text that was typed: case 007 is not case 7.
+        names = {where: text for where, text in file.respelled.items() if _is_text(valid, where)}
+        data = deepcopy(data) if names else data
+        for where, text in names.items():
+            reduce(getitem, where[:-1], data)[where[-1]] = text
+        return validate(model, data) if names else valid
     except InvalidValue as error:
         raise file.error(error.where, error.cause) from None
+
+
+def _is_text(value: Any, where: FieldPath) -> bool:
+    try:
+        for step in where:
+            value = (dict(value) if isinstance(value, BaseModel) else value)[step]
+    except (LookupError, TypeError):
+        return False
+    return isinstance(value[0] if isinstance(value, list) else value, str)
 
 
 def _explain(error: ErrorDetails, data: Json, prefix: FieldPath) -> InvalidValue:

@@ -72,7 +72,9 @@ class YamlFile:
         """Parse `text`, or else the file. `foreign` admits other tools' tags and binary values."""
         self.path = path
         self.text = read_text(path) if text is None else text
-        self._foreign = foreign
+        self.foreign = foreign
+        self.respelled: dict[FieldPath, str] = {}
+        """Whole numbers that would not be written as they were typed, such as `007`."""
         self._refuse_merge_markers()
         self.data: Json = self._parse(None)
 
@@ -113,13 +115,13 @@ class YamlFile:
         text = _json_as_yaml(self.text)
         try:
             try:
-                return _Builder(self.path, _FastParser(text), self._foreign, lines).document()
+                return _Builder(self, _FastParser(text), lines).document()
             except yaml.MarkedYAMLError as error:
                 if "Unicode character escape" not in str(error.problem):
                     raise
             # JSON writes an emoji as two surrogate escapes, which only the Python parser takes.
             parser = _SurrogateParser(text)
-            return _Builder(self.path, parser, self._foreign, lines).document()
+            return _Builder(self, parser, lines).document()
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from None
         except yaml.reader.ReaderError as error:
@@ -170,10 +172,9 @@ class _SurrogateParser(yaml.BaseLoader):
 class _Builder:
     """Turns parser events straight into values, which is several times faster than PyYAML's way."""
 
-    def __init__(
-        self, path: Path, parser: Any, foreign: bool, lines: dict[FieldPath, int] | None
-    ) -> None:
-        self._path, self._foreign, self._lines = path, foreign, lines
+    def __init__(self, file: YamlFile, parser: Any, lines: dict[FieldPath, int] | None) -> None:
+        self._path, self._foreign, self._lines = file.path, file.foreign, lines
+        self._respelled = file.respelled
         self._next: Callable[[], Any] = parser.get_event
         self._anchors: dict[str, Json] = {}
         self._measured: dict[int, tuple[int, int, Json]] = {}
@@ -197,6 +198,8 @@ class _Builder:
             return self._alias(event, where)
         if kind is ScalarEvent:
             value = event.value if event.style or event.tag else plain_scalar(event.value)
+            if type(value) is int and str(value) != event.value:
+                self._respelled[where] = event.value
         elif len(where) >= limits.NESTING:
             raise self._error(event, _TOO_DEEP)
         else:

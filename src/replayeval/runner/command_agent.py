@@ -63,13 +63,17 @@ def run_command(
     return reply.removeprefix("\ufeff").replace("\r\n", "\n").removesuffix("\n")
 
 
+def split_command(text: str) -> list[str]:
+    """Split as a POSIX shell does, except that on Windows a backslash is part of a path."""
+    return shlex.split(text.replace("\\", "\\\\") if sys.platform == "win32" else text)
+
+
 def _arguments(command: Sequence[str] | str) -> list[str]:
     if isinstance(command, str):
-        text = command.replace("\\", "\\\\") if sys.platform == "win32" else command
         try:
-            command = shlex.split(text)
+            command = split_command(command)
         except ValueError as error:
-            raise CommandFailed(f"cannot read the command {text!r}: {error}") from None
+            raise CommandFailed(f"cannot read the command {command!r}: {error}") from None
     if not command:
         raise CommandFailed("the command is empty")
     return list(command)

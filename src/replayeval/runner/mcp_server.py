@@ -10,6 +10,7 @@ from pydantic import field_validator, model_validator
 
 from replayeval.core.errors import InvalidValue
 from replayeval.core.validation import StrictModel
+from replayeval.runner.command_agent import split_command
 
 
 class McpServer(StrictModel):
@@ -21,7 +22,7 @@ class McpServer(StrictModel):
     @field_validator("command", mode="before")
     @classmethod
     def _split(cls, command: Any) -> Any:
-        return shlex.split(command) if isinstance(command, str) else command
+        return split_command(command) if isinstance(command, str) else command
 
     @model_validator(mode="after")
     def _check(self) -> Self:

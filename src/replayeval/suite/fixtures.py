@@ -11,13 +11,13 @@ from pydantic import Field
 from replayeval.core.diff import FieldPath, show
 from replayeval.core.errors import InvalidFile, InvalidValue, UsageError, suggestion
 from replayeval.core.jsontext import Json
-from replayeval.core.validation import StrictModel, validate_file
+from replayeval.core.validation import StrictModel, validate_file, without_own_keys
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.service.description import ServiceDescription
 from replayeval.service.state import Given
 from replayeval.suite.catalog import Catalog
 from replayeval.suite.seeding import stacked
-from replayeval.suite.service import Texts
+from replayeval.suite.service import Texts, as_text
 
 FIXTURE_FORMAT = 1
 _SUFFIXES = (".yaml", ".yml", ".json")
@@ -60,6 +60,7 @@ class Fixtures:
         applied: set[str] = set()
         for index, entry in enumerate(value if is_list else [] if value is None else [value]):
             at = (*where, index) if is_list else where
+            entry = as_text(entry)
             if isinstance(entry, dict):
                 layers.append(self._catalog.given(entry, at))
             elif isinstance(entry, str):
@@ -91,7 +92,9 @@ class Fixtures:
         """Return a fixture file's layers by fixture name, its own last."""
         file = YamlFile(path)
         file.check_format(FIXTURE_FORMAT)
-        if isinstance(file.data, dict) and (bare := [key for key in file.data if "/" in key]):
+        if isinstance(file.data, dict) and (
+            bare := [key for key in without_own_keys(file.data) if "/" in key]
+        ):
             raise file.error((bare[0],), f'the address "{bare[0]}" belongs under `state:`')
         fixture = validate_file(Fixture, file)
         try:

@@ -11,18 +11,19 @@ from replayeval.service.description import ServiceDescription
 
 
 def _as_list(value: Any) -> Any:
-    return [value] if isinstance(value, str) else value
+    return [value] if isinstance(value, str | int | float) else value
 
 
-def _as_text(value: Any) -> Any:
-    return str(value) if isinstance(value, int | float) and not isinstance(value, bool) else value
+def as_text(value: Any) -> Any:
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    return str(value) if is_number else value
 
 
 Texts = Annotated[
-    list[Annotated[str, BeforeValidator(_as_text)]],
-    BeforeValidator(_as_list, json_schema_input_type=str | list[str | float]),
+    list[Annotated[str, BeforeValidator(as_text)]],
+    BeforeValidator(_as_list, json_schema_input_type=str | float | list[str | float]),
 ]
-Text = Annotated[str, BeforeValidator(_as_text, json_schema_input_type=str | float)]
+Text = Annotated[str, BeforeValidator(as_text, json_schema_input_type=str | float)]
 
 
 class Tls(StrictModel):

@@ -10,7 +10,7 @@ from pathlib import Path
 from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile, InvalidValue, UsageError, location, suggestion
 from replayeval.core.files import portable_name
-from replayeval.core.validation import validate
+from replayeval.core.validation import validate_file
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.suite import code
 from replayeval.suite.case import Case
@@ -82,6 +82,7 @@ def locate(reference: str | Path | None) -> tuple[Path, str | None]:
         nearby = [found.name for found in path.parent.glob("*.y*ml")]
         advice = suggestion(path.name, nearby) if path.suffix else f"; a case is --case {path}"
         raise UsageError(f"there is no suite {path}{advice}")
+    path = path.resolve() if path.is_symlink() else path  # Its fixtures are beside the real file.
     return path.absolute(), variable or ("suite" if path.suffix == ".py" else None)
 
 
@@ -93,10 +94,7 @@ def read_suite(path: Path, variable: str | None = None) -> SuiteSource:
     if not isinstance(file.data, dict):
         raise file.error((), "a suite is a mapping with `name` and `cases`")
     file.check_format(SUITE_FORMAT)
-    try:
-        return SuiteSource(validate(Suite, file.data), path, file)
-    except InvalidValue as error:
-        raise file.error(error.where, error.cause) from None
+    return SuiteSource(validate_file(Suite, file), path, file)
 
 
 def _import_suite(path: Path, variable: str) -> SuiteSource:
