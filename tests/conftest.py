@@ -1,3 +1,5 @@
+import signal
+
 pytest_plugins = [
     "pytester",
     "tests.support.kinto",
@@ -6,3 +8,6 @@ pytest_plugins = [
     "tests.support.workspace",
     "tests.support.projects",
 ]
+
+# A shell starts background jobs with Ctrl-C ignored, and the processes of tests would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
