@@ -49,7 +49,9 @@ def test_a_late_delete_from_an_earlier_case_reaches_neither_service_nor_mock(pro
         "    threads[0][1].start()",
     )
     assert project.record().verdicts == {"configure": "pass", "again": "pass"}
-    assert project.run("--jobs", 1).verdicts == {"configure": "pass", "again": "pass"}
+    outcome = project.run("--jobs", 1)
+    assert outcome.verdicts == {"configure": "pass", "again": "pass"}
+    assert "DELETE http://config.invalid/configs/billing was not sent" in outcome.output
 
 
 def test_another_client_cannot_write_past_the_guard(project, rest):

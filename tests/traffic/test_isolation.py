@@ -143,8 +143,9 @@ def test_a_forked_child_is_not_answered_by_a_copy_of_its_case():
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7
 
 
-def test_a_worker_serves_each_case_that_queues_work_for_it():
-    jobs, results = queue.Queue(), queue.Queue()
+@pytest.mark.parametrize("sort", ["Queue", "SimpleQueue"])
+def test_a_worker_serves_each_case_that_queues_work_for_it(sort):
+    jobs, results = getattr(queue, sort)(), getattr(queue, sort)()
 
     def work():
         while url := jobs.get():

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, MutableMapping
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from replayeval.cassette.recording import Cassette, ServiceStep
 from replayeval.core.diff import Difference, differences, same
@@ -20,6 +20,11 @@ from replayeval.service.state import ID_OF, Address, Document
 _IDENTIFIER = re.compile(r"(?:^|[_-])(?i:ids?|uuid|pk|key|name|parent)$|[a-z]I[dD]s?$")
 _REVISION_HEADER = re.compile(r"etag|last-modified|(?:^|-)(?:index|revision)$")
 _TIME_NAME = re.compile(r"(?i)^(?:time(?:stamp)?|date|now|request_?id|trace_?id)$")
+_TICKET_NAME = re.compile(
+    r"(?i)^(?:(?:next|prev|previous)(?:[-_]?(?:page|link|url|token))*|link|\w*cursor"
+    r"|(?:access|refresh|id)_?token)$"
+)
+_TICKET = re.compile(r"(?:^|(?<==))[\w%.~+/-]{12,}=*(?![^&>])")
 _WORD = re.compile(r"[^\W_]+")
 _DISTINCTIVE = 5  # A shorter value, such as the id 3, may equal some setting by chance.
 
@@ -63,6 +68,8 @@ class Counterparts:
         for change in differences(old, new):
             if self._is_made_for_answer(change):
                 self._pair(change.old, change.new)
+            elif self._is_ticket(change):
+                self._pair_tickets(change.old, change.new)
         is_alike = self.alike(old, new)
         self._pairs = known
         if is_alike:
@@ -78,6 +85,17 @@ class Counterparts:
         return bool(_TIME_NAME.match(name)) or (
             name in self._generated and not _IDENTIFIER.search(name)
         )
+
+    def _is_ticket(self, change: Difference) -> bool:
+        section, name = change.path[0], str(change.path[-1])
+        is_answer = section in ("reply", "reply_headers") and name not in self._settings
+        return is_answer and bool(_TICKET_NAME.search(name))
+
+    def _pair_tickets(self, old: Json, new: Json) -> None:
+        """Pair cursors and tokens, which stand alone or in a link's query."""
+        if isinstance(old, str) and isinstance(new, str):
+            for left, right in zip(_TICKET.findall(old), _TICKET.findall(new), strict=False):
+                self._pair(unquote(left), unquote(right))
 
     def _pair_fields(self, old: Document, new: Document, generated: frozenset[str]) -> None:
         others: dict[str, list[Json]] = {}

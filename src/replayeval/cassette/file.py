@@ -38,7 +38,7 @@ def load_cassette(path: Path) -> Cassette:
         return read_cassette(file.data)
     except InvalidValue as error:
         raise file.error(
-            error.where, error.cause, "Correct it, or record the case again."
+            error.where, error.cause, "Correct it, or delete the file and record the case again."
         ) from None
 
 

@@ -149,6 +149,9 @@ class Attempt:
         if writes := transcript.derived_writes():
             routes = ", ".join(dict.fromkeys(writes))
             result.notes.append(f"rests on a derived write, not seen live in this state: {routes}")
+        replaced = [at for at in sorted(transcript.deleted()) if at in before and at in after]
+        result.notes += [f"{address} was deleted and created again" for address in replaced]
+        result.notes += map(scrubber.text, list(self._ledger.strays)[:3])
         self.model_was_down = self._mode.model_live and transcript.model_was_down
         if self._mode.model_live and result.reply is not None and transcript.model_never_answered:
             # An agent that apologises for an outage must not pass `calls: []`, or be recorded.
@@ -159,6 +162,7 @@ class Attempt:
             calls=transcript.observed_calls(self._project.suite.read_only),
             before=before,
             after=after,
+            replaced=replaced,
             generated=self.stage.generated_fields(before, after) if expect.checks_state else {},
             ids={a: self._id_in(a, document) for a, document in (before | after).items()},
             tool_defaults=transcript.tool_defaults() if expect.calls else {},
@@ -226,14 +230,21 @@ class Attempt:
         raise _Stopped
 
     def _scope(self, handler: Handler) -> Scope:
-        hosts = self._project.endpoints.hosts
-        return Scope(handler, self._router.escaped, fenced=self._mode.offline, guarded_hosts=hosts)
+        return Scope(
+            handler,
+            self._router.escaped,
+            fenced=self._mode.offline,
+            guarded_hosts=self._project.endpoints.hosts,
+            on_stray=self._router.strayed,
+        )
 
     def _conclude(self) -> None:
         router, finished = self._router, self.result.reply is not None
         problems = list(self._ledger.problems)
         if stored := self._stored:
-            problems += stored.unused(router.agent_replay) if finished and not problems else ()
+            if finished and not problems:
+                problems += stored.unused(router.agent_replay)
+                problems += stored.unsent(self._ledger, self._project)
             problems += stored.edits()
             problems += stored.drift(router.agent_replay, judge=False)
             problems += stored.drift(router.judge_replay, judge=True)

@@ -6,13 +6,14 @@ import os
 import shlex
 import subprocess
 from collections.abc import Sequence
+from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
 from replayeval.core.errors import location
 from replayeval.runner.attempt import Attempt
 from replayeval.runner.project import Job
-from replayeval.runner.result import CaseResult, Problem, Verdict
+from replayeval.runner.result import CaseResult, Problem, RunResult, Verdict
 from replayeval.scoring import statistics
 
 
@@ -33,6 +34,8 @@ def case_result(job: Job, attempts: Sequence[Attempt], *, recording: bool = Fals
     )
     if result.verdict != "pass":
         result.next_step = _next_step(job, result.verdict, drifted=drifted, recording=recording)
+    if result.verdict == "fail" and not recording and (lost := _lost_service_file(job, runs)):
+        result.next_step = f"{location(lost)} is missing; restore it, or: {command(job, 'record')}"
     return result
 
 
@@ -99,6 +102,14 @@ def _verdict(
     if "fail" in verdicts and not statistics.passes(rule, passed, scores, rubric):
         return "fail"
     return "stale" if "stale" in verdicts else "pass"
+
+
+def _lost_service_file(job: Job, runs: Sequence[RunResult]) -> Path | None:
+    """Return a file that recording wrote and that is gone. Without it, timestamps are changes."""
+    turns = [turn for run in runs for turn in run.turns]
+    requests = (request for turn in turns for call in turn.tool_calls for request in call.requests)
+    services = (r.service for r in requests if r.service and r.source == "recorded")
+    return next((p for p in map(job.project.source.service_file, services) if not p.exists()), None)
 
 
 def _next_step(job: Job, verdict: Verdict, *, drifted: bool, recording: bool) -> str:

@@ -58,6 +58,8 @@ class Ledger:
     def __init__(self) -> None:
         self.entries: list[ModelEntry | RequestEntry] = []
         self.problems: list[Problem] = []
+        self.strays: dict[str, None] = {}
+        """Why requests from threads of earlier cases were refused during this run."""
         self.agent_is_running = False
         self.agent_requests: list[tuple[Api, JsonObject]] = []
         self._open_calls: list[CallEntry] = []

@@ -22,6 +22,7 @@ from replayeval.runner import environment
 from replayeval.runner.endpoints import Endpoints
 from replayeval.runner.options import OFFLINE, Mode, Options
 from replayeval.runner.scrubber import Scrubber
+from replayeval.runner.side_traffic import SharedAnswers
 from replayeval.runner.user_code import UserCode
 from replayeval.service.description import ServiceDescription, combined
 from replayeval.service.file import load_service_file
@@ -102,6 +103,7 @@ class Project:
         self.planner = Planner(source, self.catalog, self._variables)
         self.volatile = [re.compile(pattern) for pattern in self.suite.volatile]
         self.code = UserCode(source)
+        self.shared_answers = SharedAnswers(source.cassette_folder)
 
     @cached_property
     def cases(self) -> list[PlannedCase]:

@@ -12,7 +12,7 @@ from replayeval.cassette.recording import HttpStep, ModelStep, Recording, Servic
 from replayeval.cassette.replay import ModelReplay
 from replayeval.core import limits
 from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
-from replayeval.core.http_format import kept_request, kept_response, request_key
+from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.jsontext import JsonObject
 from replayeval.core.redaction import PLACEHOLDER
 from replayeval.providers.calls import Api, ModelCall
@@ -21,6 +21,7 @@ from replayeval.runner.endpoints import Endpoint
 from replayeval.runner.ledger import Ledger
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
+from replayeval.runner.side_traffic import traffic_key
 from replayeval.runner.stage import Stage
 from replayeval.service.state import Answer
 from replayeval.traffic.outcomes import Escape, Forward, Halt, Outcome
@@ -46,7 +47,7 @@ class Router:
         self._elsewhere: dict[str, list[Response | NoResponse]] = {}
         for step in reversed(steps):
             if isinstance(step, HttpStep):
-                self._elsewhere.setdefault(_key(step.request), []).append(step.response)
+                self._elsewhere.setdefault(traffic_key(step.request), []).append(step.response)
 
     def __call__(self, request: Request) -> Outcome:
         if len(self.ledger.entries) >= limits.REQUESTS_PER_RUN:
@@ -72,11 +73,18 @@ class Router:
         return self._replay_elsewhere(request)
 
     def escaped(self, escape: Escape) -> None:
-        endpoints = self._project.endpoints
-        if not (
-            endpoints.ignores(escape.url or "") or endpoints.ignores_host(escape.host, escape.port)
-        ):
+        if not self._ignores(escape):
             self.ledger.problem("error" if self._stage.live else "unknown", escape.message)
+
+    def strayed(self, escape: Escape) -> None:
+        if not self._ignores(escape):
+            self.ledger.strays[escape.message] = None
+
+    def _ignores(self, escape: Escape) -> bool:
+        endpoints = self._project.endpoints
+        return endpoints.ignores(escape.url or "") or endpoints.ignores_host(
+            escape.host, escape.port
+        )
 
     def replay(self, api: Api, body: JsonObject, deployment: str = "") -> ModelCall:
         """Return the recorded call that answers a model request."""
@@ -137,6 +145,10 @@ class Router:
             answer = Answer(
                 refusal(str(error)), "refused", reason=f"{type(error).__name__}: {error}"
             )
+        is_unknown_post = answer.source == "unknown" and request.method == "POST"
+        if is_unknown_post and not self._stage.live:
+            sign_in = self._project.shared_answers.answer(request, endpoint.name)
+            answer = Answer(sign_in, "recorded") if sign_in else answer
         response = answer.response
         if answer.source in ("unknown", "refused"):
             verb = "the mock cannot answer" if answer.source == "unknown" else "refused"
@@ -191,9 +203,11 @@ class Router:
         entry = self.ledger.request_made()
         stored = self._scrubber.request(kept_request(request))
         response: Response | NoResponse
-        if answers := self._elsewhere.get(_key(stored)):
+        if answers := self._elsewhere.get(traffic_key(stored)):
             is_spent = len(answers) > 1 or request.method not in READ_METHODS
             entry.source, response = "recorded", answers.pop() if is_spent else answers[0]
+        elif shared := self._project.shared_answers.answer(stored):
+            entry.source, response = "recorded", shared
         else:
             advice = "If it does not matter to the case, add its host to the suite's `ignore`."
             self.ledger.problem("unknown", f"there is no recording of {stored}", advice)
@@ -208,10 +222,6 @@ class Router:
             return response
         self._scrubber.redactor.notice_http(response)
         return kept_response(response, also)
-
-
-def _key(request: Request) -> str:
-    return "/".join(request.url.split("/")[:3]) + request_key(request)
 
 
 def refusal(reason: str) -> Response:

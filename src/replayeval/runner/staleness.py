@@ -2,21 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from replayeval.cassette.file import step_line
-from replayeval.cassette.recording import Cassette, ModelStep, Recording, ServiceStep
+from replayeval.cassette.recording import Cassette, HttpStep, ModelStep, Recording, ServiceStep
 from replayeval.cassette.replay import ModelReplay
+from replayeval.core.diff import Difference
 from replayeval.core.errors import location
+from replayeval.runner.ledger import Ledger
+from replayeval.runner.project import Project
 from replayeval.runner.result import Problem
+from replayeval.runner.side_traffic import unsent_writes
 
 _MOST_DIFFERENCES = 8
 _EDIT_ADVICE = (
     "Edits there are not replayed. Undo this one, and change what the service holds",
     "under `state` at the top of the cassette, or in a fixture.",
 )
+_SECRET_VARIABLE = re.compile(r"redacted-var-(\w+)")
+_DATE_OR_UUID = re.compile(r"\d{4}-\d\d-\d\d(?:[T ][\d:.]+)?|[0-9a-f]{8}(?:-?[0-9a-f]{4}){5,6}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +54,7 @@ class StoredRun:
             lines = [difference.describe("recorded", "sent") for difference in drift.differences]
             if (more := len(lines) - _MOST_DIFFERENCES) > 0:
                 lines[_MOST_DIFFERENCES:] = [f"and {more} more"]
+            lines += dict.fromkeys(line for d in drift.differences for line in _advice(d))
             call = f"{'judge' if judge else 'model'} call {drift.turn}"
             yield Problem(
                 "stale", f"{call} differs from {self._place(turns[drift.turn - 1])}", lines
@@ -57,5 +65,36 @@ class StoredRun:
             turns = "1 recorded model turn" if count == 1 else f"{count} recorded model turns"
             yield Problem("stale", f"{turns} went unused in {location(self.path)}")
 
+    def unsent(self, ledger: Ledger, project: Project) -> Iterator[Problem]:
+        """Name the agent's recorded writes that it left out, if no check on state could tell."""
+        steps = self.recording.steps
+        turns = [i for i, s in enumerate(steps) if isinstance(s, ModelStep) and not s.judge]
+        sent = (entry.step for entry in ledger.entries)
+        for index, step in unsent_writes(steps[: max(turns, default=0)], sent):
+            if _is_side_traffic(step, project):
+                message = f"{step.request} was not sent, as it was in {self._place(index)}"
+                yield Problem("stale", message)
+
     def _place(self, step: int) -> str:
         return location(self.path, step_line(self.path, self.number, step))
+
+
+def _is_side_traffic(step: HttpStep | ServiceStep, project: Project) -> bool:
+    if isinstance(step, HttpStep):
+        return not project.endpoints.ignores(step.request.url)
+    from replayeval.live.routes import Routes
+
+    declared = project.declared.get(step.service)
+    return declared is not None and Routes.of(declared).match(step.request.url) is None
+
+
+def _advice(difference: Difference) -> Iterator[str]:
+    """Yield the cure for a difference that recording again would only bring back."""
+    old, new = difference.old, difference.new
+    if not isinstance(old, str) or not isinstance(new, str):
+        return
+    for variable in _SECRET_VARIABLE.findall(old):
+        if variable not in new:
+            yield f"If your code reads {variable}, list it under the suite's `env`."
+    if _DATE_OR_UUID.sub("", old) == _DATE_OR_UUID.sub("", new):
+        yield "If your code makes this value afresh on each run, match it under `volatile`."

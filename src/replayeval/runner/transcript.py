@@ -16,7 +16,9 @@ from replayeval.providers.requests import tool_defaults
 from replayeval.runner.ledger import CallEntry, Ledger, ModelEntry, RequestEntry
 from replayeval.runner.result import CallResult, RequestResult, Turn
 from replayeval.runner.scrubber import Scrubber
+from replayeval.runner.side_traffic import is_sign_in
 from replayeval.scoring.outcome import ObservedCall
+from replayeval.service.state import Address
 
 _PROVIDERS = {CHAT: "openai", RESPONSES: "openai-responses", ANTHROPIC: "anthropic"}
 
@@ -86,6 +88,14 @@ class Transcript:
             if isinstance(entry, RequestEntry) and entry.step
             if entry.source == "derived" and not entry.is_read
         ]
+
+    def deleted(self) -> set[Address]:
+        """Return what the agent deleted at some point, whether or not it is back."""
+        steps = (entry.step for entry in self._entries if entry.by_agent)
+        changes = [step.changes for step in steps if isinstance(step, ServiceStep)]
+        if not self._is_scrubbed:
+            changes = list(map(self._scrubber.state, changes))
+        return {at for change in changes for at, document in change.items() if document is None}
 
     def observed_calls(self, read_only: Collection[str]) -> tuple[ObservedCall, ...]:
         return tuple(
@@ -190,8 +200,9 @@ def _only_read(entry: CallEntry, read_only: Collection[str]) -> bool:
         steps = (request.step for request in _own_requests(entry))
         return not any(isinstance(step, ServiceStep) and step.changes for step in steps)
     # With fewer requests than calls to share them, one of the calls did something else.
-    sharers = max((len(request.callers) for request in entry.requests), default=1)
-    return len(entry.requests) >= sharers and all(request.is_read for request in entry.requests)
+    requests = [request for request in entry.requests if not is_sign_in(request.step)]
+    sharers = max((len(request.callers) for request in requests), default=1)
+    return len(requests) >= sharers and all(request.is_read for request in requests)
 
 
 def _body(message: Request | Response) -> Json:

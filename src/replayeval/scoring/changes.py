@@ -91,6 +91,9 @@ def _stray_changes(expect: Expect, observation: Observation) -> Iterator[CheckRe
     before, after = observation.before, observation.after
     for address, old in before.items():
         new = after.get(address)
+        is_replaced = address in observation.replaced
+        if is_replaced and not _may_go(address, expect, observation):
+            yield _stray(address, "was deleted and created again", [])
         if new is old:
             continue
         if new is None:
@@ -121,7 +124,7 @@ def _may_go(address: Address, expect: Expect, observation: Observation) -> bool:
     parents = (Address(kind, address.keys[:depth]) for depth in range(1, len(address.keys)))
     return any(
         parent in observation.before
-        and parent not in observation.after
+        and (parent not in observation.after or parent in observation.replaced)
         and _may_go(parent, expect, observation)
         for parent in parents
     )

@@ -30,7 +30,8 @@ class Scope:
 
     A `fenced` scope may open no connection. Otherwise only `guarded_hosts`, as (host, port), are
     closed to clients that are not intercepted. `on_escape` may be called from any thread, and is
-    not called once the scope has ended.
+    not called once the scope has ended. Nor is `on_stray`, which hears of requests that were
+    refused meanwhile because their own scope was over.
     """
 
     _token: Token[Scope | None]
@@ -42,10 +43,11 @@ class Scope:
         *,
         fenced: bool,
         guarded_hosts: Collection[tuple[str, int]] = (),
+        on_stray: Callable[[Escape], None] = lambda _: None,
     ) -> None:
         self.handler, self.fenced, self.guarded_hosts = handler, fenced, guarded_hosts
         self.ended = False
-        self._on_escape = on_escape
+        self._on_escape, self.on_stray = on_escape, on_stray
         self._streams: dict[Callable[[], None], None] = {}
         self._lock = threading.Lock()
 
@@ -149,6 +151,10 @@ def scope_for(method: str, url: str) -> Scope | None:
     escape = _ownerless(method, url, len(scopes))
     for scope in scopes:
         scope.report(escape)
+    if len(scopes) == 1:
+        # It may be a straggler's, or a shared worker's that a running case is waiting for.
+        for scope in list(_running):
+            scope.on_stray(escape)
     raise Blocked(escape.message)
 
 
@@ -163,7 +169,10 @@ def _ownerless(method: str, url: str, candidates: int) -> Escape:
     if candidates == 0:
         why = "no case is running, and an offline run opens no connection"
     elif candidates == 1:
-        why = "the case that it came from has ended, or runs in another process"
+        why = (
+            "the case that it came from has ended, or runs in another process;"
+            " a worker that cases share must be a ThreadPoolExecutor, or take its work from a Queue"
+        )
     else:
         why = (
             "it came from a bare thread while several cases were running;"

@@ -2,17 +2,18 @@
 
 An executor's job gets its caller's context. A bare thread does not, because a long-lived worker
 would keep its first case for ever. It only learns its `origin`, which lets it be refused once
-that case is over, and which changes when it takes another case's item from a `queue.Queue`.
+that case is over, and which changes when it takes another case's item from a queue.
 """
 
 from __future__ import annotations
 
 from collections import deque
 from contextvars import copy_context
+from queue import SimpleQueue
 from typing import Any
 
 from replayeval.traffic.patching import Method, wrap
-from replayeval.traffic.scope import acting_scope, is_exempt, origin
+from replayeval.traffic.scope import Scope, acting_scope, is_exempt, origin
 
 
 def patch_threading(threading: Any) -> None:
@@ -67,10 +68,32 @@ def patch_queue(queue: Any) -> None:
             while len(senders) > len(self.queue) + 1:  # Somebody emptied `queue` by hand.
                 senders.popleft()
             if len(senders) > len(self.queue):
-                sender = senders.popleft()
-                # A thread that no case started may be collecting results, so it stays nobody's.
-                if origin.get():
-                    origin.set(sender)
+                _work_for(senders.popleft())
             return item
 
         return get
+
+    # Written in C, so it can only be replaced. multiprocessing's ThreadPool is built on it.
+    queue.SimpleQueue = _SimpleQueue
+
+
+class _SimpleQueue(SimpleQueue[Any]):
+    def put(self, item: Any, block: bool = True, timeout: float | None = None) -> None:
+        super().put((acting_scope(), item))
+
+    def put_nowait(self, item: Any) -> None:
+        self.put(item)
+
+    def get(self, block: bool = True, timeout: float | None = None) -> Any:
+        sender, item = super().get(block, timeout)
+        _work_for(sender)
+        return item
+
+    def get_nowait(self) -> Any:
+        return self.get(block=False)
+
+
+def _work_for(sender: Scope | None) -> None:
+    # A thread that no case started may be collecting results, so it stays nobody's.
+    if origin.get():
+        origin.set(sender)
