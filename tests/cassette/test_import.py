@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from replayeval.cassette.file import load_cassette
 from replayeval.cli.main import main
-from replayeval.providers.calls import CHAT
+from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES
 from replayeval.providers.replies import read_reply
 from tests.support import wire
 
@@ -231,3 +231,14 @@ def test_what_cannot_be_imported_is_named(run_import, content, cause):
 def test_the_source_is_never_overwritten(tmp_path, run_import):
     assert run_import(DIALECTS["plain.yaml"], name="out.yaml").exit_code == 2
     assert (tmp_path / "out.yaml").read_text() == DIALECTS["plain.yaml"]
+
+
+@pytest.mark.parametrize("compress", [bytes, gzip.compress, brotli.compress])
+@pytest.mark.parametrize("api", [CHAT, RESPONSES, ANTHROPIC])
+def test_a_recording_whose_url_and_headers_were_masked(tmp_path, run_import, api, compress):
+    mask = "**REDACTED**"
+    request = {"uri": mask, "body": json.dumps(wire.request(api, wire.user("Hi")))}
+    response = {"body": {"string": compress(json.dumps(wire.body(api, "Héllo")).encode())}}
+    run_import(cassette(entry(request, response, Content_Type=mask, Content_Encoding=mask)))
+    (step,) = steps(tmp_path)
+    assert (step.call.api, read_reply(step.call).text) == (api, "Héllo")

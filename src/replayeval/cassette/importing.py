@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from replayeval.cassette.masks import unmasked
 from replayeval.cassette.recording import (
     Cassette,
     HttpStep,
@@ -22,17 +23,12 @@ from replayeval.core.aliases import Aliases, reserved_url
 from replayeval.core.files import read_text
 from replayeval.core.http import Exchange, Response
 from replayeval.core.http_format import kept_request, kept_response
-from replayeval.core.redaction import Message, Redactor
+from replayeval.core.redaction import Redactor
 from replayeval.learning.har import read_har
 from replayeval.providers.calls import ModelCall
 from replayeval.providers.detect import model_request
 from replayeval.providers.shapes import mapping
 
-# What other tools put in a secret's place. Taken for secrets, these would rewrite ordinary text.
-_MASK = re.compile(
-    r"(?i)(?:bearer )?\W*(?:redacted|filtered|scrubbed|removed|hidden|masked|dummy|secret"
-    r"|placeholder|testing|x+)\W*"
-)
 _USER_INFO = re.compile(r"(?<=://)[^/?#]*@")
 
 
@@ -49,19 +45,14 @@ def imported(
 ) -> Cassette:
     """Return a cassette of one run. `services` are base URLs by name."""
     for exchange in exchanges:
-        redactor.notice_http(_unmasked(exchange.request))
-        redactor.notice_http(_unmasked(exchange.response))
+        redactor.notice_http(unmasked(exchange.request))
+        redactor.notice_http(unmasked(exchange.response))
     aliases = Aliases({url.rstrip("/"): reserved_url(name) for name, url in services.items()})
     steps = [_step(exchange, aliases, services) for exchange in exchanges]
     for step in steps:
         if isinstance(step, ModelStep):  # A stream can spell a secret only once it is joined.
             scrubbed_call(step.call, redactor.scrub)
     return Cassette([Recording([_scrubbed(step, redactor) for step in steps])])
-
-
-def _unmasked(message: Message) -> Message:
-    headers = {name: value for name, value in message.headers.items() if not _MASK.fullmatch(value)}
-    return replace(message, headers=headers)
 
 
 def _step(exchange: Exchange, aliases: Aliases, services: Iterable[str]) -> Step:

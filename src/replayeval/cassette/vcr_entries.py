@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import urlencode, urlsplit
 
 from replayeval.cassette.fields import within
+from replayeval.cassette.masks import is_mask, likely_url
 from replayeval.core import jsontext
 from replayeval.core.compression import decompressed
 from replayeval.core.errors import InvalidValue
@@ -29,7 +31,10 @@ def read_interaction(entry: Json) -> Exchange:
         if mapping(entry).get(side) is None:
             raise InvalidValue(f"it has no {side}")
     request = within(("request",), _request, entry["request"])
-    return Exchange(request, within(("response",), _response, entry["response"]))
+    response = within(("response",), _response, entry["response"])
+    if is_mask(request.url):
+        request = replace(request, url=likely_url(request, response))
+    return Exchange(request, response)
 
 
 def _request(written: Json) -> Request:
@@ -38,7 +43,7 @@ def _request(written: Json) -> Request:
     if not url and "host" in data:  # Before vcrpy 1.0.
         url = f"{data.get('protocol')}://{data['host']}:{data.get('port')}{data.get('path')}"
     try:
-        is_absolute = bool(urlsplit(url).netloc)
+        is_absolute = bool(urlsplit(url).netloc) or is_mask(url)
     except ValueError:
         is_absolute = False
     if not is_absolute or not string(data.get("method")).isalpha():
@@ -58,12 +63,16 @@ def _response(written: Json) -> Response:
 
 def _content(data: JsonObject) -> tuple[dict[str, str], bytes]:
     headers = dict(_header_pairs(data.get("headers")))
+    if is_mask(headers.get("content-type", "")):
+        del headers["content-type"]
+    if is_mask(coding := headers.pop("content-encoding", "")):
+        coding = "br, zstd, gzip"  # Each is undone only if it was applied.
     try:
         body = _body(data, headers)
     except (ValueError, TypeError):
         raise InvalidValue("the body is in no form that vcrpy writes", ("body",)) from None
     try:
-        body = decompressed(body, headers.pop("content-encoding", ""))
+        body = decompressed(body, coding)
     except InvalidValue as error:
         raise InvalidValue(f"it {error.cause}", ("body",)) from None
     is_json = body[:1] in (b"{", b"[") and jsontext.loads_container(_text(body)) != _text(body)
