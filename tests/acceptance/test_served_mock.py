@@ -1,4 +1,5 @@
 import re
+import runpy
 import subprocess
 import sys
 
@@ -6,8 +7,10 @@ import httpx
 import pytest
 
 from example.scripted_model import Call
+from replayeval import MockService
 from tests.support.model import in_turn
 from tests.support.projects import CONFIGURE, rest_suite
+from tests.support.shared import ROOT
 
 ROUTES = """
     import httpx
@@ -82,3 +85,24 @@ def test_a_suites_own_routes_change_the_mocks_state(project):
 
     assert outcome.verdicts == {"configure": "fail"}
     assert "touched" in outcome.output
+
+
+def test_the_examples_in_the_docs(workspace):
+    def write_examples(page):
+        text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+        for name, content in re.findall(r"(?s)```(?:yaml|python)\n# (\S+)\n(.*?)```", text):
+            workspace.write(name, content)
+
+    write_examples("mock.md")
+    with workspace.entered():
+        tests = runpy.run_path("test_client.py")
+        tests["test_as_a_transport"]()
+        tests["test_in_a_respx_router"]()
+        service = MockService("service.yaml", given={"configs/a": "exists"})
+        runpy.run_path("routes.py")["add_routes"](service.routes, service.state)
+    assert service.client().post("/configs/a/publish").status_code == 202
+
+    write_examples("service-files.md")
+    client = MockService(workspace.path / "service.yaml").client()
+    assert client.post("/projects", json={"data": {"name": "a"}}).json()["data"]["tier"] == "free"
+    assert client.get("/projects/2").json() == {"detail": "No project 2"}

@@ -109,6 +109,19 @@ def test_a_read_that_never_changes_with_state_is_fixed():
     assert send(learned(health, *TEAMS), "GET /health")[0] == REFUSED
 
 
+def test_a_page_links_to_the_next_even_if_the_service_used_an_opaque_cursor():
+    rows = [loads(exchange.response.body) for exchange in TEAMS[::2]]
+    link = {"link": '<http://service.invalid/teams?after=bm8gcGVlaw>; rel="next"'}
+    mock = learned(*TEAMS, Exchange(request("GET /teams"), Response.of_json(200, rows[:2], link)))
+    for name in ("A", "B", "C"):
+        send(mock, "POST /teams", {"name": name})
+
+    link = mock.answer(request("GET /teams")).response.headers["link"]
+
+    assert link == '<http://service.invalid/teams?after=2>; rel="next"'
+    assert [row["name"] for row in send(mock, "GET /teams?after=2")[1]] == ["C"]
+
+
 def test_items_that_a_query_picks():
     rows = [{"id": number, "name": name} for number, name in enumerate(("ops", "web"), 1)]
     mock = learned(

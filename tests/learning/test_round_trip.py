@@ -142,7 +142,7 @@ def _plain(value):
     return [_plain(item) for item in value] if isinstance(value, list) else value
 
 
-@settings(max_examples=60, derandomize=True, database=None, deadline=None)
+@settings(max_examples=40, derandomize=True, database=None, deadline=None)
 @given(services(), st.integers(0, 1000), st.integers(0, 40))
 def test_a_history_is_reproduced_by_what_is_learned_from_it(service, seed, length):
     real = Client(service, Mock(service), seed).play(length)

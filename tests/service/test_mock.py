@@ -102,6 +102,17 @@ def test_remembered_values_are_reused_in_any_order_and_new_ones_come_after():
     assert send(mock, "PATCH", "/routes/id-a", {"x": 1})[1]["changed"] > "2030-01-02T00:00:00Z"
 
 
+def test_an_item_that_is_made_anew_does_not_get_its_old_id():
+    seen = [{"id": "old", "name": "a"}, {"id": "old", "name": "a", "weight": 2}]
+    mock = Mock(described(), remembered={at("routes/a"): seen})
+    mock.apply({at("routes/a"): seen[0]})
+
+    send(mock, "DELETE", "/routes/old")
+    send(mock, "POST", "/routes", {"name": "a"})
+
+    assert send(mock, "PATCH", "/routes/old", {"weight": 2})[0] == 404
+
+
 def test_a_seed_holds_nothing_left_over():
     mock = configs(defaults={"timeout": 30}, derived={"url": "{{base}}{{path}}"})
     mock.seed(at("configs/a"), {"old": 1})

@@ -51,6 +51,8 @@ class Behaviour:
         study = self._study
         lists = {name: lists_of(name, study.timelines) for name in self._kinds}
         for name, listing in listings.listings(self._kinds, lists, self._peers).items():
+            if study.in_suite:
+                listing["order"] = listings.usual_orders(self._kinds[name], listing["order"])
             study.settle(name, {"listing": listing})
             kind = self._kinds[name] = study.kind(name)
             listings.classify(kind, lists[name])

@@ -184,7 +184,7 @@ def _mapping(samples: Sequence[Sample]) -> JsonObject:
 def _with_slot_keys(context: Context, value: JsonObject) -> JsonObject:
     names = {context.get(slot): "{{" + slot + "}}" for slot in ("id", "field")}
     is_item = value.keys() >= {*(context.get("item") or [None])}
-    return {key if is_item else names.get(key) or literal(key): v for key, v in value.items()}
+    return {(not is_item and names.get(key)) or literal(key): v for key, v in value.items()}
 
 
 def _as_copy_of(root: str, samples: Sequence[Sample], keys: list[str]) -> JsonObject | None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from replayeval.core.jsontext import JsonObject
 from replayeval.learning.lists import Findings, Listed, examine, size_settings
+from replayeval.learning.paging import link_parameters
 from replayeval.learning.parameters import for_any_field, twins
 from replayeval.learning.timeline import Settings
 from replayeval.service.kind import Kind
@@ -32,13 +33,31 @@ def listings(
     settings = {}
     for name, own in found.items():
         others = [found[peer] for peer in peers[name]]
+        cursors = link_parameters([each.step for each in lists[name]])
         shared = [o for o in own.orders if all(o in other.orders for other in others)]
         settings[name] = {
             "order": shared or own.orders,
             **size_settings(lists[name], own.page_size),
-            "query": _query(kinds[name], own, others),
+            "query": {**cursors, **_query(kinds[name], own, others)},
         }
     return settings
+
+
+def usual_orders(kind: Kind, orders: list[str]) -> list[str]:
+    """Return the likelier of the orders that only an update between two lists would tell apart."""
+
+    def is_renewed(order: str) -> bool:
+        rule = kind.generated.get(order.lstrip("-"))
+        return order.endswith("$updated") or (rule is not None and rule.when != "create")
+
+    if len({order.startswith("-") for order in orders}) != 1:
+        return orders
+    if not orders[0].startswith("-"):
+        return [order for order in orders if not is_renewed(order)] or orders
+    # Newest first takes a sort, and a service sorts by a field that it has.
+    rule = kind.generated.get(kind.id_field)
+    is_numbered = rule is not None and rule.style == "number"
+    return [order for order in orders if "$" not in order or is_numbered] or orders
 
 
 def _family(role: str) -> str:

@@ -14,6 +14,7 @@ from replayeval.core.http import JSON_TYPE, media_type
 from replayeval.core.jsontext import JsonObject, canonical
 from replayeval.learning.clues import spread, style_of
 from replayeval.learning.induction import Sample, Unexplained, induce, matching_slots
+from replayeval.learning.paging import with_next_link
 from replayeval.learning.timeline import Step
 from replayeval.service.documents import place_context, request_context
 from replayeval.service.fields import value_at
@@ -96,6 +97,8 @@ def _routes(kind: Kind, steps: Sequence[Step]) -> Routes:
         shows_item = any(root in ("item", "id") for root, _, _ in slots(reply))
         if (key.method, key.target, outcome) == ("GET", "item", "ok") and not shows_item:
             reply = None  # It merely repeats the one item that was seen.
+        if reply and outcome == "more":
+            reply = with_next_link(reply, found)
         routes[key][outcome] = reply or UNKNOWN
     for key, route in routes.items():
         if listed := [step for outcome in PAGES for step in groups[key, outcome] if step.rows]:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from replayeval.core.http import Exchange
 from replayeval.learning.clues import scalars, singular, sounds_like_id, spread, style_of
@@ -17,6 +17,7 @@ from replayeval.service.fields import leaves
 ANY = "{}"
 MANY = "{+}"
 Shape: TypeAlias = tuple[str, ...]
+_MOST_SEGMENTS = 40
 _ITEM_WRITES = ("PUT", "PATCH", "DELETE")
 
 
@@ -55,8 +56,8 @@ def shapes_in(exchanges: Sequence[Exchange]) -> dict[Shape, list[Exchange]]:
     root = _Node()
     for exchange in exchanges:
         node = root
-        for segment in segments(exchange)[:40]:
-            node = node.children.setdefault(segment, _Node())
+        for segment in segments(exchange)[:_MOST_SEGMENTS]:
+            node = node.children.setdefault(_quoted(segment), _Node())
         node.exchanges.append(exchange)
     _generalise(root)
     return _joined(dict(root.walk()))
@@ -218,6 +219,10 @@ def template_for(shape: Shape, exchanges: Sequence[Exchange], names: Sequence[st
     parts = (f"{{{next(remaining)}{s[1:]}" if s in (ANY, MANY) else s for s in shape)
     slashes = sum(exchange.request.path.endswith("/") for exchange in exchanges)
     return "/" + "/".join(parts) + "/" * (bool(shape) and slashes * 2 > len(exchanges))
+
+
+def _quoted(segment: str) -> str:
+    return quote(segment, safe="%!$&'()*+,;=:@", errors="replace")
 
 
 def outer_names(shape: Shape) -> list[str]:

@@ -73,7 +73,11 @@ def _reproduces(kind: Kind, step: Step, policy: str, nulls: str) -> bool:
     if step.old is None and (policy == "json_patch" or step.key.method == "PATCH" or not old):
         return True
     with contextlib.suppress(Refusal, Unfilled):
-        document = written(kind, old, sent_fields(step.call), policy, nulls)
+        if not isinstance(
+            fields := sent_fields(step.call), list if policy == "json_patch" else dict
+        ):
+            return False
+        document = written(kind, old, fields, policy, nulls)
         for field in (kind.id_field, *kind.generated):
             document = with_value(document, field, value_at(new, field))
         place = {**place_context(kind, ids), "path": kind.item_path(ids), "base": DEFAULT_BASE_URL}

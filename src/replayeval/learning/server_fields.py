@@ -162,7 +162,7 @@ class ServerFields:
             samples.append(Sample(context, value_at(write.new, field)))
         with contextlib.suppress(Unexplained):
             template = induce(samples, last_name(field))
-            roots = {root for root, _, _ in slots(template)} - {"braces", "omit"}
+            roots = {root for root, _, _ in slots(template)} - {"braces", "nothing", "omit"}
             varies = VARIES in canonical(template)
             # Only an array needs this: any other value that varies is generated in its own right.
             if isinstance(template, list) if varies else roots:

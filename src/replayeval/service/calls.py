@@ -15,7 +15,6 @@ from replayeval.core.jsontext import Json
 from replayeval.service.fields import below, steps, text_of, value_at
 from replayeval.service.kind import PARAMETER, Kind
 from replayeval.service.route import ANY_VALUE, COLLECTION, ITEM, REVISION, RouteKey
-from replayeval.service.templates import slots
 
 _CONDITION_HEADERS = ("if-match", "if-none-match", "prefer", "range")
 
@@ -54,14 +53,13 @@ class Call:
 
     def conditions(self) -> dict[str, str]:
         """Return all that may change the request's meaning, apart from its fields."""
-        inputs = list(slots(self.kind.inputs))
-        taken = {path for root, path, _ in inputs if root == "query" and not self.is_read}
+        taken = frozenset() if self.is_read else self.kind.query_inputs
         found = {f"?{name}": value for name, value in self.query if name not in taken}
         headers = self.request.headers
         found.update((name, headers[name]) for name in _CONDITION_HEADERS if name in headers)
         if self.is_read:
             found.pop("if-none-match", None)  # A cache's question; the answer is checked later.
-        elif self.request.body and not any(root == "text" for root, _, _ in inputs):
+        elif self.request.body and not self.kind.takes_text:
             if (content_type := media_type(headers)) != JSON_TYPE:
                 found["content-type"] = content_type
             found.update(self._outside_envelope())
@@ -116,7 +114,7 @@ class Router:
         found = []
         for name, kind in kinds.items():
             templates = {ITEM: kind.path, COLLECTION: kind.collection_template}
-            others = (RouteKey.parse(key).target for key in kind.routes)
+            others = (key.target for key in kind.route_keys)
             templates.update((path, path) for path in others if path not in templates)
             found += [(template, name, kind, label) for label, template in templates.items()]
         found.sort(key=lambda target: _specificity(target[0]))
@@ -176,7 +174,7 @@ def route_for(call: Call) -> RouteKey | None:
 
     A list's other parameters are left to the listing.
     """
-    keys = [key for key in map(RouteKey.parse, call.kind.routes) if key.target == call.target]
+    keys = [key for key in call.kind.route_keys if key.target == call.target]
     method = "GET" if call.request.method == "HEAD" else call.request.method
     sent = with_carried(call, [place for key in keys for place, _ in key.conditions])
     fitting = [key for key in keys if key.method == method and _accounts_for(call, key, sent)]

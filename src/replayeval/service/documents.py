@@ -9,7 +9,7 @@ from replayeval.service.fields import leaves, value_at, with_value
 from replayeval.service.kind import Kind
 from replayeval.service.refusal import Refusal
 from replayeval.service.state import Document
-from replayeval.service.templates import Context, render, slots
+from replayeval.service.templates import Context, render
 
 _DEPTHS = {"replace": 0, "merge": 1, "merge_inner": 2, "deep_merge": 1000}
 
@@ -42,7 +42,7 @@ def place_context(kind: Kind, ids: tuple[str, ...]) -> JsonObject:
 def sent_fields(call: Call) -> Json:
     """Return the fields that a request writes, or whatever else its body holds."""
     kind, fields = call.kind, call.sent
-    if fields is MISSING or any(root == "text" for root, _, _ in slots(kind.inputs)):
+    if fields is MISSING or kind.takes_text:
         fields = {}
     if not isinstance(fields, dict):
         return fields

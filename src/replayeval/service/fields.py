@@ -9,15 +9,18 @@ from functools import lru_cache
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, JsonObject, dumps
 
+_STEP = re.compile(r"(?:\\.|[^.])+", re.DOTALL)
+_EMPTY_NAME = "\\0"
+
 
 @lru_cache(maxsize=8192)
 def steps(path: str) -> tuple[str, ...]:
-    parts = re.split(r"(?<!\\)\.", path) if path else []
-    return tuple(part.replace("\\.", ".") for part in parts)
+    parts = _STEP.findall(path)
+    return tuple("" if p == _EMPTY_NAME else re.sub(r"\\([\\.])", r"\1", p) for p in parts)
 
 
 def below(path: str, name: str) -> str:
-    escaped = name.replace(".", "\\.")
+    escaped = name.replace("\\", "\\\\").replace(".", "\\.") or _EMPTY_NAME
     return f"{path}.{escaped}" if path else escaped
 
 
@@ -39,7 +42,7 @@ def value_at(value: Json, path: str) -> Json:
 
 def with_value(document: JsonObject, path: str, value: Json) -> JsonObject:
     """Return a copy with a value at a path. MISSING removes the field."""
-    return _with_value(document, steps(path), value)
+    return _with_value(document, steps(path) or ("",), value)
 
 
 def _with_value(document: JsonObject, path: tuple[str, ...], value: Json) -> JsonObject:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json
 from replayeval.service import formats
-from replayeval.service.fields import value_at, with_value
+from replayeval.service.fields import text_of, value_at, with_value
 from replayeval.service.kind import Kind
 from replayeval.service.refusal import Refusal, agreed
 from replayeval.service.rules import Generated
@@ -72,10 +72,7 @@ class Generator:
         seen, turn = self._remembered.get(address, ()), self._writes[address]
         if turn < len(seen) and rule.style != "version":
             value = value_at(seen[turn], field)
-            is_id = field == self._kinds[address.kind].id_field
-            if value not in (MISSING, old) and not (
-                is_id and self._is_taken(address, field, value)
-            ):
+            if value not in (MISSING, old) and not self._is_spent_id(address, field, value):
                 return value
         return self.new_value(address, field, old)
 
@@ -98,6 +95,13 @@ class Generator:
             if not self._is_taken(address, field, value):
                 return value
             turn += 1
+
+    def _is_spent_id(self, address: Address, field: str, value: Json) -> bool:
+        """An id must not come back after a delete: a client that kept it would get away with it."""
+        if field != self._kinds[address.kind].id_field:
+            return False
+        place = (address.kind, (*self._outer_ids(address), text_of(value)))
+        return place in self._store.deleted or self._is_taken(address, field, value)
 
     def _is_taken(self, address: Address, field: str, value: Json) -> bool:
         return bool(self._store.having(address.kind, field, value))

@@ -181,6 +181,20 @@ class Kind(Conventions):
         """Return the body of a request that writes these fields."""
         return with_value({}, self.body_envelope, fields) if self.body_envelope else fields
 
+    @cached_property
+    def query_inputs(self) -> frozenset[str]:
+        """The query parameters of a write that give fields."""
+        return frozenset(path for root, path, _ in slots(self.inputs) if root == "query")
+
+    @cached_property
+    def takes_text(self) -> bool:
+        """Whether a body is one value, of whatever content type, and not fields."""
+        return any(root == "text" for root, _, _ in slots(self.inputs))
+
+    @cached_property
+    def route_keys(self) -> tuple[RouteKey, ...]:
+        return tuple(map(RouteKey.parse, self.routes))
+
     @property
     def revision_markers(self) -> tuple[str, ...]:
         """What stands in a revision's place to say something else, such as "only if absent"."""
@@ -208,13 +222,14 @@ class Kind(Conventions):
         named = (self.accepts, self.generated, self.derived, self.inputs, self.references)
         paths = [self.id_field, self.key or self.id_field, *self.dropped, *self.required]
         paths += [path for names in named for path in names]
-        return frozenset({*self.defaults, *self.example, *(steps(p)[0] for p in paths if p)})
+        return frozenset({*self.defaults, *self.example, *(n for p in paths for n in steps(p)[:1])})
 
 
 def _filled(template: str, ids: Sequence[Json]) -> str:
     values = iter(ids)
     return PARAMETER.sub(
-        lambda match: quote(text_of(next(values)), safe="/" if match[2] else ""), template
+        lambda match: quote(text_of(next(values)), safe="/" if match[2] else "", errors="replace"),
+        template,
     )
 
 

@@ -108,10 +108,14 @@ class Reply(StrictModel):
 
 
 def _header(template: str, context: Context) -> Any:
+    """Return a header's value, or MISSING. Only a link to the next page may not be left out."""
     try:
-        return render(template, context)
+        value = render(template, context)
     except Unfilled:
-        return MISSING
+        value = MISSING
+    if value is MISSING and "{{next." in template:
+        raise Unfilled("next.url")
+    return value
 
 
 Outcome: TypeAlias = Reply | int | str | None

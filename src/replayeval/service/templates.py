@@ -26,7 +26,7 @@ VARIES = "$varies"
 """The key of `{$varies: EXAMPLE}`: a value such as a request id, for which the example stands."""
 OMIT = "{{omit}}"
 
-_CONSTANTS: Context = {"braces": "{{", "omit": MISSING}
+_CONSTANTS: Context = {"braces": "{{", "nothing": "", "omit": MISSING}
 ROOTS = frozenset(
     {
         "item",
@@ -58,7 +58,7 @@ FILTERS: dict[str, Callable[[Json], Json]] = {
     "upper": str.upper,
     "strip": str.strip,
     "slug": lambda value: re.sub(r"[^a-z0-9]+", "-", str.lower(value)).strip("-"),
-    "url": lambda value: quote(text_of(value), safe=""),
+    "url": lambda value: quote(text_of(value), safe="", errors="replace"),
     "length": len,
 }
 
@@ -127,7 +127,8 @@ def _render_mapping(template: JsonObject, context: Context) -> JsonObject:
 def literal(value: Json) -> Json:
     """Return the template that always gives this value."""
     if isinstance(value, str):
-        return value.replace("{{", "{{braces}}")
+        mark = "{{nothing}}" if value in (SPREAD, VARIES) else ""
+        return mark + value.replace("{{", "{{braces}}")
     if isinstance(value, dict):
         return {literal(key): literal(item) for key, item in value.items()}
     return [literal(item) for item in value] if isinstance(value, list) else value

@@ -8,7 +8,7 @@ from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json
 from replayeval.service import checks
 from replayeval.service.calls import Call
-from replayeval.service.decision import SITUATIONS, Decision
+from replayeval.service.decision import Decision
 from replayeval.service.documents import sent_fields, written
 from replayeval.service.fields import text_of, value_at, with_value
 from replayeval.service.reading import check_id, item_context, missing_item
@@ -40,7 +40,7 @@ def write(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
         return Decision("duplicate", item_context(world, item))
     if route.ok is None:
         setting = f"routes: {{'{key}': {{write: replace, ok: {{status: 200, body: ...}}}}}}"
-        raise Refusal(f"`{key}` was never seen {SITUATIONS['duplicate']}", setting)
+        raise Refusal(f"`{key}` was never seen to update an item", setting)
     return _update(world, call, key, route, item, fields)
 
 
