@@ -78,6 +78,9 @@ def project(workspace):
         ("name: demo", "name: demo\nformat: 2", ":2: written in format 2"),
         ("name: demo", "name: demo\nvolatile: ['(']", ":2: not a regular expression"),
         ("${CONFIG_URL}", "localhost:80", ":5: localhost:80 must give a URL"),
+        ("    user: Hi", "    user:\xa0Hi", ":11: a no-break space"),
+        ("    user: Hi", "    user\u200b: Hi", r':11: unknown key "user\u200b"'),
+        ("name: demo", "```yaml\nname: demo", ":1: a Markdown fence"),
         ("    user: Hi", "    user: Hi\n    user: Ho", ':12: duplicate key "user"'),
     ],
 )

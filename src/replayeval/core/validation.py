@@ -41,8 +41,13 @@ _WANTED = {
 
 class _UnknownKey(InvalidValue):
     def __init__(self, key: str, valid: list[str]) -> None:
-        super().__init__(f'unknown key "{key}"', (key,))
+        super().__init__(f'unknown key "{_visible(key)}"', (key,))
         self.suggestion = suggestion(key, valid)
+
+
+def _visible(text: str) -> str:
+    """Spell out what looks like a space, or like nothing, in text that was pasted."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 class StrictModel(BaseModel):

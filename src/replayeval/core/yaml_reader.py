@@ -40,6 +40,11 @@ _NUMBER = re.compile(
 )
 _MERGE_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 _TOO_DEEP = f"nested more than {limits.NESTING} levels deep"
+_HARD_TO_SEE = (
+    (r" *\t", "a tab in the indentation", "YAML indents with spaces only."),
+    (r"(?:[ -]*|[^:]*:)\xa0", "a no-break space", "Type a plain space in its place."),
+    (r"```", "a Markdown fence", "Remove the lines that start with ```."),
+)
 # JSON text may hold these as they are; YAML refuses them, or takes them for line breaks.
 _JSON_ONLY = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
@@ -134,9 +139,11 @@ class YamlFile:
     def _syntax_error(self, error: yaml.MarkedYAMLError) -> InvalidFile:
         rows = self.text.removesuffix("\n").split("\n")
         line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(rows))
-        if re.match(r" *\t", rows[line - 1]):
-            hint = "YAML indents with spaces only."
-            return InvalidFile(self.path, "a tab in the indentation", line=line, hint=hint)
+        began = min(error.context_mark.line + 1, line) if error.context_mark else line
+        for number in (line, began, max(line - 1, 1)):
+            for pattern, cause, hint in _HARD_TO_SEE:
+                if re.match(pattern, rows[number - 1]):
+                    return InvalidFile(self.path, cause, line=number, hint=hint)
         if "nesting depth" in str(error.problem):
             return InvalidFile(self.path, _TOO_DEEP, line=line)
         cause = f"not valid YAML: {error.problem}"

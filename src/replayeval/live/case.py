@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from replayeval.core.diff import same
-from replayeval.core.http import READ_METHODS, Exchange, Request, Response
+from replayeval.core.http import READ_METHODS, Exchange, NoResponse, Request, Response
 from replayeval.core.jsontext import Json
 from replayeval.live.access import Access
 from replayeval.live.bodies import json_in
-from replayeval.live.errors import Refusal, SeedFailed, Surprise, Unavailable
+from replayeval.live.errors import Refusal, SeedFailed, Surprise, TooLarge, Unavailable
 from replayeval.live.first_write import FirstWriteCheck
 from replayeval.live.guard import Guard, refuse_disguises, refuse_placeholders
 from replayeval.live.layout import Ref
@@ -96,6 +96,8 @@ class LiveCase:
                 if request.method in READ_METHODS:
                     return self._read(request, send(request))
                 return self._write(request, send)
+            except TooLarge as error:
+                return Answer(NoResponse("dropped"), "refused", reason=str(error))
             except (Refusal, Unavailable, Surprise) as error:
                 if isinstance(error, Surprise):
                     self.surprise = self.surprise or error

@@ -23,3 +23,7 @@ class Unavailable(ReplayEvalError):
 
 class Unreachable(Unavailable):
     """It got no answer at all, so further requests are unlikely to do better."""
+
+
+class TooLarge(Unavailable):
+    """An answer is past the limit on bodies, so asking again would not help."""

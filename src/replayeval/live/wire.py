@@ -15,7 +15,7 @@ from replayeval.core.http import Exchange, NoResponse, Request, Response
 from replayeval.core.redaction import Redactor
 from replayeval.live.bodies import json_in
 from replayeval.live.connection import Connection
-from replayeval.live.errors import Unavailable, Unreachable
+from replayeval.live.errors import TooLarge, Unavailable, Unreachable
 from replayeval.traffic.scope import unintercepted
 
 if TYPE_CHECKING:
@@ -155,6 +155,11 @@ class Wire:
             with unintercepted():
                 response = self._client.send(outgoing, stream=True)
                 return _received(response, time.monotonic() + self.connection.timeout)
+        except BodyTooLarge as error:
+            if request.method == "GET":
+                raise TooLarge(f"the answer to GET {request.path} {error}") from None
+            self._last_failure = f"its answer {error}"
+            return NoResponse("dropped")  # A write is settled as any other without an answer.
         except (httpx.RequestError, httpx.InvalidURL) as error:
             # A protocol error's text can quote a header, and so a credential.
             quotable = isinstance(error, httpx.NetworkError) and str(error)
@@ -175,7 +180,7 @@ def _received(response: httpx.Response, deadline: float) -> Response:
             if cut := time.monotonic() > deadline:
                 break
         body += decoder.feed(b"", last=True)
-    except (httpx.RequestError, BodyTooLarge, DamagedBody):
+    except (httpx.RequestError, DamagedBody):
         cut = True
     finally:
         response.close()
