@@ -9,6 +9,7 @@ from tests.support.model import in_turn
 from tests.support.projects import CONFIGURE, rest_suite
 
 PATCH = 'return request("PATCH", f"/configs/{name}", {"timeout": timeout})'
+STATE = CONFIGURE["expect"]["state"]
 GIVEN = {"configs/billing": {"timeout": 30}, "configs/other": "exists"}
 
 
@@ -89,3 +90,58 @@ def test_a_value_that_no_recording_can_settle_comes_with_its_cure(project):
     assert "match it under `volatile`" in output
     (project.path / "cassettes/demo/_services/config.yaml").unlink()
     assert "_services/config.yaml is missing" in project.run().output
+
+
+def test_what_was_already_there_is_not_absent_for_being_unread(project, rest):
+    rest.add("/configs", name="legacy", timeout=5)
+    unread = {"kept": {"timeout": 5}, "gone": "absent"}
+    cases = [
+        {**CONFIGURE, "name": name, "expect": {"state": {**STATE, "configs/legacy": value}}}
+        for name, value in unread.items()
+    ]
+    project.write("replayeval.yaml", rest_suite(*cases))
+    for outcome in (project.record(), project.run()):
+        assert outcome.verdicts == {"kept": "pass", "gone": "fail"}
+
+
+@pytest.fixture
+def on_kinto(project, kinto):
+    """Kinto's URL has a base path, and its ids go in `id`, whatever the path calls them."""
+    config = {
+        "headers": {"Authorization": "${CONFIG_TOKEN}"},
+        "resources": {"configs": {"path": "/collections/{name}", "envelope": "data"}},
+    }
+    given = {**GIVEN, "configs/billing": {"self": "/v1/buckets/cfg/collections/billing"}}
+    project.write("replayeval.yaml", rest_suite({**CONFIGURE, "given": given}, service=config))
+    project.live |= {"CONFIG_URL": kinto.bucket_url, "CONFIG_TOKEN": kinto.headers["Authorization"]}
+    project.edit("tools.py", 'f"Bearer {', 'f"{')
+    project.edit("tools.py", "json=body)", 'json=body and {"data": body})')
+    project.edit("tools.py", "path, json", 'path.replace("/configs", "/collections"), json')
+    return project
+
+
+def test_a_link_from_the_root_of_the_server_is_followed_offline(on_kinto):
+    link = 'get(name)["body"]["data"]["self"]'
+    before_the_patch(on_kinto, f"api.get(api.base_url.join({link})).raise_for_status()")
+    assert on_kinto.record().code == 0
+    assert on_kinto.run().code == 0
+    on_kinto.edit("tools.py", link, '"/v9/collections/billing"')
+    outcome = on_kinto.run()
+    assert outcome.verdicts == {"configure": "unknown"}
+    assert "url: ${HOST}/v9" in outcome.output
+
+
+def test_neither_cursors_nor_what_was_learned_make_a_second_recording_differ(on_kinto):
+    before_the_patch(on_kinto, 'api.get(api.get("/collections?_limit=1").headers["next-page"])')
+    assert on_kinto.record().code == 0
+    files = on_kinto.files()
+    assert on_kinto.record("--force").code == 0
+    assert on_kinto.files() == files
+
+
+def test_a_service_that_has_everything_is_not_worth_borrowing_from(project, rest):
+    rest.fail("GET /configs", 200, times=100)
+    outcome = project.record()
+    assert outcome.code == 2
+    assert "cannot exist" in outcome.output
+    assert not rest.writes

@@ -22,7 +22,7 @@ def declaration_in(message):
 @pytest.mark.parametrize(
     ("kind", "expected"),
     [
-        ("/collections/{name}", {"envelope": "data", "create": "PUT"}),
+        ("/collections/{name}", {"envelope": "data"}),
         ("/collections/{id}", {"envelope": "data"}),
         ({"path": "/collections/{name}", "create": "PUT"}, {"envelope": "data"}),
         ({"path": "/collections/{id}", "envelope": "item"}, {"envelope": "data"}),

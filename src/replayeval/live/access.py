@@ -14,7 +14,7 @@ from replayeval.live.errors import Refusal
 from replayeval.live.journal import Entry
 from replayeval.live.layout import Ref
 from replayeval.live.ledger import Intents, Ledger
-from replayeval.live.remote import is_scratch
+from replayeval.live.remote import is_scratch, scratch_name
 from replayeval.live.view import View
 from replayeval.service.state import Address, Document
 
@@ -104,12 +104,24 @@ class Access:
         address = self._view.address(item)
         self.claim(address)
         if body is not None and not self._connection.lends(address):
+            self._require_missing_items_to_show(item.collection)
             raise Refusal(
                 f"{address} was already on the live service, so it is not ours to change.\n"
                 f"  To lend it, add under services.{self._connection.name}:\n"
                 f"    borrow: [{_scalar(str(address))}]"
             )
         return self._ledger.new_entry(item, str(address), body)
+
+    def _require_missing_items_to_show(self, collection: Ref) -> None:
+        """Borrowing is no cure where everything seems to be there."""
+        item = collection.item(scratch_name())
+        with self._remote.off_the_record():
+            if self._remote.try_to_read(item) is not None:
+                raise Refusal(
+                    f"GET {self._remote.routes.url(item)} succeeded for an item that cannot exist, "
+                    "so what is there cannot be told from what is not.\n"
+                    f"  Check the `path` of {collection.kind}. A missing item must give an error."
+                )
 
     def _require_remakeable(self, entry: Entry) -> None:
         layout = self._routes[entry.ref.kind]

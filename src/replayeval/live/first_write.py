@@ -19,6 +19,10 @@ from replayeval.live.remote import scratch_name
 from replayeval.service.fields import value_at
 from replayeval.service.state import Document
 
+_REQUIRED_FIELD = re.compile(
+    r'(\w+)\W* is (?:a )?required|"(\w+)":\["[^"]*required|"missing","loc":\["body","(\w+)"'
+)
+
 
 class FirstWriteCheck:
     """Leaves the kind's confirmed layout in the routes, or raises `Surprise`."""
@@ -93,13 +97,19 @@ class FirstWriteCheck:
         self, name: str | int, example: Document, sample: Document
     ) -> tuple[Entry, Document]:
         tried: list[Document] = []
+        history = self._remote.wire.history
+        start = len(history)
         for source in (example, {**example, **sample}):
             fields = self._declared.unnamed(source)
             if fields not in tried:
                 tried.append(fields)
                 for layout in self._candidates():
                     self._routes[layout.name] = layout
+                    latest = len(history)
                     if entry := self._try(name, fields):
+                        if layout.id != self._declared.id:
+                            # The next recording knows the field. Its evidence must be the same.
+                            del history[start:latest]
                         return entry, fields
         self._routes[self._declared.name] = self._declared
         raise self._no_way_to_create(example, sample)
@@ -217,8 +227,7 @@ class FirstWriteCheck:
             return Surprise(f"{self._subject}: {cause}\n  {hint}")
         if not lines:
             return self._surprise(cause, {"path": "THE PATH OF ONE ITEM"})
-        named = re.findall(r'(\w+)\W* is (?:a )?required|"(\w+)":\["[^"]*required', lines[0])
-        needed = ", ".join(f"{bare or listed}: VALUE" for bare, listed in named)
+        needed = ", ".join(f"{''.join(name)}: VALUE" for name in _REQUIRED_FIELD.findall(lines[0]))
         return self._surprise(cause, {"example": f"{{{needed or 'FIELD: VALUE'}}}"})
 
     @property
@@ -239,9 +248,10 @@ def _ways(layout: Layout) -> list[Layout]:
     """Return the ways in which an item might be created, the declared one first."""
     ways = [replace(layout, create="POST")]
     if not layout.key:
-        ways += [replace(layout, create="PUT"), replace(layout, create="PUT", puts_id=True)]
+        # Before PUT, since once the id's field is learned this is the first way that is tried.
         if not layout.id and layout.name_field != "id":
             ways.append(replace(layout, create="POST", id="id"))
+        ways += [replace(layout, create="PUT"), replace(layout, create="PUT", puts_id=True)]
     return sorted(ways, key=lambda way: way.create != layout.create)
 
 

@@ -102,7 +102,8 @@ class Remote:
         members = self.members(collection)
         if members is None:
             raise Unavailable(
-                f"GET {self.routes.url(collection)} gives no list of items with ids; "
+                f"GET {self.routes.url(collection)} gives no list of items with ids. "
+                "That is needed to find an item by its `key`; "
                 f"check `path` and `id` under resources.{collection.kind}"
             )
         return members

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Mapping
 
 from replayeval.core.http import Exchange
 from replayeval.live.case import LiveCase
 from replayeval.live.connection import Connection
+from replayeval.live.errors import SeedFailed
+from replayeval.live.remote import is_scratch
 from replayeval.live.session import LiveSession
 from replayeval.runner.evidence import Evidence, declared_kinds
 from replayeval.runner.project import Job, Project
@@ -81,6 +84,14 @@ class LiveStage(Stage):
             backend.seed(local, with_ids(declared, self.id_of), implied=implied)
             if not (implied and local in backend.found):
                 self.given[address] = declared
+        self._meet_expected()
+
+    def _meet_expected(self) -> None:
+        """Look up what the checks name, or `absent` would hold of anything that was never read."""
+        for address in sorted(self._job.planned.expect.resources.keys() - self._declared.keys()):
+            service, local = self.catalog.locate(address)
+            with contextlib.suppress(KeyError, SeedFailed):
+                self.backends[service].id_of(local)
 
     def found(self) -> State:
         found: State = {}
@@ -92,7 +103,7 @@ class LiveStage(Stage):
         """Return each service's traffic so far, by label, for learning."""
         label = f"case {self._job.case.name}"
         return {
-            service: self._session.checks(service) | ({label: case.history} if case.history else {})
+            service: self._session.checks(service) | _labelled(label, case.history)
             for service, case in self.backends.items()
         }
 
@@ -101,3 +112,9 @@ class LiveStage(Stage):
             return super().generated_fields(before, after)
         # On a first recording, only this very run can say which fields the service makes up.
         return self._evidence.generated_fields(self.histories(), before, after)
+
+
+def _labelled(label: str, history: list[Exchange]) -> dict[str, list[Exchange]]:
+    # Undo may look again for a check's scratch items, which says nothing about the case.
+    own = [each for each in history if not is_scratch(each.request.path.rpartition("/")[2])]
+    return {label: own} if own else {}

@@ -21,7 +21,7 @@ from replayeval.runner.endpoints import Endpoint
 from replayeval.runner.ledger import Ledger
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
-from replayeval.runner.side_traffic import traffic_key
+from replayeval.runner.side_traffic import traffic_key, without_base_path
 from replayeval.runner.stage import Stage
 from replayeval.service.state import Answer
 from replayeval.traffic.outcomes import Escape, Forward, Halt, Outcome
@@ -39,7 +39,7 @@ class Router:
         self.ledger = Ledger()
         self.fault_matches: Counter[int] = Counter()
         self.out_of_turns = False
-        steps = recording.steps if recording else []
+        self._steps = steps = recording.steps if recording else []
         turns = [step for step in steps if isinstance(step, ModelStep)]
         redactor, volatile = scrubber.redactor, self._project.volatile
         self.agent_replay = ModelReplay([s for s in turns if not s.judge], redactor, volatile)
@@ -145,10 +145,8 @@ class Router:
             answer = Answer(
                 refusal(str(error)), "refused", reason=f"{type(error).__name__}: {error}"
             )
-        is_unknown_post = answer.source == "unknown" and request.method == "POST"
-        if is_unknown_post and not self._stage.live:
-            sign_in = self._project.shared_answers.answer(request, endpoint.name)
-            answer = Answer(sign_in, "recorded") if sign_in else answer
+        if answer.source == "unknown" and not self._stage.live:
+            answer = self._reconsidered(endpoint, request, answer)
         response = answer.response
         if answer.source in ("unknown", "refused"):
             verb = "the mock cannot answer" if answer.source == "unknown" else "refused"
@@ -171,6 +169,21 @@ class Router:
             return response
         # The agent gets the answer as a replay will give it, and what its session needs besides.
         return kept_response(answer.response, {*endpoint.keep_headers, *_SESSION_HEADERS})
+
+    def _reconsidered(self, endpoint: Endpoint, request: Request, refused: Answer) -> Answer:
+        """Answer what the mock refused only for want of another case's sign-in, or a base path."""
+        shared = self._project.shared_answers
+        if request.method == "POST" and (sign_in := shared.answer(request, endpoint.name)):
+            return Answer(sign_in, "recorded")
+        if endpoint.path:
+            return refused
+        url, was_linked = without_base_path(request.url, endpoint.name, self._steps)
+        if was_linked:
+            return self._stage.answer(endpoint.name, replace(request, url=url))
+        if base := request.url.removesuffix(url):
+            advice = f"If {base} is the service's base path, spell it out: url: ${{HOST}}{base}"
+            return replace(refused, reason=f"{refused.reason}\n{advice}")
+        return refused
 
     def _forward_elsewhere(self, request: Request, neighbour: Endpoint | None) -> Outcome:
         stored = kept_request(request)

@@ -75,6 +75,20 @@ def unsent_writes(
                 yield index, step
 
 
+def without_base_path(url: str, service: str, recorded: Iterable[Step]) -> tuple[str, bool]:
+    """Return the recorded URL that this one ends in, or itself, and whether an answer linked to it.
+
+    A URL's stand-in has no path, so a link such as /api/v2/configs seems to lead outside the kinds.
+    """
+    steps = [s for s in recorded if isinstance(s, ServiceStep) and s.service == service]
+    endings = (step.request.url for step in steps if url.endswith(step.request.url))
+    ending = max(endings, key=len, default=url)
+    answers = (step.response for step in steps if isinstance(step.response, Response))
+    texts = (text for a in answers for text in (a.body.decode("latin-1"), *a.headers.values()))
+    link = re.compile(rf'(?:^|["<]){re.escape(url)}(?:$|[">])')
+    return ending, ending != url and any(map(link.search, texts))
+
+
 def _was_accepted(step: HttpStep | ServiceStep) -> bool:
     return isinstance(step.response, Response) and step.response.ok
 
