@@ -1,5 +1,7 @@
 """The shipped example gives the same result however its files were saved, typed or reached."""
 
+import base64
+import gzip
 import json
 import os
 import shutil
@@ -9,8 +11,9 @@ import yaml
 
 from example.scripted_model import Call
 from replayeval.core.yaml_reader import YamlFile
+from tests.support.har import TRAFFIC, har
 from tests.support.model import in_turn
-from tests.support.projects import rest_suite
+from tests.support.projects import CONFIGURE, rest_suite
 from tests.support.workspace import Workspace
 
 
@@ -45,6 +48,10 @@ def test_every_file_saved_another_way(shipped, saving):
 def test_other_file_names(shipped):
     for name in ("replayeval", "fixtures/billing-exists"):
         (shipped.path / f"{name}.yaml").rename(shipped.path / f"{name}.yml")
+    (shipped.path / "fixtures/search-uses-billing.yaml").rename(
+        shipped.path / "fixtures/e\u0301.YAML"
+    )
+    shipped.edit("replayeval.yml", "search-uses-billing", "é")
     assert_passes(shipped.run())
 
 
@@ -99,7 +106,8 @@ def test_from_another_folder_through_a_link_in_the_c_locale(shipped, tmp_path):
 
 def test_names_and_values_that_yaml_or_a_url_could_change(rest_project, rest, model_server):
     rest_project.live["CONFIG_URL"] += "/"
-    rest_project.write("replayeval.yaml", rest_suite(service={"url": "${CONFIG_URL}/"}))
+    service = {"url": "${CONFIG_URL}/", "headers": {"Authorization": "Bearer ${CONFIG_TOKEN}\n"}}
+    rest_project.write("replayeval.yaml", rest_suite(service=service))
     cases = """cases:
       - name: 007
         tags: 2024
@@ -121,3 +129,29 @@ def test_names_and_values_that_yaml_or_a_url_could_change(rest_project, rest, mo
     assert model_server.requests[0]["messages"][-1]["content"] == "0042"
     assert rest.snapshot() == {}
     assert rest_project.run("--case", "007", "--tag", "2024").verdicts == {"007": "pass"}
+
+
+@pytest.mark.parametrize("blocked", [".replayeval", "cassettes"])
+def test_recording_where_nothing_can_be_written(rest_project, rest, model_server, blocked):
+    rest_project.write(blocked, "A file in the folder's place stops root too.")
+    rest_project.write("replayeval.yaml", rest_suite(CONFIGURE))
+    model_server.script = in_turn(Call("configure", {"name": "billing", "timeout": 60}), "Done.")
+    outcome = rest_project.record()
+    assert outcome.code in (1, 2) and blocked in outcome.output, outcome
+    assert rest.snapshot() == {}
+
+
+def test_a_har_file_out_of_order_with_a_body_left_compressed(workspace):
+    data = json.loads(har(TRAFFIC))
+    entries = data["log"]["entries"]
+    for second, entry in enumerate(entries):
+        entry["startedDateTime"] = f"2025-01-01T00:00:0{second}.000Z"
+    workspace.write("clean.har", json.dumps(data))
+    content = entries[1]["response"]["content"]
+    packed = base64.b64encode(gzip.compress(content["text"].encode())).decode()
+    content |= {"text": packed, "encoding": "base64"}
+    entries.reverse()
+    (workspace.path / "odd.HAR").write_text(json.dumps(data, indent=1), encoding="utf-16")
+    for name in ("clean.har", "odd.HAR"):
+        assert workspace.cli("import", name, "-o", f"{name}.yaml").code == 0
+    assert workspace.read("odd.HAR.yaml") == workspace.read("clean.har.yaml")

@@ -75,6 +75,7 @@ def project(workspace):
             ':2: json has no "lods" (closest: "loads")',
         ),
         ("name: demo", "name: demo\nagent: json:loads", ":3: `agent` stands in place of `model`"),
+        ("name: demo", "name: demo\nenv: [A, =b]", ':2: env takes NAME or NAME=value, not "=b"'),
         ("name: demo", "name: demo\nformat: 2", ":2: written in format 2"),
         ("name: demo", "name: demo\nvolatile: ['(']", ":2: not a regular expression"),
         ("${CONFIG_URL}", "localhost:80", ":5: localhost:80 must give a URL"),

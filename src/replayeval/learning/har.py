@@ -5,9 +5,11 @@ from __future__ import annotations
 import base64
 import json
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
+from replayeval.core.compression import decompressed
 from replayeval.core.errors import InvalidFile
 from replayeval.core.files import read_text
 from replayeval.core.http import Exchange, Request, Response
@@ -23,7 +25,7 @@ class _Unusable(Exception):
 def read_har(path: Path, on_skip: Callable[[str], None] | None = None) -> list[Exchange]:
     """Return a file's exchanges with absolute URLs. `on_skip` is told of each unusable entry."""
     exchanges = []
-    for number, entry in enumerate(_entries(path), 1):
+    for number, entry in _by_start(_entries(path)):
         try:
             request = _request(entry["request"])
             exchanges.append(Exchange(request, _response(entry["response"], request)))
@@ -51,6 +53,15 @@ def _entries(path: Path) -> list[Json]:
     if not isinstance(entries, list):
         raise InvalidFile(path, "not a HAR file: it has no log.entries", hint=hint)
     return entries
+
+
+def _by_start(entries: list[Json]) -> list[tuple[int, Json]]:
+    """Number the entries as the file has them, and sort them, which HAR leaves to its reader."""
+    numbered = list(enumerate(entries, 1))
+    try:
+        return sorted(numbered, key=lambda pair: datetime.fromisoformat(pair[1]["startedDateTime"]))
+    except (KeyError, TypeError, ValueError):
+        return numbered
 
 
 def _named(entry: Json) -> str:
@@ -92,7 +103,7 @@ def _response(got: Json, request: Request) -> Response:
 def _bytes(content: Json) -> bytes:
     text: str = content.get("text") or ""
     if content.get("encoding") == "base64":
-        return base64.b64decode(text)
+        return decompressed(base64.b64decode(text), "")  # Some proxies save it as it travelled.
     return text.encode("utf-8", "backslashreplace")
 
 

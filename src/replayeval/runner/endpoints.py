@@ -111,7 +111,8 @@ def _endpoint(name: str, service: Service) -> Endpoint:
     except ValueError:
         cause = f"{service.url} must give a URL such as https://host/path, with no query"
         raise InvalidValue(cause) from None
-    headers = {key.lower(): value for key, value in expanded(service.headers, os.environ).items()}
+    # A token from a file or a YAML block ends in a line break, which no header may hold.
+    headers = {k.lower(): v.strip() for k, v in expanded(service.headers, os.environ).items()}
     if parts.username:
         pair = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
         headers.setdefault("authorization", f"Basic {base64.b64encode(pair.encode()).decode()}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -44,6 +45,7 @@ class Fixtures:
         for path in sorted(self._folder.rglob("*")):
             if path.suffix.lower() in _SUFFIXES and not path.name.startswith("."):
                 name = path.relative_to(self._folder).with_suffix("").as_posix()
+                name = unicodedata.normalize("NFC", name)  # macOS may store é as two characters.
                 if paths.setdefault(name, path) != path:
                     cause = f'{paths[name].name} is also the fixture "{name}"'
                     raise InvalidFile(path, cause, hint="Remove or rename one of the two.")

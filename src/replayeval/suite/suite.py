@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from pydantic import Field, PositiveInt, PrivateAttr, field_validator, model_validator
 
+from replayeval.core.diff import show
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.validation import StrictModel
 from replayeval.suite.case import Case, CaseSettings
@@ -110,6 +111,14 @@ class Suite(Track, CaseSettings):
             if matches_nothing:
                 raise InvalidValue("a volatile pattern must not match empty text", (index,))
         return patterns
+
+    @field_validator("env")
+    @classmethod
+    def _can_be_set(cls, entries: list[str]) -> list[str]:
+        for index, entry in enumerate(entries):
+            if not re.match(r"[\w.-]+(=|\Z)", entry) or re.search("[\0\ud800-\udfff]", entry):
+                raise InvalidValue(f"env takes NAME or NAME=value, not {show(entry)}", (index,))
+        return entries
 
     @field_validator("services")
     @classmethod
