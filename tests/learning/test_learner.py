@@ -122,6 +122,49 @@ def test_a_page_links_to_the_next_even_if_the_service_used_an_opaque_cursor():
     assert [row["name"] for row in send(mock, "GET /teams?after=2")[1]] == ["C"]
 
 
+def test_an_id_that_only_a_link_shows():
+    def item(number, name):
+        return {"name": name, "_links": {"self": f"http://service.invalid/teams/{number}"}}
+
+    def creation(number, name):
+        made = Response.of_json(201, item(number, name), {"location": f"/teams/{number}"})
+        return Exchange(request("POST /teams", {"name": name}), made)
+
+    rows = [item(1, "web"), item(2, "ops"), item(3, "sec")]
+    mock = learned(
+        *(creation(number, row["name"]) for number, row in enumerate(rows, 1)),
+        *(seen(f"GET /teams/{number}", None, 200, row) for number, row in enumerate(rows, 1)),
+        seen("GET /teams", None, 200, {"_embedded": {"teams": rows}}),
+    )
+    for name in ("b", "a"):
+        send(mock, "POST /teams", {"name": name})
+
+    assert send(mock, "GET /teams")[1] == {"_embedded": {"teams": [item(1, "b"), item(2, "a")]}}
+
+
+def test_a_parent_that_lives_under_another_path():
+    def queue(host, name):
+        document = {"vhost": host, "name": name, "size": 1}
+        return [
+            seen(f"PUT /queues/{host}/{name}", {"size": 1}, 201),
+            seen(f"GET /queues/{host}/{name}", None, 200, document),
+            seen(f"GET /queues/{host}", None, 200, [document]),
+        ]
+
+    mock = learned(
+        *(seen(f"PUT /hosts/{host}", {}, 201) for host in ("east", "west", "north")),
+        *queue("east", "mail"),
+        *queue("west", "jobs"),
+        seen("PUT /queues/north/logs", {"size": 1}, 201),
+        seen("PUT /queues/south/mail", {"size": 1}, 400, {"error": "no host south"}),
+    )
+
+    assert send(mock, "PUT /queues/moon/logs", {"size": 2}) == (400, {"error": "no host moon"})
+    send(mock, "PUT /hosts/moon", {})
+    send(mock, "PUT /queues/moon/logs", {"size": 2})
+    assert send(mock, "GET /queues/moon") == (200, [{"vhost": "moon", "name": "logs", "size": 2}])
+
+
 def test_items_that_a_query_picks():
     rows = [{"id": number, "name": name} for number, name in enumerate(("ops", "web"), 1)]
     mock = learned(

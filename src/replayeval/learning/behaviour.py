@@ -13,6 +13,8 @@ from replayeval.learning.study import Study
 from replayeval.learning.validation import Validation
 from replayeval.service.route import RouteKey
 
+_RENEWALS = ("write", "update")
+
 
 class Behaviour:
     def __init__(self, study: Study, validations: Mapping[str, Validation]) -> None:
@@ -113,8 +115,9 @@ class Behaviour:
         route: JsonObject = {"write": write}
         if is_partial and key.method != "PATCH":
             route["partial"] = True
-        if any(rule.get("when", "create") != "create" for rule in settings["generated"].values()):
-            route.update(
-                next(({"unchanged": f["unchanged"]} for f in found if "unchanged" in f), {})
-            )
+        renewed = [r["style"] for r in settings["generated"].values() if r.get("when") in _RENEWALS]
+        if renewed and (seen := [each["unchanged"] for each in found if "unchanged" in each]):
+            route["unchanged"] = seen[0]
+        elif "version" in renewed:  # Other generated values are arbitrary, so either will do.
+            route["unchanged"] = "touch" if in_suite else ["keep", "touch"]
         return route

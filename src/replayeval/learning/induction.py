@@ -35,6 +35,7 @@ _CONVERSIONS = ("", "|int", "|text", "|base64", "|unbase64", "|lower", "|slug", 
 _NUMBER_NAMES = {
     "pages": r"pages|last_?page|page_?count",
     "total": r"total|count|size$|length|^num|results",
+    "size": r"^(?:per_?page|page_?size|limit|max_?results)$",
     "page": r"^(?:current_?)?page$",
     "offset": r"offset|skip",
 }
@@ -140,7 +141,7 @@ def matching_slots(samples: Sequence[Sample], name: str) -> list[str]:
 def _shares_name(slot: str, name: str) -> bool:
     path = slot.partition("|")[0]
     if pattern := _NUMBER_NAMES.get(path.partition(".")[0]):
-        is_page_size = re.search(r"(?i)per|page_?size|max|limit", name)
+        is_page_size = path != "size" and re.search(r"(?i)per|page_?size|max|limit", name)
         is_pages = path == "total" and re.search(r"(?i)page", name)
         return bool(re.search(pattern, name, re.IGNORECASE)) and not (is_page_size or is_pages)
     return last_name(path).strip("_").lower() == name.strip("_").lower()

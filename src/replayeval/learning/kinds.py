@@ -30,6 +30,7 @@ def find_kinds(exchanges: Sequence[Exchange], declared: Settings) -> Settings:
         shape: used
         for shape, used in sorted(shapes.items(), key=lambda pair: len(pair[0]))
         if shape[-1:] in ((ANY,), (MANY,)) and any(map(says_something, used))
+        if (*shape, ANY) not in shapes or not all(map(_is_a_list, filter(says_something, used)))
     }
     aliases = {shape: other for shape in used_items if (other := _same_items(shape, shapes))}
     items: dict[Shape, str] = {}
@@ -43,19 +44,48 @@ def find_kinds(exchanges: Sequence[Exchange], declared: Settings) -> Settings:
             if "collection" not in found[call.name] and not call.ids[:-1]:
                 seen = _kind_at(shape, shapes)
                 found[call.name].update({key: seen[key] for key in seen.keys() & {"collection"}})
+    for shape, name in items.items():
+        if parent := _parent_elsewhere(shape, items, shapes):
+            found[name].setdefault("parent", parent)
     kinds = {shape: (found[name], shapes[shape]) for shape, name in items.items()}
+    _attach_other_paths(shapes, kinds, aliases)
+    return found
+
+
+def _attach_other_paths(
+    shapes: dict[Shape, list[Exchange]],
+    kinds: dict[Shape, tuple[JsonObject, list[Exchange]]],
+    aliases: dict[Shape, Shape],
+) -> None:
     for shape, used in shapes.items():
         if aliases.get(shape) in kinds:
             kind = kinds[aliases[shape]][0]
             _add_routes(kind, shape, used, Kind.model_validate(kind).parameters)
-        elif not items.keys() & {shape, (*shape, ANY), (*shape, MANY)}:
+        elif not kinds.keys() & {shape, (*shape, ANY), (*shape, MANY)}:
             owners = [aliases[each] for each in aliases if each[:-1] == shape]
             _attach(shape, used, {s: kinds[s] for s in owners if s in kinds} or kinds)
             if (sibling := (*shape[:-1], ANY)) in kinds:
                 # Lest a path such as /configs/search be taken for an item.
                 outer = Kind.model_validate(kinds[sibling][0]).parameters[:-1]
                 _add_routes(kinds[sibling][0], shape, used, outer)
-    return found
+
+
+def _is_a_list(exchange: Exchange) -> bool:
+    return exchange.request.method == "GET" and isinstance(content(exchange.response), list)
+
+
+def _parent_elsewhere(
+    shape: Shape, items: dict[Shape, str], shapes: dict[Shape, list[Exchange]]
+) -> str | None:
+    """Return the kind whose ids lead a path such as /queues/{host}/{name}, if it lives apart."""
+    place = shape.index(ANY) if shape.count(ANY) == 2 else -1
+    if place < 0 or shape[: place + 1] in items:
+        return None
+    outer = {segments(each)[place] for each in shapes[shape] if says_something(each)}
+    for other, name in items.items():
+        if other.count(ANY) == 1 and outer <= {segments(each)[-1] for each in shapes[other]}:
+            return name
+    return None
 
 
 def _same_items(shape: Shape, shapes: dict[Shape, list[Exchange]]) -> Shape | None:
@@ -70,7 +100,7 @@ def _same_items(shape: Shape, shapes: dict[Shape, list[Exchange]]) -> Shape | No
         return None
     for other, used in shapes.items():
         is_beside = len(other) == len(shape) > 2 and other[:-2] == shape[:-2] and other[-1] == ANY
-        shares_ids = is_beside and len(ids & {segments(each)[-1] for each in used}) * 2 > len(ids)
+        shares_ids = is_beside and len(ids & {segments(each)[-1] for each in used}) * 4 >= len(ids)
         if shares_ids and makes_items(other):
             return other
     return None

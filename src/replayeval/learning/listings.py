@@ -109,5 +109,3 @@ def classify(kind: Kind, lists: Sequence[Listed]) -> None:
             if each.shows(page, kind.listing.order[0]):
                 step.outcome = page.outcome
                 step.slots.update(page_context(call, page, kind.listing, DEFAULT_BASE_URL))
-                by_ids = {item.ids: item for item in each.items}
-                step.slots["rows"] = [(by_ids.get(row.ids), row.value) for row in step.rows or ()]

@@ -9,11 +9,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import JsonObject
 from replayeval.learning.clues import last_name, sounds_like_name, spread
 from replayeval.learning.parameters import guess
 from replayeval.learning.timeline import Step, Timeline
-from replayeval.service.fields import leaves
+from replayeval.service.fields import leaves, value_at
 from replayeval.service.kind import Kind
 from replayeval.service.listing import ANY_ORDER, Page, Use, page_of, uses_of
 from replayeval.service.reading import in_scope
@@ -164,7 +165,11 @@ def _all_fields(lists: Sequence[Listed]) -> list[str]:
 
 def _usual_fields(kind: Kind, lists: Sequence[Listed]) -> list[str]:
     names = [
-        path for path in _all_fields(lists) if sounds_like_name(path) and path != kind.id_field
+        path
+        for path in _all_fields(lists)
+        if sounds_like_name(path)
+        and path != kind.id_field
+        and value_at(kind.defaults, path) is MISSING
     ]
     rising = [f for f, rule in kind.generated.items() if rule.style in ("time", "sequence")]
     own_id = kind.id_field if kind.typed_id("1") == 1 else "$id"

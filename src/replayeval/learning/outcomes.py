@@ -15,13 +15,15 @@ from replayeval.core.jsontext import JsonObject, canonical
 from replayeval.learning.clues import spread, style_of
 from replayeval.learning.induction import Sample, Unexplained, induce, matching_slots
 from replayeval.learning.paging import with_next_link
-from replayeval.learning.timeline import Step
+from replayeval.learning.timeline import Row, Step
 from replayeval.service.documents import place_context, request_context
 from replayeval.service.fields import value_at
 from replayeval.service.kind import Kind
 from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.reading import row_context
 from replayeval.service.route import ANY_VALUE, OUTCOMES, PAGES, UNKNOWN, RouteKey
+from replayeval.service.state import Address
+from replayeval.service.store import Item
 from replayeval.service.templates import SPREAD, VARIES, slots
 
 Routes: TypeAlias = dict[RouteKey, JsonObject]
@@ -102,8 +104,13 @@ def _routes(kind: Kind, steps: Sequence[Step]) -> Routes:
         routes[key][outcome] = reply or UNKNOWN
     for key, route in routes.items():
         if listed := [step for outcome in PAGES for step in groups[key, outcome] if step.rows]:
-            route.update(_row_settings(kind, listed, route))
+            others = [step for step in steps if step.rows and _view(step.key) == _view(key)]
+            route.update(_row_settings(kind, listed, others, route))
     return routes
+
+
+def _view(key: RouteKey) -> object:
+    return key.target, [pair for pair in key.conditions if pair[1] != ANY_VALUE]
 
 
 def _pool(key: RouteKey, outcome: str, steps: Sequence[Step]) -> object:
@@ -127,21 +134,32 @@ def _usual(steps: list[Step]) -> list[Step]:
     return [step for step in steps if step.status == status] if is_usual else steps
 
 
-def _row_settings(kind: Kind, steps: Sequence[Step], route: JsonObject) -> JsonObject:
-    rows = [pair for step in spread(steps, 20) for pair in step.slots["rows"][:6] if pair[0]]
-    known = [
-        (item, value)
-        for item, value in rows
-        if kind.id_in(item.document) is not None
-        and item.document.keys() >= kind.generated.keys() - {f for f in kind.generated if "." in f}
+def _row_settings(
+    kind: Kind, steps: Sequence[Step], others: Sequence[Step], route: JsonObject
+) -> JsonObject:
+    """`others` are all lists at the same path, for a route whose own items were never read."""
+    rows = _rows(steps)
+    if any(isinstance(row.value, dict) for row in rows):
+        known = ([row for row in each if row.version.document] for each in (rows, _rows(others)))
+        rows = next(filter(None, known), [] if kind.generated else rows)
+    samples = [
+        Sample(
+            row_context(kind, Item(Address("", ids), ids, version.best), DEFAULT_BASE_URL), value
+        )
+        for ids, value, version in rows
     ]
-    samples = [Sample(row_context(kind, item, DEFAULT_BASE_URL), v) for item, v in known or rows]
     keyed = isinstance(value_at(steps[0].reply, steps[0].rows_at or ""), dict)
-    try:
-        each = induce(samples)
-    except Unexplained:
-        return {outcome: UNKNOWN for outcome in PAGES if outcome in route and outcome != "empty"}
-    return {**({} if each == "{{item}}" else {"each": each}), **({"keyed": True} if keyed else {})}
+    with contextlib.suppress(Unexplained):
+        if samples and (each := induce(samples)):
+            return {
+                **({} if each == "{{item}}" else {"each": each}),
+                **({"keyed": True} if keyed else {}),
+            }
+    return {outcome: UNKNOWN for outcome in PAGES if outcome in route and outcome != "empty"}
+
+
+def _rows(steps: Sequence[Step]) -> list[Row]:
+    return [row for step in spread(steps, 20) for row in (step.rows or [])[:6]]
 
 
 def rejection_replies(kind: Kind, steps: Sequence[Step]) -> JsonObject:

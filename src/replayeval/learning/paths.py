@@ -73,6 +73,8 @@ def _made(exchange: Exchange) -> Iterator[str]:
 def _generalise(node: _Node) -> None:
     posted = {text for e in node.exchanges if e.request.method == "POST" for text in _made(e)}
     written = [child for child in node.children.values() if child.methods() & {*_ITEM_WRITES}]
+    if MANY in node.children:
+        return
     ids = {s for s, child in node.children.items() if _is_id(s, child, posted, len(written) > 1)}
     if ids := ids or _written_by_post(node):
         merged = _Node()
@@ -120,6 +122,8 @@ def _keys_shown(node: _Node) -> set[str]:
 
 def _is_id(segment: str, node: _Node, posted: set[str], siblings_are_written: bool) -> bool:
     methods, text = node.methods(), unquote(segment)
+    if segment == ANY:
+        return True
     if text.isdecimal() or style_of(text):
         return bool(node.exchanges) or text in posted
     if text.startswith("_") or not node.exchanges:
@@ -170,6 +174,7 @@ def _with_id_after(
         for segment in shape:
             node = node.children.setdefault(segment, _Node())
         node.exchanges += found
+    _generalise(root)  # What was too rare under each of them may be plain now.
     return dict(root.walk())
 
 

@@ -88,12 +88,11 @@ def _reproduces(kind: Kind, step: Step, policy: str, nulls: str) -> bool:
 def _touches(kind: Kind, updates: Sequence[Step]) -> bool | None:
     """Return whether an update that changes nothing renews generated fields, if one was seen."""
     renewed = [field for field, rule in kind.generated.items() if rule.when != "create"]
-    idle = [
-        s
-        for s in updates
-        if s.old and same(without(s.old, kind.server_fields), without(s.new, kind.server_fields))
-    ]
-    return any(step.old != step.new for step in idle) if idle and renewed else None
+    touches = []
+    for step in updates:
+        if step.old and same(*(without(each, kind.server_fields) for each in (step.old, step.new))):
+            touches.append(step.old != step.new)
+    return any(touches) if touches and renewed else None
 
 
 def without(document: Json, fields: frozenset[str]) -> Document:

@@ -31,16 +31,15 @@ def revision_of(kind: Kind, steps: Sequence[Step]) -> tuple[str | None, set[str]
             fields.update([held[tag]] if tag in held else [])
         for place, token in _offered(step) if step.before and not step.call.is_read else ():
             is_current = token in held or (step.before and token in step.before.tokens)
-            if (
-                is_current
-                and (place, token) not in own
-                and (place[0] == "?" or sounds_like_revision(place))
-            ):
+            clues = [is_current, sounds_like_revision(place.removeprefix("?"))]
+            # One clue will do for a parameter. A body holds too many other things.
+            if (any(clues) if place[0] == "?" else all(clues)) and (place, token) not in own:
                 carriers.add(place)
             if token in held and place in carriers:
                 fields[held[token]] += 10
     if not fields and carriers != {"if-match"}:
-        fields.update(field for field in renewed if sounds_like_revision(field))
+        counts = [field for field in renewed if kind.generated[field].style == "sequence"]
+        fields.update([field for field in renewed if sounds_like_revision(field)] or counts)
     return next((field for field, _ in fields.most_common(1)), None), carriers
 
 

@@ -39,7 +39,7 @@ class RowFinder:
         for body in bodies:
             for place, rows in containers(body):
                 for field, text in (pair for row in rows[:20] for pair in scalars(row)):
-                    if field in own or _is_known(field, _id_in(text, whole_ids), ids):
+                    if field in own or _is_known(field, text, _id_in(text, whole_ids), ids):
                         votes[place, field] += 1
             for place, mapping in [("", body), *(body.items() if isinstance(body, dict) else ())]:
                 if isinstance(mapping, dict) and any(key in ids for key in mapping):
@@ -65,8 +65,9 @@ class RowFinder:
         return None if self.places or empty is None else (empty, [])
 
 
-def _is_known(field: str, text: str, ids: Collection[str]) -> bool:
-    return text in ids and (not field or sounds_like_id(field) or not text.isdecimal())
+def _is_known(field: str, text: str, own_id: str, ids: Collection[str]) -> bool:
+    """A bare number needs a telling name: it may as well be a count."""
+    return own_id in ids and (not field or sounds_like_id(field) or not text.isdecimal())
 
 
 def _id_in(text: str, whole: bool) -> str:

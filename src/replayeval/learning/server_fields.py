@@ -8,7 +8,13 @@ from dataclasses import dataclass
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject, canonical
-from replayeval.learning.clues import last_name, sounds_renewed, spread, style_of
+from replayeval.learning.clues import (
+    last_name,
+    sounds_like_revision,
+    sounds_renewed,
+    spread,
+    style_of,
+)
 from replayeval.learning.induction import Sample, Unexplained, induce
 from replayeval.learning.timeline import Step
 from replayeval.service.documents import place_context, sent_fields
@@ -53,13 +59,22 @@ class ServerFields:
         return {"generated": self._generated, "derived": self._derived, "defaults": self._defaults}
 
     def _is_added(self, field: str) -> bool:
-        return any(value is not MISSING for value in self._first(field)) or bool(
-            self._renewals(field)
-        )
+        unasked = (*self._first(field), *self._inherited(field))
+        return any(value is not MISSING for value in unasked) or bool(self._renewals(field))
 
     def _first(self, field: str) -> list[Json]:
         """Return what new items held in a field that they were not given."""
         return [value_at(write.new, field) for write in self._creates if not write.gives(field)]
+
+    def _inherited(self, field: str) -> list[Json]:
+        """Return what items held in a field that nobody had set, where only a patch was read."""
+        patched = [w for w in self._updates if w.step.key.method == "PATCH" and not w.old]
+        return [
+            value_at(write.new, field)
+            for write in patched
+            if write.step.before and write.step.before.guess and write.step.after
+            if value_at(write.step.after.guess, field.partition(".")[0]) is MISSING
+        ]
 
     def _renewals(self, field: str) -> list[tuple[Json, Json]]:
         """Return the old and new value of each change that nobody asked for."""
@@ -98,7 +113,7 @@ class ServerFields:
                 self._generated[field]["like"] = lowest
             if when != "update":
                 return
-        unasked = first or [new for _, new in self._renewals(field)]  # A replace shows them too.
+        unasked = first or self._inherited(field) or [new for _, new in self._renewals(field)]
         if unasked and all(value is not MISSING and same(value, unasked[0]) for value in unasked):
             self._defaults = with_value(self._defaults, field, literal(unasked[0]))
 
@@ -110,15 +125,15 @@ class ServerFields:
         if styles - {None} and (varies or len(self._first(field)) == 1):
             tokens = all(isinstance(value, str) for value in made)
             return "uuid" if styles == {"uuid"} else "token" if tokens else None
-        if not varies or any(position_of(value) is None for value in made):
+        is_settable = any(write.gives(field) for write in self._creates)
+        if is_settable or not varies or any(position_of(value) is None for value in made):
             return None
-        rises = [
-            (position_of(new) or 0) - (position_of(old) or 0) for old, new in self._renewals(field)
-        ]
-        starts_alike = len({canonical(v) for v in self._first(field) if v is not MISSING}) <= 1
-        if (starts_alike and set(rises) <= {1} and len(self._first(field)) != 1) or (
-            rises == [1] and made[0] in (0, 1)
-        ):
+        rises = {(position_of(b) or 0) - (position_of(a) or 0) for a, b in self._renewals(field)}
+        starts = {canonical(value) for value in self._first(field) if value is not MISSING}
+        starts_alike = len(starts) <= 1 and (
+            len(self._first(field)) > 1 or (position_of(made[0]) or 0) < 5
+        )
+        if starts_alike and rises <= {1} and (rises or sounds_like_revision(field)):
             return "version"
         return "sequence" if all(rise > 0 for rise in rises) else None
 

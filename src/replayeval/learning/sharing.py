@@ -71,7 +71,11 @@ def _between_verbs(kind: Kind, routes: Routes) -> None:
         if stale and key.checks_revision:
             route.setdefault("stale", stale)
         is_plain_patch = key.method == "PATCH" and not key.checks_revision
-        is_view = key.method == "GET" and key.target == ITEM
+        is_view = (
+            key.method == "GET"
+            and key.target == ITEM
+            and (key.conditions or (missing or {}).keys() & {"body", "text"})
+        )
         if missing and missing["status"] == 404 and (is_plain_patch or is_view):
             route.setdefault("missing", missing)
         for outcome in ("parent_missing", "ancestor_missing"):

@@ -17,7 +17,17 @@ from replayeval.service.route import RouteKey
 
 Histories: TypeAlias = Mapping[str, Sequence[Exchange]]
 
-_IDENTITY = ("path", "collection", "key", "id", "create", "example", "envelope", "request_envelope")
+_IDENTITY = (
+    "path",
+    "collection",
+    "parent",
+    "key",
+    "id",
+    "create",
+    "example",
+    "envelope",
+    "request_envelope",
+)
 
 
 class Study:

@@ -8,7 +8,7 @@ from replayeval.service.kind import Kind
 from replayeval.service.route import OUTCOMES, RouteKey
 
 _ORDER = (
-    *("path", "collection", "key", "id", "holds_id", "id_pattern", "create", "envelope"),
+    *("path", "collection", "parent", "key", "id", "holds_id", "id_pattern", "create", "envelope"),
     *(
         "request_envelope",
         "example",

@@ -46,6 +46,7 @@ class Effect(NamedTuple):
 class Row(NamedTuple):
     ids: Ids
     value: Json
+    version: Version
 
 
 @dataclass(eq=False, slots=True)

@@ -183,7 +183,7 @@ class Tracker:
                     if len(version.shown) < 4:
                         version.shown.append((str(step.key), value))
                     self._sight((call.name, ids), version)
-                    step.rows.append(Row(ids, value))
+                    step.rows.append(Row(ids, value, version))
             is_whole = not (call.query or call.scope or call.prefix)
             if is_whole and step.rows_at == "" and len(found[1]) < _USUAL_SMALLEST_PAGE:
                 self._listed.add((call.name, call.ids))

@@ -60,7 +60,10 @@ class ServiceDescription(Conventions):
         for name, shape in shapes.items():
             outer = [other for other in shapes if shape.startswith(shapes[other] + "/")]
             outer = [other for other in outer if shapes[other].count("{}") < shape.count("{}")]
-            if outer:
+            stated = self.resources[name].parent or ""
+            if stated in shapes and shapes[stated].count("{}") < shape.count("{}"):
+                found[name] = stated
+            elif outer:
                 found[name] = max(outer, key=lambda other: len(shapes[other]))
         return found
 
@@ -140,6 +143,8 @@ def _renamed(kind: JsonObject, kinds: Mapping[str, str], path: str) -> JsonObjec
         return PARAMETER.sub(lambda m: f"{{{parameters.get(m[1], m[1])}{m[2]}}}", text)
 
     renamed = dict(kind)
+    if "parent" in kind:
+        renamed["parent"] = kinds.get(kind["parent"], kind["parent"])
     if "routes" in kind:
         renamed["routes"] = {rename(key): route for key, route in kind["routes"].items()}
     if "references" in kind:

@@ -104,6 +104,9 @@ class Generator:
         return place in self._store.deleted or self._is_taken(address, field, value)
 
     def _is_taken(self, address: Address, field: str, value: Json) -> bool:
+        kind = self._kinds[address.kind]
+        if field == kind.id_field and not kind.holds_id:
+            return bool(self._store.find(address.kind, (*self._outer_ids(address), text_of(value))))
         return bool(self._store.having(address.kind, field, value))
 
     def _count(self, address: Address, field: str, rule: Generated) -> int:

@@ -75,6 +75,9 @@ class Kind(Conventions):
     collection: str | None = Field(
         None, description="Where items are listed and posted. By default `path` without its id."
     )
+    parent: str | None = Field(
+        None, description="The kind that the outer ids belong to, if `path` is not under its path."
+    )
     key: str | None = Field(
         None, description="The field that cases address an item by, when the server makes the id."
     )

@@ -93,6 +93,7 @@ class Mock:
         try:
             fields = world.stamped(address, fields, None)
             ids = world.ids_for(address, fields)
+            fields = fields if kind.holds_id else with_value(fields, kind.id_field, MISSING)
             document = world.completed(kind, ids, fields)
         except (Refusal, Unfilled) as error:
             raise InvalidValue(f"{address} cannot be made: {error}") from None

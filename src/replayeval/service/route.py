@@ -134,8 +134,8 @@ class Route(StrictModel):
     partial: bool | None = Field(
         None, description="Whether an update may leave out required fields. PATCH may by default."
     )
-    unchanged: Literal["keep", "touch"] = Field(
-        "keep", description="Whether an update that changes nothing renews generated fields."
+    unchanged: OneOrMore[Literal["keep", "touch"]] = Field(
+        ["keep"], description="Whether an update that changes nothing renews generated fields."
     )
     each: Template = Field("{{item}}", description="One row of a list.")
     exact: bool = Field(False, description="A list takes only the parameters that its route names.")

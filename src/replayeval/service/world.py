@@ -120,7 +120,10 @@ class World:
     def _put(self, item: Item, changes: Changes) -> None:
         old = self.store.find(item.address.kind, item.ids)
         self.store.put(item.address, item.ids, item.document, item.created)
-        self.generator.note(item.address, item.document)
+        kind, noted = self.kinds[item.address.kind], item.document
+        if not kind.holds_id and kind.id_field in kind.generated:
+            noted = with_value(noted, kind.id_field, kind.typed_id(item.ids[-1]))
+        self.generator.note(item.address, noted)
         changes[item.address] = item.document
         if old and old.address != item.address:  # Its key changed, and with it every address below.
             changes[old.address] = None

@@ -170,7 +170,10 @@ def _update(
     is_idle = (
         len(results) == 1 and same(results[0], old.document) and old.address not in world.doubts
     )
-    if is_idle and route.unchanged == "keep":
+    if is_idle and len(route.unchanged) != 1:
+        gap = "it is open whether a write that changes nothing counts as a new version"
+        raise Refusal(gap, f"routes: {{'{key}': {{unchanged: touch}}}}")
+    if is_idle and route.unchanged == ["keep"]:
         return Decision("ok", {**item_context(world, old), "old": old.document})
     address = _address_after(world, old, results[0])
     stamped = (world.stamped(address, result, old.document) for result in results)
