@@ -52,6 +52,7 @@ def test_other_file_names(shipped):
         shipped.path / "fixtures/e\u0301.YAML"
     )
     shipped.edit("replayeval.yml", "search-uses-billing", "é")
+    shipped.edit("replayeval.yml", "example/tools.py:", ".\\example\\tools.py::")
     assert_passes(shipped.run())
 
 

@@ -124,6 +124,12 @@ def test_a_mistake_names_its_line_and_cause(text, line, cause):
     assert str(refusal.value).startswith(f"a.yaml:{line}: ")
 
 
+def test_a_key_with_a_colon_may_be_blank():
+    text = 'a: "\u2028é😀"\n😀 :\nb: {"é": , c: }\nd: !!null\n'
+    data = YamlFile(Path("a.yaml"), text).data
+    assert (data["😀"], data["b"], data["d"]) == (None, {"é": None, "c": None}, None)
+
+
 def test_merge_markers_inside_text_are_only_text():
     value = {"patch": "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> x\n"}
     assert read(dump_yaml(value)) == value

@@ -25,6 +25,7 @@ from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile
 from replayeval.core.files import read_text
 from replayeval.core.jsontext import Json, loads_container, parse_float
+from replayeval.core.yaml_mistakes import TOO_DEEP, syntax_error
 
 _FastParser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CORE_TAG = "tag:yaml.org,2002:"
@@ -39,12 +40,6 @@ _NUMBER = re.compile(
     r"|(?P<loose>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
 )
 _MERGE_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
-_TOO_DEEP = f"nested more than {limits.NESTING} levels deep"
-_HARD_TO_SEE = (
-    (r" *\t", "a tab in the indentation", "YAML indents with spaces only."),
-    (r"(?:[ -]*|[^:]*:)\xa0", "a no-break space", "Type a plain space in its place."),
-    (r"```", "a Markdown fence", "Remove the lines that start with ```."),
-)
 # JSON text may hold these as they are; YAML refuses them, or takes them for line breaks.
 _JSON_ONLY = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
@@ -128,29 +123,13 @@ class YamlFile:
             parser = _SurrogateParser(text)
             return _Builder(self, parser, lines).document()
         except yaml.MarkedYAMLError as error:
-            raise self._syntax_error(error) from None
+            raise syntax_error(self.path, self.text, error) from None
         except yaml.reader.ReaderError as error:
             line = self.text.encode()[: error.position].count(b"\n") + 1
             hint = "Remove it, and save the file as UTF-8."
             raise InvalidFile(self.path, "a control character", line=line, hint=hint) from None
         except (ValueError, OverflowError) as error:
             raise InvalidFile(self.path, f"not valid YAML: {error}") from None
-
-    def _syntax_error(self, error: yaml.MarkedYAMLError) -> InvalidFile:
-        rows = self.text.removesuffix("\n").split("\n")
-        line = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(rows))
-        began = min(error.context_mark.line + 1, line) if error.context_mark else line
-        for number in (line, began, max(line - 1, 1)):
-            for pattern, cause, hint in _HARD_TO_SEE:
-                if re.match(pattern, rows[number - 1]):
-                    return InvalidFile(self.path, cause, line=number, hint=hint)
-        if "nesting depth" in str(error.problem):
-            return InvalidFile(self.path, _TOO_DEEP, line=line)
-        cause = f"not valid YAML: {error.problem}"
-        if error.context and error.context_mark:
-            cause += f" ({error.context} from line {error.context_mark.line + 1})"
-        hint = "Check the indentation and brackets, and quote text that holds ':', '#' or '{'."
-        return InvalidFile(self.path, cause, line=line, hint=hint)
 
 
 def _json_as_yaml(text: str) -> str:
@@ -181,7 +160,7 @@ class _Builder:
 
     def __init__(self, file: YamlFile, parser: Any, lines: dict[FieldPath, int] | None) -> None:
         self._path, self._foreign, self._lines = file.path, file.foreign, lines
-        self._respelled = file.respelled
+        self._text, self._respelled = file.text, file.respelled
         self._next: Callable[[], Any] = parser.get_event
         self._anchors: dict[str, Json] = {}
         self._measured: dict[int, tuple[int, int, Json]] = {}
@@ -208,7 +187,7 @@ class _Builder:
             if type(value) is int and str(value) != event.value:
                 self._respelled[where] = event.value
         elif len(where) >= limits.NESTING:
-            raise self._error(event, _TOO_DEEP)
+            raise self._error(event, TOO_DEEP)
         else:
             value = self._mapping(where) if kind is MappingStartEvent else self._sequence(where)
         if event.tag:
@@ -228,12 +207,25 @@ class _Builder:
                 self._lines[(*where, key)] = event.start_mark.line + 1
             if event.anchor:
                 self._anchors.setdefault(event.anchor, key)
-            value = self._value(self._next(), (*where, key))
+            value = self._value(held := self._next(), (*where, key))
+            if value is None and not getattr(held, "value", True) and not self._foreign:
+                self._require_colon(event, key)
             if key == "<<" and not getattr(event, "style", None):
                 merged = {**self._merged(event, value), **merged}
             else:
                 mapping[key] = value
         return {**merged, **mapping} if merged else mapping
+
+    @cached_property
+    def _rows(self) -> list[str]:
+        return re.split("\r\n|[\r\n\x85\u2028\u2029]", self._text)
+
+    def _require_colon(self, event: Any, key: str) -> None:
+        """YAML takes `{timeout:60}` and the end of `{text: Hi, there}` for keys with no value."""
+        rest = self._rows[event.end_mark.line][event.end_mark.column :]
+        if not rest.lstrip().startswith(":"):
+            hint = "Put a space after each colon, and quote text that holds a comma."
+            raise self._error(event, f'"{key}" is not a key with a value', hint)
 
     def _aliased_key(self, event: Any, where: FieldPath) -> str:
         key = self._alias(event, where) if type(event) is AliasEvent else None
@@ -266,7 +258,7 @@ class _Builder:
             cause = f"aliases expand to more than {limits.ALIAS_EXPANSION:,} values"
             raise self._error(event, cause)
         if len(where) + depth > limits.NESTING:
-            raise self._error(event, _TOO_DEEP)
+            raise self._error(event, TOO_DEEP)
         return value  # Copied only at the end, once the whole is known to be small enough.
 
     def _measure(self, value: Json) -> tuple[int, int]:

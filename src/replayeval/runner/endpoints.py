@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import os
+import re
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
@@ -110,6 +111,8 @@ def _endpoint(name: str, service: Service) -> Endpoint:
         host = _host(parts.scheme, parts.netloc)
     except ValueError:
         cause = f"{service.url} must give a URL such as https://host/path, with no query"
+        if re.search(r"\$\w|%\w+%", service.url):
+            cause += "; write a variable as ${NAME}"
         raise InvalidValue(cause) from None
     # A token from a file or a YAML block ends in a line break, which no header may hold.
     headers = {k.lower(): v.strip() for k, v in expanded(service.headers, os.environ).items()}

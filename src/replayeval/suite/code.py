@@ -14,7 +14,7 @@ from typing import Any
 from replayeval.core.errors import InvalidFile, InvalidValue, ReplayEvalError, suggestion
 from replayeval.core.jsontext import digest
 
-_REFERENCE = re.compile(r"(.+):([A-Za-z_][\w.]*)")
+_REFERENCE = re.compile(r"(.+?)::?([A-Za-z_][\w.]*)")  # Two colons are a habit from pytest.
 
 
 def is_reference(text: str) -> bool:
@@ -25,7 +25,7 @@ def resolve(reference: str, directory: Path) -> Any:
     """Import what a reference names. `directory` becomes importable."""
     if not (match := _REFERENCE.fullmatch(reference)):
         raise InvalidValue(f'"{reference}" must read like file.py:name or package.module:name')
-    source, names = match.groups()
+    source, names = match[1].replace("\\", "/"), match[2]
     _put_on_path(directory)
     value: Any = _imported(source, directory)
     for name in names.split("."):
