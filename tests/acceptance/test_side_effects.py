@@ -145,3 +145,34 @@ def test_a_service_that_has_everything_is_not_worth_borrowing_from(project, rest
     assert outcome.code == 2
     assert "cannot exist" in outcome.output
     assert not rest.writes
+
+
+def test_a_subprocess_is_not_handed_the_live_service(project, rest):
+    command = '[sys.executable, "-c", "", f"{api.base_url}/configs/prod"]'
+    before_the_patch(project, "import subprocess, sys", f"subprocess.run({command})")
+    outcome = project.record()
+    assert outcome.verdicts == {"configure": "error"}
+    assert "a subprocess for" in outcome.output
+
+
+def test_a_lost_write_is_noted_where_only_calls_are_checked(project):
+    case = {**CONFIGURE, "expect": {"calls": [{"name": "configure"}]}}
+    project.write("replayeval.yaml", rest_suite(case))
+    write = PATCH.removeprefix("return ")
+    project.edit("tools.py", PATCH, f'{write}\n    return "ok"')
+    assert project.record().code == 0
+    assert "note" not in project.run().output
+    project.edit("tools.py", write, "")
+    assert "configs/billing changed in the recording but not now" in project.run().output
+
+
+def test_another_model_starts_from_the_same_state(project, model_server):
+    project.write("replayeval.yaml", rest_suite({**CONFIGURE, "given": {}}))
+    project.write(
+        "cassettes/demo/configure.yaml",
+        {"format": 1, "state": {"configs/billing": "exists"}, "runs": []},
+    )
+    assert project.record().code == 0
+    outcome = project.run("--model-live", "--model", "openai:other", env=model_server.env)
+    assert outcome.code == 0
+    assert "derived" not in outcome.output

@@ -194,6 +194,8 @@ class Attempt:
             )
         if not expect.checks_anything:
             self.result.notes.append("checks nothing yet; `replayeval accept` writes expectations")
+        if self._stored and not expect.checks_state:
+            self.result.notes += self._stored.lost_changes(self._ledger)
         self._check_faults()
 
     def _check_faults(self) -> None:

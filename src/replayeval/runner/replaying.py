@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from replayeval.cassette.file import load_cassette
@@ -37,9 +38,10 @@ def require_checks(job: Job) -> None:
 
 
 def stored_cassette(job: Job) -> Cassette:
-    """Return a job's cassette, empty if it has none. Raises `InvalidFile`."""
+    """Return a job's cassette, with no runs if it has none. Raises `InvalidFile`."""
     if not (path := job.cassette_path).exists():
-        return Cassette()
+        # Models are only comparable if they start from the same state.
+        return replace(_for_the_suites_model(job), runs=[])
     cassette = load_cassette(path)
     try:
         for key, given in (("state", cassette.state), ("found", cassette.found)):
@@ -47,6 +49,12 @@ def stored_cassette(job: Job) -> Cassette:
     except InvalidValue as error:
         raise YamlFile(path).error(error.where, error.cause) from None
     return cassette
+
+
+def _for_the_suites_model(job: Job) -> Cassette:
+    if job.other_model is None:
+        return Cassette()
+    return stored_cassette(replace(job, model=job.project.suite.track(job.planned.track).model))
 
 
 def replay(job: Job, cassette: Cassette | None = None) -> CaseResult:
@@ -67,6 +75,7 @@ def run_with_live_model(job: Job) -> CaseResult:
 
 def with_live_model(job: Job, cassette: Cassette, count: int) -> list[Attempt]:
     """Return runs of a live model on the mock, which repeats what the cassette saw live."""
+    cassette = replace(cassette, runs=cassette.runs or _for_the_suites_model(job).runs)
     runs = (partial(_on_mock, job, cassette, number, model_live=True) for number in range(count))
     return [retried(job, run_once) for run_once in runs]
 

@@ -3,12 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from replayeval.cassette.file import step_line
-from replayeval.cassette.recording import Cassette, HttpStep, ModelStep, Recording, ServiceStep
+from replayeval.cassette.recording import (
+    Cassette,
+    HttpStep,
+    ModelStep,
+    Recording,
+    ServiceStep,
+    Step,
+)
 from replayeval.cassette.replay import ModelReplay
 from replayeval.core.diff import Difference
 from replayeval.core.errors import location
@@ -16,6 +23,7 @@ from replayeval.runner.ledger import Ledger
 from replayeval.runner.project import Project
 from replayeval.runner.result import Problem
 from replayeval.runner.side_traffic import unsent_writes
+from replayeval.service.state import Address
 
 _MOST_DIFFERENCES = 8
 _EDIT_ADVICE = (
@@ -67,16 +75,30 @@ class StoredRun:
 
     def unsent(self, ledger: Ledger, project: Project) -> Iterator[Problem]:
         """Name the agent's recorded writes that it left out, if no check on state could tell."""
-        steps = self.recording.steps
-        turns = [i for i, s in enumerate(steps) if isinstance(s, ModelStep) and not s.judge]
         sent = (entry.step for entry in ledger.entries)
-        for index, step in unsent_writes(steps[: max(turns, default=0)], sent):
+        for index, step in unsent_writes(self._up_to_the_last_turn(), sent):
             if _is_side_traffic(step, project):
                 message = f"{step.request} was not sent, as it was in {self._place(index)}"
                 yield Problem("stale", message)
 
+    def lost_changes(self, ledger: Ledger) -> Iterator[str]:
+        """Yield a note for each resource that the recording changed, and this run has not."""
+        now = _changed_by(entry.step for entry in ledger.entries)
+        for address in sorted(_changed_by(self._up_to_the_last_turn()) - now):
+            yield f"{address} changed in the recording but not now, and no `state` is expected"
+
+    def _up_to_the_last_turn(self) -> list[Step]:
+        """What comes later may be teardown's, which has not run yet."""
+        steps = self.recording.steps
+        turns = [i for i, s in enumerate(steps) if isinstance(s, ModelStep) and not s.judge]
+        return steps[: max(turns, default=0)]
+
     def _place(self, step: int) -> str:
         return location(self.path, step_line(self.path, self.number, step))
+
+
+def _changed_by(steps: Iterable[Step | None]) -> set[Address]:
+    return {at for step in steps if isinstance(step, ServiceStep) for at in step.changes}
 
 
 def _is_side_traffic(step: HttpStep | ServiceStep, project: Project) -> bool:

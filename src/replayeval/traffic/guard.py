@@ -1,12 +1,13 @@
 """Stopping the connections and name look-ups that no supported client makes.
 
-This catches accidents and is no sandbox: it cannot see subprocesses, or C code with its own
+This catches accidents and is no sandbox: it cannot see into subprocesses, or C code with its own
 sockets.
 """
 
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -30,6 +31,7 @@ own_servers: set[tuple[str, int]] = set()
 # Socket pairs, and what we connected: a client may close those, and say so by TLS, at any time.
 _cleared: WeakSet[Any] = WeakSet()
 _ADVICE = "replayeval intercepts only httpx, httpx2, requests, urllib and aiohttp"
+_URL = re.compile(r"http(s?)://(?:[^/\s@]*@)?([\w.-]+|\[[\w:]+\])(?::(\d+))?")
 
 
 @cache
@@ -43,6 +45,8 @@ def install_audit_hook() -> None:
         "socket.gethostbyaddr": _check_reverse_lookup,
         "socket.getnameinfo": lambda address: _check_reverse_lookup(address[0]),
         "http.client.send": _check_http_client,
+        "subprocess.Popen": lambda _program, arguments, *_: _check_command(arguments),
+        "os.system": _check_command,
     }
 
     def audit(event: str, args: tuple[Any, ...]) -> None:
@@ -128,6 +132,16 @@ def _check_http_client(connection: Any, _data: object) -> None:
         _check("a connection to", _text(host), connection._tunnel_port)
     else:
         _check("a connection to", _text(connection.host), connection.port)
+
+
+def _check_command(arguments: Any) -> None:
+    """What a program such as curl sends cannot be seen, but a service's URL on its way can."""
+    scopes = [] if is_exempt() else suspects()
+    words = arguments if isinstance(arguments, list | tuple) else [arguments]
+    for secure, name, number in _URL.findall(" ".join(map(str, words)) if scopes else ""):
+        host, port = _text(name).strip("[]"), int(number or (443 if secure else 80))
+        if any((host, port) in scope.guarded_hosts for scope in scopes):
+            _check("a subprocess for", host, port)
 
 
 def _check(attempt: str, host: str, port: int | None) -> None:
