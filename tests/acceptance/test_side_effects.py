@@ -176,3 +176,18 @@ def test_another_model_starts_from_the_same_state(project, model_server):
     outcome = project.run("--model-live", "--model", "openai:other", env=model_server.env)
     assert outcome.code == 0
     assert "derived" not in outcome.output
+
+
+def test_importing_the_tools_cannot_write_to_the_service(project, rest):
+    project.edit("tools.py", "TOOLS = ", 'get("early"), create("early")\nTOOLS = ')
+    outcome = project.record()
+    assert outcome.code == 2
+    assert "POST" in outcome.output
+    assert "move it to a `setup` hook" in outcome.output
+    assert rest.requests == ["GET /configs/early"]
+
+
+def test_a_tool_with_its_own_idea_of_the_address_is_told_so(project, rest):
+    project.edit("tools.py", 'os.environ["CONFIG_URL"]', repr(rest.url))
+    assert project.record().code == 0
+    assert "same variable as the suite's `url`" in project.run().output

@@ -93,6 +93,7 @@ class Guard:
         if not connection.allows(request):
             raise Refusal(
                 "no kind under `resources` covers it, so it could not be undone.\n"
+                "  If it writes a resource, declare its kind there, or correct the `path`.\n"
                 f"  To send it anyway, add under services.{connection.name}:\n"
                 f"    allow_live: [{dumps(f'{request.method} {request.path}')}]"
             )

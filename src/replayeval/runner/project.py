@@ -102,7 +102,7 @@ class Project:
         self._variables = {name: os.environ[name] for name in named if name in os.environ}
         self.planner = Planner(source, self.catalog, self._variables)
         self.volatile = [re.compile(pattern) for pattern in self.suite.volatile]
-        self.code = UserCode(source)
+        self.code = UserCode(source, self.endpoints)
         self.shared_answers = SharedAnswers(source.cassette_folder)
 
     @cached_property

@@ -222,11 +222,20 @@ class Router:
         elif shared := self._project.shared_answers.answer(stored):
             entry.source, response = "recorded", shared
         else:
-            advice = "If it does not matter to the case, add its host to the suite's `ignore`."
+            advice = self._advice_on_unrecorded(stored)
             self.ledger.problem("unknown", f"there is no recording of {stored}", advice)
             entry.source, response = "unknown", refusal("this request was not recorded")
         entry.step = HttpStep(stored, response)
         return self._scrubber.revealed(response)
+
+    def _advice_on_unrecorded(self, request: Request) -> str:
+        for step in self._steps:
+            if isinstance(step, ServiceStep) and request.url.endswith(step.request.url):
+                return (
+                    f"If it is meant for the service {step.service}, take its address from the "
+                    "same variable as the suite's `url`, which has a stand-in offline."
+                )
+        return "If it does not matter to the case, add its host to the suite's `ignore`."
 
     def _kept(
         self, response: Response | NoResponse, also: frozenset[str] = frozenset()

@@ -7,6 +7,7 @@ from typing import Any
 
 from replayeval.core.errors import InvalidValue
 from replayeval.runner import pydantic_agent
+from replayeval.runner.endpoints import Endpoints
 from replayeval.runner.loop import LoopSettings
 from replayeval.runner.tools import Toolbox, load_tools
 from replayeval.runner.workers import settled
@@ -15,6 +16,7 @@ from replayeval.scoring.matchers import matchers_in
 from replayeval.suite import code
 from replayeval.suite.planning import PlannedCase
 from replayeval.suite.source import SuiteSource
+from replayeval.traffic.scope import writes_refused
 
 
 def runs_code(expect: Expect) -> bool:
@@ -26,8 +28,8 @@ def runs_code(expect: Expect) -> bool:
 
 
 class UserCode:
-    def __init__(self, source: SuiteSource) -> None:
-        self._source, self._suite = source, source.suite
+    def __init__(self, source: SuiteSource, endpoints: Endpoints) -> None:
+        self._source, self._suite, self._endpoints = source, source.suite, endpoints
         self._resolved: dict[str, Any] = {}
         self._prepared: set[str | None] = set()
         self._expects: dict[tuple[int, str | None], Expect] = {}
@@ -61,7 +63,8 @@ class UserCode:
         if not isinstance(reference, str):
             return reference
         if reference not in self._resolved:
-            self._resolved[reference] = code.resolve(reference, self._source.directory)
+            with writes_refused(self._endpoints.service_of):
+                self._resolved[reference] = code.resolve(reference, self._source.directory)
         return self._resolved[reference]
 
     def function(self, reference: Any) -> Callable[..., Any]:

@@ -13,10 +13,12 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, Token
 from urllib.parse import urlsplit
 
+from replayeval.core.http import READ_METHODS
 from replayeval.traffic.outcomes import Blocked, Escape, Handler
 
 _bound: ContextVar[Scope | None] = ContextVar("replayeval_scope", default=None)
 _exempt = ContextVar("replayeval_unintercepted", default=False)
+_read_only: ContextVar[Callable[[str], object] | None] = ContextVar("read_only", default=None)
 
 origin: ContextVar[Scope | None] = ContextVar("replayeval_origin", default=None)
 """In a bare thread: the case that started it, or that last gave it work."""
@@ -109,6 +111,16 @@ def unintercepted() -> Iterator[None]:
 
 
 @contextmanager
+def writes_refused(is_guarded: Callable[[str], object]) -> Iterator[None]:
+    """Outside every scope, refuse all but reads of the URLs that `is_guarded` picks."""
+    token = _read_only.set(is_guarded)
+    try:
+        yield
+    finally:
+        _read_only.reset(token)
+
+
+@contextmanager
 def kept_offline() -> Iterator[None]:
     """Block the traffic that is outside every scope."""
     _offline_holds.append(None)
@@ -147,6 +159,9 @@ def scope_for(method: str, url: str) -> Scope | None:
     if len(scopes) == 1 and not scopes[0].ended:
         return scopes[0]
     if not scopes and not _offline_holds:
+        if method not in READ_METHODS and (is_guarded := _read_only.get()) and is_guarded(url):
+            why = "was not sent: outside a case nothing would undo it; move it to a `setup` hook"
+            raise Blocked(request_escape(method, url, why).message)
         return None
     escape = _ownerless(method, url, len(scopes))
     for scope in scopes:
