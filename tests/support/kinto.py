@@ -1,17 +1,12 @@
 """A real Kinto server on loopback. Import both fixtures to use `kinto`."""
 
 import base64
-import socket
-import subprocess
-import sys
-import tempfile
-import time
 from contextlib import contextmanager
 
 import httpx
 import pytest
 
-from tests.support.shared import ROOT
+from example import live
 
 USER, PASSWORD = "tester", "kinto-pass-7f3a9c"
 HEADERS = {"Authorization": "Basic " + base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()}
@@ -57,32 +52,11 @@ class Kinto:
 
 @contextmanager
 def running_kinto():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    ini = ROOT / "example" / "kinto.ini"
-    kinto = [sys.executable, "-c", "from kinto.__main__ import main; main()"]
-    command = [*kinto, "start", "--ini", str(ini), "--port", str(port)]
-    server = Kinto(f"http://127.0.0.1:{port}/v1")
-    with tempfile.TemporaryFile() as log, server.client:
-        process = subprocess.Popen(command, stdout=log, stderr=log)
-        try:
-            _wait_for(server, process, log)
+    with live.running_kinto() as url:
+        server = Kinto(url)
+        with server.client:
+            server.reset()
             yield server
-        finally:
-            process.kill()
-            process.wait()
-
-
-def _wait_for(server, process, log):
-    deadline = time.monotonic() + 120
-    while process.poll() is None and time.monotonic() < deadline:
-        try:
-            return server.reset()
-        except httpx.TransportError:
-            time.sleep(0.1)
-    log.seek(0)
-    raise RuntimeError(f"Kinto did not start:\n{log.read().decode()}")
 
 
 @pytest.fixture(scope="session")
