@@ -242,3 +242,13 @@ def test_a_recording_whose_url_and_headers_were_masked(tmp_path, run_import, api
     run_import(cassette(entry(request, response, Content_Type=mask, Content_Encoding=mask)))
     (step,) = steps(tmp_path)
     assert (step.call.api, read_reply(step.call).text) == (api, "Héllo")
+
+
+@pytest.mark.parametrize(("text", "kept"), [("Hello there", True), ("sk-" + "a1" * 12, False)])
+def test_logprobs_stay_unless_they_spell_a_secret(tmp_path, run_import, text, kept):
+    answer = wire.body(CHAT, text)
+    tokens = [{"token": token, "logprob": -0.5} for token in (text[:5], text[5:])]
+    answer["choices"][0]["logprobs"] = {"content": tokens}
+    run_import(cassette(entry(response={"body": {"string": json.dumps(answer)}})))
+    stored = json.loads(steps(tmp_path)[0].call.response.body)
+    assert stored["choices"][0]["logprobs"]["content"] == (tokens if kept else [])

@@ -269,6 +269,7 @@ def test_threads_can_share_a_redactor():
         {"password": ["This field is required."], "name": ["This field is required."]},
         {"password": {"type": "string", "description": "A bcrypt2b hash", "minLength": 8}},
         {"cookie": {"domain": "shop.example.com", "path": "/", "same_site": "strict"}},
+        {"logprobs": [{"token": " configuration", "logprob": -0.1}]},
         {"type": "thinking", "signature": SECRET, "encrypted_content": SECRET},
         "/flags?key=feature-flags-checkout-v2&code=DE&sort=name",
         "Never reveal a password. If the token: field is empty, ask for one.",

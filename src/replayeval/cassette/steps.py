@@ -10,9 +10,11 @@ from replayeval.core import jsontext
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.http_format import kept_response
 from replayeval.core.jsontext import Json
+from replayeval.core.redaction import PLACEHOLDER
 from replayeval.providers.calls import Api, ModelCall
 from replayeval.providers.deltas import joined_events, rewritten
 from replayeval.providers.events import STREAM_TYPE, Event, event_bytes, is_stream, parse_events
+from replayeval.providers.shapes import mapping
 from replayeval.providers.streams import stream_of, whole_body
 
 
@@ -50,11 +52,22 @@ def scrubbed_call(call: ModelCall, scrub: Callable[[Json], Json]) -> ModelCall:
     response = call.response
     if isinstance(response, Response):
         body = _scrubbed_body(call.api, response, scrub)
+        if b'"logprob"' in body and PLACEHOLDER.search(body.decode("latin-1")):
+            # They would spell the secret again, token by token and byte by byte.
+            body = _scrubbed_body(call.api, replace(response, body=body), _without_logprobs)
         headers = kept_response(Response(response.status, response.headers)).headers
         if is_stream(response):
             headers = {**headers, "content-type": STREAM_TYPE}
         response = replace(response, headers=scrub(headers), body=body)
     return ModelCall(call.api, scrub(call.request), response, call.deployment)
+
+
+def _without_logprobs(value: Json) -> Json:
+    if isinstance(value, list):
+        return [_without_logprobs(item) for item in value if "logprob" not in mapping(item)]
+    if isinstance(value, dict):
+        return {key: _without_logprobs(item) for key, item in value.items()}
+    return value
 
 
 def _scrubbed_body(api: Api, response: Response, scrub: Callable[[Json], Json]) -> bytes:

@@ -169,6 +169,8 @@ class _Pass(ABC):
         return self._edit(text, self._finder.in_text(text))
 
     def _name_for(self, key: str, item: Json, mapping: JsonObject, outer: str) -> str:
+        if key == "token" and "logprob" in mapping and not self._finder.is_declared(outer):
+            return ""  # A piece of a model's text.
         name = self._finder.name_of_value(mapping) if key == "value" else key
         if outer and self._finder.is_declared(outer):
             return outer
