@@ -6,6 +6,9 @@ import pytest
 from replayeval.core.errors import InvalidValue
 from replayeval.core.validation import validate
 from replayeval.scoring.expect import Expect, Rubric, bind_code
+from replayeval.scoring.outcome import Observation, ObservedCall
+from replayeval.scoring.score import score
+from replayeval.service.state import Address
 from tests.support.scoring import call, complaints, scored
 
 
@@ -206,3 +209,24 @@ def test_a_missing_call_fails_unless_the_rubric_says_otherwise():
 def test_a_rubric_cannot_warn_below_failing():
     with pytest.raises(InvalidValue, match="below fail_threshold"):
         validate(Rubric, {"fail_threshold": 0.8, "warn_threshold": 0.5})
+
+
+@pytest.mark.parametrize(("sent", "held", "passed"), [(7, 8, True), (8, 8, True), (7, 7, False)])
+def test_only_a_call_may_use_the_former_id_of_a_replaced_resource(sent, held, passed):
+    route, config = Address.parse("routes/main"), Address.parse("configs/a")
+    id = {"$id_of": "routes/main"}
+    expect = Expect.model_validate(
+        {
+            "calls": [{"name": "renew", "args": {"id": id}}],
+            "state": {"routes/main": "exists", "configs/a": {"route": id}},
+        }
+    )
+    observation = Observation(
+        calls=(ObservedCall("renew", {"id": sent}),),
+        before={route: {"id": 7}, config: {"route": 7}},
+        after={route: {"id": 8}, config: {"route": held}},
+        replaced={route: 7},
+        generated={"routes": frozenset({"id"})},
+        ids={route: 8},
+    )
+    assert score(expect, observation).passed is passed

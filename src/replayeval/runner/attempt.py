@@ -162,7 +162,7 @@ class Attempt:
             calls=transcript.observed_calls(self._project.suite.read_only),
             before=before,
             after=after,
-            replaced=replaced,
+            replaced={address: self._id_in(address, before[address]) for address in replaced},
             generated=self.stage.generated_fields(before, after) if expect.checks_state else {},
             ids={a: self._id_in(a, document) for a, document in (before | after).items()},
             tool_defaults=transcript.tool_defaults() if expect.calls else {},

@@ -35,6 +35,8 @@ class Matching:
     exact: bool = False
     """Under `$equals`, where a mapping may hold only the fields listed."""
     ignore_case: bool = False
+    former_ids: Mapping[Address, Json] = field(default_factory=dict)
+    """What `$id_of` accepts besides, for a resource that the run replaced."""
     judged: dict[str, Grade] = field(default_factory=dict)
 
     def mismatches(self, pattern: Json, value: Json, path: FieldPath = ()) -> list[Mismatch]:
@@ -169,7 +171,8 @@ class _Subject(NamedTuple):
     def id_of(self, text: str) -> list[Mismatch]:
         if (wanted := self.matching.ids.get(Address.parse(text), MISSING)) is MISSING:
             return self.unless(Finding(None, f"the id of {text}, which never existed"))
-        found = self.literal(wanted)
+        former = self.matching.former_ids.get(Address.parse(text), wanted)
+        found = self.literal(former) and self.literal(wanted)
         return [m.reworded(lambda said: f"{said}; that is not the id of {text}") for m in found]
 
     def contains(self, operand: Json) -> list[Mismatch]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from replayeval.core.diff import MISSING
@@ -32,8 +32,8 @@ class Observation:
     calls: tuple[ObservedCall, ...] = ()
     before: State = field(default_factory=dict)
     after: State = field(default_factory=dict)
-    replaced: Collection[Address] = ()
-    """There before and after, but deleted and created again in between."""
+    replaced: Mapping[Address, Json] = field(default_factory=dict)
+    """The former id of each resource that was deleted and created again."""
     generated: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """By kind, the fields that the service makes up. Nested ones are dotted."""
     ids: Mapping[Address, Json] = field(default_factory=dict)

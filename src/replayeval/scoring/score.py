@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from replayeval.core.diff import show
 from replayeval.core.jsontext import Json
@@ -40,7 +41,8 @@ def score(
     checks: list[CheckResult] = []
     if expect.calls is not None:
         missing_fails = rubric is None or rubric.fail_on_missing_call
-        checks += call_checks(expect, observation, matching, missing_fails=missing_fails)
+        in_calls = replace(matching, former_ids=observation.replaced)
+        checks += call_checks(expect, observation, in_calls, missing_fails=missing_fails)
     if expect.forbidden:
         checks.append(forbidden_check(expect.forbidden, observation.calls))
     if expect.checks_state:
