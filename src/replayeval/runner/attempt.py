@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import contextlib
-import traceback
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 from replayeval.cassette.recording import Step
-from replayeval.core.errors import InvalidValue, ReplayEvalError, location
+from replayeval.core.errors import InvalidValue
 from replayeval.core.jsontext import Json
 from replayeval.live.errors import SeedFailed
 from replayeval.runner import workers
 from replayeval.runner.agent import Agent
+from replayeval.runner.crashes import crash_lines, is_halt
 from replayeval.runner.hooks import Hook, HookContext
 from replayeval.runner.options import Mode
 from replayeval.runner.project import Job
@@ -28,8 +27,7 @@ from replayeval.scoring.outcome import CheckResult, Observation, Scored
 from replayeval.scoring.score import score
 from replayeval.service.state import Address, State
 from replayeval.suite import messages
-from replayeval.suite.code import describe_crash
-from replayeval.traffic.outcomes import Halt, Handler
+from replayeval.traffic.outcomes import Handler
 from replayeval.traffic.scope import Scope
 
 T = TypeVar("T")
@@ -227,7 +225,7 @@ class Attempt:
             advice = "If it needs longer, raise `timeout` on the case or the suite."
             self._ledger.problem("error", f"{name} timed out after {timeout:g} s", advice)
         except workers.Crashed as crash:
-            if not _is_halt(crash.error):
+            if not is_halt(crash.error):
                 self._ledger.problem("error", *crash_lines(name, crash.error))
         raise _Stopped
 
@@ -284,24 +282,3 @@ class Attempt:
         catalog = self.stage.catalog
         id = catalog.kind(address).id_in(document) if catalog.knows(address) else None
         return address.keys[-1] if id is None else id
-
-
-def _is_halt(error: BaseException) -> bool:
-    if isinstance(error, BaseExceptionGroup):
-        return all(map(_is_halt, error.exceptions))
-    return isinstance(error, Halt)
-
-
-def crash_lines(name: str, error: BaseException) -> list[str]:
-    while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
-        error = error.exceptions[0]
-    if isinstance(error, ReplayEvalError):
-        return [line.strip() for line in f"{name} stopped: {error}".splitlines()]
-    first, *rest = describe_crash(error).splitlines()
-    libraries = (str(Path(traceback.__file__).parent), str(Path(__file__).parents[1]))
-    frames = [
-        f"{location(Path(frame.filename), frame.lineno)}: in {frame.name}: {frame.line}"
-        for frame in traceback.extract_tb(error.__traceback__)
-        if "site-packages" not in frame.filename and not frame.filename.startswith(libraries)
-    ]
-    return [f"{name} crashed: {first}", *rest[:10], *frames[-4:]]

@@ -6,7 +6,8 @@ import copy
 
 from replayeval.core.http import Request
 from replayeval.core.jsontext import JsonObject
-from replayeval.runner.attempt import Attempt, crash_lines
+from replayeval.runner.attempt import Attempt
+from replayeval.runner.crashes import crash_lines
 from replayeval.runner.hooks import HookContext
 from replayeval.runner.router import refusal
 from replayeval.scoring.outcome import Scored
