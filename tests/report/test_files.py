@@ -42,7 +42,7 @@ def test_the_json_has_the_documented_keys_and_exact_values(tmp_path):
         ("[]", "not a result"),
         ('{"format": 1,\n"cases": [{"na', "r.json:2: not JSON"),
         ('{"format": 1, "cases": [{"suite": "s"}]}', "cases[0].name: Field required"),
-        ("[" * 5000, "nested more than"),
+        ("[" * 5000 + "]" * 5000, "nested more than"),
     ],
     ids=range(6),
 )
