@@ -46,11 +46,11 @@ class Attempt:
         self._job, self._project, self._stored = job, job.project, stored
         recording = stored.recording if stored else None
         self.stage, self.scrubber = stage, scrubber
-        self._mode = Mode(model_live=recording is None, service_live=stage.live)
+        self.mode = Mode(model_live=recording is None, service_live=stage.live)
         self._router = Router(job, stage, recording, scrubber)
         self._ledger = self._router.ledger
         self._agent = self.agent_type(job, self._router, recording)
-        self._context = HookContext(job.case, self._mode, self._project.endpoints.by_name)
+        self._context = HookContext(job.case, self.mode, self._project.endpoints.by_name)
         self._hooks = self._declared_hooks()
         self._scored: Scored | None = None
         self.result = RunResult("error")
@@ -150,8 +150,8 @@ class Attempt:
         replaced = [at for at in sorted(transcript.deleted()) if at in before and at in after]
         result.notes += [f"{address} was deleted and created again" for address in replaced]
         result.notes += map(scrubber.text, list(self._ledger.strays)[:3])
-        self.model_was_down = self._mode.model_live and transcript.model_was_down
-        if self._mode.model_live and result.reply is not None and transcript.model_never_answered:
+        self.model_was_down = self.mode.model_live and transcript.model_was_down
+        if self.mode.model_live and result.reply is not None and transcript.model_never_answered:
             # An agent that apologises for an outage must not pass `calls: []`, or be recorded.
             self._ledger.problem("error", f"the model never answered: {result.turns[-1].error}")
         expect = self._job.planned.expect
@@ -233,7 +233,7 @@ class Attempt:
         return Scope(
             handler,
             self._router.escaped,
-            fenced=self._mode.offline,
+            fenced=self.mode.offline,
             guarded_hosts=self._project.endpoints.hosts,
             on_stray=self._router.strayed,
         )
@@ -270,7 +270,7 @@ class Attempt:
         return "stale" if "stale" in problems and not excused else "pass"
 
     def _transcript(self) -> Transcript:
-        return Transcript(self._ledger, self.scrubber, is_scrubbed=self._mode.offline)
+        return Transcript(self._ledger, self.scrubber, is_scrubbed=self.mode.offline)
 
     def _id_for_history(self, address: Address) -> Json:
         try:

@@ -12,6 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from replayeval.core.errors import location
 from replayeval.runner.attempt import Attempt
+from replayeval.runner.options import Mode
 from replayeval.runner.project import Job
 from replayeval.runner.result import CaseResult, Problem, RunResult, Verdict
 from replayeval.scoring import statistics
@@ -33,7 +34,9 @@ def case_result(job: Job, attempts: Sequence[Attempt], *, recording: bool = Fals
         drifted and job.project.options.allow_stale and result.verdict in ("pass", "fail")
     )
     if result.verdict != "pass":
-        result.next_step = _next_step(job, result.verdict, drifted=drifted, recording=recording)
+        result.next_step = _next_step(
+            job, result.verdict, attempts[0].mode, drifted=drifted, recording=recording
+        )
     if result.verdict == "fail" and not recording and (lost := _lost_service_file(job, runs)):
         result.next_step = f"{location(lost)} is missing; restore it, or: {command(job, 'record')}"
     return result
@@ -112,7 +115,13 @@ def _lost_service_file(job: Job, runs: Sequence[RunResult]) -> Path | None:
     return next((p for p in map(job.project.source.service_file, services) if not p.exists()), None)
 
 
-def _next_step(job: Job, verdict: Verdict, *, drifted: bool, recording: bool) -> str:
+def _next_step(job: Job, verdict: Verdict, mode: Mode, *, drifted: bool, recording: bool) -> str:
+    suite = filter(None, [job.project.source.argument])
+    if mode.model_live and not mode.service_live:
+        if verdict == "unknown":
+            return f"to show the mock more of the real service: {shell_line(['probe', *suite])}"
+        if not recording:
+            return f"once that is fixed: {command(job, 'run', '--model-live')}"
     if verdict == "unknown":
         return f"to show the mock the real answer: {command(job, 'record')}"
     if drifted:
