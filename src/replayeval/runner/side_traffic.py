@@ -98,4 +98,5 @@ def _place(step: HttpStep | ServiceStep) -> str:
 
 
 def _route(step: HttpStep | ServiceStep) -> tuple[str, str, str]:
-    return _place(step), step.request.method, step.request.url.partition("?")[0]
+    # A stored URL may be a bare origin, to which clients add a slash.
+    return _place(step), step.request.method, step.request.url.partition("?")[0].rstrip("/")
