@@ -3,6 +3,8 @@
 import pytest
 
 from example.scripted_model import Call, Failure
+from replayeval.core.http import Response
+from replayeval.traffic.loopback import LoopbackServer
 from tests.support.model import in_turn
 from tests.support.projects import CONFIGURE, rest_suite
 
@@ -258,3 +260,25 @@ def test_a_write_beside_the_service_is_refused_live(project, rest):
     assert outcome.verdicts == {"hi": "error"}
     assert 'allow_live: ["PATCH //configs/billing"]' in outcome.output
     assert rest.writes == []
+
+
+@pytest.mark.parametrize(
+    ("path", "reply"),
+    [
+        ("responses", {"output": [{"type": "custom_tool_call", "call_id": "c", "name": "sql"}]}),
+        ("responses", {"output": [{"type": "apply_patch_call", "call_id": "c", "operation": {}}]}),
+        (
+            "chat/completions",
+            {"choices": [{"message": {"tool_calls": [{"id": "c", "custom": {"name": "sql"}}]}}]},
+        ),
+    ],
+)
+def test_a_call_to_a_tool_that_is_no_function_still_counts(workspace, path, reply):
+    body = {"model": "m", "input" if path == "responses" else "messages": []}
+    case = {"name": "hi", "user": "Hi", "expect": {"calls": []}}
+    workspace.write("replayeval.yaml", {"name": "s", "agent": "agent.py:run", "cases": [case]})
+    with LoopbackServer(lambda _: Response.of_json(200, reply)) as model:
+        ask = f"httpx.post('{model.url}/v1/{path}', json={body}).text"
+        workspace.write("agent.py", f"import httpx\ndef run(messages): return {ask}\n")
+        assert workspace.record().verdicts == {"hi": "fail"}
+    assert workspace.run().verdicts == {"hi": "fail"}

@@ -49,3 +49,5 @@ class ModelReply:
     output_tokens: int = 0
     error: str = ""
     """An HTTP error's message, an error event's, or that the stream was cut."""
+    other_calls: tuple[ToolCall, ...] = ()
+    """Those for the client's tools that are not functions: free-text ones, `apply_patch`, ..."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from replayeval.core import jsontext
@@ -57,7 +58,8 @@ def _body_and_error(api: Api, response: Response | NoResponse) -> tuple[JsonObje
 
 
 def _read(call: ModelCall, body: JsonObject, error: str) -> ModelReply:
-    text, calls = said_in(call.api, content_of(call.api, body))
+    content = content_of(call.api, body)
+    text, calls = said_in(call.api, content)
     if calls and _ran_out_of_tokens(body) and (call.api == ANTHROPIC or calls[-1].malformed):
         calls[-1] = replace(calls[-1], incomplete=True)
     usage = mapping(body.get("usage"))
@@ -66,7 +68,7 @@ def _read(call: ModelCall, body: JsonObject, error: str) -> ModelReply:
     cached += count(usage.get("cache_creation_input_tokens"))
     sent = count(usage.get("prompt_tokens")) or count(usage.get("input_tokens")) + cached
     received = count(usage.get("completion_tokens")) or count(usage.get("output_tokens"))
-    return ModelReply(text, tuple(calls), sent, received, error)
+    return ModelReply(text, tuple(calls), sent, received, error, tuple(_other_calls(content)))
 
 
 def content_of(api: Api, body: JsonObject) -> list[JsonObject]:
@@ -89,6 +91,20 @@ def said_in(api: Api, messages: list[JsonObject]) -> tuple[str, list[ToolCall]]:
             text += text_of(message.get("content"))
             calls += _chat_calls(message) if api == CHAT else _tool_uses(message)
     return text, calls
+
+
+def _other_calls(items: list[JsonObject]) -> Iterator[ToolCall]:
+    for item in items:
+        for call in mappings(item.get("tool_calls")):
+            if custom := mapping(call.get("custom")):
+                args = {"input": custom.get("input")}
+                yield ToolCall(string(call.get("id")), string(custom.get("name")), args)
+        kind, id = string(item.get("type")), string(item.get("call_id"))
+        # A call that the provider ran itself has no call id, or has its output in the same reply.
+        is_for_client = id and sum(other.get("call_id") == id for other in items) == 1
+        if is_for_client and kind.endswith("_call") and kind != "function_call":
+            args = {key: item[key] for key in ("input", "action", "operation") if key in item}
+            yield ToolCall(id, string(item.get("name")) or kind.removesuffix("_call"), args)
 
 
 def _chat_calls(message: JsonObject) -> list[ToolCall]:

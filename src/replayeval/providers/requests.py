@@ -23,9 +23,13 @@ def messages_of(api: Api, body: JsonObject) -> list[Json]:
 
 def tool_results(api: Api, body: JsonObject) -> list[tuple[str, Json]]:
     """Return each result's call id and its content, as text or parsed JSON, in order."""
-    return [
-        result for message in mappings(messages_of(api, body)) for result in results_in(message)
-    ]
+    results: list[tuple[str, Json]] = []
+    for message in mappings(messages_of(api, body)):
+        if string(message.get("type")).endswith("_call_output"):
+            results.append((string(message.get("call_id")), _result(message.get("output"))))
+        else:
+            results += results_in(message)
+    return results
 
 
 def results_in(message: JsonObject) -> Iterator[tuple[str, Json]]:

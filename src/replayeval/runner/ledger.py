@@ -85,7 +85,8 @@ class Ledger:
     def model_answered(self, entry: ModelEntry, step: ModelStep) -> None:
         entry.step, entry.reply = step, read_reply(step.call)
         if entry.by_agent:
-            entry.calls = [CallEntry(call, self._turns) for call in entry.reply.tool_calls]
+            calls = (*entry.reply.tool_calls, *entry.reply.other_calls)
+            entry.calls = [CallEntry(call, self._turns) for call in calls]
             self._open_calls = [*self._open_calls, *entry.calls]
             self._turns += 1
 
