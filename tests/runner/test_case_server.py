@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from replayeval.core.http import Response
-from replayeval.runner.case_server import CaseServer
+from replayeval.runner.agents.case_server import CaseServer
 from replayeval.traffic.outcomes import Forward
 from tests.traffic.parts import RawServer, answer
 

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from replayeval.core import limits
-from replayeval.runner.command_agent import CommandFailed, run_command
+from replayeval.runner.agents.command_agent import CommandFailed, run_command
 from replayeval.traffic.outcomes import Halt
 
 HEY = [{"role": "user", "content": "Héllo $HOME"}]

@@ -9,9 +9,9 @@ from example.scripted_model import Call, Failure, Thinking
 from replayeval.core.errors import InvalidValue, UsageError
 from replayeval.core.http import Response
 from replayeval.providers.calls import ModelCall
-from replayeval.runner import loop_sdk
-from replayeval.runner.loop import LoopSettings, StepLimit, ask, check_credentials
-from replayeval.runner.loop_sdk import ModelError
+from replayeval.runner.agents import loop_sdk
+from replayeval.runner.agents.loop import LoopSettings, StepLimit, ask, check_credentials
+from replayeval.runner.agents.loop_sdk import ModelError
 from tests.support.loop_host import MODELS, Host, converse
 from tests.support.model import in_turn, told
 
@@ -254,7 +254,9 @@ def test_replay_imports_no_sdk():
         import sys, types
         from replayeval.core.http import Response
         from replayeval.providers.calls import ModelCall
-        from replayeval.runner import loop, pydantic_agent, tools
+        from replayeval.runner.agents import loop
+        from replayeval.runner.agents import pydantic_agent
+        from replayeval.runner.agents import tools
 
         reply = Response.of_json(200, {"choices": [{"message": {"content": "Hi"}}]})
         host = types.SimpleNamespace(replay=lambda api, body: ModelCall(api, body, reply))

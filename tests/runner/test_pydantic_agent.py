@@ -7,7 +7,7 @@ from pydantic_ai.capabilities import ProcessEventStream
 
 from example.scripted_model import Call, Thinking
 from replayeval.runner import workers
-from replayeval.runner.pydantic_agent import adapt
+from replayeval.runner.agents.pydantic_agent import adapt
 from tests.support.model import in_turn, told
 
 each_api = pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from pydantic import BaseModel, Field
 
 from replayeval.core import jsontext
 from replayeval.core.errors import InvalidValue
-from replayeval.runner.tools import load_tools
-from replayeval.runner.tools_function import result_text
+from replayeval.runner.agents.tools import load_tools
+from replayeval.runner.agents.tools_function import result_text
 from tests.support.loop_host import Host
 
 if TYPE_CHECKING:

@@ -2,9 +2,10 @@
 
 import contextlib
 
-from replayeval.runner import loop_sdk, workers
-from replayeval.runner.loop import LoopSettings, run_loop
-from replayeval.runner.tools import load_tools
+from replayeval.runner import workers
+from replayeval.runner.agents import loop_sdk
+from replayeval.runner.agents.loop import LoopSettings, run_loop
+from replayeval.runner.agents.tools import load_tools
 
 MODELS = ["openai:gpt-test", "openai-responses:gpt-test", "anthropic:claude-test"]
 

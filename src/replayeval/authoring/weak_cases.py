@@ -10,12 +10,12 @@ from replayeval.core.errors import InvalidFile, suggestion
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.requests import tool_name
 from replayeval.runner.agent import Agent
+from replayeval.runner.agents.tools_base import Tool
 from replayeval.runner.attempt import Attempt
 from replayeval.runner.case_result import command
 from replayeval.runner.mock_stage import MockStage
 from replayeval.runner.project import Job
 from replayeval.runner.staleness import StoredRun
-from replayeval.runner.tools_base import Tool
 from replayeval.scoring.globs import matches_any
 
 

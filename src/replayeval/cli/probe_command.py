@@ -7,7 +7,7 @@ import click
 from replayeval.cli import options
 from replayeval.core.errors import location
 from replayeval.report.text import printable
-from replayeval.runner.probe import Probed, planned_requests, probe
+from replayeval.runner.audit.probe import Probed, planned_requests, probe
 
 
 @click.command("probe")

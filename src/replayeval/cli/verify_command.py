@@ -7,8 +7,8 @@ import click
 
 from replayeval.cli import options
 from replayeval.report.text import printable
+from replayeval.runner.audit.verify import Verification, Verified, verify
 from replayeval.runner.options import Options
-from replayeval.runner.verify import Verification, Verified, verify
 
 
 @click.command("verify")

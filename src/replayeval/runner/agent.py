@@ -15,13 +15,14 @@ from replayeval.cassette.recording import ModelStep, Recording
 from replayeval.core.errors import UsageError
 from replayeval.core.jsontext import JsonObject, dumps, loads
 from replayeval.providers.calls import Api, ModelCall, ToolCall
-from replayeval.runner import loop, workers
+from replayeval.runner import workers
+from replayeval.runner.agents import loop
 from replayeval.runner.project import Job
 from replayeval.runner.router import Router
 from replayeval.suite.variables import VARIABLE
 
 if TYPE_CHECKING:
-    from replayeval.runner.case_server import CaseServer
+    from replayeval.runner.agents.case_server import CaseServer
 
 T = TypeVar("T")
 
@@ -83,7 +84,7 @@ class Agent:
 
     @cached_property
     def _case_server(self) -> CaseServer:
-        from replayeval.runner.case_server import CaseServer
+        from replayeval.runner.agents.case_server import CaseServer
 
         urls = {name: e.url for name, e in self._project.endpoints.by_name.items()}
         starts = (VARIABLE.match(service.url) for service in self._project.suite.services.values())
@@ -105,7 +106,7 @@ class Agent:
         return next((turn.call.request.get("seed") for turn in turns), CONSTANT_SEED)
 
     def _run_command(self, command: str | list[str], messages: list[JsonObject]) -> str:
-        from replayeval.runner.command_agent import run_command
+        from replayeval.runner.agents.command_agent import run_command
 
         server, ended = self._case_server, threading.Event()
         self._cleanup.callback(ended.wait, _SECONDS_TO_END_A_PROCESS)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from replayeval.core.errors import UsageError
-from replayeval.runner.loop import check_credentials
+from replayeval.runner.agents.loop import check_credentials
 from replayeval.runner.options import Mode, Options
 from replayeval.runner.processes import process_count, run_in_processes
 from replayeval.runner.project import Job, Project, SuiteReference, check_selection, open_project

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from replayeval.core.errors import InvalidValue
-from replayeval.runner import pydantic_agent
+from replayeval.runner.agents import pydantic_agent
+from replayeval.runner.agents.loop import LoopSettings
+from replayeval.runner.agents.tools import Toolbox, load_tools
 from replayeval.runner.endpoints import Endpoints
-from replayeval.runner.loop import LoopSettings
-from replayeval.runner.tools import Toolbox, load_tools
 from replayeval.runner.workers import settled
 from replayeval.scoring.expect import Expect, bind_code
 from replayeval.scoring.matchers import matchers_in

@@ -10,7 +10,7 @@ from pydantic import field_validator, model_validator
 
 from replayeval.core.errors import InvalidValue
 from replayeval.core.validation import StrictModel
-from replayeval.runner.command_agent import split_command
+from replayeval.runner.agents.command_agent import split_command
 
 
 class McpServer(StrictModel):

@@ -21,9 +21,9 @@ from mcp.client.streamable_http import streamable_http_client
 from replayeval.core import jsontext
 from replayeval.core.errors import ReplayEvalError
 from replayeval.core.jsontext import JsonObject
-from replayeval.runner.loop_host import LoopHost
-from replayeval.runner.mcp_server import McpServer
-from replayeval.runner.tools_base import Tool, ToolResult, ToolSchema
+from replayeval.runner.agents.loop_host import LoopHost
+from replayeval.runner.agents.mcp_server import McpServer
+from replayeval.runner.agents.tools_base import Tool, ToolResult, ToolSchema
 from replayeval.suite.variables import expanded
 
 T = TypeVar("T")

@@ -12,14 +12,14 @@ from typing import ClassVar
 
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import Api, ToolCall
-from replayeval.runner.loop_history import (
+from replayeval.runner.agents.loop_history import (
     SYSTEM_ROLES,
     arguments_text,
     content_parts,
     content_text,
     tool_calls,
 )
-from replayeval.runner.tools_base import ToolResult, ToolSchema
+from replayeval.runner.agents.tools_base import ToolResult, ToolSchema
 
 Results = Sequence[tuple[ToolCall, ToolResult]]
 

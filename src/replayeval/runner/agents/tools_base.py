@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from replayeval.core.errors import InvalidValue
 from replayeval.core.jsontext import JsonObject
-from replayeval.runner.loop_host import LoopHost
+from replayeval.runner.agents.loop_host import LoopHost
 
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 

@@ -20,14 +20,14 @@ from replayeval.live.audit.trial import Outcome, Trial
 from replayeval.live.routes import Routes
 from replayeval.runner import evidence
 from replayeval.runner.attempt import Attempt
+from replayeval.runner.audit.scratch import Scratchpad, samples_for
+from replayeval.runner.audit.verify_stage import VerifyStage
 from replayeval.runner.batch import open_batch
 from replayeval.runner.live_stage import check_given, live_session
 from replayeval.runner.options import Mode, Options
 from replayeval.runner.project import Job, SuiteReference
 from replayeval.runner.replaying import stored_cassette
-from replayeval.runner.scratch import Scratchpad, samples_for
 from replayeval.runner.staleness import StoredRun
-from replayeval.runner.verify_stage import VerifyStage
 from replayeval.runner.workers import Cancelled
 
 _SEQUENCE_LENGTH = 20

@@ -11,7 +11,7 @@ from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import Api, ModelCall, ToolCall
 
 if TYPE_CHECKING:
-    from replayeval.runner.case_server import CaseServer
+    from replayeval.runner.agents.case_server import CaseServer
 
 T = TypeVar("T")
 

@@ -13,12 +13,17 @@ from replayeval.core.http import Response
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import ANTHROPIC, ModelCall, ToolCall
 from replayeval.providers.replies import content_of, read_reply, reply_body
-from replayeval.runner import loop_sdk
-from replayeval.runner.loop_dialects import AnthropicMessages, ChatCompletions, Dialect, Responses
-from replayeval.runner.loop_host import LoopHost
-from replayeval.runner.loop_sdk import ModelError
-from replayeval.runner.tools import Toolbox
-from replayeval.runner.tools_base import Tool, ToolResult
+from replayeval.runner.agents import loop_sdk
+from replayeval.runner.agents.loop_dialects import (
+    AnthropicMessages,
+    ChatCompletions,
+    Dialect,
+    Responses,
+)
+from replayeval.runner.agents.loop_host import LoopHost
+from replayeval.runner.agents.loop_sdk import ModelError
+from replayeval.runner.agents.tools import Toolbox
+from replayeval.runner.agents.tools_base import Tool, ToolResult
 from replayeval.suite.suite import check_model
 
 __all__ = ["LoopHost", "LoopSettings", "StepLimit", "ask", "check_credentials", "run_loop"]

@@ -8,14 +8,14 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
 from replayeval.core.jsontext import JsonObject
-from replayeval.runner.loop_history import (
+from replayeval.runner.agents.loop_history import (
     SYSTEM_ROLES,
     arguments_text,
     content_parts,
     content_text,
     tool_calls,
 )
-from replayeval.runner.tools_function import result_text
+from replayeval.runner.agents.tools_function import result_text
 
 if TYPE_CHECKING:
     from pydantic_ai.agent import AbstractAgent

@@ -12,10 +12,10 @@ from pydantic import Field
 from replayeval.core.errors import InvalidValue
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.core.validation import StrictModel, validate
-from replayeval.runner.loop_host import LoopHost
-from replayeval.runner.mcp_server import McpEntry, McpServer
-from replayeval.runner.tools_base import Tool, ToolSchema
-from replayeval.runner.tools_function import function_tool
+from replayeval.runner.agents.loop_host import LoopHost
+from replayeval.runner.agents.mcp_server import McpEntry, McpServer
+from replayeval.runner.agents.tools_base import Tool, ToolSchema
+from replayeval.runner.agents.tools_function import function_tool
 
 _PARAMETERS_KEYS = ("input_schema", "inputSchema")
 # What a schema copied from Anthropic or from an MCP listing may hold that no model is shown.
@@ -37,7 +37,7 @@ class Toolbox:
                 if isinstance(source, Tool):
                     tools.append(source)
                 else:
-                    from replayeval.runner.mcp_client import connected
+                    from replayeval.runner.agents.mcp_client import connected
 
                     tools += stack.enter_context(connected(source, host))
             yield _by_name(tools)

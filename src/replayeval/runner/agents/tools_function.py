@@ -20,8 +20,8 @@ from replayeval.core import jsontext
 from replayeval.core.diff import format_path
 from replayeval.core.errors import InvalidValue
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.runner.loop_host import LoopHost
-from replayeval.runner.tools_base import Tool, ToolResult, ToolSchema
+from replayeval.runner.agents.loop_host import LoopHost
+from replayeval.runner.agents.tools_base import Tool, ToolResult, ToolSchema
 
 _DOCUMENTS_PARAMETERS = re.compile(r"^\s*(?:Arg(?:ument)?s:|Param(?:eter)?s\b|[:@]param )", re.M)
 
