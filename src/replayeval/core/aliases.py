@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from replayeval.core.http import Request
+from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json
 from replayeval.core.redaction import Message
 
@@ -44,7 +44,7 @@ class Aliases:
         return self.text(value) if isinstance(value, str) else value
 
     def http(self, message: Message) -> Message:
-        if not self._names:
+        if not self._names or not _holds_url(message):
             return message
         body = self.text(message.body.decode("latin-1")).encode("latin-1", "replace")
         message = replace(message, headers=self.value(dict(message.headers)), body=body)
@@ -53,3 +53,8 @@ class Aliases:
             if isinstance(message, Request)
             else message
         )
+
+
+def _holds_url(message: Request | Response) -> bool:
+    url = message.url if isinstance(message, Request) else ""
+    return b"://" in message.body or "://" in " ".join([url, *message.headers.values()])

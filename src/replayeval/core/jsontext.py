@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from typing import Any, NoReturn, TypeAlias
 
 from replayeval.core import limits
@@ -12,7 +13,8 @@ from replayeval.core import limits
 Json: TypeAlias = Any
 JsonObject: TypeAlias = dict[str, Any]
 
-_MAY_HOLD_FLOAT = re.compile(r"(?:^|[:,\[])-?(?:\d+[.e]|Infinity)")
+_CONTAINERS = (dict, list, tuple)
+_MAY_HOLD_FLOAT = re.compile(r"[:,\[]-?(?:\d++[.e]|Infinity)")
 
 
 class SpelledFloat(float):
@@ -86,7 +88,18 @@ def loads_container(text: str) -> Json:
 def dumps(value: Json) -> str:
     """Return compact JSON with numbers spelled as they were read."""
     text = _encode(value)
-    return _dumps_spelled(value) if _MAY_HOLD_FLOAT.search(text) else text
+    may_differ = isinstance(value, float) or _MAY_HOLD_FLOAT.search(text)
+    return _dumps_spelled(value) if may_differ and _holds_spelled([value]) else text
+
+
+def _holds_spelled(items: Iterable[Json]) -> bool:
+    for item in items:
+        if isinstance(item, _CONTAINERS):
+            if _holds_spelled(item.values() if isinstance(item, dict) else item):
+                return True
+        elif isinstance(item, SpelledFloat):
+            return True
+    return False
 
 
 def _dumps_spelled(value: Json) -> str:

@@ -84,15 +84,20 @@ class Redactor:
 
     def scrub(self, value: Json) -> Json:
         """Return a JSON value or text with every secret replaced."""
+        if self._is_plainly_clean(value):
+            return value
         self.notice(value)
         return self._replacing.value(value) if self._secrets else value
 
     def scrub_text(self, text: str) -> str:
-        self.notice(text)
-        return self._replacing.text(text) if self._secrets else text
+        scrubbed: str = self.scrub(text)
+        return scrubbed
 
     def scrub_http(self, message: Message) -> Message:
         """Return a message with every secret replaced. Dropping headers is the caller's job."""
+        # Any other header may be secret by its name alone.
+        if message.headers.keys() <= {"content-type"} and self._is_plainly_clean(_parts(message)):
+            return message
         self.notice_http(message)
         return self._replacing.message(message) if self._secrets else message
 
@@ -113,6 +118,14 @@ class Redactor:
                     break
         return found
 
+    def _is_plainly_clean(self, value: Json) -> bool:
+        """Whether one look at all of a value's text finds nothing that either pass would act on."""
+        texts: list[str] = []
+        _gather_texts([value], texts)
+        if any(map(self._secrets.__contains__, texts)):
+            return False
+        return not self._replacing.concerns("\n".join(texts))
+
     def _use(self, secrets: Secrets) -> None:
         self._secrets = secrets
         self._noticing = _Noticing(self._finder, secrets)
@@ -126,7 +139,7 @@ class _Pass(ABC):
         self._finder, self._secrets = finder, secrets
 
     @abstractmethod
-    def _concerns(self, text: str) -> bool: ...
+    def concerns(self, text: str) -> bool: ...
 
     @abstractmethod
     def _edit(self, text: str, named: list[Found]) -> str: ...
@@ -148,7 +161,7 @@ class _Pass(ABC):
     def text(self, text: str) -> str:
         if text in self._secrets and text.lstrip().startswith("{"):
             return self._edit(text, [])  # A key file goes whole.
-        return edit_text(text, self.value, self._plain) if self._concerns(text) else text
+        return edit_text(text, self.value, self._plain) if self.concerns(text) else text
 
     def value(self, value: Json, name: str = "") -> Json:
         """`name` is the secret name that the value stands under, if it does."""
@@ -188,7 +201,7 @@ class _Pass(ABC):
 
 
 class _Noticing(_Pass):
-    def _concerns(self, text: str) -> bool:
+    def concerns(self, text: str) -> bool:
         return '"delta"' in text or self._finder.may_hold_secret(text)
 
     def _edit(self, text: str, named: list[Found]) -> str:
@@ -199,7 +212,7 @@ class _Noticing(_Pass):
 
 
 class _Replacing(_Pass):
-    def _concerns(self, text: str) -> bool:
+    def concerns(self, text: str) -> bool:
         # Only parsing sees through JSON's escapes, and across the pieces of a stream.
         hidden = "\\" in text or '"delta"' in text
         return hidden or self._finder.may_hold_secret(text) or self._secrets.may_be_in(text)
@@ -210,6 +223,22 @@ class _Replacing(_Pass):
     def _key(self, key: str) -> str:
         # A password that happens to be a word must not rename a field.
         return self._secrets.replace(key, words=False) if isinstance(key, str) else key
+
+
+def _gather_texts(items: Iterable[Json], texts: list[str]) -> None:
+    for item in items:
+        if isinstance(item, str):
+            texts.append(item)
+        elif isinstance(item, dict):
+            texts += map(str, item)
+            _gather_texts(item.values(), texts)
+        elif isinstance(item, list | tuple):
+            _gather_texts(item, texts)
+
+
+def _parts(message: Request | Response) -> list[str]:
+    url = message.url if isinstance(message, Request) else ""
+    return [url, *message.headers.values(), message.body.decode("utf-8", "surrogateescape")]
 
 
 def _between(text: str, lead: str, tail: str) -> Iterator[str]:
