@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import io
 import re
@@ -32,9 +33,19 @@ COMMANDS = {
 }
 
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_ALLOCATIONS_PER_COLLECTION = 100_000
 
 
 class _LazyGroup(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Run as the whole process."""
+        # Modules, cases and results live to the end, so the collector mostly searches in vain.
+        gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
+        try:
+            return super().__call__(*args, **kwargs)
+        finally:
+            gc.freeze()  # Or it would search them several more times while Python exits.
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

@@ -29,6 +29,7 @@ _watcher = ImportWatcher(
         "ssl": guard.patch_ssl,
         "httpx": _client("httpx"),
         "httpx2": _client("httpx"),
+        "openai._utils._transform": _client("openai_shortcuts"),
         "requests": _client("requests"),
         "urllib.request": _client("urllib"),
         "aiohttp": _client("aiohttp"),

@@ -9,6 +9,7 @@ from typing import Any
 
 from replayeval.core.compression import decodable
 from replayeval.core.http import Request
+from replayeval.traffic.clients.httpx_shortcuts import add_shortcuts
 from replayeval.traffic.messages import is_websocket, plain_request, reason_phrase
 from replayeval.traffic.patching import Method, wrap
 from replayeval.traffic.relay import AsyncUpstream, Upstream, deliver, deliver_async
@@ -58,6 +59,7 @@ def patch(httpx: Any) -> None:
         return handle_async_request
 
     wrap(httpx._transports.default, "create_ssl_context")(_deferring_tls)
+    add_shortcuts(httpx)
 
 
 def upstream_of(response: Any) -> Upstream:
