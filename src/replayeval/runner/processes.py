@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import gc
 import os
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -17,10 +19,12 @@ from replayeval.runner.workers import Cancelled
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
+    from multiprocessing.process import BaseProcess
     from multiprocessing.sharedctypes import Synchronized
 
 _JOBS_PER_PROCESS = 100  # With fewer, starting a process costs more than it saves.
-_JOBS_PER_MESSAGE = 20
+JOBS_PER_GROUP = 20
+"""A worker takes this many neighbouring jobs at a time, and reports on them together."""
 
 
 def process_count(jobs: int) -> int:
@@ -44,14 +48,14 @@ def run_in_processes(
 
     context = multiprocessing.get_context("fork")
     next_job = context.Value("q", 0)
-    workers = {}
+    workers: dict[Connection, BaseProcess] = {}
     gc.freeze()  # Or each worker's collector would touch, and so copy, every inherited page.
     try:
         for _ in range(count):
             receiver, sender = context.Pipe(duplex=False)
-            arguments = (jobs, run, next_job, sender, cancelled)
-            workers[receiver] = worker = context.Process(target=_work, args=arguments)
-            worker.start()
+            arguments = (jobs, run, next_job, sender, [*workers, receiver], cancelled)
+            workers[receiver] = context.Process(target=_work, args=arguments)
+            workers[receiver].start()
             sender.close()
         busy, signalled = list(workers), False
         while busy:
@@ -72,13 +76,13 @@ def run_in_processes(
 def _receive(receiver: Connection, progress: Progress) -> bool:
     """Pass on a worker's next message, and return whether more will come."""
     try:
-        message: list[CaseResult] | BaseException | None = receiver.recv()
-    except EOFError:
+        message: list[CaseResult] | Exception | None = receiver.recv()
+    except (EOFError, OSError):
         raise ReplayEvalError(
             "a worker process died before its cases were done\n"
             "  Run with --jobs 1 to see which case does that."
         ) from None
-    if isinstance(message, BaseException):
+    if isinstance(message, Exception):
         raise message
     for result in message or ():
         progress.started(result.name)
@@ -91,20 +95,36 @@ def _work(
     run: Callable[[Job], CaseResult],
     next_job: Synchronized[int],
     sender: Connection,
+    inherited: list[Connection],
     cancelled: threading.Event,
 ) -> None:
-    failure: BaseException | None = None
+    for receiver in inherited:
+        receiver.close()  # Or, if the parent were killed, this would wait on a full pipe for ever.
+    results: list[CaseResult] = []
+    failure: Exception | None = None
     try:
-        while not cancelled.is_set():
-            with next_job.get_lock():
-                first = next_job.value
-                next_job.value += _JOBS_PER_MESSAGE
-            if first >= len(jobs):
-                break
-            sender.send([run(job) for job in jobs[first : first + _JOBS_PER_MESSAGE]])
+        while group := _next_group(jobs, next_job):
+            for job in group:
+                if cancelled.is_set():
+                    raise Cancelled
+                results.append(run(job))
+            sender.send(results)
+            results = []
     except Cancelled:
         pass
-    except Exception as error:
-        failure = error
-    sys.stdout.flush()
-    sender.send(failure)
+    # Both as text, since an exception with arguments of its own does not survive pickling.
+    except ReplayEvalError as error:
+        failure = ReplayEvalError(str(error))
+    except Exception:
+        failure = RuntimeError(f"in a worker process:\n{traceback.format_exc()}")
+    with contextlib.suppress(BrokenPipeError):
+        sys.stdout.flush()
+        sender.send(results)
+        sender.send(failure)
+
+
+def _next_group(jobs: Sequence[Job], next_job: Synchronized[int]) -> Sequence[Job]:
+    with next_job.get_lock():
+        first = next_job.value
+        next_job.value += JOBS_PER_GROUP
+    return jobs[first : first + JOBS_PER_GROUP]
