@@ -15,6 +15,8 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from replayeval.runner.same_core import hold_here
+
 if TYPE_CHECKING:
     import asyncio
     from concurrent.futures import Future
@@ -52,23 +54,28 @@ class _Threads:
         self.reset()
 
     def reset(self) -> None:
-        self._idle: list[queue.SimpleQueue[Callable[[], None]]] = []
+        self._idle: list[tuple[threading.Thread, queue.SimpleQueue[Callable[[], None]]]] = []
         self._loop: asyncio.AbstractEventLoop | None = None
         self._lock = threading.Lock()
 
-    def start(self, task: Callable[[], None], done: Callable[[], None]) -> None:
+    def start(self, task: Callable[[], None], done: Callable[[], None]) -> Callable[[], None]:
+        """Start a task. Call what is returned once the wait for it is over."""
         try:
-            inbox = self._idle.pop()
+            thread, inbox = self._idle.pop()
         except IndexError:
             inbox = queue.SimpleQueue()
-            threading.Thread(target=self._serve, args=(inbox,), daemon=True).start()
+            thread = threading.Thread(target=self._serve, args=(inbox,), daemon=True)
+            thread.start()
+        let_go = hold_here(thread.native_id)
 
         def step() -> None:
+            let_go()
             task()
-            self._idle.append(inbox)
+            self._idle.append((thread, inbox))
             done()
 
         inbox.put(step)
+        return let_go
 
     @staticmethod
     def _serve(inbox: queue.SimpleQueue[Callable[[], None]]) -> None:
@@ -106,7 +113,7 @@ def call(function: Callable[[], T], timeout: float, cancelled: threading.Event |
             outcome.append(Crashed(error))
 
     finished.acquire()
-    _threads.start(task, finished.release)
+    let_go = _threads.start(task, finished.release)
     deadline = time.monotonic() + timeout
     try:
         while not finished.acquire(timeout=min(_POLL_SECONDS, timeout)):
@@ -115,6 +122,7 @@ def call(function: Callable[[], T], timeout: float, cancelled: threading.Event |
             if time.monotonic() >= deadline:
                 raise TimedOut
     finally:
+        let_go()
         for future in list(awaited):
             future.cancel()
     if isinstance(outcome[0], Crashed):
