@@ -1,6 +1,7 @@
 """Time replayeval beside vcrpy, cassetter and the floor: python -m benchmarks.speed
 
-Every figure is from whole processes, and is the least of several tries.
+Every figure is from whole processes. Commands that are compared take turns, so that a slow spell
+of the machine falls on all of them, and each counts with the least of its times.
 """
 
 import argparse
@@ -10,129 +11,115 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.speed.projects import REPLAYEVAL, Projects
 
 ROOT = Path(__file__).resolve().parents[2]
-FEW, MANY, BULK = 1_000, 10_000, 10_000
+COMPARED, FEW, MANY = 300, 1_000, 10_000
+PEERS = ("vcrpy", "cassetter", "floor")
 
 
-class Timer:
-    def __init__(self, projects, tries):
-        self._projects, self._tries = projects, tries
-        self.megabytes = 0.0
-        """The largest process of the last command."""
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
 
-    def __call__(self, *command, cwd=None, tries=None):
-        return min(self._once(command, cwd) for _ in range(tries or self._tries))
 
-    def run(self, suite, *flags):
-        return self(*REPLAYEVAL, "run", suite, *flags)
+def cost_of(command, folder):
+    with tempfile.TemporaryFile() as output:
+        started = time.perf_counter()
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=output)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        if process.returncode:
+            output.seek(0)
+            raise SystemExit(f"{' '.join(command)} failed:\n{output.read().decode()[-3000:]}")
+    return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
-    def _once(self, command, cwd):
-        with tempfile.TemporaryFile() as output:
-            started = time.perf_counter()
-            process = subprocess.Popen(
-                command,
-                cwd=cwd or self._projects.folder,
-                env=self._projects.live,
-                stdout=output,
-                stderr=output,
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - started
-            process.returncode, self.megabytes = status, usage.ru_maxrss / 1024
-            if status:
-                output.seek(0)
-                raise SystemExit(f"{' '.join(command)} failed:\n{output.read().decode()[-3000:]}")
-        return seconds
+
+def least_seconds(commands, folder, rounds):
+    times = [{k: cost_of(c, folder).seconds for k, c in commands.items()} for _ in range(rounds)]
+    return {key: min(each[key] for each in times) for key in commands}
+
+
+def one_job(suite):
+    return [*REPLAYEVAL, "run", suite, "--jobs", "1"]
 
 
 def row(measure, figure, target="", holds=None):
-    print(
-        f"| {measure} | {figure} | {target} | {'' if holds is None else 'yes' if holds else 'NO'} |",
-        flush=True,
-    )
+    verdict = {None: "", True: "yes", False: "NO"}[holds]
+    print(f"| {measure} | {figure} | {target} | {verdict} |", flush=True)
 
 
-def per_case(projects, timer):
-    def further(seconds_for):
-        return (seconds_for(FEW) - seconds_for(1)) / (FEW - 1) * 1000
+def per_case(projects):
+    def command(name, cases):
+        if name in PEERS:
+            return [sys.executable, "peer.py", name, str(cases)]
+        return one_job(projects.suite(name, cases))
 
-    peers = {
-        name: further(lambda cases, name=name: timer(sys.executable, "peer.py", name, str(cases)))
-        for name in ("vcrpy", "cassetter", "floor")
-    }
-    for name, milliseconds in peers.items():
-        row(f"per further case: {name}", f"{milliseconds:.2f} ms")
-    for agent, label, least in (("own", "own agent", 3), ("loop", "built-in loop", 6)):
-        ours = further(
-            lambda cases, agent=agent: timer.run(projects.suite(agent, cases), "--jobs", "1")
-        )
-        ratio = peers["vcrpy"] / ours
-        figure = f"{ours:.2f} ms, {ratio:.1f} times as fast as vcrpy"
+    names = (*PEERS, "own", "loop")
+    commands = {(name, cases): command(name, cases) for name in names for cases in (1, COMPARED)}
+    seconds = least_seconds(commands, projects.folder, rounds=3)
+    further = {n: (seconds[n, COMPARED] - seconds[n, 1]) / (COMPARED - 1) * 1000 for n in names}
+    for name in PEERS:
+        row(f"per further case: {name}", f"{further[name]:.1f} ms")
+    for name, label, least in (("own", "own agent", 3), ("loop", "built-in loop", 6)):
+        ratio = further["vcrpy"] / further[name]
+        figure = f"{further[name]:.1f} ms, {ratio:.1f} times as fast as vcrpy"
         row(f"per further case: replayeval, {label}", figure, f"{least} times", ratio >= least)
 
 
-def large_suites(projects, timer):
+def large_suites(projects):
     few, many = (projects.suite("loop", cases) for cases in (FEW, MANY))
-    short, long = timer.run(few, "--jobs", "1"), timer.run(many, "--jobs", "1")
-    figure = f"{long:.1f} s against {short:.2f} s, {long / short:.1f} times"
+    short = cost_of(one_job(few), projects.folder).seconds
+    long, megabytes = cost_of(one_job(many), projects.folder)
+    figure = f"{long:.1f} s against {short:.1f} s, {long / short:.1f} times"
     row("10,000 cases against 1,000, one job", figure, "at most 11 times", long / short <= 11)
-    row(
-        "memory at 10,000 cases", f"{timer.megabytes:.0f} MB", "under 500 MB", timer.megabytes < 500
-    )
-    spread = timer.run(many)
+    row("memory at 10,000 cases, one job", f"{megabytes:.0f} MB", "under 500 MB", megabytes < 500)
+    spread = cost_of([*REPLAYEVAL, "run", many], projects.folder).seconds
     figure = f"{spread:.1f} s, {long / spread:.2f} times as fast as one job"
     row(f"10,000 cases on {os.cpu_count()} cores", figure, "1.6 times", long / spread >= 1.6)
 
 
-def large_cases(projects, timer):
-    def per_request(name, **size):
-        idle = (
-            timer.run(projects.bulk_suite(name, **{**size, "requests": 0}), "--jobs", "1")
-            if "resources" in size
-            else empty
-        )
-        return (timer.run(projects.bulk_suite(name, **size), "--jobs", "1") - idle) / BULK * 1e6
-
-    empty = timer.run(projects.bulk_suite("none", requests=0))
-    cassettes = (
-        per_request("short", requests=100, cases=BULK // 100),
-        per_request("long", requests=BULK),
-    )
-    states = (
-        per_request("few", requests=BULK, resources=100),
-        per_request("many", requests=BULK, resources=BULK),
-    )
-    for noun, (small, large) in {"exchanges in a cassette": cassettes, "resources": states}.items():
+def large_cases(projects):
+    suites = {
+        "none": projects.bulk_suite("none", requests=0),
+        "short": projects.bulk_suite("short", requests=100, cases=MANY // 100),
+        "long": projects.bulk_suite("long", requests=MANY),
+        "few": projects.bulk_suite("few", requests=MANY),
+        "many": projects.bulk_suite("many", requests=MANY, resources=MANY),
+        "idle": projects.bulk_suite("idle", requests=0, resources=MANY),
+    }
+    commands = {name: one_job(suite) for name, suite in suites.items()}
+    seconds = least_seconds(commands, projects.folder, rounds=1)
+    for noun, *pairs in (
+        ("exchanges in a cassette", ("short", "none"), ("long", "none")),
+        ("resources", ("few", "none"), ("many", "idle")),
+    ):
+        small, large = ((seconds[busy] - seconds[idle]) / MANY * 1e6 for busy, idle in pairs)
         figure = f"{large:.0f} µs against {small:.0f} µs"
         row(f"per request, 10,000 {noun} against 100", figure, "within 2 times", large <= 2 * small)
 
 
-def learning(projects, timer):
+def learning(projects):
     def learn(exchanges):
-        har, times = projects.har(exchanges), []
-        for _ in range(2):
-            (projects.folder / "learned.yaml").unlink(missing_ok=True)
-            times.append(timer(*REPLAYEVAL, "learn", har, "-o", "learned.yaml", tries=1))
-        return min(times)
+        (projects.folder / "learned.yaml").unlink(missing_ok=True)
+        command = [*REPLAYEVAL, "learn", projects.har(exchanges), "-o", "learned.yaml"]
+        return cost_of(command, projects.folder).seconds
 
     short, long = learn(FEW), learn(MANY)
-    figure = f"{long:.1f} s against {short:.2f} s, {long / short:.1f} times"
+    figure = f"{long:.1f} s against {short:.1f} s, {long / short:.1f} times"
     row("`learn`, 10,000 exchanges against 1,000", figure, "at most 15 times", long / short <= 15)
 
 
-def start_up(projects, timer):
-    vcr = timer(sys.executable, "-c", "import vcr", tries=10)
-    row('`python -c "import vcr"`', f"{vcr * 1000:.0f} ms")
-    for label, arguments, most in (
-        ("`--help`", ["--help"], 1),
-        ("the example's `run`", ["run"], 3),
-    ):
-        ours = timer(*REPLAYEVAL, *arguments, cwd=ROOT, tries=10)
-        figure = f"{ours * 1000:.0f} ms, {ours / vcr:.2f} times that"
-        row(label, figure, f"at most {most} times that", ours <= most * vcr)
+def start_up(_):
+    commands = {name: [*REPLAYEVAL, name] for name in ("--help", "run")}
+    seconds = least_seconds({**commands, "vcr": [sys.executable, "-c", "import vcr"]}, ROOT, 7)
+    row('`python -c "import vcr"`', f"{seconds['vcr'] * 1000:.0f} ms")
+    for name, label, most in (("--help", "`--help`", 1), ("run", "the example's `run`", 3)):
+        ratio = seconds[name] / seconds["vcr"]
+        figure = f"{seconds[name] * 1000:.0f} ms, {ratio:.2f} times that"
+        row(label, figure, "no slower" if most == 1 else f"at most {most} times", ratio <= most)
 
 
 def main():
@@ -141,15 +128,14 @@ def main():
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=parts)
-    parser.add_argument("--tries", type=int, default=3)
     parser.add_argument("--folder", type=Path, help="build the projects here, and keep them")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         projects = Projects(options.folder or Path(scratch))
-        projects.build(peer_cases=FEW, most_cases=MANY, bulk=BULK)
+        projects.build(peer_cases=COMPARED, most_cases=MANY, bulk=MANY)
         print("| measure | figure | target | holds |\n|---|---|---|---|")
         for name in options.only or parts:
-            parts[name](projects, Timer(projects, options.tries))
+            parts[name](projects)
 
 
 if __name__ == "__main__":

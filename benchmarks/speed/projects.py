@@ -49,7 +49,9 @@ class Projects:
 
     def build(self, *, peer_cases, most_cases, bulk):
         with RestService() as service, ScriptedModel(SCRIPT) as model:
-            self.live = {**os.environ, **model.env, "CONFIG_URL": service.url}
+            live = {**model.env, "CONFIG_URL": service.url}
+            self._live = {**os.environ, **live}
+            (self.folder / "variables.json").write_text(json.dumps(live))
             for agent in AGENTS:
                 self._run(*REPLAYEVAL, "record", self.suite(agent, 1))
                 self._copy(f"cassettes/{agent}/t{{}}.yaml", most_cases)
@@ -100,7 +102,7 @@ class Projects:
             self._run(*REPLAYEVAL, "record", self.bulk_suite(name, requests=requests))
         self._copy("cassettes/bulk/short{}.yaml", bulk // 100)
         # With no recorded exchange, every answer comes from the state.
-        for name in ("few", "many"):
+        for name in ("few", "many", "idle"):
             shutil.copy(*(self.folder / f"cassettes/bulk/{n}0.yaml" for n in ("none", name)))
 
     def _copy(self, pattern, count):
@@ -117,7 +119,7 @@ class Projects:
 
     def _run(self, *command):
         done = subprocess.run(
-            command, cwd=self.folder, env=self.live, capture_output=True, text=True
+            command, cwd=self.folder, env=self._live, capture_output=True, text=True
         )
         if done.returncode:
             raise SystemExit(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")

@@ -3,13 +3,18 @@
 import contextlib
 import itertools
 import json
+import os
 import sys
 from pathlib import Path
 
-import agent
 import httpx
 import httpx2
 import openai
+
+# These recorders match on the URLs that were recorded, and the agent reads them as it is imported.
+os.environ.update(json.loads(Path("variables.json").read_text()))
+
+import agent
 import tools
 
 
