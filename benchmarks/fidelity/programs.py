@@ -5,6 +5,7 @@ import json
 import subprocess
 import tempfile
 import time
+import uuid
 from pathlib import Path
 
 from histories import Resource
@@ -259,3 +260,53 @@ def _namespace(item):
 def _variable(item, index):
     texts = {name: str(value) for name, value in item.fields.items()}
     return "PUT", f"/v1/var/flags/{item.id}?cas={index}", {"json": {"Items": texts}}
+
+
+def _uuid(random):
+    return str(uuid.UUID(bytes=random.randbytes(16), version=4))
+
+
+class Meilisearch:
+    """Its API keys, which are the one kind that it writes at once and not in a task."""
+
+    generated_fields = ["uid", "key", "createdAt", "updatedAt"]
+    id_fields = ["uid"]
+    projects = Resource(
+        url=lambda item: f"/keys/{item.id}",
+        create=lambda item: (
+            "POST",
+            "/keys",
+            {
+                "json": {
+                    "name": item.name,
+                    "actions": ["search"],
+                    "indexes": ["*"],
+                    "expiresAt": None,
+                }
+            },
+        ),
+        list=lambda _: "/keys",
+        id=lambda response: response.json()["uid"],
+        missing_id=_uuid,
+        patch=lambda item, some: (
+            "PATCH",
+            f"/keys/{item.id}",
+            {"json": {"description": str(some)}},
+        ),
+        page=lambda _, page: f"/keys?limit=1&offset={page - 1}",
+    )
+    flags = projects
+
+    @contextlib.contextmanager
+    def started(self):
+        self._port, self._key = free_port(), uuid.uuid4().hex
+        options = [f"--http-addr=127.0.0.1:{self._port}", f"--master-key={self._key}"]
+        with running(["meilisearch", "--no-analytics", *options], self._port):
+            yield
+
+    @contextlib.contextmanager
+    def emptied(self):
+        with client(self._port, headers={"Authorization": f"Bearer {self._key}"}) as link:
+            for row in link.get("/keys").json()["results"]:
+                link.delete(f"/keys/{row['uid']}")
+            yield link

@@ -1,8 +1,9 @@
-"""Record histories from real services. Usage: record.py FOLDER SERVICE..."""
+"""Record histories from real or simulated services. Usage: record.py FOLDER SERVICE..."""
 
 import sys
 from pathlib import Path
 
+import dialects
 import frameworks
 import histories
 import programs
@@ -18,6 +19,8 @@ SERVICES = {
     "vault": programs.Vault,
     "kubernetes": programs.Kubernetes,
     "nomad": programs.Nomad,
+    "meilisearch": programs.Meilisearch,
+    **dialects.DIALECTS,
 }
 
 if __name__ == "__main__":

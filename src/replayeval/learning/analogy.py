@@ -12,7 +12,7 @@ from replayeval.learning.sharing import essence, replies_in
 from replayeval.service.fields import steps
 from replayeval.service.kind import Kind, path_shape
 from replayeval.service.route import COLLECTION, ITEM, PAGES, RouteKey
-from replayeval.service.templates import VARIES, slots
+from replayeval.service.templates import SPREAD, VARIES, slots
 
 
 def fill_in_links(routes: Routes, theirs: Routes) -> None:
@@ -35,17 +35,29 @@ def are_alike(first: Kind, ours: Routes, second: Kind, theirs: Routes) -> bool:
     """Whether two kinds answered alike in the situations that both were seen in."""
     mine, others = replies_in(ours), replies_in(theirs)
     common = mine.keys() & others.keys()
-    same_wrapping = (first.envelope, first.body_envelope) == (second.envelope, second.body_envelope)
+    wrapping = [second.envelope, second.body_envelope]
+    same_wrapping = [first.envelope, first.body_envelope] in (
+        wrapping,
+        renamed(wrapping, second, first),
+    )
     same_statuses = all(mine[each]["status"] == others[each]["status"] for each in common)
-    same_outlines = sum(_outline(mine[each]) == _outline(others[each]) for each in common)
+    same_outlines = sum(_look_alike(mine[each], first, others[each], second) for each in common)
     return same_wrapping and same_statuses and same_outlines * 2 > len(common)
+
+
+def _look_alike(reply: JsonObject, kind: Kind, other: JsonObject, peer: Kind) -> bool:
+    return _outline(reply) in (_outline(other), _outline(renamed(other, peer, kind)))
 
 
 def _outline(template: Json) -> object:
     """Return a template's structure, without its words and slots."""
-    if isinstance(template, dict) and VARIES not in template:
+    if isinstance(template, dict) and VARIES not in template and not _is_item_and_more(template):
         return {key: _outline(part) for key, part in template.items() if key != "headers"}
     return [_outline(part) for part in template] if isinstance(template, list) else None
+
+
+def _is_item_and_more(template: JsonObject) -> bool:
+    return SPREAD in template and any(root == "computed" for root, _, _ in slots(template))
 
 
 def fill_in_routes(kind: Kind, routes: Routes, peer: Kind, theirs: Routes) -> None:
@@ -59,7 +71,7 @@ def fill_in_routes(kind: Kind, routes: Routes, peer: Kind, theirs: Routes) -> No
         if mine[each]["status"] >= 400
     )
     writes_agree = all(
-        (reply["status"], _outline(reply)) == (other["status"], _outline(other))
+        reply["status"] == other["status"] and _look_alike(reply, kind, other, peer)
         for (key, outcome), reply in mine.items()
         for (their_key, their_outcome), other in others.items()
         if outcome == their_outcome and outcome in ("ok", "created")
@@ -105,6 +117,9 @@ def _carries_over(kind: Kind, routes: Routes, peer: Kind, key: RouteKey, outcome
 
 
 def _can_fill(kind: Kind, reply: JsonObject) -> bool:
+    roots = {root for root, _, _ in slots(reply)}
+    if "computed" in roots or (roots & {"item", "old"} and (kind.computed or kind.unexplained)):
+        return False
     fields = [path for root, path, _ in slots(reply) if root in ("item", "old", "fresh") and path]
     return all(steps(path)[0] in kind.known_fields for path in fields)
 

@@ -8,13 +8,14 @@ from typing import TypeVar
 
 from replayeval.core.jsontext import Json
 from replayeval.service.fields import below, steps
-from replayeval.service.formats import UUID, position_of, seconds_in
+from replayeval.service.formats import NOISE, UUID, position_of, seconds_in
 
 T = TypeVar("T")
 
 _TOKEN = re.compile(
     r"(?:\d{1,4}-|[a-z]{1,8}[_:-])?([A-Za-z0-9_-]{8,}={0,2}|[A-Za-z0-9+/]{16,}={1,2})"
 )
+_DURATION = re.compile(r"\d[\d.]* ?(?:[nuµm]?s|[kKMG]i?B)")
 _ID_NAMES = ("id", "_id", "uuid", "uid", "pk", "@id", "key", "slug", "name")
 _NAME_FIELDS = ("name", "key", "slug", "title", "email", "username", "login", "code", "label")
 
@@ -42,6 +43,20 @@ def _is_noise(text: str) -> bool:
     if re.fullmatch(r"[0-9a-f]+", text):
         return len(text) >= 12 or bool(re.search(r"\d[a-f]", text))
     return len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]", text)) >= 3
+
+
+def looks_made_up(texts: Sequence[str]) -> bool:
+    """Whether texts differ only in runs of noise, as `sha256:…` and durations do."""
+    if all(_DURATION.fullmatch(text) for text in texts):
+        return True
+    outlines = {NOISE.sub("*", UUID.sub("*", text)) for text in texts}
+    return len(outlines) == 1 and "*" in outlines.pop()
+
+
+def is_measure(path: str, values: Sequence[Json]) -> bool:
+    """Whether numbers are sizes or durations, which follow from nothing that a client sees."""
+    is_named = re.search(r"(?i)size|bytes|duration|elapsed|latency|took|memory", last_name(path))
+    return bool(is_named) or all(isinstance(value, float) for value in values)
 
 
 def last_name(path: str) -> str:

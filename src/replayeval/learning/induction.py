@@ -27,10 +27,22 @@ from replayeval.service.templates import (
 # In order of preference.
 _ROOTS = (
     *("items", "id", "parent", "keys", "field", "value", "item", "old", "other", "linked"),
+    "children",
     *("total", "count", "page", "pages", "size", "offset", "more", "next", "previous"),
     *("path", "url", "base", "search", "body", "query", "text", "method", "first"),
 )
-_CONVERSIONS = ("", "|int", "|text", "|base64", "|unbase64", "|lower", "|slug", "|upper", "|json")
+_CONVERSIONS = (
+    "",
+    "|int",
+    "|text",
+    "|base64",
+    "|unbase64",
+    "|lower",
+    "|slug",
+    "|snake",
+    "|upper",
+    "|json",
+)
 # A number that never varied is taken for one of these only under a telling name.
 _NUMBER_NAMES = {
     "pages": r"pages|last_?page|page_?count",
@@ -57,6 +69,8 @@ def induce(samples: Sequence[Sample], name: str = "") -> Json:
     shown = [sample for sample in samples if sample.value is not MISSING]
     if not shown:
         return OMIT
+    if field := shown[0].context.get("apart", {}).get(name):
+        return _computed(field, samples)
     constant = all(same(sample.value, shown[0].value) for sample in samples)
     for slot in matching_slots(shown, name):
         if (not constant or _is_telling(slot, shown[0].value, name)) and _gives(slot, samples):
@@ -69,6 +83,16 @@ def induce(samples: Sequence[Sample], name: str = "") -> Json:
     if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [induce(_parts(samples, str(place)), name) for place in range(len(values[0]))]
     return _scalar(samples, name, constant)
+
+
+def _computed(field: str, samples: Sequence[Sample]) -> Json:
+    """A few answers may agree on a field that items do not hold. Only its own rule counts."""
+    slot = f"computed.{field}"
+    pairs = [(slot_value(slot, context), value) for context, value in samples]
+    known = [pair for pair in pairs if pair[0] is not MISSING]
+    if not known or not all(same(*pair) for pair in known):
+        raise Unexplained(field)
+    return "{{" + slot + "}}"
 
 
 def _scalar(samples: Sequence[Sample], name: str, constant: bool) -> Json:
@@ -135,7 +159,11 @@ def matching_slots(samples: Sequence[Sample], name: str) -> list[str]:
             with contextlib.suppress(Unfilled):
                 if same(slot_value(slot + conversion, context) if conversion else value, wanted):
                     found.append(slot + conversion)
-    return sorted(found, key=lambda slot: not _shares_name(slot, name))
+    # A name that was a slug already says nothing against its being made one.
+    is_slug = "slug" in name.lower()
+    return sorted(
+        found, key=lambda slot: (not _shares_name(slot, name), is_slug and "|s" not in slot)
+    )
 
 
 def _shares_name(slot: str, name: str) -> bool:
@@ -153,7 +181,7 @@ def _is_telling(slot: str, value: Json, name: str) -> bool:
         return False
     if slot == "items" or (slot.endswith("base64") and value) or _shares_name(slot, name):
         return True
-    if slot.endswith(("slug", "lower", "upper", "base64")):
+    if slot.endswith(("slug", "snake", "lower", "upper", "base64")):
         return False
     if isinstance(value, str) and value.isdecimal() and len(value) < 10:
         value = int(value)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import JsonObject
@@ -12,12 +13,38 @@ from replayeval.learning.paths import ANY, MANY, Shape, says_something, segments
 from replayeval.learning.rows import containers
 from replayeval.learning.timeline import Settings
 from replayeval.service.calls import Router, content
+from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import leaves
 from replayeval.service.kind import Kind, path_shape
 
 
 def find_kinds(exchanges: Sequence[Exchange], declared: Settings) -> Settings:
     """Return the declared kinds, and those that the paths of the other exchanges show."""
+    if not declared and (suffix := paths.format_suffix(exchanges)):
+        return _with_suffix(_find_kinds([_without(suffix, each) for each in exchanges], {}), suffix)
+    return _find_kinds(exchanges, declared)
+
+
+def _without(suffix: str, exchange: Exchange) -> Exchange:
+    path, mark, query = exchange.request.url.partition("?")
+    request = replace(exchange.request, url=path.removesuffix(suffix) + mark + query)
+    return Exchange(request, exchange.response)
+
+
+def _with_suffix(found: Settings, suffix: str) -> Settings:
+    description = ServiceDescription.model_validate({"resources": found})
+    for name, kind in description.resources.items():
+        path, mark, query = kind.path.partition("?")
+        found[name] |= {
+            "path": path + suffix + mark + query,
+            "collection": kind.collection_template + suffix,
+            "parent": description.parents.get(name),
+            "routes": {key + suffix: {} for key in found[name].get("routes", {})},
+        }
+    return found
+
+
+def _find_kinds(exchanges: Sequence[Exchange], declared: Settings) -> Settings:
     router = Router({name: Kind.model_validate(kind) for name, kind in declared.items()})
     found = {name: dict(kind) for name, kind in declared.items()}
     known = {path_shape(kind["path"]) for kind in declared.values()}

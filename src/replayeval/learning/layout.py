@@ -12,7 +12,7 @@ from replayeval.core.http import Exchange
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.learning.clues import id_rank, scalars, sounds_like_id, spread
 from replayeval.learning.paths import says_something
-from replayeval.service.calls import Call, content
+from replayeval.service.calls import Call, content, is_array_of_one
 from replayeval.service.fields import below, leaves, steps, text_of, value_at
 from replayeval.service.kind import Kind
 from replayeval.service.route import ITEM
@@ -48,6 +48,9 @@ def envelopes(traffic: Traffic, declared: JsonObject) -> JsonObject:
         outer = inner if all(value_at(body, inner) is not MISSING for body in written) else ""
     else:
         outer, inner = _aligned(shown, bodies, written)
+    creates = (c for c, each in traffic if c.request.method == "POST" and each.response.ok)
+    if any(is_array_of_one(call.body) for call in creates):
+        outer = "0"
     settings: JsonObject = {"envelope": inner} if inner else {}
     return settings if outer == inner else {**settings, "request_envelope": outer}
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import JsonObject
-from replayeval.learning import structure
+from replayeval.learning import structure, views
 from replayeval.learning.audit import Audit, audit
 from replayeval.learning.behaviour import Behaviour
 from replayeval.learning.fixed import fixed_answers
@@ -46,11 +46,13 @@ def learn(histories: Histories, declared: ServiceDescription, *, in_suite: bool 
     study = Study(usable, declared, in_suite)
     structure.find_layouts(study)
     structure.find_what_started_empty(study)
+    structure.find_views(study)
     structure.find_inputs(study)
     structure.find_server_fields(study)
     structure.find_dependence(study)
     validations = structure.find_validation(study)
     structure.find_ids(study)
+    views.fill_slots(study)
     result = _withdraw_what_fails(study, Behaviour(study, validations).routes())
     for name, settings in study.settings.items():
         names = [fields[-1] for fields in settings["unique"]] + validations[name].names

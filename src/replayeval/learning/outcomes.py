@@ -144,9 +144,10 @@ def _row_settings(
         rows = next(filter(None, known), [] if kind.generated else rows)
     samples = [
         Sample(
-            row_context(kind, Item(Address("", ids), ids, version.best), DEFAULT_BASE_URL), value
+            row_context(kind, Item(Address("", ids), ids, version.best), DEFAULT_BASE_URL) | more,
+            value,
         )
-        for ids, value, version in rows
+        for ids, value, version, more in rows
     ]
     keyed = isinstance(value_at(steps[0].reply, steps[0].rows_at or ""), dict)
     with contextlib.suppress(Unexplained):

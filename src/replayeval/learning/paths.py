@@ -17,6 +17,7 @@ from replayeval.service.fields import leaves
 ANY = "{}"
 MANY = "{+}"
 Shape: TypeAlias = tuple[str, ...]
+_FAILURE = re.compile(rb'"(?:success|ok)": ?false|"status": ?"(?:error|fail)"')
 _MOST_SEGMENTS = 40
 _ITEM_WRITES = ("PUT", "PATCH", "DELETE")
 
@@ -44,7 +45,21 @@ class _Node:
 def says_something(exchange: Exchange) -> bool:
     """Whether a request succeeded. Some services answer `200 null` for what is not there."""
     is_empty = exchange.response.body.strip() in (b"", b"null", b"[]", b"{}")
-    return exchange.response.ok and not (is_empty and exchange.request.method == "GET")
+    if is_empty or not exchange.response.ok:
+        return exchange.response.ok and exchange.request.method != "GET"
+    return not reports_failure(exchange)
+
+
+def reports_failure(exchange: Exchange) -> bool:
+    """Whether an answer is an error with a message, whatever its status."""
+    if not _FAILURE.search(exchange.response.body):
+        return False
+    body = content(exchange.response)
+    if not isinstance(body, dict) or any(map(sounds_like_id, body)):
+        return False  # An item, such as a job, may have failed.
+    has_failed = body.get("success") is False or body.get("ok") is False
+    has_failed |= body.get("status") in ("error", "fail")
+    return has_failed and any(re.search(r"(?i)^(?:error|message|msg)", key) for key in body)
 
 
 def segments(exchange: Exchange) -> list[str]:
@@ -190,6 +205,13 @@ def _have_the_same_fields(groups: Iterable[list[Exchange]]) -> bool:
     ]
     shared = set.intersection(*[found for found in names if found] or [set()])
     return len(shared) * 2 >= len(set().union(*names))
+
+
+def format_suffix(exchanges: Sequence[Exchange]) -> str:
+    """Return `.json` if all paths end so, those of collections too."""
+    is_posted = any(each.request.method == "POST" for each in exchanges)
+    ends = sum(each.request.path.endswith(".json") for each in exchanges)
+    return ".json" if is_posted and ends >= 0.9 * len(exchanges) else ""
 
 
 def ids_in_queries(exchanges: Sequence[Exchange]) -> dict[str, str]:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.learning.clues import (
+    is_measure,
     last_name,
+    looks_made_up,
     sounds_like_revision,
     sounds_renewed,
     spread,
@@ -18,7 +20,7 @@ from replayeval.learning.clues import (
 from replayeval.learning.induction import Sample, Unexplained, induce
 from replayeval.learning.timeline import Step
 from replayeval.service.documents import place_context, sent_fields
-from replayeval.service.fields import leaves, value_at, with_value
+from replayeval.service.fields import is_within, leaves, nodes, value_at, with_value
 from replayeval.service.formats import position_of
 from replayeval.service.kind import Kind
 from replayeval.service.mock import DEFAULT_BASE_URL
@@ -47,6 +49,7 @@ class ServerFields:
         self._generated: JsonObject = {}
         self._derived: JsonObject = {}
         self._defaults: JsonObject = {}
+        self._ruleless: list[str] = []
 
     def settings(self) -> JsonObject:
         writes = (*self._creates, *self._updates)
@@ -57,6 +60,12 @@ class ServerFields:
             self._classify(field)
             self._pending.remove(field)
         return {"generated": self._generated, "derived": self._derived, "defaults": self._defaults}
+
+    def unexplained(self, declared: Collection[str]) -> list[str]:
+        """Return, after `settings`, the fields that no client sets and no rule gives."""
+        given = {path for w in (*self._creates, *self._updates) for path, _ in nodes(w.sent)}
+        given |= {*self._kind.inputs, *declared}
+        return [f for f in self._ruleless if not any(is_within(other, f) for other in given)]
 
     def _is_added(self, field: str) -> bool:
         unasked = (*self._first(field), *self._inherited(field))
@@ -105,6 +114,7 @@ class ServerFields:
             return
         if style == "sequence" and not sounds_renewed(field) and self._copies_the_id(field):
             return
+        style = style or self._made_up(field, made)
         if style:
             when = self._when(field, style)
             self._generated[field] = {"style": style, "when": when}
@@ -116,6 +126,20 @@ class ServerFields:
         unasked = first or self._inherited(field) or [new for _, new in self._renewals(field)]
         if unasked and all(value is not MISSING and same(value, unasked[0]) for value in unasked):
             self._defaults = with_value(self._defaults, field, literal(unasked[0]))
+        elif not style and any(value is not MISSING for value in first):
+            self._ruleless.append(field)
+
+    def _made_up(self, field: str, made: list[Json]) -> str | None:
+        """Return the style of values that no rule gives, if a client could not foresee them."""
+        writes = (*self._creates, *self._updates)
+        if len({canonical(value) for value in made}) < 2 or MISSING in self._first(field):
+            return None
+        if all(isinstance(value, str) for value in made):
+            is_settable = any(write.gives(field) for write in self._creates)
+            return "token" if looks_made_up(made) and not is_settable else None
+        is_number = all(type(value) in (int, float) for value in made)
+        is_own = not any(write.gives(field) for write in writes)
+        return "number" if is_number and is_own and is_measure(field, made) else None
 
     def _style(
         self, field: str, made: list[Json], styles: set[str | None], varies: bool
@@ -126,7 +150,9 @@ class ServerFields:
             tokens = all(isinstance(value, str) for value in made)
             return "uuid" if styles == {"uuid"} else "token" if tokens else None
         is_settable = any(write.gives(field) for write in self._creates)
-        if is_settable or not varies or any(position_of(value) is None for value in made):
+        if is_settable or not varies or is_measure(field, made):
+            return None
+        if any(position_of(value) is None for value in made):
             return None
         rises = {(position_of(b) or 0) - (position_of(a) or 0) for a, b in self._renewals(field)}
         starts = {canonical(value) for value in self._first(field) if value is not MISSING}

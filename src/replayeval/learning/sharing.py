@@ -70,7 +70,10 @@ def _between_verbs(kind: Kind, routes: Routes) -> None:
     for key, route in routes.items():
         if stale and key.checks_revision:
             route.setdefault("stale", stale)
-        is_plain_patch = key.method == "PATCH" and not key.checks_revision
+        # Unlike PUT, a POST to an id that only the service could have made creates nothing.
+        posts_to_own_id = key.plain == RouteKey("POST", ITEM) and kind.id_field in kind.generated
+        updates = key.method == "PATCH" or (posts_to_own_id and "created" not in route)
+        is_plain_patch = updates and not key.checks_revision
         is_view = (
             key.method == "GET"
             and key.target == ITEM

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from replayeval.core.diff import same
 from replayeval.learning.clues import scalars, sounds_like_revision, style_of
+from replayeval.learning.paths import says_something
 from replayeval.learning.timeline import Step, Version
 from replayeval.service.route import REVISION
 from replayeval.service.writing import bare_token
@@ -16,7 +17,7 @@ def took_effect(step: Step) -> bool:
     verdict = step.reply
     if isinstance(verdict, dict) and len(verdict) <= 4 and not echoes(step):
         verdict = next((verdict[key] for key in ("ok", "success") if key in verdict), None)
-    return step.exchange.response.ok and verdict is not False
+    return says_something(step.exchange) and verdict is not False
 
 
 def echoes(step: Step) -> bool:

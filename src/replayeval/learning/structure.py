@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from replayeval.learning import ids, layout
+from replayeval.learning import ids, layout, views
 from replayeval.learning.clues import spread
 from replayeval.learning.inputs import input_settings
 from replayeval.learning.kinds import find_kinds
@@ -78,6 +78,18 @@ def _lists(name: str, timeline: Timeline) -> bool:
     return any(call.name == name and not call.query for call in lists)
 
 
+def find_views(study: Study) -> None:
+    """A suite's items are what a read shows, since cases make claims about those."""
+    if study.in_suite:
+        return
+    references = find_references(study.description().resources, study.timelines)
+    for name in study.settings:
+        given = views.given_fields(study.steps(name))
+        own = {field: each for field, each in references[name].items() if field in given}
+        study.settle(name, {"references": own})
+    views.find_computed(study)
+
+
 def find_inputs(study: Study) -> None:
     for name in study.settings:
         study.settle(name, input_settings(study.kind(name), study.steps(name)))
@@ -88,7 +100,14 @@ def find_server_fields(study: Study) -> None:
     carriers: set[str] = set()
     for name in study.settings:
         kind, steps = study.kind(name), study.steps(name)
-        found = ServerFields(kind, steps).settings()
+        server_fields = ServerFields(kind, steps)
+        found = server_fields.settings()
+        declared = {f for each in study.declared(name, *found).values() for f in each}
+        if not study.in_suite and (unexplained := server_fields.unexplained(declared)):
+            study.settle(name, {"unexplained": unexplained})
+            views.hide(study, name)
+            steps = study.steps(name)
+            found = ServerFields(kind, steps).settings()
         if rule := ids.id_rule(kind, steps):
             found["generated"] = {kind.id_field: rule, **found["generated"]}
         study.settle(name, found)

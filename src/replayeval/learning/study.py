@@ -82,7 +82,7 @@ class Study:
             for label, history in self.histories.items()
         ]
         for name, kind in description.resources.items():
-            fill_in(kind, list(versions_of(self.timelines, name)))
+            fill_in(kind, self.readings[name].view, list(versions_of(self.timelines, name)))
 
 
 def identity_of(declared: JsonObject) -> JsonObject:

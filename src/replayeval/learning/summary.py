@@ -64,6 +64,8 @@ def _open(kind: Kind, is_nested: bool) -> Iterator[str]:
             yield f"{text}: a missing item"
         if key == RouteKey("POST", COLLECTION) and not kind.generated.get(kind.id_field):
             yield from [f"{text}: a duplicate"] * (route.duplicate is route.ok is None)
+    if kind.unexplained:
+        yield f"no rule for {', '.join(kind.unexplained)}"
     if kind.maybe_required:
         yield f"required? {', '.join(kind.maybe_required)}"
     if kind.maybe_unique:

@@ -47,6 +47,7 @@ class Row(NamedTuple):
     ids: Ids
     value: Json
     version: Version
+    slots: JsonObject
 
 
 @dataclass(eq=False, slots=True)

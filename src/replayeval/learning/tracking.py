@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.http import Exchange
@@ -14,6 +14,7 @@ from replayeval.learning.layout import posted_id
 from replayeval.learning.paths import says_something
 from replayeval.learning.rows import RowFinder
 from replayeval.learning.timeline import Effect, Row, Step, Timeline, Version, apply
+from replayeval.learning.versions import View
 from replayeval.service.calls import Call, content
 from replayeval.service.checks import pointed_to
 from replayeval.service.description import ServiceDescription
@@ -34,6 +35,7 @@ class Reading:
     rows: RowFinder
     carriers: Collection[str] = ("if-match",)
     started_empty: bool = False
+    view: View = field(default_factory=View)
 
 
 class Tracker:
@@ -101,8 +103,8 @@ class Tracker:
     def _lacks_parent(self, step: Step) -> bool:
         call, succeeded = step.call, says_something(step.exchange)
         parents = list(self._parents(call.name, call.ids)) if call.kind.needs_parent else []
-        for field, value in call.scope.items():
-            if reference := call.kind.references.get(field):
+        for name, value in call.scope.items():
+            if reference := call.kind.references.get(name):
                 parents.append((reference.kind, (value,)))
                 step.slots["parent"] = value
         states = [self._exists(parent) for parent in parents]
@@ -149,7 +151,7 @@ class Tracker:
     def _read(self, step: Step, place: Place) -> None:
         is_plain = step.key == RouteKey("GET", ITEM)
         is_view = not is_plain and place in self._versions
-        document = step.call.kind.unwrap(step.reply)
+        document = self._readings[place[0]].view.held(step.call.kind.unwrap(step.reply))
         was_deleted = self._exists(place) is False and self._absent.get(place)
         is_shown = says_something(step.exchange) or (is_view and step.exchange.response.ok)
         if not is_shown or (was_deleted and document is None):
@@ -183,7 +185,7 @@ class Tracker:
                     if len(version.shown) < 4:
                         version.shown.append((str(step.key), value))
                     self._sight((call.name, ids), version)
-                    step.rows.append(Row(ids, value, version))
+                    step.rows.append(Row(ids, value, version, {}))
             is_whole = not (call.query or call.scope or call.prefix)
             if is_whole and step.rows_at == "" and len(found[1]) < _USUAL_SMALLEST_PAGE:
                 self._listed.add((call.name, call.ids))
@@ -286,19 +288,19 @@ class Tracker:
             if self._description.parents.get(name) == place[0]:
                 for item in self._store.under(name, place[1]):
                     yield (name, item.ids), kind.on_parent_delete
-            for field, reference in kind.references.items():
+            for path, reference in kind.references.items():
                 value = value_at(version.best, reference.by) if reference.by else place[1][-1]
                 if reference.kind == place[0] and value is not MISSING:
-                    for item in self._store.having(name, field, value):
+                    for item in self._store.having(name, path, value):
                         yield (name, item.ids), reference.on_delete
 
     def _sweep(self) -> None:
         for name, kind in self._kinds.items():
-            for field, reference in kind.references.items():
+            for path, reference in kind.references.items():
                 values = (
-                    self._store.values_of(name, field) if reference.dangling == ["sweep"] else ()
+                    self._store.values_of(name, path) if reference.dangling == ["sweep"] else ()
                 )
                 for value in list(values):
                     if not pointed_to(reference, value, self._kinds, self._store):
-                        for item in list(self._store.having(name, field, value)):
+                        for item in list(self._store.having(name, path, value)):
                             self._set((name, item.ids), None, self._step.effects)

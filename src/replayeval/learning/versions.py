@@ -3,14 +3,34 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
-from replayeval.core.diff import same
+from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json
 from replayeval.learning.clues import spread
 from replayeval.learning.timeline import Timeline, Version
-from replayeval.service.fields import nodes, value_at
+from replayeval.service.fields import nodes, value_at, with_value
 from replayeval.service.kind import Kind
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """How an item as answers show it differs from the item that is held."""
+
+    hidden: Sequence[str] = ()
+    folds: Mapping[str, str] = field(default_factory=dict)
+    """References, each with the place in an embedded item where its value shows."""
+
+    def held(self, shown: Json) -> Json:
+        if not isinstance(item := shown, dict):
+            return shown
+        for name in self.hidden:
+            item = with_value(item, name, MISSING)
+        for name, place in self.folds.items():
+            if (value := value_at(shown, place)) is not MISSING:
+                item = with_value(item, name, value)
+        return item
 
 
 def versions_of(timelines: Sequence[Timeline], name: str) -> Iterator[Version]:
@@ -21,27 +41,27 @@ def versions_of(timelines: Sequence[Timeline], name: str) -> Iterator[Version]:
                 yield version
 
 
-def fill_in(kind: Kind, versions: Sequence[Version]) -> None:
+def fill_in(kind: Kind, view: View, versions: Sequence[Version]) -> None:
     by_source: defaultdict[str, list[tuple[Version, Json]]] = defaultdict(list)
     for version in versions:
         for source, body in version.shown:
             by_source[source].append((version, body))
     # A source that a read confirms can in turn confirm another.
     for source in sorted(by_source, key=lambda s: not any(v.document for v, _ in by_source[s])):
-        if (place := _place_of_item(kind, by_source[source], versions)) is not None:
+        if (place := _place_of_item(kind, view, by_source[source], versions)) is not None:
             for version, body in by_source[source]:
                 if version.document is None and isinstance(item := value_at(body, place), dict):
-                    version.document = item
+                    version.document = view.held(item)
 
 
 def _place_of_item(
-    kind: Kind, shown: Sequence[tuple[Version, Json]], versions: Sequence[Version]
+    kind: Kind, view: View, shown: Sequence[tuple[Version, Json]], versions: Sequence[Version]
 ) -> str | None:
     pairs = spread([(version.document, body) for version, body in shown if version.document])
     usual = [kind.envelope or "", ""]
     if pairs:
         for place in (*usual, *(path for path, _ in nodes(pairs[0][1]))):
-            agreeing = sum(same(value_at(body, place), document) for document, body in pairs)
+            agreeing = sum(same(view.held(value_at(body, place)), held) for held, body in pairs)
             if agreeing > 0.8 * len(pairs):
                 return place
         return None
@@ -50,7 +70,7 @@ def _place_of_item(
     ]
     added = set.intersection(*extras) if extras else set()
     for place in usual:
-        items = [(version, value_at(body, place)) for version, body in spread(shown)]
+        items = [(version, view.held(value_at(body, place))) for version, body in spread(shown)]
         if all(_looks_whole(kind, version, item, added) for version, item in items):
             return place
     return None

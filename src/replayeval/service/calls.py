@@ -47,8 +47,11 @@ class Call:
     @property
     def sent(self) -> Json:
         """The body without its envelope."""
+        envelope = self.kind.body_envelope
+        if envelope == "0":  # Where one item may come in an array, it may come bare too.
+            return self.body[0] if is_array_of_one(self.body) else self.body
         if isinstance(self.body, dict):
-            return value_at(self.body, self.kind.body_envelope)
+            return value_at(self.body, envelope)
         return self.body
 
     def conditions(self) -> dict[str, str]:
@@ -68,7 +71,7 @@ class Call:
     def _outside_envelope(self) -> Iterator[tuple[str, str]]:
         value, path = self.body, "body"
         for step in steps(self.kind.body_envelope):
-            if not isinstance(value, dict):
+            if not isinstance(value, dict) or step == "0":
                 return
             yield from ((below(path, name), ANY_VALUE) for name in value if name != step)
             value, path = value.get(step), below(path, step)
@@ -81,6 +84,10 @@ class Call:
             return self.request.headers.get(place)
         value = value_at(self.body, place.removeprefix("body."))
         return None if value in (MISSING, None, "") else text_of(value)
+
+
+def is_array_of_one(body: Json) -> bool:
+    return isinstance(body, list) and len(body) == 1 and isinstance(body[0], dict)
 
 
 def content(message: Request | Response) -> Json:

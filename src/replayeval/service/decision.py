@@ -63,7 +63,11 @@ def reply_for(call: Call, key: RouteKey, decision: Decision) -> Reply:
         return reply
     setting = f"routes: {{'{key}': {{{outcome}: {{status: N, body: ...}}}}}}"
     if getattr(route, outcome) == UNKNOWN:
-        raise Refusal(f"no rule explains how `{key}` answers {SITUATIONS[outcome]}", setting)
+        gap = f"no rule explains how `{key}` answers {SITUATIONS[outcome]}"
+        if kind.unexplained:
+            gap += f", nor what goes in {', '.join(kind.unexplained)}"
+            setting = f"generated: {{{kind.unexplained[0]}: token}}, and learn again"
+        raise Refusal(gap, setting)
     raise Refusal(f"`{key}` was never seen {SITUATIONS[outcome]}", setting)
 
 

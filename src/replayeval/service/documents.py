@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.calls import Call
@@ -9,7 +11,7 @@ from replayeval.service.fields import leaves, value_at, with_value
 from replayeval.service.kind import Kind
 from replayeval.service.refusal import Refusal
 from replayeval.service.state import Document
-from replayeval.service.templates import Context, render
+from replayeval.service.templates import Context, Unfilled, render, slots
 
 _DEPTHS = {"replace": 0, "merge": 1, "merge_inner": 2, "deep_merge": 1000}
 
@@ -99,6 +101,20 @@ def completed(kind: Kind, fields: Document, context: Context) -> Document:
         fields = _with_defaults(fields, render(kind.defaults, {**context, "item": fields}))
     for name, template in kind.derived.items():
         fields = with_value(fields, name, render(template, {**context, "item": fields}))
+    return fields
+
+
+def computed_fields(kind: Kind, context: Context) -> Document:
+    """Return the computed fields that have a whole value: a parent may be missing."""
+    fields: Document = {}
+    for name, template in kind.computed.items():
+        with contextlib.suppress(Unfilled):
+            if all(
+                value_at(context.get(root), path) is not MISSING
+                for root, path, _ in slots(template)
+                if root == "linked"
+            ):
+                fields = with_value(fields, name, render(template, context))
     return fields
 
 

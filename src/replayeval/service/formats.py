@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import hashlib
 import re
 import string
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from replayeval.core.jsontext import Json
 
@@ -13,9 +15,15 @@ UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _ISO_TIME = re.compile(
     r"(\d{4}-\d\d-\d\d)([T ])(\d\d:\d\d:\d\d)(\.\d+)?( ?(?:Z|UTC|[+-][\d:]+).*)?"
 )
-_HTTP_TIME = re.compile(r"\w{3}, \d\d \w{3} \d{4} \d\d:\d\d:\d\d GMT")
-_HTTP_FORMAT = "%a, %d %b %Y %H:%M:%S GMT"
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+NOISE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d|[A-Z]*[a-z]+[A-Z])[A-Za-z0-9]{10,}")
+"""A run of letters and digits that is no word."""
+_ZONED = re.compile(r"(.{8,30}?)((?:[.,]\d+)? ?(?:Z|[A-Z]{3,4}|[+-]\d\d:?\d\d)?)")
+_HAS_YEAR = re.compile(r"\d{4}[-/ ]|[/. ]\d{4}|\d{8}T")
+_TIME_FORMATS = (
+    *("%Y-%m-%d", "%a, %d %b %Y %H:%M:%S", "%Y/%m/%d %H:%M:%S", "%Y%m%dT%H%M%S"),
+    *("%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M", "%d %b %Y %H:%M:%S", "%a %b %d %H:%M:%S %Y"),
+    *("%m/%d/%Y %H:%M:%S", "%d/%m/%Y %H:%M:%S", "%d.%m.%Y %H:%M:%S", "%b %d, %Y, %I:%M:%S %p"),
+)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _TOKEN_TAIL = re.compile(r"(.*?)([A-Za-z0-9]{4,})(\W*)", re.S)
 
@@ -27,15 +35,23 @@ def seconds_in(value: Json) -> int | None:
     try:
         if iso := _ISO_TIME.fullmatch(value):
             moment = datetime.fromisoformat(f"{iso[1]}T{iso[3]}")
-        elif _HTTP_TIME.fullmatch(value):
-            moment = datetime.strptime(value, _HTTP_FORMAT)
-        elif _DATE.fullmatch(value):
-            moment = datetime.fromisoformat(value)
+        elif spelled := _spelling(value):
+            moment = spelled[0]
         else:
             return None
     except ValueError:
         return None
     return int(moment.replace(tzinfo=UTC).timestamp())
+
+
+@lru_cache(maxsize=4096)
+def _spelling(text: str) -> tuple[datetime, str] | None:
+    """Return the time in a text that is not ISO 8601 in full, and its format."""
+    if parts := _HAS_YEAR.search(text) and _ZONED.fullmatch(text):
+        for pattern in _TIME_FORMATS:
+            with contextlib.suppress(ValueError):
+                return datetime.strptime(parts[1], pattern), pattern + parts[2]
+    return None
 
 
 def position_of(value: Json) -> int | None:
@@ -61,7 +77,8 @@ def at_position(like: Json, position: int) -> Json:
         return (
             f"{moment:%Y-%m-%d}{iso[2]}{moment:%H:%M:%S}{fraction and '.'}{fraction}{iso[5] or ''}"
         )
-    return moment.strftime(_HTTP_FORMAT if _HTTP_TIME.fullmatch(like) else "%Y-%m-%d")
+    spelled = _spelling(like)
+    return moment.strftime(spelled[1] if spelled else "%Y-%m-%d")
 
 
 def _noise(seed: str, length: int) -> bytes:
@@ -83,6 +100,10 @@ def new_token(like: str, seed: str, version: int) -> str:
         return f"{version}-{new_token(counted[1], seed, version)}"
     if UUID.search(like):
         return UUID.sub(new_uuid(seed), like)
+    if not _TOKEN_TAIL.fullmatch(like) and (digits := re.match(r"\d+", like)):
+        return str(new_number(seed)) + like[digits.end() :]
+    if (run := NOISE.search(like)) and re.search(r"\w", like[run.end() :]) and "/" in like:
+        return like.replace(run[0], new_token(run[0], seed, version))
     parts = _TOKEN_TAIL.fullmatch(like)
     head, tail, end = parts.groups() if parts else ("", like or "0" * 16, "")
     alphabet = _alphabet(tail)

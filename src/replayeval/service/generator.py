@@ -166,5 +166,7 @@ def _arbitrary(rule: Generated, seed: str, version: int) -> Json:
         return formats.new_uuid(seed)
     if rule.style == "number":
         number = formats.new_number(seed)
+        if isinstance(rule.like, float):
+            return number / 1e9
         return str(number) if isinstance(rule.like, str) else number
     return formats.new_token(str(rule.like or ""), seed, version)

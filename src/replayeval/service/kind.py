@@ -89,6 +89,12 @@ class Kind(Conventions):
     )
     defaults: dict[str, Template] = Field({}, description="Values for fields that are left out.")
     derived: dict[str, Template] = Field({}, description="Fields that follow from other fields.")
+    computed: dict[str, Template] = Field(
+        {}, description="Fields that follow from other items. Replies show them, by `computed`."
+    )
+    unexplained: OneOrMore[str] = Field(
+        [], description="Fields that no rule gives. Items lack them; their replies are `unknown`."
+    )
     inputs: dict[str, Template] = Field(
         {}, description="Fields that are not plain copies from the body: `{{text|base64}}`."
     )
@@ -182,6 +188,8 @@ class Kind(Conventions):
 
     def wrap(self, fields: Json) -> Json:
         """Return the body of a request that writes these fields."""
+        if self.body_envelope == "0":
+            return [fields]
         return with_value({}, self.body_envelope, fields) if self.body_envelope else fields
 
     @cached_property

@@ -49,6 +49,7 @@ def check_id(kind: Kind, text: str) -> None:
 
 def item_context(world: World, item: Item) -> JsonObject:
     context = place_context(world.kinds[item.address.kind], item.ids)
+    context |= world.computed(item)
     return {**context, "item": item.document, "etag": world.etag(item.document)}
 
 
@@ -67,7 +68,7 @@ def read_list(world: World, call: Call, key: RouteKey, route: Route) -> Decision
     listing = call.kind.listing
     page = agreed_page(listing, items, readings(call, query, items))
     context = page_context(call, page, listing, world.base_url)
-    rows = rows_of(call.kind, route, page.rows, world.base_url)
+    rows = rows_of(world, call.kind, route, page.rows)
     first = world.store.first.get((call.name, call.ids), MISSING)
     return Decision(page.outcome, {**context, "items": rows, "first": first})
 
@@ -82,12 +83,13 @@ def in_scope(call: Call, items: Collection[Item]) -> Collection[Item]:
     return items
 
 
-def rows_of(kind: Kind, route: Route, items: Sequence[Item], base: str) -> Json:
+def rows_of(world: World, kind: Kind, route: Route, items: Sequence[Item]) -> Json:
     rows: list[Json]
     if route.each == "{{item}}":
         rows = [item.document for item in items]
     else:
-        rows = [render(route.each, row_context(kind, item, base)) for item in items]
+        contexts = (row_context(kind, i, world.base_url) | world.computed(i) for i in items)
+        rows = [render(route.each, context) for context in contexts]
     if any(row is MISSING for row in rows):
         raise Refusal(f"an item has no value for the row {route.each}")
     return dict(zip((item.ids[-1] for item in items), rows, strict=True)) if route.keyed else rows

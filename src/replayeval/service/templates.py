@@ -44,7 +44,8 @@ ROOTS = frozenset(
         "etag",
         "method",
     }
-    | {"body", "text", "query", "field", "value", "other", "linked", *_CONSTANTS}
+    | {"body", "text", "query", "field", "value", "other", *_CONSTANTS}
+    | {"linked", "children", "computed"}
     | {"items", "total", "count", "page", "pages", "size", "offset", "more", "next", "previous"}
 )
 
@@ -58,6 +59,7 @@ FILTERS: dict[str, Callable[[Json], Json]] = {
     "upper": str.upper,
     "strip": str.strip,
     "slug": lambda value: re.sub(r"[^a-z0-9]+", "-", str.lower(value)).strip("-"),
+    "snake": lambda value: re.sub(r"[^a-z0-9]+", "_", str.lower(value)).strip("_"),
     "url": lambda value: quote(text_of(value), safe="", errors="replace"),
     "length": len,
 }

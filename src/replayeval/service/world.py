@@ -9,11 +9,12 @@ from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import JsonObject, digest
 from replayeval.service.checks import pointed_to
 from replayeval.service.description import ServiceDescription
-from replayeval.service.documents import completed, place_context
+from replayeval.service.documents import completed, computed_fields, place_context
 from replayeval.service.fields import text_of, value_at, with_value
 from replayeval.service.generator import Generator
 from replayeval.service.kind import Kind
-from replayeval.service.refusal import Doubt
+from replayeval.service.refusal import Doubt, Refusal
+from replayeval.service.relatives import Relatives
 from replayeval.service.state import Address, Changes, Document
 from replayeval.service.store import Ids, Item, Store
 
@@ -26,6 +27,7 @@ class World:
         remembered: Mapping[Address, Sequence[Document]],
     ) -> None:
         self.kinds, self.parents = description.kinds, description.parents
+        self._description = description
         self.base_url = base_url.rstrip("/")
         self.store = Store()
         self.generator = Generator(self.kinds, self.store, remembered, self.outer_ids)
@@ -96,6 +98,21 @@ class World:
             ):
                 found[reference.kind] = item.document
         return found
+
+    def computed(self, item: Item) -> JsonObject:
+        """Return the slot for what an answer shows of the items around one."""
+        name = item.address.kind
+        if not (kind := self.kinds[name]).computed:
+            return {}
+        relatives = Relatives(self._description, self.store, name, item.ids, item.document)
+        self.require_certain(
+            itertools.chain(relatives.linked.values(), *relatives.children.values())
+        )
+        context = {**place_context(kind, item.ids), "item": item.document, "base": self.base_url}
+        fields = computed_fields(kind, context | relatives.context())
+        if lacking := [field for field in kind.computed if value_at(fields, field) is MISSING]:
+            raise Refusal(f"what {lacking[0]} shows without the other item was never seen")
+        return {"computed": fields}
 
     def etag(self, document: Document) -> str:
         tag = f'"{digest(document)}{digest([document])}"'

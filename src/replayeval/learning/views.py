@@ -1,0 +1,142 @@
+"""Fields that answers show and an item does not hold: those of other items, and the unexplained.
+
+Keeping them out of the item means that they cost only the answers that show them.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from replayeval.core.diff import MISSING
+from replayeval.core.jsontext import Json, JsonObject, canonical
+from replayeval.learning.clues import last_name, spread, style_of
+from replayeval.learning.induction import Sample, Unexplained, induce
+from replayeval.learning.study import Study
+from replayeval.learning.timeline import Step, Version
+from replayeval.learning.versions import View
+from replayeval.service.description import ServiceDescription
+from replayeval.service.documents import computed_fields, place_context
+from replayeval.service.fields import below, is_within, nodes, value_at
+from replayeval.service.kind import Kind
+from replayeval.service.mock import DEFAULT_BASE_URL
+from replayeval.service.relatives import Relatives
+from replayeval.service.store import Ids, Store
+from replayeval.service.templates import slots
+
+# An id or a link alone follows from the reference, which the item holds.
+_POINTER = re.compile(r"\.(?:_?id|href|url|uri|self)$")
+
+
+def find_computed(study: Study) -> None:
+    """Find the fields that follow from other items, and read the histories without them."""
+    for name, samples in _samples(study).items():
+        kind, given = study.kind(name), given_fields(study.steps(name))
+        found: JsonObject = {}
+        for field in dict.fromkeys(path for each in samples for path, _ in nodes(each.value)):
+            shown = [Sample(c, v) for c, i in samples if (v := value_at(i, field)) is not MISSING]
+            is_expanded = field in kind.references and isinstance(shown[0].value, dict)
+            is_open = not any(is_within(field, other) for other in (kind.id_field, *found))
+            if is_open and (is_expanded or field not in given):
+                found |= _from_relatives(field, shown)
+        study.settle(name, {"computed": found})
+        hide(study, name)
+
+
+def given_fields(steps: Sequence[Step]) -> set[str]:
+    sent = {path for step in steps for path, _ in nodes(step.call.sent)}
+    return sent | {field for step in steps for field in step.call.scope}
+
+
+def hide(study: Study, name: str) -> None:
+    kind = study.kind(name)
+    view = View((*kind.computed, *kind.unexplained), dict(_folds(study, kind)))
+    if view != study.readings[name].view:
+        study.readings[name] = replace(study.readings[name], view=view)
+        study.track()
+
+
+def _folds(study: Study, kind: Kind) -> Iterator[tuple[str, str]]:
+    """Yield each reference with the place in an embedded item that shows its value."""
+    for field, reference in kind.references.items():
+        slot = f"linked.{reference.kind}.{reference.by or study.kind(reference.kind).id_field}"
+        for place, template in kind.computed.items():
+            for path, part in ((place, template), *nodes(template, place)):
+                if part == "{{" + slot + "}}":
+                    yield field, path
+                elif part == "{{linked." + reference.kind + "}}":
+                    yield field, below(path, last_name(slot))
+
+
+def _samples(study: Study) -> dict[str, Sequence[Sample]]:
+    """Return, by kind, each item that an answer showed, with its relatives at the time."""
+    description = study.description()
+    related = {*description.parents, *description.parents.values()}
+    for name, kind in description.resources.items():
+        related |= {each for r in kind.references.values() for each in (name, r.kind)}
+    samples: defaultdict[str, list[Sample]] = defaultdict(list)
+    for timeline in study.timelines:
+        written: defaultdict[tuple[str, Ids], JsonObject] = defaultdict(dict)
+        for step, store in timeline.replay():
+            name, kind = step.call.name, step.call.kind
+            if step.wrote and step.ids and isinstance(step.call.sent, dict):
+                written[name, step.ids] |= {**step.call.scope, **step.call.sent}
+            for ids, shown in _shown(step) if name in related else ():
+                relatives = Relatives(description, store, name, ids, written[name, ids])
+                # An item that nothing showed cannot confirm a rule, nor rule one out.
+                if all(
+                    _is_whole(description, item.address.kind, item.document)
+                    for item in relatives.linked.values()
+                ):
+                    context = {**relatives.context(), "base": DEFAULT_BASE_URL}
+                    samples[name].append(Sample(context | place_context(kind, ids), shown))
+    return {name: spread(found, 60) for name, found in samples.items()}
+
+
+def _is_whole(description: ServiceDescription, name: str, document: JsonObject) -> bool:
+    kind = description.resources[name]
+    return not kind.holds_id or kind.id_in(document) is not None
+
+
+def _shown(step: Step) -> Iterator[tuple[Ids, JsonObject]]:
+    if step.ids and step.after and (item := step.call.kind.unwrap(step.reply)):
+        yield step.ids, item
+    yield from ((r.ids, r.value) for r in (step.rows or ())[:6] if isinstance(r.value, dict))
+
+
+def _from_relatives(field: str, shown: Sequence[Sample]) -> JsonObject:
+    if len({canonical(value) for _, value in shown}) < 2 or style_of(shown[0].value) == "time":
+        return {}  # One clock gives many items the same time.
+    with contextlib.suppress(Unexplained):
+        template = induce(shown, last_name(field))
+        used = [(root, path) for root, path, _ in slots(template)]
+        if any(r == "children" or (r == "linked" and not _POINTER.search(p)) for r, p in used):
+            return {field: template}
+    return {}
+
+
+def fill_slots(study: Study) -> None:
+    """Give each answer that may show an item the `computed` slot that the mock would fill."""
+    description = study.description()
+    pairs = (pair for timeline in study.timelines for pair in timeline.replay())
+    for step, store in pairs if any(r.view.hidden for r in study.readings.values()) else ():
+        name, version = step.call.name, step.after or step.before
+        if not study.readings[name].view.hidden:
+            continue
+        if step.ids and version and step.outcome in ("ok", "created"):
+            step.slots |= _slots(description, store, name, step.ids, version)
+        for row in step.rows or ():
+            row.slots.update(_slots(description, store, name, row.ids, row.version))
+
+
+def _slots(
+    description: ServiceDescription, store: Store, name: str, ids: Ids, version: Version
+) -> dict[str, Json]:
+    kind = description.resources[name]
+    context = Relatives(description, store, name, ids, version.best).context()
+    context |= {**place_context(kind, ids), "item": version.best, "base": DEFAULT_BASE_URL}
+    apart = {last_name(field): field for field in (*kind.computed, *kind.unexplained)}
+    return {"computed": computed_fields(kind, context), "apart": apart}
