@@ -6,6 +6,7 @@ from pathlib import Path
 import dialects
 import frameworks
 import histories
+import later_dialects
 import programs
 
 SERVICES = {
@@ -21,6 +22,7 @@ SERVICES = {
     "nomad": programs.Nomad,
     "meilisearch": programs.Meilisearch,
     **dialects.DIALECTS,
+    **later_dialects.DIALECTS,
 }
 
 if __name__ == "__main__":

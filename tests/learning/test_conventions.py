@@ -22,10 +22,11 @@ FLAG = {"name": "tour", "owner": "fay", "project_id": 1}
 @pytest.fixture
 def learned(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks" / "fidelity")
-    dialects, histories = map(importlib.import_module, ("dialects", "histories"))
+    names = ("dialects", "later_dialects", "histories")
+    dialects, later, histories = map(importlib.import_module, names)
 
     def sender(dialect):
-        histories.record(dialects.DIALECTS[dialect](), tmp_path)
+        histories.record((dialects.DIALECTS | later.DIALECTS)[dialect](), tmp_path)
         found = {}
         for path in tmp_path.glob("learn/*.har"):
             path.write_text(path.read_text().replace(dialects.BASE, "http://service.invalid"))
@@ -67,6 +68,33 @@ def test_a_count_follows_the_children(learned):
         counts.append(send("GET /api/projects")[1][0]["flag_count"])
 
     assert counts == [0, 1, 0]
+
+
+def test_a_parent_shows_some_fields_of_its_children(learned):
+    send = learned("children")
+    send("POST /api/projects", PROJECT)
+    send("POST /api/flags", FLAG)
+
+    assert send("GET /api/projects/1")[1]["flags"] == [{"id": 1, "name": "tour"}]
+
+
+def test_a_number_that_starts_anew_for_each_project_is_not_taken_for_a_sequence(learned):
+    send = learned("numbered")
+    send("POST /api/projects", PROJECT)
+
+    assert send("POST /api/flags", FLAG)[0] == 501
+
+
+def test_an_id_at_the_end_of_a_resource_name(learned):
+    send = learned("resourcenames")
+
+    assert send("POST /api/projects", PROJECT)[1]["path"] == "projects/1"
+
+
+def test_a_text_that_is_shown_as_an_object(learned):
+    send = learned("reshaping")
+
+    assert send("POST /api/projects", PROJECT)[1]["owner"]["login"] == "eli"
 
 
 def test_an_unexplained_field_costs_only_the_answers_that_show_it(learned):

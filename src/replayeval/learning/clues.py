@@ -49,6 +49,9 @@ def looks_made_up(texts: Sequence[str]) -> bool:
     """Whether texts differ only in runs of noise, as `sha256:…` and durations do."""
     if all(_DURATION.fullmatch(text) for text in texts):
         return True
+    is_each_new = len(set(texts)) == len(texts) > 3 and len({*map(len, texts)}) == 1
+    if is_each_new and re.search(r"\d[A-Za-z]", " ".join(texts)):
+        return True
     outlines = {NOISE.sub("*", UUID.sub("*", text)) for text in texts}
     return len(outlines) == 1 and "*" in outlines.pop()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import get_args
 
@@ -94,6 +95,28 @@ def _counts_so(name: str, timeline: Timeline, scheme: str, start: int, burners: 
             highest[counter] = max(number, highest.get(counter, -1))
             held += [number] * (number > last)
     return True
+
+
+def numbering(name: str, field: str, timelines: Sequence[Timeline]) -> list[str] | None:
+    """Return the ways of counting new items that give a field. None if two items shared a value.
+
+    Those cannot have had it from a sequence.
+    """
+    fitting, is_shared = {"ever", "per_parent"}, False
+    for timeline in timelines:
+        made = [s for s in steps_of([timeline], name) if s.outcome == "created" and s.ids]
+        counts: Counter[object] = Counter()
+        values = []
+        for step in made:
+            counters = {"ever": None, "per_parent": (step.ids or ())[:-1]}
+            counts.update(counters.values())
+            if step.new:
+                values.append(value := text_of(value_at(step.new, field)))
+                fitting &= {
+                    way for way, counter in counters.items() if str(counts[counter]) == value
+                }
+        is_shared |= len(set(values)) < len(values)
+    return None if is_shared and not fitting else sorted(fitting)
 
 
 def client_ids(found: Sequence[Step]) -> list[str]:

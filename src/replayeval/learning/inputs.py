@@ -40,7 +40,7 @@ def _source_of(field: str, writes: Sequence[Step], shown: set[str]) -> str | Non
             # What follows from a field that is shown as well is derived, not given.
             if (
                 slot != "body"
-                and (source == field or source not in shown)
+                and (is_within(field, source) or source not in shown)
                 and _explains(slot, field, samples)
             ):
                 return slot

@@ -138,8 +138,9 @@ def id_sources(kind: Kind, traffic: Traffic) -> list[str]:
     for call, exchange in spread([pair for pair in traffic if not pair[0].is_item]):
         if not call.is_read and exchange.response.ok:
             for place, text in scalars(content(exchange.response)):
-                if sounds_like_id(place) or (pointed_id(text) in used and not text.isdecimal()):
-                    votes[place] += pointed_id(text) in used
+                is_used = _id_in(text, kind) in used
+                if sounds_like_id(place) or (is_used and not text.isdecimal()):
+                    votes[place] += is_used
                 elif not place:
                     votes[place] += text in used
     own = f"{kind.envelope}.{kind.id_field}" if kind.envelope else kind.id_field
@@ -156,5 +157,12 @@ def posted_id(call: Call, exchange: Exchange, sources: Sequence[str]) -> str | N
     for source in sources:
         value = special[source] if source in special else value_at(body, source)
         if type(value) in (str, int) and value != "":
-            return pointed_id(value)
+            return _id_in(value, call.kind)
     return None
+
+
+def _id_in(value: Json, kind: Kind) -> str:
+    """Return the id in a value, which may be a link or a name such as `projects/7`."""
+    outer, slash, last = text_of(value).rpartition("/")
+    is_name = slash and f"/{outer.rpartition('/')[2]}/{{{kind.parameters[-1]}}}" in kind.path
+    return last if is_name else pointed_id(value)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from replayeval.core.jsontext import JsonObject
 from replayeval.learning import ids, layout, views
 from replayeval.learning.clues import spread
 from replayeval.learning.inputs import input_settings
@@ -103,11 +104,17 @@ def find_server_fields(study: Study) -> None:
         server_fields = ServerFields(kind, steps)
         found = server_fields.settings()
         declared = {f for each in study.declared(name, *found).values() for f in each}
-        if not study.in_suite and (unexplained := server_fields.unexplained(declared)):
+        numbered = _numbered(study, name, found["generated"])
+        unexplained = server_fields.unexplained(declared)
+        unexplained += [f for f, ways in numbered.items() if ways is None and f not in declared]
+        if unexplained and not study.in_suite:
             study.settle(name, {"unexplained": unexplained})
             views.hide(study, name)
             steps = study.steps(name)
             found = ServerFields(kind, steps).settings()
+        for field, ways in numbered.items():
+            if ways and field in found["generated"]:
+                found["generated"][field] |= {"style": "counter", "after": ways}
         if rule := ids.id_rule(kind, steps):
             found["generated"] = {kind.id_field: rule, **found["generated"]}
         study.settle(name, found)
@@ -118,6 +125,16 @@ def find_server_fields(study: Study) -> None:
         study.settings[name]["accepts"] = {field: {} for field in sorted(fields)}
     for name, reading in study.readings.items():
         study.readings[name] = replace(reading, carriers=carriers)
+
+
+def _numbered(study: Study, name: str, generated: JsonObject) -> dict[str, list[str] | None]:
+    """Return how each small number that new items get is counted."""
+    return {
+        field: ids.numbering(name, field, study.timelines)
+        for field, rule in generated.items()
+        if (rule["style"], rule["when"]) == ("sequence", "create") and rule["like"] in (1, "1")
+        if study.readings[name].started_empty
+    }
 
 
 def find_dependence(study: Study) -> None:

@@ -125,6 +125,7 @@ class Validation:
     def _faults_of_shape(self, step: Step, sent: JsonObject) -> Iterator[Violation]:
         kind = self._kind
         needs_id = not step.call.is_item and kind.id_field not in kind.generated
+        needs_id &= kind.id_field in self._values or _blames(step, kind.id_field)
         for field in [*[kind.id_field] * needs_id, *self._always]:
             if step.key.method != "PATCH" and value_at(sent, field) is MISSING:
                 yield Violation("required", field)

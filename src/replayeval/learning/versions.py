@@ -69,7 +69,7 @@ def _place_of_item(
         v.document.keys() - v.guess.keys() for v in spread(versions) if v.document and v.guess
     ]
     added = set.intersection(*extras) if extras else set()
-    for place in usual:
+    for place in (*usual, *(path for path, _ in nodes(shown[0][1]) if "." not in path)):
         items = [(version, view.held(value_at(body, place))) for version, body in spread(shown)]
         if all(_looks_whole(kind, version, item, added) for version, item in items):
             return place

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from replayeval.core.diff import MISSING
+from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.learning.clues import last_name, spread, style_of
 from replayeval.learning.induction import Sample, Unexplained, induce
@@ -25,7 +25,7 @@ from replayeval.service.kind import Kind
 from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.relatives import Relatives
 from replayeval.service.store import Ids, Store
-from replayeval.service.templates import slots
+from replayeval.service.templates import slot_value, slots
 
 # An id or a link alone follows from the reference, which the item holds.
 _POINTER = re.compile(r"\.(?:_?id|href|url|uri|self)$")
@@ -41,7 +41,7 @@ def find_computed(study: Study) -> None:
             is_expanded = field in kind.references and isinstance(shown[0].value, dict)
             is_open = not any(is_within(field, other) for other in (kind.id_field, *found))
             if is_open and (is_expanded or field not in given):
-                found |= _from_relatives(field, shown)
+                found |= _from_relatives(field, shown) or _mixed(field, shown, given)
         study.settle(name, {"computed": found})
         hide(study, name)
 
@@ -92,7 +92,8 @@ def _samples(study: Study) -> dict[str, Sequence[Sample]]:
                     for item in relatives.linked.values()
                 ):
                     context = {**relatives.context(), "base": DEFAULT_BASE_URL}
-                    samples[name].append(Sample(context | place_context(kind, ids), shown))
+                    context |= {**place_context(kind, ids), "shown": shown}
+                    samples[name].append(Sample(context, shown))
     return {name: spread(found, 60) for name, found in samples.items()}
 
 
@@ -110,12 +111,34 @@ def _shown(step: Step) -> Iterator[tuple[Ids, JsonObject]]:
 def _from_relatives(field: str, shown: Sequence[Sample]) -> JsonObject:
     if len({canonical(value) for _, value in shown}) < 2 or style_of(shown[0].value) == "time":
         return {}  # One clock gives many items the same time.
+    if slot := _some_of_each(shown):
+        return {field: "{{" + slot + "}}"}
     with contextlib.suppress(Unexplained):
         template = induce(shown, last_name(field))
         used = [(root, path) for root, path, _ in slots(template)]
         if any(r == "children" or (r == "linked" and not _POINTER.search(p)) for r, p in used):
             return {field: template}
     return {}
+
+
+def _mixed(field: str, shown: Sequence[Sample], given: set[str]) -> JsonObject:
+    """Return the rule for a text that joins a field of the item to one of another."""
+    if not all(isinstance(value, str) for _, value in shown):
+        return {}
+    items = ({n: v for n, v in context["shown"].items() if n in given} for context, _ in shown)
+    samples = [Sample({**c, "item": item}, v) for (c, v), item in zip(shown, items, strict=True)]
+    return _from_relatives(field, samples)
+
+
+def _some_of_each(shown: Sequence[Sample]) -> str | None:
+    """Return the slot that gives a few fields of each child, if that is what a list holds."""
+    context, rows = next((each for each in shown if each.value), shown[0])
+    if isinstance(rows, list) and rows and isinstance(rows[0], dict):
+        for name in context["children"] if all(map(str.isidentifier, rows[0])) else ():
+            slot = f"children.{name}.items|pick {' '.join(rows[0])}"
+            if all(same(slot_value(slot, c), value) for c, value in shown):
+                return slot
+    return None
 
 
 def fill_slots(study: Study) -> None:

@@ -20,7 +20,7 @@ def _known_slots(template: Any) -> Any:
     for root, _, filters in slots(template):
         if root not in ROOTS:
             raise InvalidValue(f'unknown slot "{root}"{suggestion(root, sorted(ROOTS))}')
-        for name in filters:
+        for name, _, _ in (text.partition(" ") for text in filters):
             if name not in FILTERS:
                 raise InvalidValue(f'unknown filter "{name}"{suggestion(name, FILTERS)}')
     return template

@@ -49,7 +49,7 @@ ROOTS = frozenset(
     | {"items", "total", "count", "page", "pages", "size", "offset", "more", "next", "previous"}
 )
 
-FILTERS: dict[str, Callable[[Json], Json]] = {
+FILTERS: dict[str, Callable[..., Json]] = {
     "text": text_of,
     "int": int,
     "json": jsontext.loads,
@@ -62,6 +62,7 @@ FILTERS: dict[str, Callable[[Json], Json]] = {
     "snake": lambda value: re.sub(r"[^a-z0-9]+", "_", str.lower(value)).strip("_"),
     "url": lambda value: quote(text_of(value), safe="", errors="replace"),
     "length": len,
+    "pick": lambda rows, *names: [{n: row[n] for n in names if n in row} for row in rows],
 }
 
 
@@ -75,7 +76,8 @@ def slot_value(slot: str, context: Context) -> Json:
     value = value_at(context.get(root, _CONSTANTS.get(root, MISSING)), path)
     for name in filters if value is not MISSING else ():
         try:
-            value = FILTERS[name](value)
+            function, *arguments = name.split(" ")
+            value = FILTERS[function](value, *arguments)
         except (KeyError, TypeError, ValueError):
             raise Unfilled(slot) from None
     return value
