@@ -101,6 +101,8 @@ def _carries_over(kind: Kind, routes: Routes, peer: Kind, key: RouteKey, outcome
     ):
         return False
     if key.target == COLLECTION:
+        if key.method == "PUT" and outcome == "ok":  # An update that has its id in the body.
+            return key not in routes and kind.id_field in kind.generated
         is_conflict = outcome == "duplicate" and "ok" not in route
         return key in routes and (is_conflict or (outcome == "past_end" and "exact" not in route))
     if key.checks_revision and (kind.revision, kind.revision in kind.generated) != (

@@ -233,7 +233,9 @@ def _as_copy_of(root: str, samples: Sequence[Sample], keys: list[str]) -> JsonOb
     copied = len(every_key) - len(changed)
     leaves_out = any(key not in keys for key in changed)
     has_fixed_keys = all(len(value) == len(keys) for _, value in pairs)
-    if copied < 2 or (leaves_out and has_fixed_keys):
+    # A reference may give way to the item that it points to.
+    embeds = not samples[0].context.get("apart", {}).keys().isdisjoint(keys)
+    if copied < 2 or (leaves_out and has_fixed_keys and not embeds):
         return None
     return {SPREAD: "{{" + root + "}}", **{k: induce(_parts(samples, k), k) for k in changed}}
 
