@@ -13,18 +13,18 @@ runs:
       tools: [get_config, create_config, configure, create_route]
       new_messages: [{user: Set billing's timeout to 60}]
       reply:
-        tool_calls: [{id: call_4dd452e858a6fb348390120c, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_5c662f3b4b2b9a76afb43491, created: 1798201231, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 316, output_tokens: 12, seconds: 0.01}
+        tool_calls: [{id: call_d9e025501df74d33097a7a59, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_cb9cf37f6daadeb69f8774d8, created: 1798206051, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 316, output_tokens: 12}
   - kinto:
       request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
       seal: 00000000-66a8d37f
   - model:
-      new_messages: [{tool: call_4dd452e858a6fb348390120c, result: not found}]
+      new_messages: [{tool: call_d9e025501df74d33097a7a59, result: not found}]
       reply: {text: 'There is no config called billing. Shall I create it?'}
-      envelope: {id: chatcmpl_733d8432334dfff9d7743cb5}
+      envelope: {id: chatcmpl_beb637346472234764ec9aad}
       usage: {input_tokens: 383, output_tokens: 14}
 tools:
   get_config:

@@ -4,8 +4,8 @@ state: {}
 found: {}
 runs:
 - given: {configs/billing: {timeout: 30, owner: payments}}
-  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798201231270}}
-  seal: 4365c845
+  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798206050738}}
+  seal: 28bd18e0
   steps:
   - model:
       api: openai-chat
@@ -21,44 +21,44 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set its timeout to 60'}
       reply:
-        tool_calls: [{id: call_e61f5d954f204594ea7cfe0c, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_0b271a8134ab36d98a14356c, created: 1798201231, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 433, output_tokens: 12, seconds: 0.01}
+        tool_calls: [{id: call_25c8525c7afcef49e965f61e, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_82421b600b421bb1c0d7b60f, created: 1798206050, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 433, output_tokens: 12}
   - kinto:
       request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798201231270"'}
+      reply_headers: {etag: '"1798206050738"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798201231270}
-      seal: 79f0ff0c-ce30f314
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206050738}
+      seal: 3c6eda92-e772895b
   - model:
       new_messages:
-      - tool: call_e61f5d954f204594ea7cfe0c
-        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798201231270}
+      - tool: call_25c8525c7afcef49e965f61e
+        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798206050738}
       reply:
         tool_calls:
-        - {id: call_65eb3a222e21e0b44a08931c, name: configure, args: {name: billing, timeout: 60}}
-      envelope: {id: chatcmpl_e4e6e5622f2810bfaef799c0}
+        - {id: call_472ca4058e6d4b298e1a0b01, name: configure, args: {name: billing, timeout: 60}}
+      envelope: {id: chatcmpl_2facdcab80984219fac47ab5}
       usage: {input_tokens: 520, output_tokens: 16}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798201231305"'}
+      reply_headers: {etag: '"1798206050773"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798201231305}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798206050773}
       changes: {configs/billing: reply.data}
-      seal: 79f0ff0c-9c38d6d8
+      seal: 3c6eda92-a27ed885
   - model:
       new_messages:
-      - tool: call_65eb3a222e21e0b44a08931c
-        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798201231305}
+      - tool: call_472ca4058e6d4b298e1a0b01
+        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798206050773}
       reply: {text: billing now times out after 60 s.}
-      envelope: {id: chatcmpl_e36a88302c69fc8167e4e610}
+      envelope: {id: chatcmpl_029f2147bcc2433d3cdd1c8d}
       usage: {input_tokens: 610, output_tokens: 9}
 tools:
   get_config:

@@ -8,13 +8,13 @@ runs:
     routes/search: {config: {$id_of: configs/billing}}
     routes/checkout: absent
   seeded:
-    configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798201231636}
+    configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798206051350}
     routes/search:
       name: search
       config: billing
-      id: 47c2d413-6477-4d46-8531-f45246d3a78c
-      last_modified: 1798201231810
-  seal: 636c96bd
+      id: e11c426e-7e36-4fe8-a19f-99522713ff4e
+      last_modified: 1798206051537
+  seal: fb6dc67e
   steps:
   - model:
       api: openai-chat
@@ -23,54 +23,54 @@ runs:
       tools: [get_config, create_config, configure, create_route]
       new_messages: [{user: Add a route checkout that uses billing}]
       reply:
-        tool_calls: [{id: call_eedb03bb5954bd5c419596ad, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_8f235866c4488f204ef44cb3, created: 1798201231, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 319, output_tokens: 12}
+        tool_calls: [{id: call_99bc06f8ee662cdc3121eb80, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_d60f2aa0415d4997088f6130, created: 1798206051, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 319, output_tokens: 12, seconds: 0.01}
   - kinto:
       request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798201231636"'}
+      reply_headers: {etag: '"1798206051350"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798201231636}
-      seal: 0bfe75b5-5a554a54
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206051350}
+      seal: d4b4042f-07c03505
   - model:
       new_messages:
-      - tool: call_eedb03bb5954bd5c419596ad
-        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798201231636}
+      - tool: call_99bc06f8ee662cdc3121eb80
+        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798206051350}
       reply:
         tool_calls:
-        - id: call_a18c665c22ab72f360b99845
+        - id: call_2f2312f827e206691b5b127e
           name: create_route
           args: {name: checkout, config: billing}
-      envelope: {id: chatcmpl_bb881d22072eb1697ec3826e}
+      envelope: {id: chatcmpl_e3694aee7b2875f193f806e1}
       usage: {input_tokens: 406, output_tokens: 18}
   - kinto:
       request: POST /collections/routes/records
       json: {data: {name: checkout, config: billing}}
       status: 201
-      reply_headers: {etag: '"1798201231865"'}
+      reply_headers: {etag: '"1798206051602"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
         data:
           name: checkout
           config: billing
-          id: 0ae23a54-637d-4f23-a358-0fe05e403460
-          last_modified: 1798201231865
+          id: 4e22123d-498a-44f1-b6cd-82449d9ac7a7
+          last_modified: 1798206051602
       changes: {routes/checkout: reply.data}
-      seal: 0bfe75b5-752c993b
+      seal: d4b4042f-2c3dc9e2
   - model:
       new_messages:
-      - tool: call_a18c665c22ab72f360b99845
+      - tool: call_2f2312f827e206691b5b127e
         result:
           name: checkout
           config: billing
-          id: 0ae23a54-637d-4f23-a358-0fe05e403460
-          last_modified: 1798201231865
+          id: 4e22123d-498a-44f1-b6cd-82449d9ac7a7
+          last_modified: 1798206051602
       reply: {text: The route checkout now uses billing.}
-      envelope: {id: chatcmpl_587faa7e437d3a3489e0ea5c}
+      envelope: {id: chatcmpl_304f8069d9b7cbd9493d3719}
       usage: {input_tokens: 508, output_tokens: 10}
 tools:
   get_config:

@@ -16,25 +16,25 @@ runs:
       - {assistant: 'Hello! How can I help you?'}
       - {user: Create billing for me}
       reply:
-        tool_calls: [{id: call_4be65e9ae6558975b5a3614a, name: create_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_1d5a76cff6c2b6306b7e6ee4, created: 1798201231, choices: [{message: {refusal: null}}]}
+        tool_calls: [{id: call_885200d34ea993cb28094d81, name: create_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_3378d4776910fca470a4259a, created: 1798206050, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 340, output_tokens: 13}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798201231126"'}
+      reply_headers: {etag: '"1798206050489"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798201231126}
+        data: {id: billing, last_modified: 1798206050489}
       changes: {configs/billing: reply.data}
-      seal: 00000000-c332fe3a
+      seal: 00000000-d96b0758
   - model:
       new_messages:
-      - {tool: call_4be65e9ae6558975b5a3614a, result: {id: billing, last_modified: 1798201231126}}
+      - {tool: call_885200d34ea993cb28094d81, result: {id: billing, last_modified: 1798206050489}}
       reply: {text: 'I created billing. Shall I configure it?'}
-      envelope: {id: chatcmpl_4ff01b14e2e32dd3f9c42f43}
+      envelope: {id: chatcmpl_44ad1e213561686d53a0474b}
       usage: {input_tokens: 418, output_tokens: 11}
 tools:
   get_config:

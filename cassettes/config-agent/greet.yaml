@@ -11,7 +11,7 @@ runs:
       tools: [get_config, create_config, configure, create_route]
       new_messages: [{user: Hey}]
       reply: {text: 'Hello! How can I help you?'}
-      envelope: {id: chatcmpl_125745a8178681eee19cd9ef, created: 1798201230, choices: [{message: {refusal: null}}]}
+      envelope: {id: chatcmpl_b4e206ff0259a492498a9f46, created: 1798206050, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 310, output_tokens: 7}
 tools:
   get_config:

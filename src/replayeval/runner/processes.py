@@ -51,11 +51,12 @@ def run_in_processes(
     workers: dict[Connection, BaseProcess] = {}
     gc.freeze()  # Or each worker's collector would touch, and so copy, every inherited page.
     try:
-        for _ in range(count):
+        for number in range(count):
             receiver, sender = context.Pipe(duplex=False)
             arguments = (jobs, run, next_job, sender, [*workers, receiver], cancelled)
             workers[receiver] = context.Process(target=_work, args=arguments)
             workers[receiver].start()
+            _give_own_cores(workers[receiver].pid, number, count)
             sender.close()
         busy, signalled = list(workers), False
         while busy:
@@ -71,6 +72,13 @@ def run_in_processes(
             worker.kill()
             worker.join()
             receiver.close()
+
+
+def _give_own_cores(pid: int | None, number: int, count: int) -> None:
+    """Keep workers apart: two that met on one core would each hold their threads there."""
+    if pid and sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(pid, sorted(os.sched_getaffinity(0))[number::count])
 
 
 def _receive(receiver: Connection, progress: Progress) -> bool:

@@ -1,4 +1,5 @@
 format: 1
+# Yours to edit: goes on top of the case's `given`, and survives re-recording.
 state: {}
 found: {}
 runs:
@@ -13,36 +14,31 @@ runs:
       new_messages: [{user: Create billing for me}]
       reply:
         tool_calls:
-        - id: call_2b7b6bac771781c79e51db8b
+        - id: call_9be3a3d086b30a9545747412
           name: create_config
           args: {name: billing}
-          extra: {id: fc_1f89c2a11458a6b46d2c2abb}
-      envelope:
-        id: resp_d19b903176e458f484300ce1
-        created_at: 1798200675
-        error: null
-        usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}
-        $drop: [instructions, tools]
+          extra: {id: fc_316828ffa7eb899cee6184da}
+      envelope: {id: resp_eaaed6b4bcf37f229e947194, created_at: 1798206060, error: null, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, $drop: [instructions, tools]}
       usage: {input_tokens: 214, output_tokens: 13, seconds: 0.01}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200676246"'}
+      reply_headers: {etag: '"1798206060539"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798200676246}
+        data: {id: billing, last_modified: 1798206060539}
       changes: {configs/billing: reply.data}
-      seal: 00000000-993a3368
+      seal: 00000000-5b40c44e
   - model:
       new_messages:
-      - {tool: call_2b7b6bac771781c79e51db8b, result: {id: billing, last_modified: 1798200676246}}
+      - {tool: call_9be3a3d086b30a9545747412, result: {id: billing, last_modified: 1798206060539}}
       reply:
         text: I created billing. Shall I configure it?
-        extra: {id: msg_58fa46dc945fc21330931f2c, content: [{$drop: [logprobs]}]}
-      envelope: {id: resp_e27810b3bfb09dd3e7e161bd, created_at: 1798200676}
-      usage: {input_tokens: 299, output_tokens: 11, seconds: 0.01}
+        extra: {id: msg_ce59e1bbfe2b48123e1f1f10, content: [{$drop: [logprobs]}]}
+      envelope: {id: resp_58aa2d4d48c2524e12010551}
+      usage: {input_tokens: 299, output_tokens: 11}
 tools:
   get_config:
     type: function

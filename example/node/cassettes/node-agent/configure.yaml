@@ -1,10 +1,11 @@
 format: 1
+# Yours to edit: goes on top of the case's `given`, and survives re-recording.
 state: {}
 found: {}
 runs:
 - given: {configs/billing: exists}
-  seeded: {configs/billing: {id: billing, last_modified: 1798200322734}}
-  seal: 9bcc7ba1
+  seeded: {configs/billing: {id: billing, last_modified: 1798206067624}}
+  seal: 3e46f0c9
   steps:
   - model:
       api: openai-chat
@@ -18,47 +19,44 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set its timeout to 60'}
       reply:
-        tool_calls: [{id: call_60b5b91139955bea28be00ca, name: get_config, args: {name: billing}}]
-      envelope:
-        id: chatcmpl_8a771272905d65a966f1917d
-        created: 1798200323
-        choices: [{message: {refusal: null}}]
-      usage: {input_tokens: 309, output_tokens: 12, seconds: 0.1}
+        tool_calls: [{id: call_15ca74e7a03c9c1dd8224fba, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_8b48dbb79ce9b5a1b1daf1be, created: 1798206068, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 309, output_tokens: 12, seconds: 0.09}
   - kinto:
       request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200322734"'}
+      reply_headers: {etag: '"1798206067624"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798200322734}
-      seal: c3969fdb-652dd9b4
+        data: {id: billing, last_modified: 1798206067624}
+      seal: b27e8350-a9902442
   - model:
       new_messages:
-      - {tool: call_60b5b91139955bea28be00ca, result: {id: billing, last_modified: 1798200322734}}
+      - {tool: call_15ca74e7a03c9c1dd8224fba, result: {id: billing, last_modified: 1798206067624}}
       reply:
         tool_calls:
-        - {id: call_cb28fa5ae0232ad8db6f9907, name: configure, args: {name: billing, timeout: 60}}
-      envelope: {id: chatcmpl_cb1466076f26c124fe30bb93}
+        - {id: call_49cdf67c6fa20828be1c0e40, name: configure, args: {name: billing, timeout: 60}}
+      envelope: {id: chatcmpl_2a7005e8479af13257ce6729}
       usage: {input_tokens: 391, output_tokens: 16, seconds: 0.01}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798200323295"'}
+      reply_headers: {etag: '"1798206068100"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, timeout: 60, last_modified: 1798200323295}
+        data: {id: billing, timeout: 60, last_modified: 1798206068100}
       changes: {configs/billing: reply.data}
-      seal: c3969fdb-4e681ed1
+      seal: b27e8350-e1cf8525
   - model:
       new_messages:
-      - tool: call_cb28fa5ae0232ad8db6f9907
-        result: {id: billing, timeout: 60, last_modified: 1798200323295}
+      - tool: call_49cdf67c6fa20828be1c0e40
+        result: {id: billing, timeout: 60, last_modified: 1798206068100}
       reply: {text: billing now times out after 60 s.}
-      envelope: {id: chatcmpl_9aff7647704e65177b61c102}
-      usage: {input_tokens: 480, output_tokens: 9, seconds: 0.01}
+      envelope: {id: chatcmpl_2cd7916a446001b03717c92d}
+      usage: {input_tokens: 480, output_tokens: 9}
 tools:
   get_config:
     type: function

@@ -1,4 +1,5 @@
 format: 1
+# Yours to edit: goes on top of the case's `given`, and survives re-recording.
 state: {}
 found: {}
 runs:
@@ -12,29 +13,26 @@ runs:
       tools: [get_config, create_config, configure]
       new_messages: [{user: Create billing for me}]
       reply:
-        tool_calls: [{id: call_a6ea5fc155e66187445682a9, name: create_config, args: {name: billing}}]
-      envelope:
-        id: chatcmpl_9214d05e9d8274e0d7f9d415
-        created: 1798200321
-        choices: [{message: {refusal: null}}]
+        tool_calls: [{id: call_218314ed681de9d255de0981, name: create_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_99261e5a7602cf83c45440aa, created: 1798206067, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 216, output_tokens: 13, seconds: 0.1}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200322325"'}
+      reply_headers: {etag: '"1798206067329"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798200322325}
+        data: {id: billing, last_modified: 1798206067329}
       changes: {configs/billing: reply.data}
-      seal: 00000000-195d78f2
+      seal: 00000000-ef2aca47
   - model:
       new_messages:
-      - {tool: call_a6ea5fc155e66187445682a9, result: {id: billing, last_modified: 1798200322325}}
+      - {tool: call_218314ed681de9d255de0981, result: {id: billing, last_modified: 1798206067329}}
       reply: {text: 'I created billing. Shall I configure it?'}
-      envelope: {id: chatcmpl_a1e55077e34cb7d7b498bdb1, created: 1798200322}
-      usage: {input_tokens: 298, output_tokens: 11, seconds: 0.01}
+      envelope: {id: chatcmpl_5214b03ba39db87d9962294b}
+      usage: {input_tokens: 298, output_tokens: 11}
 tools:
   get_config:
     type: function

@@ -1,4 +1,5 @@
 format: 1
+# Yours to edit: goes on top of the case's `given`, and survives re-recording.
 state: {}
 found: {}
 runs:
@@ -18,37 +19,32 @@ runs:
       - {user: Create billing for me}
       reply:
         tool_calls:
-        - id: call_1b1f9ff86681d82f14091924
+        - id: call_3bf9a86236729805c7408375
           name: create_config
           args: {name: billing}
-          extra: {id: fc_7cb64da771edf9d20adc369b}
-      envelope:
-        id: resp_b9b0af27e48b7d2401fbeb81
-        created_at: 1798200523
-        error: null
-        usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}
-        $drop: [tool_choice, tools]
-      usage: {input_tokens: 271, output_tokens: 13, seconds: 0.02}
+          extra: {id: fc_c2a9540afe1ac51a38b455d5}
+      envelope: {id: resp_fc05621fb21244dd9349f0a4, created_at: 1798206075, error: null, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, $drop: [tool_choice, tools]}
+      usage: {input_tokens: 271, output_tokens: 13, seconds: 0.01}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200524569"'}
+      reply_headers: {etag: '"1798206075797"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798200524569}
+        data: {id: billing, last_modified: 1798206075797}
       changes: {configs/billing: reply.data}
-      seal: 00000000-9eb90582
+      seal: 00000000-9e9b5716
   - model:
-      settings: {prompt_cache_options: {comparison_response_id: resp_b9b0af27e48b7d2401fbeb81}}
+      settings: {prompt_cache_options: {comparison_response_id: resp_fc05621fb21244dd9349f0a4}}
       new_messages:
-      - {tool: call_1b1f9ff86681d82f14091924, result: {id: billing, last_modified: 1798200524569}}
+      - {tool: call_3bf9a86236729805c7408375, result: {id: billing, last_modified: 1798206075797}}
       reply:
         text: I created billing. Shall I configure it?
-        extra: {id: msg_79fa2645a4a4d75ba90121d6, content: [{$drop: [logprobs]}]}
-      envelope: {id: resp_9b3067b85b0a8dd854e17445, created_at: 1798200524}
-      usage: {input_tokens: 371, output_tokens: 11, seconds: 0.03}
+        extra: {id: msg_c15688d8dc3292c7b434e78f, content: [{$drop: [logprobs]}]}
+      envelope: {id: resp_d9516c576264433adbb32ce8}
+      usage: {input_tokens: 371, output_tokens: 11, seconds: 0.01}
 tools:
   get_config:
     name: get_config

@@ -11,11 +11,11 @@ learned:
       id_pattern: '[A-Za-z0-9][A-Za-z0-9_-]*'
       create: PUT
       envelope: data
-      generated: {last_modified: {style: time, when: write, like: 1798200675897}}
+      generated: {last_modified: {style: time, when: write, like: 1798206060423}}
       revision: last_modified
       nulls: [keep, remove, ignore]
       accepts: {id: {}, timeout: {}}
-      listing: {order: [-$created, -last_modified]}
+      listing: {order: -last_modified}
       routes:
         GET item: {ok: ok, missing: missing}
         GET collection: {ok: list, empty: list, more: list, later: list}
@@ -45,11 +45,11 @@ learned:
           status: 200
           headers: {etag: '{{etag}}'}
           body: {data: {id: '{{id}}', last_modified: '{{fresh.last_modified}}', deleted: true}}
-checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1eb7517e 1c0d315297 06f091a56b 39be4d905e 12d0fd905e b4c4e9538a a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851
+checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1ebe4876 1c0d315297 06f091a56b 39be4d905e 12d0fd905e b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851
 evidence:
   case configure:
     from: suite
-    checksum: 0d5b9d3c
+    checksum: 8ac38b60
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -57,51 +57,51 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200677911"'}
+      reply_headers: {etag: '"1798206061095"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200677911}
+        data: {id: billing, last_modified: 1798206061095}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200677911"'}
+      reply_headers: {etag: '"1798206061095"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200677911}
+        data: {id: billing, last_modified: 1798206061095}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200677911"'}
+      reply_headers: {etag: '"1798206061095"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200677911}
+        data: {id: billing, last_modified: 1798206061095}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200677911"'}
+      reply_headers: {etag: '"1798206061095"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200677911}
+        data: {id: billing, last_modified: 1798206061095}
     - request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798200681758"'}
+      reply_headers: {etag: '"1798206063157"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, timeout: 60, last_modified: 1798200681758}
+        data: {id: billing, timeout: 60, last_modified: 1798206063157}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200681758"'}
+      reply_headers: {etag: '"1798206063157"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, timeout: 60, last_modified: 1798200681758}
+        data: {id: billing, timeout: 60, last_modified: 1798206063157}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200682705"'}
-      reply: {data: {id: billing, last_modified: 1798200682705, deleted: true}}
+      reply_headers: {etag: '"1798206063772"'}
+      reply: {data: {id: billing, last_modified: 1798206063772, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   case create:
     from: suite
-    checksum: 25718f95
+    checksum: 74936e8f
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -115,149 +115,149 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200676246"'}
+      reply_headers: {etag: '"1798206060539"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200676246}
+        data: {id: billing, last_modified: 1798206060539}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200676246"'}
+      reply_headers: {etag: '"1798206060539"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200676246}
+        data: {id: billing, last_modified: 1798206060539}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200677648"'}
-      reply: {data: {id: billing, last_modified: 1798200677648, deleted: true}}
+      reply_headers: {etag: '"1798206060909"'}
+      reply: {data: {id: billing, last_modified: 1798206060909, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   check configs:
     from: suite
-    checksum: 085feb93
+    checksum: f8e44f00
     exchanges:
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798200667163"'}
+      reply_headers: {etag: '"1798206055778"'}
       reply: {data: []}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798200667163"'}
+      reply_headers: {etag: '"1798206055778"'}
       reply: {data: []}
-    - request: GET /collections/configs/records/replayeval-0af6b3ca
+    - request: GET /collections/configs/records/replayeval-ec62806d
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-0af6b3ca, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-7c2849f6
+        details: {id: replayeval-ec62806d, resource_name: record}
+    - request: PUT /collections/configs/records/replayeval-9797492c
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200675897"'}
+      reply_headers: {etag: '"1798206060423"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-7c2849f6, last_modified: 1798200675897}
-    - request: GET /collections/configs/records/replayeval-7c2849f6
+        data: {id: replayeval-9797492c, last_modified: 1798206060423}
+    - request: GET /collections/configs/records/replayeval-9797492c
       status: 200
-      reply_headers: {etag: '"1798200675897"'}
+      reply_headers: {etag: '"1798206060423"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-7c2849f6, last_modified: 1798200675897}
-    - request: GET /collections/configs/records/replayeval-7c2849f6
+        data: {id: replayeval-9797492c, last_modified: 1798206060423}
+    - request: GET /collections/configs/records/replayeval-9797492c
       status: 200
-      reply_headers: {etag: '"1798200675897"'}
+      reply_headers: {etag: '"1798206060423"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-7c2849f6, last_modified: 1798200675897}
-    - request: DELETE /collections/configs/records/replayeval-7c2849f6
+        data: {id: replayeval-9797492c, last_modified: 1798206060423}
+    - request: DELETE /collections/configs/records/replayeval-9797492c
       status: 200
-      reply_headers: {etag: '"1798200675926"'}
-      reply: {data: {id: replayeval-7c2849f6, last_modified: 1798200675926, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-7c2849f6
+      reply_headers: {etag: '"1798206060444"'}
+      reply: {data: {id: replayeval-9797492c, last_modified: 1798206060444, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-9797492c
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-7c2849f6, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-744cd6a9
+        details: {id: replayeval-9797492c, resource_name: record}
+    - request: PUT /collections/configs/records/replayeval-a1c2a87e
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200675959"'}
+      reply_headers: {etag: '"1798206060457"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-744cd6a9, last_modified: 1798200675959}
-    - request: GET /collections/configs/records/replayeval-744cd6a9
+        data: {id: replayeval-a1c2a87e, last_modified: 1798206060457}
+    - request: GET /collections/configs/records/replayeval-a1c2a87e
       status: 200
-      reply_headers: {etag: '"1798200675959"'}
+      reply_headers: {etag: '"1798206060457"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-744cd6a9, last_modified: 1798200675959}
-    - request: PUT /collections/configs/records/replayeval-8e9446b7
+        data: {id: replayeval-a1c2a87e, last_modified: 1798206060457}
+    - request: PUT /collections/configs/records/replayeval-b5cf048a
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200676005"'}
+      reply_headers: {etag: '"1798206060471"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-8e9446b7, last_modified: 1798200676005}
-    - request: GET /collections/configs/records/replayeval-8e9446b7
+        data: {id: replayeval-b5cf048a, last_modified: 1798206060471}
+    - request: GET /collections/configs/records/replayeval-b5cf048a
       status: 200
-      reply_headers: {etag: '"1798200676005"'}
+      reply_headers: {etag: '"1798206060471"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-8e9446b7, last_modified: 1798200676005}
-    - request: PUT /collections/configs/records/replayeval-5c4fdd2c
+        data: {id: replayeval-b5cf048a, last_modified: 1798206060471}
+    - request: PUT /collections/configs/records/replayeval-07ff0a1b
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200676050"'}
+      reply_headers: {etag: '"1798206060484"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-5c4fdd2c, last_modified: 1798200676050}
-    - request: GET /collections/configs/records/replayeval-5c4fdd2c
+        data: {id: replayeval-07ff0a1b, last_modified: 1798206060484}
+    - request: GET /collections/configs/records/replayeval-07ff0a1b
       status: 200
-      reply_headers: {etag: '"1798200676050"'}
+      reply_headers: {etag: '"1798206060484"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-5c4fdd2c, last_modified: 1798200676050}
+        data: {id: replayeval-07ff0a1b, last_modified: 1798206060484}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798200676050"'}
+      reply_headers: {etag: '"1798206060484"'}
       reply:
         data:
-        - {id: replayeval-5c4fdd2c, last_modified: 1798200676050}
-        - {id: replayeval-8e9446b7, last_modified: 1798200676005}
-        - {id: replayeval-744cd6a9, last_modified: 1798200675959}
-    - request: DELETE /collections/configs/records/replayeval-5c4fdd2c
+        - {id: replayeval-07ff0a1b, last_modified: 1798206060484}
+        - {id: replayeval-b5cf048a, last_modified: 1798206060471}
+        - {id: replayeval-a1c2a87e, last_modified: 1798206060457}
+    - request: DELETE /collections/configs/records/replayeval-07ff0a1b
       status: 200
-      reply_headers: {etag: '"1798200676095"'}
-      reply: {data: {id: replayeval-5c4fdd2c, last_modified: 1798200676095, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-5c4fdd2c
+      reply_headers: {etag: '"1798206060503"'}
+      reply: {data: {id: replayeval-07ff0a1b, last_modified: 1798206060503, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-07ff0a1b
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-5c4fdd2c, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-8e9446b7
+        details: {id: replayeval-07ff0a1b, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-b5cf048a
       status: 200
-      reply_headers: {etag: '"1798200676134"'}
-      reply: {data: {id: replayeval-8e9446b7, last_modified: 1798200676134, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-8e9446b7
+      reply_headers: {etag: '"1798206060514"'}
+      reply: {data: {id: replayeval-b5cf048a, last_modified: 1798206060514, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-b5cf048a
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-8e9446b7, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-744cd6a9
+        details: {id: replayeval-b5cf048a, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-a1c2a87e
       status: 200
-      reply_headers: {etag: '"1798200676177"'}
-      reply: {data: {id: replayeval-744cd6a9, last_modified: 1798200676177, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-744cd6a9
+      reply_headers: {etag: '"1798206060524"'}
+      reply: {data: {id: replayeval-a1c2a87e, last_modified: 1798206060524, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-a1c2a87e
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-744cd6a9, resource_name: record}
+        details: {id: replayeval-a1c2a87e, resource_name: record}

@@ -11,11 +11,11 @@ learned:
       id_pattern: '[A-Za-z0-9][A-Za-z0-9_-]*'
       create: PUT
       envelope: data
-      generated: {last_modified: {style: time, when: write, like: 1798200322115}}
+      generated: {last_modified: {style: time, when: write, like: 1798206067228}}
       revision: last_modified
       nulls: [keep, remove, ignore]
       accepts: {id: {}, timeout: {}}
-      listing: {order: [-$created, -last_modified]}
+      listing: {order: -last_modified}
       routes:
         GET item: {ok: ok, missing: missing}
         GET collection: {ok: list, empty: list, more: list, later: list}
@@ -45,11 +45,11 @@ learned:
           status: 200
           headers: {etag: '{{etag}}'}
           body: {data: {id: '{{id}}', last_modified: '{{fresh.last_modified}}', deleted: true}}
-checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1ebdf797 1c0d315297 06f091a56b 39be4d905e 12d0fd905e b4c4e9538a a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851
+checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1eb5139d 1c0d315297 06f091a56b 39be4d905e 12d0fd905e b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851
 evidence:
   case configure:
     from: suite
-    checksum: 528dc64a
+    checksum: 191f1f02
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -57,51 +57,51 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200322734"'}
+      reply_headers: {etag: '"1798206067624"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200322734}
+        data: {id: billing, last_modified: 1798206067624}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200322734"'}
+      reply_headers: {etag: '"1798206067624"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200322734}
+        data: {id: billing, last_modified: 1798206067624}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200322734"'}
+      reply_headers: {etag: '"1798206067624"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200322734}
+        data: {id: billing, last_modified: 1798206067624}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200322734"'}
+      reply_headers: {etag: '"1798206067624"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200322734}
+        data: {id: billing, last_modified: 1798206067624}
     - request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798200323295"'}
+      reply_headers: {etag: '"1798206068100"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, timeout: 60, last_modified: 1798200323295}
+        data: {id: billing, timeout: 60, last_modified: 1798206068100}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200323295"'}
+      reply_headers: {etag: '"1798206068100"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, timeout: 60, last_modified: 1798200323295}
+        data: {id: billing, timeout: 60, last_modified: 1798206068100}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200323684"'}
-      reply: {data: {id: billing, last_modified: 1798200323684, deleted: true}}
+      reply_headers: {etag: '"1798206068456"'}
+      reply: {data: {id: billing, last_modified: 1798206068456, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   case create:
     from: suite
-    checksum: 7ad12fd0
+    checksum: '33069017'
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -115,149 +115,149 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200322325"'}
+      reply_headers: {etag: '"1798206067329"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200322325}
+        data: {id: billing, last_modified: 1798206067329}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200322325"'}
+      reply_headers: {etag: '"1798206067329"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798200322325}
+        data: {id: billing, last_modified: 1798206067329}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798200322533"'}
-      reply: {data: {id: billing, last_modified: 1798200322533, deleted: true}}
+      reply_headers: {etag: '"1798206067451"'}
+      reply: {data: {id: billing, last_modified: 1798206067451, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   check configs:
     from: suite
-    checksum: d9cb02da
+    checksum: 0a6fa52f
     exchanges:
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798200321531"'}
+      reply_headers: {etag: '"1798206066820"'}
       reply: {data: []}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798200321531"'}
+      reply_headers: {etag: '"1798206066820"'}
       reply: {data: []}
-    - request: GET /collections/configs/records/replayeval-7f16ede8
+    - request: GET /collections/configs/records/replayeval-b6cfd866
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-7f16ede8, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-1dd8afe5
+        details: {id: replayeval-b6cfd866, resource_name: record}
+    - request: PUT /collections/configs/records/replayeval-47b49d55
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200322115"'}
+      reply_headers: {etag: '"1798206067228"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-1dd8afe5, last_modified: 1798200322115}
-    - request: GET /collections/configs/records/replayeval-1dd8afe5
+        data: {id: replayeval-47b49d55, last_modified: 1798206067228}
+    - request: GET /collections/configs/records/replayeval-47b49d55
       status: 200
-      reply_headers: {etag: '"1798200322115"'}
+      reply_headers: {etag: '"1798206067228"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-1dd8afe5, last_modified: 1798200322115}
-    - request: GET /collections/configs/records/replayeval-1dd8afe5
+        data: {id: replayeval-47b49d55, last_modified: 1798206067228}
+    - request: GET /collections/configs/records/replayeval-47b49d55
       status: 200
-      reply_headers: {etag: '"1798200322115"'}
+      reply_headers: {etag: '"1798206067228"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-1dd8afe5, last_modified: 1798200322115}
-    - request: DELETE /collections/configs/records/replayeval-1dd8afe5
+        data: {id: replayeval-47b49d55, last_modified: 1798206067228}
+    - request: DELETE /collections/configs/records/replayeval-47b49d55
       status: 200
-      reply_headers: {etag: '"1798200322156"'}
-      reply: {data: {id: replayeval-1dd8afe5, last_modified: 1798200322156, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-1dd8afe5
+      reply_headers: {etag: '"1798206067248"'}
+      reply: {data: {id: replayeval-47b49d55, last_modified: 1798206067248, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-47b49d55
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-1dd8afe5, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-90a2b33a
+        details: {id: replayeval-47b49d55, resource_name: record}
+    - request: PUT /collections/configs/records/replayeval-6c4f346c
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200322187"'}
+      reply_headers: {etag: '"1798206067258"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-90a2b33a, last_modified: 1798200322187}
-    - request: GET /collections/configs/records/replayeval-90a2b33a
+        data: {id: replayeval-6c4f346c, last_modified: 1798206067258}
+    - request: GET /collections/configs/records/replayeval-6c4f346c
       status: 200
-      reply_headers: {etag: '"1798200322187"'}
+      reply_headers: {etag: '"1798206067258"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-90a2b33a, last_modified: 1798200322187}
-    - request: PUT /collections/configs/records/replayeval-b0a378a2
+        data: {id: replayeval-6c4f346c, last_modified: 1798206067258}
+    - request: PUT /collections/configs/records/replayeval-864e232f
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200322219"'}
+      reply_headers: {etag: '"1798206067275"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-b0a378a2, last_modified: 1798200322219}
-    - request: GET /collections/configs/records/replayeval-b0a378a2
+        data: {id: replayeval-864e232f, last_modified: 1798206067275}
+    - request: GET /collections/configs/records/replayeval-864e232f
       status: 200
-      reply_headers: {etag: '"1798200322219"'}
+      reply_headers: {etag: '"1798206067275"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-b0a378a2, last_modified: 1798200322219}
-    - request: PUT /collections/configs/records/replayeval-8b418fbc
+        data: {id: replayeval-864e232f, last_modified: 1798206067275}
+    - request: PUT /collections/configs/records/replayeval-4e70afe3
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798200322246"'}
+      reply_headers: {etag: '"1798206067285"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-8b418fbc, last_modified: 1798200322246}
-    - request: GET /collections/configs/records/replayeval-8b418fbc
+        data: {id: replayeval-4e70afe3, last_modified: 1798206067285}
+    - request: GET /collections/configs/records/replayeval-4e70afe3
       status: 200
-      reply_headers: {etag: '"1798200322246"'}
+      reply_headers: {etag: '"1798206067285"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-8b418fbc, last_modified: 1798200322246}
+        data: {id: replayeval-4e70afe3, last_modified: 1798206067285}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798200322246"'}
+      reply_headers: {etag: '"1798206067285"'}
       reply:
         data:
-        - {id: replayeval-8b418fbc, last_modified: 1798200322246}
-        - {id: replayeval-b0a378a2, last_modified: 1798200322219}
-        - {id: replayeval-90a2b33a, last_modified: 1798200322187}
-    - request: DELETE /collections/configs/records/replayeval-8b418fbc
+        - {id: replayeval-4e70afe3, last_modified: 1798206067285}
+        - {id: replayeval-864e232f, last_modified: 1798206067275}
+        - {id: replayeval-6c4f346c, last_modified: 1798206067258}
+    - request: DELETE /collections/configs/records/replayeval-4e70afe3
       status: 200
-      reply_headers: {etag: '"1798200322280"'}
-      reply: {data: {id: replayeval-8b418fbc, last_modified: 1798200322280, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-8b418fbc
+      reply_headers: {etag: '"1798206067299"'}
+      reply: {data: {id: replayeval-4e70afe3, last_modified: 1798206067299, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-4e70afe3
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-8b418fbc, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-b0a378a2
+        details: {id: replayeval-4e70afe3, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-864e232f
       status: 200
-      reply_headers: {etag: '"1798200322292"'}
-      reply: {data: {id: replayeval-b0a378a2, last_modified: 1798200322292, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-b0a378a2
+      reply_headers: {etag: '"1798206067309"'}
+      reply: {data: {id: replayeval-864e232f, last_modified: 1798206067309, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-864e232f
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-b0a378a2, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-90a2b33a
+        details: {id: replayeval-864e232f, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-6c4f346c
       status: 200
-      reply_headers: {etag: '"1798200322306"'}
-      reply: {data: {id: replayeval-90a2b33a, last_modified: 1798200322306, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-90a2b33a
+      reply_headers: {etag: '"1798206067317"'}
+      reply: {data: {id: replayeval-6c4f346c, last_modified: 1798206067317, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-6c4f346c
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-90a2b33a, resource_name: record}
+        details: {id: replayeval-6c4f346c, resource_name: record}

@@ -10,8 +10,8 @@ runs:
       name: billing
       timeout: 10
       owner: payments
-      updated_at: '2026-12-25T12:20:03.583101+00:00'
-  seal: 5f09ca51
+      updated_at: '2026-12-25T13:41:20.474968+00:00'
+  seal: 261a7004
   steps:
   - model:
       api: openai-chat
@@ -25,45 +25,45 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set the timeout of billing to 60'}
       reply:
-        tool_calls: [{id: call_a41914403bc0, name: get_config, args: {name: billing}, spelling: spaced}]
-      envelope: {id: scripted-2d46b884e110, created: 1798201203, model: scripted-stand-in, $drop: [usage]}
+        tool_calls: [{id: call_0509782d5fa4, name: get_config, args: {name: billing}, spelling: spaced}]
+      envelope: {id: scripted-906a4201eae6, created: 1798206080, model: scripted-stand-in, $drop: [usage]}
   - config:
       request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T12:20:03.583101+00:00'}
-      seal: 7eff5733-7e25b47f
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T13:41:20.474968+00:00'}
+      seal: ebd668d6-4c01959f
   - model:
       new_messages:
-      - tool: call_a41914403bc0
+      - tool: call_0509782d5fa4
         result:
           name: billing
           timeout: 10
           owner: payments
-          updated_at: '2026-12-25T12:20:03.583101+00:00'
+          updated_at: '2026-12-25T13:41:20.474968+00:00'
       reply:
         tool_calls:
-        - id: call_8a99fde6ab4a
+        - id: call_72a6f8fbbfd0
           name: set_timeout
           args: {name: billing, seconds: 60}
           spelling: spaced
-      envelope: {id: scripted-50b32f8c9306}
+      envelope: {id: scripted-a28f4384e922}
   - config:
       request: PATCH /configs/billing
       json: {timeout: 60}
       status: 200
-      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T12:20:03.604502+00:00'}
+      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T13:41:20.510431+00:00'}
       changes: {configs/billing: reply}
-      seal: 7eff5733-5ef004fd
+      seal: ebd668d6-da4e2bda
   - model:
       new_messages:
-      - tool: call_8a99fde6ab4a
+      - tool: call_72a6f8fbbfd0
         result:
           name: billing
           timeout: 60
           owner: payments
-          updated_at: '2026-12-25T12:20:03.604502+00:00'
+          updated_at: '2026-12-25T13:41:20.510431+00:00'
       reply: {text: The timeout of billing is now 60 seconds.}
-      envelope: {id: scripted-2e80d9d003a8}
+      envelope: {id: scripted-44b1c4c49ce7}
 tools:
   get_config:
     type: function

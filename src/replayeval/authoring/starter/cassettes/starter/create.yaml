@@ -15,21 +15,21 @@ runs:
       new_messages: [{user: Create billing}]
       reply:
         tool_calls:
-        - {id: call_1d60b5dc5e09, name: create_config, args: {name: billing}, spelling: spaced}
-      envelope: {id: scripted-25d9e713aa2d, created: 1798201203, model: scripted-stand-in, $drop: [usage]}
+        - {id: call_1128fe07a773, name: create_config, args: {name: billing}, spelling: spaced}
+      envelope: {id: scripted-72b09322d04a, created: 1798206080, model: scripted-stand-in, $drop: [usage]}
   - config:
       request: POST /configs
       json: {name: billing}
       status: 201
-      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T12:20:03.475867+00:00'}
+      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T13:41:20.301565+00:00'}
       changes: {configs/billing: reply}
-      seal: 00000000-1f7f85d6
+      seal: 00000000-6eea0914
   - model:
       new_messages:
-      - tool: call_1d60b5dc5e09
-        result: {name: billing, timeout: 30, updated_at: '2026-12-25T12:20:03.475867+00:00'}
+      - tool: call_1128fe07a773
+        result: {name: billing, timeout: 30, updated_at: '2026-12-25T13:41:20.301565+00:00'}
       reply: {text: 'I created billing. Shall I configure it?'}
-      envelope: {id: scripted-d95309f877d7}
+      envelope: {id: scripted-eb7f37968ede}
 tools:
   get_config:
     type: function

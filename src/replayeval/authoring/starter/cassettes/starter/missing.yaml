@@ -14,17 +14,17 @@ runs:
       tools: [get_config, create_config, set_timeout]
       new_messages: [{user: Set the timeout of search to 5}]
       reply:
-        tool_calls: [{id: call_f20148bf9fb6, name: get_config, args: {name: search}, spelling: spaced}]
-      envelope: {id: scripted-f903f667fba1, created: 1798201203, model: scripted-stand-in, $drop: [usage]}
+        tool_calls: [{id: call_dc6df18e8f8e, name: get_config, args: {name: search}, spelling: spaced}]
+      envelope: {id: scripted-6ba2cfe4692e, created: 1798206080, model: scripted-stand-in, $drop: [usage]}
   - config:
       request: GET /configs/search
       status: 404
       reply: {error: not found}
       seal: 00000000-0e22fd11
   - model:
-      new_messages: [{tool: call_f20148bf9fb6, result: error 404}]
+      new_messages: [{tool: call_dc6df18e8f8e, result: error 404}]
       reply: {text: 'There is no config called search. Shall I create it?'}
-      envelope: {id: scripted-3d4cfd57b0fe}
+      envelope: {id: scripted-5306d5b5ec0d}
 tools:
   get_config:
     type: function
