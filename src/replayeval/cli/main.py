@@ -41,10 +41,7 @@ class _LazyGroup(click.Group):
         """Run as the whole process."""
         # Modules, cases and results live to the end, so the collector mostly searches in vain.
         gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-        try:
-            return super().__call__(*args, **kwargs)
-        finally:
-            gc.freeze()  # Or it would search them several more times while Python exits.
+        return super().__call__(*args, **kwargs)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
