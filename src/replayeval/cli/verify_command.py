@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from replayeval.cli import options
+from replayeval.report.summary import counted
 from replayeval.report.text import printable
 from replayeval.runner.audit.verify import Verification, Verified, verify
 from replayeval.runner.options import Options
@@ -45,7 +46,7 @@ def command(suites: tuple[str, ...], requests: int, seed: int, **flags: Any) -> 
 
 def _show(subject: Verified) -> None:
     verdict = "DIFFERS" if subject.differences else "INCOMPLETE" if subject.gaps else "same"
-    counts = f"{subject.compared} answers compared"
+    counts = f"{counted(subject.compared, 'answer')} compared"
     if refused := subject.refusals.total():
         counts += f", {refused} refused ({refused / (refused + subject.compared):.1%})"
     lines = [f"{verdict} {subject.subject}: {counts}"]
