@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from replayeval.core import jsontext
-from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.jsontext import Json, JsonObject, scalars
 
 _SCALAR = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^\s"{}\[\],:]++')
 _JSON_LINE = re.compile(r"(?:^|(?<=^data:)|(?<=^data: ))([{\[].*[}\]])(?=\r?$)", re.MULTILINE)
@@ -45,7 +45,7 @@ def edit_text(
 def _respelled(text: str, old: Json, new: Json) -> str:
     if new == old:
         return text
-    before, after = list(_scalars(old)), list(_scalars(new))
+    before, after = list(scalars(old)), list(scalars(new))
     if not len(_SCALAR.findall(text)) == len(before) == len(after):
         return jsontext.dumps(new)  # A key was there twice.
     pairs = zip(before, after, strict=True)
@@ -55,18 +55,6 @@ def _respelled(text: str, old: Json, new: Json) -> str:
         return match[0] if was == now else json.dumps(now, ensure_ascii=match[0].isascii())
 
     return _SCALAR.sub(spell, text)
-
-
-def _scalars(value: Json) -> Iterator[Json]:
-    if isinstance(value, dict):
-        for key, item in value.items():
-            yield key
-            yield from _scalars(item)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _scalars(item)
-    else:
-        yield value
 
 
 def _with_pieces_joined(events: list[Json]) -> list[Json]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn, TypeAlias
 
 from replayeval.core import limits
@@ -131,3 +131,16 @@ def canonical(value: Json) -> str:
 def digest(value: Json) -> str:
     """Return eight hex digits that identify a value. Stored in files: never change the recipe."""
     return hashlib.blake2b(canonical(value).encode(), digest_size=4).hexdigest()
+
+
+def scalars(value: Json) -> Iterator[Json]:
+    """Yield every key and every scalar in a value, in order."""
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield key
+            yield from scalars(item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from scalars(item)
+    else:
+        yield value

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from replayeval.core.diff import MISSING, show
-from replayeval.core.jsontext import Json, JsonObject, dumps
+from replayeval.core.jsontext import Json, JsonObject, dumps, scalars
 from replayeval.core.redaction import PLACEHOLDER
 from replayeval.scoring.quantities import number, quantity, tolerance
 from replayeval.scoring.words import has_phrase, normalised, similarity
@@ -42,15 +42,7 @@ def contains_words(phrase: str, value: Json, matcher: JsonObject) -> Finding:
 
 def _texts_in(value: Json) -> Iterator[str]:
     """A tool's result is often JSON, and its words are in the names and values."""
-    if isinstance(value, dict):
-        for name, item in value.items():
-            yield name
-            yield from _texts_in(item)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _texts_in(item)
-    else:
-        yield value if isinstance(value, str) else dumps(value)
+    return (part if isinstance(part, str) else dumps(part) for part in scalars(value))
 
 
 def _regex(value: Json, matcher: JsonObject) -> Finding:
