@@ -24,21 +24,13 @@ from replayeval.core import limits
 from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile
 from replayeval.core.files import read_text
-from replayeval.core.jsontext import Json, loads_container, parse_float
+from replayeval.core.jsontext import Json, loads_container
+from replayeval.core.yaml_lines import read_lines
 from replayeval.core.yaml_mistakes import TOO_DEEP, syntax_error
+from replayeval.core.yaml_scalars import plain_scalar
 
 _FastParser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CORE_TAG = "tag:yaml.org,2002:"
-_WORDS: dict[str, Json] = {
-    **dict.fromkeys(("", "~", "null", "Null", "NULL")),
-    **dict.fromkeys(("true", "True", "TRUE"), True),
-    **dict.fromkeys(("false", "False", "FALSE"), False),
-}
-_NUMBER = re.compile(
-    r"(?P<decimal>[-+]?[0-9]{1,4000})|(?P<based>0o[0-7]{1,3000}|0x[0-9a-fA-F]{1,3000})"
-    r"|(?P<json>-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?)"
-    r"|(?P<loose>[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?)"
-)
 _MERGE_MARKER = re.compile(r"^(?:<{7}|>{7})(?: |$)", re.MULTILINE)
 # JSON text may hold these as they are; YAML refuses them, or takes them for line breaks.
 _JSON_ONLY = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -52,19 +44,6 @@ class Tagged:
     value: Json
 
 
-def plain_scalar(text: str) -> Json:
-    """Return what unquoted text means: `no`, `12:30` and dates stay text."""
-    if text in _WORDS:
-        return _WORDS[text]
-    if text[0] not in "0123456789+-." or not (number := _NUMBER.fullmatch(text)):
-        return text
-    if number.lastgroup == "decimal":
-        return int(text)
-    if number.lastgroup == "based":
-        return int(text, 0)
-    return parse_float(text) if number.lastgroup == "json" else float(text)
-
-
 class YamlFile:
     """A parsed file that can name the line of any value in it."""
 
@@ -76,7 +55,7 @@ class YamlFile:
         self.respelled: dict[FieldPath, str] = {}
         """Whole numbers that would not be written as they were typed, such as `007`."""
         self._refuse_merge_markers()
-        self.data: Json = self._parse(None)
+        self.data: Json = read_lines(self.text) or self._parse(None)
 
     def line_of(self, where: FieldPath) -> int:
         """Return the line of a value, or of the nearest enclosing one that the file spells out."""

@@ -9,7 +9,7 @@ from functools import lru_cache
 import yaml
 
 from replayeval.core.jsontext import Json, dumps
-from replayeval.core.yaml_reader import plain_scalar
+from replayeval.core.yaml_scalars import plain_scalar
 
 _WIDTH = 110
 _OLD_RULES = yaml.resolver.Resolver()
