@@ -41,7 +41,8 @@ def edited(cassette):
 def test_nothing_is_said_twice_and_replies_come_back_exactly(tmp_path, api, stream):
     steps = wire.conversation(api, stream=stream)
     loaded = stored(tmp_path, steps)
-    assert [reply_body(s.call) for s in loaded] == [reply_body(s.call) for s in steps]
+    # A copy of a call has only its bytes to go by, as a client does.
+    assert [reply_body(replace(s.call)) for s in loaded] == [reply_body(s.call) for s in steps]
     assert [s.seconds for s in loaded] == [s.seconds for s in steps]
     text = (tmp_path / "case.yaml").read_text()
     assert [text.count(once) for once in ("Be brief.", "Create billing", "Looking.")] == [1, 1, 1]

@@ -24,7 +24,7 @@ g:
     one
 
      two: # three
- 
+\x20
     # four
   i:
     - null

@@ -1,6 +1,7 @@
 import pytest
 
 from replayeval.core.http import Request
+from replayeval.core.jsontext import loads_container
 from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES
 from replayeval.providers.detect import model_request
 from replayeval.providers.requests import tool_defaults, tool_results
@@ -52,7 +53,7 @@ def test_other_traffic_is_not_a_model_call(request_):
 @pytest.mark.parametrize("api", wire.APIS)
 def test_results_and_defaults(api):
     body = wire.conversation(api)[2].call.request
-    assert tool_results(api, body) == [
+    assert [(id, loads_container(text)) for id, text in tool_results(api, body)] == [
         ("a1", {"on": True, "size": 60}),
         ("b1", "missing"),
         ("c1", {"created": "billing"}),

@@ -45,9 +45,16 @@ def plainly_same(api: Api, recorded: JsonObject, sent: JsonObject) -> bool:
     if len(old) != len(new):
         return False
     for left, right in zip(reversed(old), reversed(new), strict=True):
-        if not same(left, right) and not same(plain_message(left), plain_message(right)):
+        if not (same(left, right) or _same_when_plain(left, right)):
             return False
     return same(plain_settings(api, recorded), plain_settings(api, sent))
+
+
+def _same_when_plain(left: Json, right: Json) -> bool:
+    """Clients mostly differ only in the nulls that they send, which takes no parsing to see."""
+    if isinstance(left, dict) and isinstance(right, dict):
+        left, right = ({k: v for k, v in m.items() if v is not None} for m in (left, right))
+    return same(left, right) or same(plain_message(left), plain_message(right))
 
 
 def request_differences(api: Api, recorded: JsonObject, sent: JsonObject) -> Iterator[Difference]:

@@ -99,7 +99,8 @@ def _setup(step: ModelStep) -> dict[str, str]:
 
 def _said(api: Api, message: JsonObject) -> Iterator[Line]:
     role = string(message.get("role"))
-    yield from (Line("result", _text(result)) for _, result in results_in(message))
+    for _, result in results_in(message):
+        yield Line("result", _text(jsontext.parsed_if_text(result)))
     if role in ("user", "system", "developer"):
         kinds = (string(mapping(part).get("type")) for part in mappings(message.get("content")))
         media = [f"[{kind}]" for kind in kinds if not kind.endswith(("text", "tool_result"))]

@@ -91,6 +91,8 @@ def response_data(response: Response | NoResponse) -> JsonObject:
 
 def request_key(request: Request) -> str:
     """Return text that is equal for requests which mean the same, whichever client sent them."""
+    if not (request.body or request.query or request.headers):
+        return f"{request.method} {request.path}"
     headers = {**request.headers, "content-type": media_type(request.headers)}
     query = sorted(request.query, key=lambda pair: pair[0])
     body = parse_body(request.body, request.headers)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NoReturn, TypeAlias
 
 from replayeval.core import limits
@@ -44,16 +44,29 @@ def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not JSON")
 
 
-_decode = json.JSONDecoder(parse_float=parse_float, parse_constant=_refuse_constant).decode
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+def _compact_encoder(*, ascii_only: bool, sort_keys: bool) -> Callable[[Json], str]:
+    """`JSONEncoder` builds its C encoder anew for each value, which doubles a small one's cost."""
+    usual = json.JSONEncoder(ensure_ascii=ascii_only, separators=(",", ":"), sort_keys=sort_keys)
+    quote = json.encoder.encode_basestring_ascii if ascii_only else json.encoder.encode_basestring
+    build: Any = getattr(json.encoder, "c_make_encoder", None)
+    try:
+        pieces = build(None, usual.default, quote, None, ":", ",", sort_keys, False, True)
+    except TypeError:
+        return usual.encode
+    return lambda value: "".join(pieces(value, 0))
+
+
+_decoder = json.JSONDecoder(parse_float=parse_float, parse_constant=_refuse_constant)
+_encode = _compact_encoder(ascii_only=False, sort_keys=False)
+_encode_sorted = _compact_encoder(ascii_only=True, sort_keys=True)
 
 
 def loads(text: str | bytes) -> Json:
     """Parse JSON. Raises ValueError for anything else, and past the nesting limit."""
     if isinstance(text, bytes):
-        text = text.decode("utf-8-sig")
+        text = text.decode().removeprefix("\ufeff")
     try:
-        value = _decode(text)
+        value = _decoder.decode(text)
     except RecursionError:
         raise ValueError(f"nested more than {limits.NESTING} levels deep") from None
     if text.count("{") + text.count("[") > limits.NESTING and _is_too_deep(value):
@@ -83,6 +96,11 @@ def loads_container(text: str) -> Json:
         except ValueError:
             pass
     return text
+
+
+def parsed_if_text(value: Json) -> Json:
+    """`loads_container` for a value that may have been parsed already."""
+    return loads_container(value) if isinstance(value, str) else value
 
 
 def dumps(value: Json) -> str:
@@ -118,9 +136,6 @@ def _spelled_key(key: Json) -> str:
 def dump_bytes(value: Json) -> bytes:
     # A lone surrogate has no UTF-8 form; its backslash form is also its JSON escape.
     return dumps(value).encode("utf-8", "backslashreplace")
-
-
-_encode_sorted = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
 
 
 def canonical(value: Json) -> str:

@@ -45,6 +45,7 @@ Message = TypeVar("Message", Request, Response)
 
 _SMALLEST_SECRET_NUMBER = 100_000  # Below it, a number under such a name is a count or an id.
 _SCHEME_OR_USER = re.compile(r"(?:(?:Bearer|Basic|Token) |[\w.@-]+:(?!/))?(\S+)")
+_SEQUENCES = (list, tuple)
 _CONTEXT = 20  # Characters on each side of a placeholder that locate it in other text.
 _GUESSES = 5  # Each costs a slow hash.
 
@@ -76,7 +77,8 @@ class Redactor:
 
     def notice(self, value: Json) -> None:
         """Remember the secrets in a JSON value or text."""
-        self._noticing.value(value)
+        if not self.is_plainly_clean(value):
+            self._noticing.value(value)
 
     def notice_http(self, message: Request | Response) -> None:
         """Remember the secrets in a message's headers, URL and body."""
@@ -84,9 +86,9 @@ class Redactor:
 
     def scrub(self, value: Json) -> Json:
         """Return a JSON value or text with every secret replaced."""
-        if self._is_plainly_clean(value):
+        if self.is_plainly_clean(value):
             return value
-        self.notice(value)
+        self._noticing.value(value)
         return self._replacing.value(value) if self._secrets else value
 
     def scrub_text(self, text: str) -> str:
@@ -96,7 +98,7 @@ class Redactor:
     def scrub_http(self, message: Message) -> Message:
         """Return a message with every secret replaced. Dropping headers is the caller's job."""
         # Any other header may be secret by its name alone.
-        if message.headers.keys() <= {"content-type"} and self._is_plainly_clean(_parts(message)):
+        if message.headers.keys() <= {"content-type"} and self.is_plainly_clean(_parts(message)):
             return message
         self.notice_http(message)
         return self._replacing.message(message) if self._secrets else message
@@ -118,11 +120,13 @@ class Redactor:
                     break
         return found
 
-    def _is_plainly_clean(self, value: Json) -> bool:
+    def is_plainly_clean(self, value: Json) -> bool:
         """Whether one look at all of a value's text finds nothing that either pass would act on."""
+        if type(value) is str:
+            return value not in self._secrets and not self._replacing.concerns(value)
         texts: list[str] = []
         _gather_texts([value], texts)
-        if any(map(self._secrets.__contains__, texts)):
+        if self._secrets.holds_any(texts):
             return False
         return not self._replacing.concerns("\n".join(texts))
 
@@ -232,7 +236,7 @@ def _gather_texts(items: Iterable[Json], texts: list[str]) -> None:
         elif isinstance(item, dict):
             texts += map(str, item)
             _gather_texts(item.values(), texts)
-        elif isinstance(item, list | tuple):
+        elif isinstance(item, _SEQUENCES):
             _gather_texts(item, texts)
 
 

@@ -36,6 +36,7 @@ _HINTS = (
     *("session", "://", "sig", "code=", "sk-", "ghp_", "_pat_", "xox", "akia", "aiza", "eyj"),
 )
 
+_LONGEST_REMEMBERED = 20_000
 _NOT_A_VALUE = re.compile(
     r"(?i:true|false|yes|no|on|off|none|null|required|optional|enabled|disabled|auto|default"
     r"|bearer|basic|str|string|int)"
@@ -105,11 +106,19 @@ def basic_password(credential: str) -> str:
     return (password or user) if colon and pair.isprintable() else ""
 
 
+def _holds_any(text: str, hints: frozenset[str]) -> bool:
+    return any(map(text.lower().__contains__, hints))
+
+
+# Every case brings the same system prompt, paths and field names.
+_remembered_holds_any = lru_cache(maxsize=1024)(_holds_any)
+
+
 class Finder:
     def __init__(self, fields: Iterable[str] = ()) -> None:
         """`fields` are names that the user declared secret: whatever is under them is."""
         self._fields = frozenset(name.lower().rpartition(".")[2] for name in fields)
-        self._hints = (*_HINTS, *self._fields)
+        self._hints = self._fields.union(_HINTS)
 
     def is_declared(self, name: str) -> bool:
         return name.lower() in self._fields
@@ -118,7 +127,8 @@ class Finder:
         return is_credential_name(name) or self.is_declared(name.rpartition(".")[2])
 
     def may_hold_secret(self, text: str) -> bool:
-        return any(map(text.lower().__contains__, self._hints))
+        search = _holds_any if len(text) > _LONGEST_REMEMBERED else _remembered_holds_any
+        return search(text, self._hints)
 
     def name_of_value(self, mapping: JsonObject) -> str:
         """Return the name that `value` really goes under, as in `{name: DB_PASSWORD, value: x}`."""

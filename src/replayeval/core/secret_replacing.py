@@ -57,6 +57,9 @@ class Secrets:
     def __contains__(self, secret: str) -> bool:
         return secret in self._names
 
+    def holds_any(self, texts: Iterable[str]) -> bool:
+        return not self._names.keys().isdisjoint(texts)
+
     def copy(self) -> Secrets:
         twin = Secrets()
         with self._lock:
@@ -150,6 +153,8 @@ class _Needles:
             self._lengths[prefix] = self._lengths.get(prefix, frozenset()) | {len(needle)}
 
     def may_be_in(self, text: str) -> bool:
+        if not self._lengths:
+            return False
         if len(self._lengths) > _FEW_PREFIXES:
             return any(self.find(text))
         return any(map(text.__contains__, tuple(self._lengths)))

@@ -73,7 +73,7 @@ def _nested(entries: list[_Entry]) -> JsonObject | None:
         if column != indent or is_item != in_list or len(outer) >= _DEEPEST:
             raise _Declined
         if bracketed:
-            value = _decode(bracketed)
+            value = _decoded(bracketed)
         if key is None:
             holder.append(value)
         elif is_item:
@@ -122,7 +122,7 @@ def _block(text: str, key_column: int) -> str:
 def _unquoted(text: str) -> str:
     if text[0] == "'":
         return text[1:-1].replace("''", "'")
-    return str(_decode(text)) if text[0] == '"' else text
+    return str(_decoded(text)) if text[0] == '"' else text
 
 
 def _scalar(text: str) -> Json:
@@ -155,6 +155,11 @@ def _without_duplicates(pairs: list[tuple[str, Json]]) -> JsonObject:
     return mapping
 
 
-_decode = json.JSONDecoder(
-    parse_float=jsontext.parse_float, object_pairs_hook=_without_duplicates
-).decode
+_decoder = json.JSONDecoder(parse_float=jsontext.parse_float, object_pairs_hook=_without_duplicates)
+
+
+def _decoded(text: str) -> Json:
+    value, end = _decoder.raw_decode(text)
+    if end < len(text):
+        raise _Declined
+    return value

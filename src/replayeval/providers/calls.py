@@ -24,8 +24,10 @@ class ModelCall:
     """JSON, or the whole event stream."""
     deployment: str = ""
     """The model's name where the path carries it, as on Azure."""
-    _read: list[ModelReply] = field(default_factory=list, init=False, repr=False, compare=False)
-    """Where `read_reply` keeps its result."""
+    _parsed: list[tuple[JsonObject, ModelReply]] = field(
+        default_factory=list, init=False, repr=False, compare=False
+    )
+    """Where `replies` keeps the response's body, and what it says."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,20 +18,25 @@ _NO_RESPONSE = {"timeout": "the request timed out", "dropped": "the connection w
 
 def read_reply(call: ModelCall) -> ModelReply:
     """Return what the model said. Callers share the result, so copy `args` before changing it."""
-    if not call._read:
-        call._read.append(_read(call, *_body_and_error(call.api, call.response)))
-    return call._read[0]
+    return _parsed(call)[1]
 
 
 def remember_body(call: ModelCall, body: JsonObject) -> None:
-    """Spare `read_reply` its parsing, for a call whose response was just built from this body."""
+    """Spare the parsing, for a call whose response was just built from this body."""
     if not body.get("error"):
-        call._read.append(_read(call, body, ""))
+        call._parsed.append((body, _read(call, body, "")))
 
 
 def reply_body(call: ModelCall) -> JsonObject:
-    """Return a fresh copy of the reply's JSON body, assembled if it was streamed."""
-    return _body_and_error(call.api, call.response)[0]
+    """Return the reply's JSON body, assembled if it was streamed. Callers share it."""
+    return _parsed(call)[0]
+
+
+def _parsed(call: ModelCall) -> tuple[JsonObject, ModelReply]:
+    if not call._parsed:
+        body, error = _body_and_error(call.api, call.response)
+        call._parsed.append((body, _read(call, body, error)))
+    return call._parsed[0]
 
 
 def issued_ids(call: ModelCall) -> set[str]:
@@ -128,7 +133,7 @@ def _tool_call(call: JsonObject, call_id: Json, function: JsonObject, field: str
 
 
 def _arguments(sent: Json) -> tuple[JsonObject, str | None]:
-    value = jsontext.loads_container(sent) if isinstance(sent, str) else sent
+    value = jsontext.parsed_if_text(sent)
     if isinstance(value, dict):
         return value, None
     if value is None or (isinstance(value, str) and value.strip() in ("", "null")):

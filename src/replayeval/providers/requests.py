@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from replayeval.core import jsontext
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.calls import RESPONSES, Api
 from replayeval.providers.shapes import mapping, mappings, string, text_of
@@ -22,7 +21,7 @@ def messages_of(api: Api, body: JsonObject) -> list[Json]:
 
 
 def tool_results(api: Api, body: JsonObject) -> list[tuple[str, Json]]:
-    """Return each result's call id and its content, as text or parsed JSON, in order."""
+    """Return each result's call id and its content, in order. JSON in a text stays text."""
     results: list[tuple[str, Json]] = []
     for message in mappings(messages_of(api, body)):
         if string(message.get("type")).endswith("_call_output"):
@@ -51,8 +50,8 @@ def result_id(part: JsonObject) -> str | None:
 def _result(content: Json) -> Json:
     parts = mappings(content)
     if content is None or (parts and all("text" in part and "type" in part for part in parts)):
-        content = text_of(content)
-    return jsontext.loads_container(content) if isinstance(content, str) else content
+        return text_of(content)
+    return content
 
 
 def tool_name(tool: Json) -> str:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import json
-from typing import Any
 
 from replayeval.core.diff import show
-from replayeval.core.jsontext import JsonObject, loads_container
+from replayeval.core.jsontext import JsonObject, parsed_if_text
 from replayeval.report.summary import Table
 from replayeval.report.text import variant
 from replayeval.runner.result import CaseResult, Result, RunResult
@@ -61,18 +60,12 @@ def _calls(run: RunResult) -> list[JsonObject]:
 
 def _with_parsed_json(message: JsonObject) -> JsonObject:
     if message["role"] == "tool":
-        return {**message, "content": _parsed(message["content"])}
+        return {**message, "content": parsed_if_text(message["content"])}
     if not message.get("tool_calls"):
         return message
-    calls = [
-        {
-            **call,
-            "function": {**call["function"], "arguments": _parsed(call["function"]["arguments"])},
-        }
-        for call in message["tool_calls"]
-    ]
-    return {**message, "tool_calls": calls}
+    return {**message, "tool_calls": list(map(_with_parsed_arguments, message["tool_calls"]))}
 
 
-def _parsed(value: Any) -> Any:
-    return loads_container(value) if isinstance(value, str) else value
+def _with_parsed_arguments(call: JsonObject) -> JsonObject:
+    function = call["function"]
+    return {**call, "function": {**function, "arguments": parsed_if_text(function["arguments"])}}

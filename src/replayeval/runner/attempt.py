@@ -22,7 +22,6 @@ from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.stage import Stage
 from replayeval.runner.staleness import StoredRun
 from replayeval.runner.transcript import Transcript
-from replayeval.runner.user_code import runs_code
 from replayeval.scoring.outcome import CheckResult, Observation, Scored
 from replayeval.scoring.score import score
 from replayeval.service.state import Address, State
@@ -184,7 +183,7 @@ class Attempt:
                 context=self._context.value,
             )
 
-        self._scored = self._phase("a check", check) if runs_code(expect) else check()
+        self._scored = self._phase("a check", check) if expect.runs_code else check()
         self.result.checks, self.result.score = self._scored.checks, self._scored.score
         if self._scored.warned:
             self.result.notes.append(

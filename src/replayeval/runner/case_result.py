@@ -79,7 +79,7 @@ def _described(job: Job, verdict: Verdict) -> CaseResult:
         case.name,
         job.model,
         verdict,
-        job.cassette_path.relative_to(source.directory).as_posix(),
+        "/".join(job.cassette_path.parts[len(source.directory.parts) :]),
         track=job.planned.track,
         position=job.position,
         tags=case.tags,

@@ -59,7 +59,9 @@ class Router:
         if self._live or self._stage.live:
             self._scrubber.redactor.notice_http(request)
         if service := endpoints.service_of(request.url):
-            return self._service(service[0], replace(request, url=service[1]))
+            return self._service(
+                service[0], Request(request.method, service[1], request.headers, request.body)
+            )
         if asked := model_request(request):
             if self._live:
                 return self._forward_model(*asked)

@@ -27,6 +27,8 @@ class Scrubber:
         return self.redactor.scrub_text(self.hide.text(text))
 
     def state(self, state: Mapping[Address, Json]) -> dict[Address, Json]:
+        if self.redactor.is_plainly_clean(list(state.items())):
+            return dict(state)  # A URL would not be plainly clean either.
         self.redactor.notice(list(state.values()))
         return {
             Address(address.kind, tuple(map(self.text, address.keys))): self.value(value)

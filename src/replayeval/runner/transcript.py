@@ -10,7 +10,7 @@ from replayeval.cassette.steps import collapse_retries, scrubbed_call
 from replayeval.core.diff import MISSING
 from replayeval.core.http import NoResponse, Request, Response
 from replayeval.core.http_format import parse_body
-from replayeval.core.jsontext import Json, loads_container
+from replayeval.core.jsontext import Json, parsed_if_text
 from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES
 from replayeval.providers.requests import tool_defaults
 from replayeval.runner.ledger import CallEntry, Ledger, ModelEntry, RequestEntry
@@ -143,8 +143,7 @@ class Transcript:
     def _result(self, entry: CallEntry) -> Json:
         if entry.result is MISSING:
             return MISSING
-        result = entry.result
-        return self._scrubber.value(loads_container(result) if isinstance(result, str) else result)
+        return self._scrubber.value(parsed_if_text(entry.result))
 
     def _call(self, entry: CallEntry) -> CallResult:
         call, result = entry.call, self._results[entry]

@@ -12,19 +12,10 @@ from replayeval.runner.agents.tools import Toolbox, load_tools
 from replayeval.runner.endpoints import Endpoints
 from replayeval.runner.workers import settled
 from replayeval.scoring.expect import Expect, bind_code
-from replayeval.scoring.matchers import matchers_in
 from replayeval.suite import code
 from replayeval.suite.planning import PlannedCase
 from replayeval.suite.source import SuiteSource
 from replayeval.traffic.scope import writes_refused
-
-
-def runs_code(expect: Expect) -> bool:
-    """Return whether checking calls a function or a judge, and so needs interception."""
-    matchers = (matcher for _, pattern in expect.patterns() for _, matcher in matchers_in(pattern))
-    return bool(expect.checks) or any(
-        "$fn" in matcher or "$judge" in matcher for matcher in matchers
-    )
 
 
 class UserCode:

@@ -10,7 +10,7 @@ from pydantic import Field, StrictBool, field_validator, model_validator
 
 from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidValue, suggestion
-from replayeval.core.jsontext import Json
+from replayeval.core.jsontext import Json, JsonObject
 from replayeval.core.validation import StrictModel
 from replayeval.scoring.functions import NamedFunction
 from replayeval.scoring.matchers import (
@@ -46,7 +46,7 @@ class Rubric(StrictModel):
 
 class ExpectedCall(StrictModel):
     name: _Name
-    args: dict[str, Any] = {}
+    args: dict[str, Any] = Field(default_factory=dict)
     result: Any = None
     """What later cases are told that the tool returned. Never checked."""
     returns: Any = None
@@ -109,13 +109,13 @@ class Expect(StrictModel):
     order: Literal["any", "in_order", "strict"] = "any"
     extra_calls: Literal["reads", "any", "none"] | None = None
     """Which unlisted calls are free. By default reads, and none under `calls: []` or `strict`."""
-    forbidden: list[_Name] = []
+    forbidden: list[_Name] = Field(default_factory=list)
     """Tools that must not be called; `*` is a wildcard."""
     state: dict[str, Any] | None = None
-    may_change: list[_Name] = []
+    may_change: list[_Name] = Field(default_factory=list)
     """Addresses, or `address.field`, that may change unchecked; `*` is a wildcard."""
     reply: Any = None
-    checks: list[Check] = []
+    checks: list[Check] = Field(default_factory=list)
     max_calls: _Limit | None = None
     max_model_calls: _Limit | None = None
     max_tokens: _Limit | None = None
@@ -196,14 +196,24 @@ class Expect(StrictModel):
             yield ("state", text), declared
         yield ("reply",), self.reply
 
+    @cached_property
+    def matchers(self) -> list[tuple[FieldPath, JsonObject]]:
+        return [
+            found for place, pattern in self.patterns() for found in matchers_in(pattern, place)
+        ]
+
     def addresses(self) -> Iterator[tuple[FieldPath, Address]]:
         """Yield each address under `state` or `$id_of` with its place, for checking its kind."""
         for address in self.resources:
             yield ("state", str(address)), address
-        for place, pattern in self.patterns():
-            for where, matcher in matchers_in(pattern, place):
-                if ID_OF in matcher:
-                    yield (*where, ID_OF), Address.parse(matcher[ID_OF])
+        for where, matcher in self.matchers:
+            if ID_OF in matcher:
+                yield (*where, ID_OF), Address.parse(matcher[ID_OF])
+
+    @property
+    def runs_code(self) -> bool:
+        """Whether checking calls a function or a judge."""
+        return bool(self.checks) or any("$fn" in m or "$judge" in m for _, m in self.matchers)
 
 
 def _checked_resource(declared: Any, address: str) -> Json:
@@ -217,8 +227,7 @@ def _checked_resource(declared: Any, address: str) -> Json:
 
 def bind_code(expect: Expect, resolve: Callable[[Any], Callable[..., Any]]) -> Expect:
     """Return `expect` with each function, or reference to one, passed through `resolve`."""
-    matchers = (m for _, pattern in expect.patterns() for _, m in matchers_in(pattern))
-    if not expect.checks and not any("$fn" in matcher for matcher in matchers):
+    if not expect.runs_code:
         return expect
 
     def bind(function: Any) -> NamedFunction:
@@ -236,5 +245,5 @@ def bind_code(expect: Expect, resolve: Callable[[Any], Callable[..., Any]]) -> E
         check if check.fn is None else check.model_copy(update={"fn": bind(check.fn)})
         for check in expect.checks
     ]
-    # Not model_copy, which would carry over the cached `resources` with their unbound functions.
+    # Not model_copy, which would carry over what is cached, with its unbound functions.
     return Expect.model_construct(expect.model_fields_set, **bound)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Final, Literal, NamedTuple, TypeAlias
 from urllib.parse import unquote
 
@@ -27,12 +28,13 @@ class Address(NamedTuple):
     kind: str
     keys: tuple[str, ...]
 
-    @classmethod
-    def parse(cls, text: str) -> Address:
+    @staticmethod
+    @lru_cache(maxsize=4096)
+    def parse(text: str) -> Address:
         kind, *keys = text.strip().strip("/").split("/")
         if not kind or not all(keys):
             raise InvalidValue(f'"{text}" is not an address such as configs/billing')
-        return cls(kind, tuple(unquote(key) if "%" in key else key for key in keys))
+        return Address(kind, tuple(unquote(key) if "%" in key else key for key in keys))
 
     def __str__(self) -> str:
         return "/".join((self.kind, *map(_escape, self.keys)))

@@ -48,11 +48,13 @@ class Case(CaseSettings):
     )
     given: Any = Field(None, description="A fixture's name, addresses with their state, or a list.")
     expect: Expect = Field(default_factory=Expect)
-    faults: list[Fault] = []
-    tracks: dict[str, CaseOnTrack] = Field({}, description="What differs on a track.")
+    faults: list[Fault] = Field(default_factory=list)
+    tracks: dict[str, CaseOnTrack] = Field(
+        default_factory=dict, description="What differs on a track."
+    )
     description: str = ""
-    tags: Texts = []
-    metadata: dict[str, Any] = {}
+    tags: Texts = Field(default_factory=list)
+    metadata: dict[str, Any] = Field(default_factory=dict)
 
     @field_validator("history")
     @classmethod

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from replayeval.core.diff import FieldPath
@@ -27,11 +28,11 @@ class SuiteSource:
     file: YamlFile | None = None
     name_in_module: str | None = None
 
-    @property
+    @cached_property
     def directory(self) -> Path:
         return self.path.parent
 
-    @property
+    @cached_property
     def cassette_folder(self) -> Path:
         return self.directory / "cassettes" / portable_name(self.suite.name)
 

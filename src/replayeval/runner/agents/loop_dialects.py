@@ -73,7 +73,7 @@ class ChatCompletions(Dialect):
 
     def _add_history(self, message: JsonObject) -> None:
         item = dict(message)
-        if message.get("content") is not None:
+        if not isinstance(message.get("content"), str | None):
             item["content"] = content_parts(message) if _has_media(message) else content_text(item)
         if calls := tool_calls(message):
             item["tool_calls"] = [

@@ -18,6 +18,8 @@ def content_parts(message: JsonObject) -> list[JsonObject]:
 
 
 def content_text(message: JsonObject) -> str:
+    if isinstance(content := message.get("content"), str):
+        return content
     return "".join(part.get("text", "") for part in content_parts(message))
 
 
@@ -31,7 +33,7 @@ def arguments_text(call: ToolCall) -> str:
 
 def _tool_call(call: JsonObject) -> ToolCall:
     name, written = call["function"]["name"], call["function"].get("arguments") or {}
-    args = jsontext.loads_container(written) if isinstance(written, str) else written
+    args = jsontext.parsed_if_text(written)
     if isinstance(args, dict):
         return ToolCall(call["id"], name, args)
     return ToolCall(call["id"], name, {}, malformed=_as_text(written))
