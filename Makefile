@@ -6,8 +6,10 @@ BIN := .venv/bin
 demo: .venv/.demo
 	$(BIN)/replayeval run
 
+# Compiled first, since the processes that tests start write no bytecode.
 test: lint
-	$(BIN)/pytest -n auto
+	$(BIN)/python -m compileall -q -x starter src
+	$(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff format --check .

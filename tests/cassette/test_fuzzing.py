@@ -38,7 +38,7 @@ from tests.cassette.test_import import DIALECTS
 from tests.core.strategies import quick, texts, values
 from tests.support import wire
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", 40))
+ROUNDS = int(os.environ.get("REPLAYEVAL_FUZZ", 40))
 ODD = [
     None,
     True,

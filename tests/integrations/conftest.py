@@ -1,5 +1,7 @@
 """A user's project with a small agent, and pytest run in it."""
 
+import contextlib
+import io
 import os
 import re
 import signal
@@ -69,7 +71,7 @@ class Processes:
     """Runs Python in a workspace, with no variables but those given."""
 
     def __init__(self, workspace):
-        self._path = workspace.path
+        self._workspace, self._path = workspace, workspace.path
         self._junit = workspace.path.with_name("junit.xml")
 
     def start(self, *arguments, env=None):
@@ -77,7 +79,7 @@ class Processes:
         return subprocess.Popen(
             [sys.executable, "-B", *arguments],
             cwd=self._path,
-            env={**basics, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", **(env or {})},
+            env={**basics, **(env or {})},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
@@ -88,15 +90,26 @@ class Processes:
         return self.finish(self.start(*arguments, env=env))
 
     def pytest(self, *arguments, env=None):
+        """Run pytest in this process, which takes a tenth of the time."""
+        # One takes over the process's files, and the other collects all our garbage five times.
+        nested = ("-p", "no:faulthandler", "-p", "no:unraisableexception", "--capture=sys")
+        with self._workspace.entered(env), contextlib.redirect_stdout(io.StringIO()) as output:
+            code = pytest.main([*nested, *self._options(*arguments)])
+        return self._session(code, output.getvalue())
+
+    def pytest_process(self, *arguments, env=None):
         return self.python(*self.pytest_arguments(*arguments), env=env)
 
     def pytest_arguments(self, *arguments):
+        return ["-m", "pytest", *self._options(*arguments)]
+
+    def _options(self, *arguments):
         """Plugins are named, which spares loading all that happen to be installed."""
         self._junit.unlink(missing_ok=True)
-        plugins = ["-p", "replayeval", "-p", "no:cacheprovider", "--assert=plain"]
+        plugins = ["--disable-plugin-autoload", "-p", "replayeval", "-p", "no:cacheprovider"]
         plugins += ["-p", "xdist"] * ("-n" in arguments)
         files = [f"--junitxml={self._junit}", f"--basetemp={self._junit.with_name('temp')}"]
-        return ["-m", "pytest", *plugins, *files, "--strict-markers", *arguments]
+        return [*plugins, *files, "--assert=plain", "--strict-markers", *arguments]
 
     def interrupted(self, *arguments, when, by, env):
         """Signal the process and its workers, as a terminal does, once `when()` holds."""
@@ -116,9 +129,12 @@ class Processes:
                 output = process.communicate(timeout=240)[0]
             finally:
                 process.kill()
+        return self._session(process.returncode, output)
+
+    def _session(self, code, output):
         print(output)  # Shown if the test fails.
         tests = ET.parse(self._junit).iter("testcase") if self._junit.exists() else ()
-        return Session(process.returncode, output, {t.get("name"): _outcome(t) for t in tests})
+        return Session(code, output, {t.get("name"): _outcome(t) for t in tests})
 
 
 def _outcome(test):

@@ -81,9 +81,9 @@ def example(workspace, kinto, model_server):
 def test_through_pytest_with_two_workers(example, processes):
     example.write("test_agent.py", TESTS)
     arguments = ("-n", "2", "-p", "anyio")
-    recorded = processes.pytest(*arguments, "--replayeval-record", env=example.live)
+    recorded = processes.pytest_process(*arguments, "--replayeval-record", env=example.live)
     assert list(recorded.outcomes.values()) == ["passed"] * 4
-    assert processes.pytest(*arguments).outcomes == recorded.outcomes
+    assert processes.pytest_process(*arguments).outcomes == recorded.outcomes
 
 
 def test_through_a_dataset_at_its_default_concurrency(example, processes):

@@ -37,7 +37,7 @@ def test_a_project_that_does_not_use_the_plugin_imports_nothing_for_it(workspace
             ]
         """,
     )
-    session = processes.pytest()
+    session = processes.pytest_process()
     assert session.outcomes == {"test_imports": "passed"}
 
 

@@ -34,11 +34,11 @@ def cassettes(project):
 
 def test_the_page(project, processes, write_examples, rest):
     write_examples("pytest.md")
-    recorded = processes.pytest("--replayeval-record", env=project.live)
+    recorded = processes.pytest_process("--replayeval-record", env=project.live)
     assert list(recorded.outcomes.values()) == ["passed", "passed"]
     assert rest.snapshot() == {}
     assert rest.token.encode() not in b"".join(project.files().values())
-    replayed = processes.pytest()
+    replayed = processes.pytest_process()
     assert replayed.outcomes == recorded.outcomes
 
 
@@ -273,7 +273,7 @@ def test_workers_take_turns_on_the_live_service(project, processes, rest):
             assert replayeval.state["configs/billing"]["timeout"] == timeout
         """,
     )
-    recorded = processes.pytest("-n", "2", "--replayeval-record", env=project.live)
+    recorded = processes.pytest_process("-n", "2", "--replayeval-record", env=project.live)
     assert list(recorded.outcomes.values()) == ["passed"] * 8
     assert recorded.output.count("(new)") == 8
     assert [write.split()[0] for write in rest.writes if "billing" in write] == [
