@@ -1,5 +1,6 @@
 """Answers, names and networks that recorders get wrong, from `record` through to `run`."""
 
+import contextlib
 import gzip
 import json
 import ssl
@@ -110,7 +111,8 @@ def test_a_stream_that_never_ends_is_read_as_it_comes_and_closed_with_the_case(
         self.send_header("Content-Type", "text/event-stream")
         self.end_headers()
         self.wfile.write(b"data: first\n\n")
-        self.rfile.read(1)
+        with contextlib.suppress(ConnectionResetError):  # How a close with data unread arrives.
+            self.rfile.read(1)
         closed.release()
 
     monkeypatch.setattr(rest_module._Handler, "reply", stream)

@@ -9,7 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from replayeval.core.http import FORM_TYPE, Request, Response
-from replayeval.core.redaction import PLACEHOLDER, Redactor, is_credential_variable
+from replayeval.core.redaction import Redactor
+from replayeval.core.secret_finding import is_credential_variable
+from replayeval.core.secret_replacing import PLACEHOLDER
 from tests.support.limits import run_capped
 
 SECRET = "Zq7planted9Xv2mK4w"

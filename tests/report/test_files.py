@@ -7,10 +7,10 @@ from markdown_it import MarkdownIt
 
 from replayeval.core import jsontext
 from replayeval.core.errors import InvalidFile
+from replayeval.core.wording import printable
 from replayeval.report.files import load_result, write_reports
 from replayeval.report.junit import junit_text
 from replayeval.report.markdown import markdown_text
-from replayeval.report.text import printable
 from tests.support.results import HOSTILE, case_of, hostile_result, mixed_result, result_of, run_of
 from tests.support.shared import ROOT
 

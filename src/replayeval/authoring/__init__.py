@@ -1,1 +1,1 @@
-"""Help with writing suites: a first project, expectations from recordings, checks, schemas."""
+"""Help with writing suites: a first project, expectations, checks, schemas, inputs to `learn`."""

@@ -13,8 +13,9 @@ from replayeval.authoring.yaml_style import Style
 from replayeval.core.diff import FieldPath
 from replayeval.core.errors import location
 from replayeval.core.jsontext import JsonObject
+from replayeval.core.wording import shell_line
 from replayeval.core.yaml_reader import YamlFile
-from replayeval.runner.case_result import command, shell_line
+from replayeval.runner.case_result import command
 from replayeval.runner.project import Project
 from replayeval.suite.source import SuiteSource
 

@@ -15,7 +15,7 @@ from replayeval.cassette.recording import Cassette, ServiceStep
 from replayeval.core.diff import Difference, differences, same
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.shapes import mapping
-from replayeval.service.state import ID_OF, Address, Document
+from replayeval.service.state import ID_OF, Address, Document, stem_of
 
 _IDENTIFIER = re.compile(r"(?:^|[_-])(?i:ids?|uuid|pk|key|name|parent)$|[a-z]I[dD]s?$")
 _REVISION_HEADER = re.compile(r"etag|last-modified|(?:^|-)(?:index|revision)$")
@@ -36,7 +36,7 @@ class Counterparts:
         self._generated = {
             path.rpartition(".")[2] for paths in generated.values() for path in paths
         }
-        self._kind_stems = {_stem(kind) for kind in generated}
+        self._kind_stems = {stem_of(kind) for kind in generated}
         self._declared_references = {
             name for run in old.runs for given in run.given.values() for name in _id_fields(given)
         }
@@ -151,11 +151,6 @@ class Counterparts:
             for index, piece in enumerate(pieces)
         )
         return re.fullmatch(pattern, new) is not None
-
-
-def _stem(kind: str) -> str:
-    """Return what a kind's name shares with a field that refers to it: `polic` for policies."""
-    return re.sub(r"(?:ies|es|s)$", "", kind.rpartition(".")[2].lower())
 
 
 def _any_of(texts: set[str]) -> str:

@@ -12,7 +12,7 @@ from replayeval.cassette.http_steps import http_data
 from replayeval.cassette.recording import Cassette, HttpStep, ModelStep, Recording, ServiceStep
 from replayeval.cassette.state_format import state_data
 from replayeval.core.diff import same
-from replayeval.core.http import NoResponse
+from replayeval.core.http import NoResponse, status_of
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.plain import payload_key
 from replayeval.providers.replies import content_of, read_reply, reply_body
@@ -126,7 +126,7 @@ def _turn(step: ModelStep, volatile: Sequence[re.Pattern[str]]) -> JsonObject:
         "asked": [call.api, step.judge, bool(call.request.get("stream")), request],
         "said": masked(_without_seals(comparable_messages(said)), volatile),
         "model": body.get("model"),
-        "status": response.reason if isinstance(response, NoResponse) else response.status,
+        "status": status_of(response),
         "ending": [body.get("stop_reason"), body.get("status")]
         + [choice.get("finish_reason") for choice in choices],
         "error": _REQUEST_ID.sub("", read_reply(call).error),

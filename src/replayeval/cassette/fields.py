@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import ParamSpec, TypeAlias, TypeVar
 
-from replayeval.core.diff import FieldPath, show
+from replayeval.core.diff import FieldPath, as_found
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.jsontext import Json, JsonObject
 
@@ -31,7 +31,7 @@ _TYPE_NAMES: dict[type, str] = {
 def checked(data: Json, shape: Shape, what: str) -> JsonObject:
     """Return a mapping whose keys and types fit a shape. Raises `InvalidValue`."""
     if not isinstance(data, dict):
-        raise InvalidValue(f"{what} must be a mapping, not {_found(data)}")
+        raise InvalidValue(f"{what} must be a mapping, not {as_found(data)}")
     for key, value in data.items():
         types = shape.get(key)
         if types is None:
@@ -39,12 +39,8 @@ def checked(data: Json, shape: Shape, what: str) -> JsonObject:
         if not isinstance(value, types):
             wanted = " or ".join(_TYPE_NAMES[kind] for kind in types)
             quote = "; quote it" if types == (str,) and isinstance(value, int | float) else ""
-            raise InvalidValue(f"{key} must be {wanted}, not {_found(value)}{quote}", (key,))
+            raise InvalidValue(f"{key} must be {wanted}, not {as_found(value)}{quote}", (key,))
     return data
-
-
-def _found(value: Json) -> str:
-    return "empty" if value is None else show(value, 60)
 
 
 def within(

@@ -5,8 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from replayeval.core.http import Request, Response
-from replayeval.core.redaction import Message
+from replayeval.core.http import Message, Request, Response
 
 _MASK = re.compile(
     r"(?i)(?:bearer )?\W*(?:redacted|filtered|scrubbed|removed|hidden|masked|dummy|secret"

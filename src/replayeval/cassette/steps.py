@@ -10,9 +10,10 @@ from replayeval.core import jsontext
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.http_format import kept_response
 from replayeval.core.jsontext import Json
-from replayeval.core.redaction import PLACEHOLDER
+from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.stream_pieces import edited_whole
 from replayeval.providers.calls import Api, ModelCall
-from replayeval.providers.deltas import joined_events, rewritten
+from replayeval.providers.deltas import joined_events
 from replayeval.providers.events import STREAM_TYPE, Event, event_bytes, is_stream, parse_events
 from replayeval.providers.shapes import mapping
 from replayeval.providers.streams import stream_of, whole_body
@@ -79,5 +80,6 @@ def _scrubbed_body(api: Api, response: Response, scrub: Callable[[Json], Json]) 
     events = parse_events(response.body)
     if (body := whole_body(api, events)) is not None:
         return event_bytes(stream_of(api, scrub(body)))
-    events = rewritten(joined_events(events), scrub)
-    return event_bytes(Event(name, scrub(data)) for name, data in events)
+    events = joined_events(events)
+    scrubbed = edited_whole([event.data for event in events], scrub)
+    return event_bytes(map(Event, (event.name for event in events), scrubbed))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from replayeval.cassette.message_format import shared_length
 from replayeval.cassette.recording import Cassette, HttpStep, ModelStep, Recording, ServiceStep
 from replayeval.core import jsontext
-from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.http import NoResponse, Request, Response, status_of
 from replayeval.core.http_format import parse_body
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.calls import Api, ModelCall, ToolCall
@@ -82,7 +82,7 @@ class _Conversation:
         self._asked, self._replied = messages, set(said)
         yield from said
         if reply.error:
-            yield Line("error", f"{_status(call.response)}: {reply.error}")
+            yield Line("error", f"{status_of(call.response)}: {reply.error}")
 
 
 def _setup(step: ModelStep) -> dict[str, str]:
@@ -121,7 +121,7 @@ def _assistant(text: str, calls: tuple[ToolCall, ...]) -> Iterator[Line]:
 
 def _request_lines(step: ServiceStep | HttpStep) -> Iterator[Line]:
     asked = f"{step.request} {_body(step.request)}".rstrip()
-    answered = f"{_status(step.response)} {_body(step.response)}".rstrip()
+    answered = f"{status_of(step.response)} {_body(step.response)}".rstrip()
     if isinstance(step, HttpStep):
         yield Line("http", f"{asked}\n-> {answered}")
         return
@@ -132,10 +132,6 @@ def _request_lines(step: ServiceStep | HttpStep) -> Iterator[Line]:
     ]
     note = f" ({', '.join(notes)})" if notes else ""
     yield Line(step.service, f"{asked}{note}\n-> {answered}{''.join(changes)}")
-
-
-def _status(response: Response | NoResponse) -> str:
-    return response.reason if isinstance(response, NoResponse) else str(response.status)
 
 
 def _body(message: Request | Response | NoResponse) -> str:

@@ -1,7 +1,8 @@
+"""`replayeval capture`."""
+
 from __future__ import annotations
 
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,9 +35,8 @@ def command(
       replayeval capture -o calls.json
       replayeval capture --repeat 5 --seed random --model anthropic:claude-sonnet-4-5
     """
-    live = service == "live"
-    work, unscored = partial(record_batch, service_live=live), Options(**flags, scored=False)
-    result, terminal = run_with_progress(suites, Mode(True, live), work, unscored)
+    unscored = Options(**flags, scored=False)
+    result, terminal = run_with_progress(suites, Mode.recording(service), record_batch, unscored)
     terminal.summary(result, capture_table(result))
     if output:
         write_text(output, capture_json(result, include_context=include_context))

@@ -9,7 +9,8 @@ import click
 from replayeval.authoring.checking import check
 from replayeval.authoring.findings import Findings
 from replayeval.cli import options
-from replayeval.cli.printing import counted, print_lines
+from replayeval.cli.printing import print_lines
+from replayeval.core.wording import counted
 
 
 @click.command("check")

@@ -13,16 +13,17 @@ import click
 from replayeval.cassette.file import load_cassette, save_cassette
 from replayeval.cassette.importing import imported, read_exchanges
 from replayeval.cassette.recording import ModelStep
+from replayeval.cli import options
+from replayeval.cli.printing import warn
 from replayeval.core.errors import InvalidFile, UsageError, location
-from replayeval.core.redaction import Redactor, is_credential_variable
-from replayeval.report.text import printable
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
+from replayeval.core.redaction import Redactor
+from replayeval.core.secret_finding import credential_variables
+from replayeval.core.wording import printable
 
 
 @click.command("import")
-@click.argument("source", metavar="FILE", type=_FILE)
-@click.option("-o", "--output", required=True, type=_FILE, help="The cassette to write.")
+@click.argument("source", metavar="FILE", type=options.FILE)
+@click.option("-o", "--output", required=True, type=options.FILE, help="The cassette to write.")
 @click.option(
     "--service",
     "services",
@@ -44,11 +45,10 @@ def command(
     urls = dict(map(_service, services))
     if output.exists() and source.exists() and output.samefile(source):
         raise UsageError("the output would replace the file being imported; name another with -o")
-    exchanges = read_exchanges(source, _warn)
+    exchanges = read_exchanges(source, warn)
     if not exchanges:
         raise InvalidFile(source, "holds no exchange to import")
-    variables = {name: text for name, text in os.environ.items() if is_credential_variable(name)}
-    cassette = imported(exchanges, Redactor(variables, secrets), urls)
+    cassette = imported(exchanges, Redactor(credential_variables(os.environ), secrets), urls)
     with contextlib.suppress(InvalidFile):
         cassette = replace(cassette, state=load_cassette(output).state if output.is_file() else {})
     save_cassette(output, cassette)
@@ -61,7 +61,3 @@ def _service(text: str) -> tuple[str, str]:
     if not (match := re.fullmatch(r"([\w-]+)=(https?://\S+)", text)):
         raise UsageError("--service takes a name and a URL, as in config=https://example.com/v1")
     return match[1], match[2]
-
-
-def _warn(message: str) -> None:
-    click.echo(printable(f"warning: {message}"), err=True)

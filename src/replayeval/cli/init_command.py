@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from replayeval.authoring.new_project import write_project
-from replayeval.cli.printing import counted, print_lines
-from replayeval.runner.case_result import shell_line
+from replayeval.cli.printing import print_lines
+from replayeval.core.wording import counted, shell_line
 
 _TOUR = """
   replayeval.yaml   the suite: an agent, its service, and the cases. Read this first.

@@ -10,16 +10,17 @@ from pathlib import Path
 
 import click
 
+from replayeval.authoring.histories import read_sources
 from replayeval.cli import options
-from replayeval.cli.printing import counted, print_lines
+from replayeval.cli.printing import print_lines, warn
 from replayeval.core.errors import UsageError, location
-from replayeval.core.redaction import Redactor, is_credential_variable
+from replayeval.core.redaction import Redactor
+from replayeval.core.secret_finding import credential_variables
 from replayeval.core.validation import without_own_keys
+from replayeval.core.wording import counted
 from replayeval.learning.corrections import settings_in
 from replayeval.learning.store import Update, relearn
 from replayeval.learning.summary import KindSummary, summarise
-from replayeval.report.text import printable
-from replayeval.runner.sources import read_sources
 from replayeval.service.file import TOOL_KEYS, open_service_file
 
 _SUFFIXES = (".har", ".yaml", ".yml")
@@ -60,10 +61,9 @@ def command(
     if declare:
         data = without_own_keys(open_service_file(declare).data)
         additions = settings_in({key: data[key] for key in data if key not in TOOL_KEYS})
-    variables = {name: os.environ[name] for name in os.environ if is_credential_variable(name)}
     warnings: list[str] = []
     try:
-        redactor = Redactor(variables, secret)
+        redactor = Redactor(credential_variables(os.environ), secret)
         sources = read_sources(
             paths, url=url, service=service, redactor=redactor, warn=warnings.append
         )
@@ -86,9 +86,9 @@ def _expanded(files: Sequence[Path]) -> Iterator[Path]:
 
 def _print_warnings(warnings: Sequence[str]) -> None:
     for warning in warnings[:_MOST_WARNINGS]:
-        click.echo(f"warning: {printable(warning)}", err=True)
+        warn(warning)
     if len(warnings) > _MOST_WARNINGS:
-        click.echo(f"warning: and {len(warnings) - _MOST_WARNINGS} more", err=True)
+        warn(f"and {len(warnings) - _MOST_WARNINGS} more")
 
 
 def _report(update: Update) -> Iterator[str]:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import gc
 import importlib
 import io
-import re
 import sys
 from typing import Any
 
 import click
 
 from replayeval.core.errors import ReplayEvalError, suggestion
+from replayeval.core.wording import printable
 
 # Each NAME is the `command` in cli/NAME_command.py.
 COMMANDS = {
@@ -32,7 +32,6 @@ COMMANDS = {
     "schema": "Print the JSON Schema of a file format.",
 }
 
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _ALLOCATIONS_PER_COLLECTION = 100_000
 
 
@@ -68,7 +67,7 @@ class _LazyGroup(click.Group):
         try:
             return super().invoke(ctx)
         except ReplayEvalError as error:
-            message = _CONTROL_CHARACTER.sub(lambda match: ascii(match[0])[1:-1], str(error))
+            message = "\n".join(map(printable, str(error).split("\n")))
             click.echo(f"error: {message}", err=True)
             ctx.exit(2)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 import click
 
-from replayeval.report.text import printable
+from replayeval.core.wording import printable
 
 
 def print_lines(lines: Iterable[str], colours: Mapping[str, str] | None = None) -> None:
@@ -18,5 +18,9 @@ def print_lines(lines: Iterable[str], colours: Mapping[str, str] | None = None) 
         click.echo(click.style(printable(line), fg=colour) if colour else printable(line))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+def warn(message: str) -> None:
+    click.echo(f"warning: {printable(message)}", err=True)
+
+
+def print_not_undone(changes: Iterable[str]) -> None:
+    print_lines((f"NOT UNDONE: {change}" for change in changes), {"NOT": "red"})

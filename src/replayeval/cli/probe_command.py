@@ -1,3 +1,5 @@
+"""`replayeval probe`."""
+
 from __future__ import annotations
 
 import sys
@@ -5,8 +7,9 @@ import sys
 import click
 
 from replayeval.cli import options
+from replayeval.cli.printing import print_not_undone
 from replayeval.core.errors import location
-from replayeval.report.text import printable
+from replayeval.core.wording import printable
 from replayeval.runner.audit.probe import Probed, planned_requests, probe
 
 
@@ -54,8 +57,7 @@ def _summarise(probed: Probed) -> None:
         click.echo(f"skipped {printable(line.splitlines()[0])}")
     for file in dict.fromkeys(kind.file for kind in probed.kinds):
         click.echo(printable(f"What was learned is in {location(file)}"))
-    for line in probed.not_undone:
-        click.echo(f"NOT UNDONE: {printable(line)}")
+    print_not_undone(probed.not_undone)
     if probed.not_undone:
         click.echo("Run: replayeval restore")
     elif not probed.interrupted:

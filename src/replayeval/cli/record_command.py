@@ -1,6 +1,7 @@
+"""`replayeval record`."""
+
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 import click
@@ -32,5 +33,4 @@ def command(suites: tuple[str, ...], service: str, **flags: Any) -> None:
     \b
     Exit codes are those of `run`, and 4 if the undo was incomplete.
     """
-    live = service == "live"
-    run_and_report(suites, Mode(True, live), partial(record_batch, service_live=live), flags)
+    run_and_report(suites, Mode.recording(service), record_batch, flags)

@@ -1,3 +1,5 @@
+"""`replayeval restore`."""
+
 from __future__ import annotations
 
 import sys
@@ -5,8 +7,8 @@ import sys
 import click
 
 from replayeval.cli import options
+from replayeval.cli.printing import print_lines, print_not_undone
 from replayeval.live.restore import restore
-from replayeval.report.text import printable
 from replayeval.runner.live_stage import STATE_FOLDER, connections
 from replayeval.runner.options import Mode, Options
 from replayeval.runner.project import Project, open_source
@@ -33,9 +35,8 @@ def command(suites: tuple[str, ...], give_up: bool) -> None:
             restored = restore(folder, project.suite.name, connections(project), give_up=give_up)
             undone += map(scrub, restored.undone)
             left += map(scrub, restored.left)
-    for label, changes in (("undone", undone), ("NOT UNDONE", left)):
-        for change in changes:
-            click.echo(f"{label}: {printable(change)}")
+    print_lines(f"undone: {change}" for change in undone)
+    print_not_undone(left)
     if not left:
         click.echo("The service is as it was." if undone else "There is nothing to restore.")
     elif not give_up:

@@ -1,6 +1,7 @@
+"""`replayeval run`."""
+
 from __future__ import annotations
 
-from functools import partial
 from typing import Any
 
 import click
@@ -34,4 +35,4 @@ def command(suites: tuple[str, ...], model_live: bool, **flags: Any) -> None:
     \b
     Exit codes: 0 all pass, 1 fail or error, 2 bad command or file, 3 stale or unknown.
     """
-    run_and_report(suites, Mode(model_live), partial(run_batch, model_live=model_live), flags)
+    run_and_report(suites, Mode(model_live), run_batch, flags)

@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from replayeval.cli import options
-from replayeval.cli.printing import print_lines
+from replayeval.cli.printing import print_lines, warn
 from replayeval.core import jsontext
 from replayeval.core.errors import ReplayEvalError, UsageError
 from replayeval.core.http import Request, Response
@@ -50,9 +50,7 @@ def command(service_file: Path, port: int, host: str, given: tuple[str, ...], qu
     """
     description = load_service_file(service_file)
     if not description.resources and not description.fixed:
-        click.echo(
-            "warning: the file describes no resources, so every request is refused", err=True
-        )
+        warn("the file describes no resources, so every request is refused")
     layers = [load_given(each, description) for each in given]
     handler = _Handler(description, quiet)
     stop = threading.Event()

@@ -11,14 +11,15 @@ import click
 
 from replayeval.cassette.file import load_cassette
 from replayeval.cassette.transcript import Line, model_calls, run_lines, state_lines
-from replayeval.report.text import printable
+from replayeval.cli import options
+from replayeval.core.wording import printable
 
 _LABEL_WIDTH = 10
 _COLOURS = {"user": "green", "assistant": "blue", "call": "magenta", "error": "red"}
 
 
 @click.command("show")
-@click.argument("path", metavar="CASSETTE", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("path", metavar="CASSETTE", type=options.FILE)
 @click.option("--json", "as_json", is_flag=True, help="Print the model's calls as JSON instead.")
 def command(path: Path, as_json: bool) -> None:
     """Print a cassette as a transcript.

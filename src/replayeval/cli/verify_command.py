@@ -1,3 +1,5 @@
+"""`replayeval verify`."""
+
 from __future__ import annotations
 
 import sys
@@ -6,8 +8,8 @@ from typing import Any
 import click
 
 from replayeval.cli import options
-from replayeval.report.summary import counted
-from replayeval.report.text import printable
+from replayeval.cli.printing import print_not_undone
+from replayeval.core.wording import counted, printable
 from replayeval.runner.audit.verify import Verification, Verified, verify
 from replayeval.runner.options import Options
 
@@ -59,8 +61,7 @@ def _show(subject: Verified) -> None:
 
 
 def _conclude(verification: Verification) -> None:
-    for line in verification.not_undone:
-        click.echo(f"NOT UNDONE: {printable(line)}")
+    print_not_undone(verification.not_undone)
     if verification.not_undone:
         click.echo("Run: replayeval restore")
     elif verification.exit_code == 1:

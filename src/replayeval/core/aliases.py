@@ -6,9 +6,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from replayeval.core.http import Request, Response
+from replayeval.core.http import Message, Request, Response
 from replayeval.core.jsontext import Json
-from replayeval.core.redaction import Message
 
 
 def reserved_url(name: str) -> str:

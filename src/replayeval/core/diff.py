@@ -81,6 +81,14 @@ def show(value: Json, width: int = 120) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
+def as_found(value: object) -> str:
+    """Return what stands in a file, for a message that says what should."""
+    try:
+        return "empty" if value is None else show(value, 60)
+    except (TypeError, ValueError):
+        return f"a {type(value).__name__}"
+
+
 def _around_first_change(old: Json, new: Json) -> tuple[str, str]:
     if isinstance(old, str) and isinstance(new, str):
         shared = len(os.path.commonprefix([old, new]))  # noqa: RUF071 - text, not paths

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
 from replayeval.core.jsontext import Json, dump_bytes
@@ -12,6 +13,12 @@ from replayeval.core.jsontext import Json, dump_bytes
 JSON_TYPE = "application/json"
 FORM_TYPE = "application/x-www-form-urlencoded"
 READ_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
+FRAMING = frozenset(
+    {"connection", "content-encoding", "content-length", "keep-alive", "transfer-encoding"}
+)
+"""Headers about how one hop carried a body. They are untrue of the decoded body."""
+
+_NEXT_IN_LINK = re.compile(r'<([^>]*)>[^,]*rel="?next\b')
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +80,18 @@ class NoResponse:
 class Exchange:
     request: Request
     response: Response
+
+
+Message = TypeVar("Message", Request, Response)
+
+
+def status_of(response: Response | NoResponse) -> int | str:
+    return response.reason if isinstance(response, NoResponse) else response.status
+
+
+def next_link(headers: Mapping[str, str]) -> str | None:
+    """Return where a Link header says that the next page is."""
+    return found[1] if (found := _NEXT_IN_LINK.search(headers.get("link", ""))) else None
 
 
 def media_type(headers: Mapping[str, str]) -> str:

@@ -4,19 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from replayeval.core import jsontext
-from replayeval.core.jsontext import Json, JsonObject, scalars
+from replayeval.core.jsontext import Json, scalars
+from replayeval.core.stream_pieces import edited_whole
 
 _SCALAR = re.compile(r'"(?:[^"\\]++|\\.)*+"|[^\s"{}\[\],:]++')
 _JSON_LINE = re.compile(r"(?:^|(?<=^data:)|(?<=^data: ))([{\[].*[}\]])(?=\r?$)", re.MULTILINE)
-# Where a stream's events carry a piece of some longer text, and what says which text that is.
-_PIECES = frozenset(
-    {"delta", "content", "text", "arguments", "partial_json", "refusal"}
-    | {"thinking", "reasoning", "reasoning_content"}
-)
-_POSITIONS = ("type", "index", "output_index", "content_index", "summary_index")
 
 
 def edit_text(
@@ -34,11 +29,9 @@ def edit_text(
     events = {i: event for i, event in lines.items() if not isinstance(event, str)}
     if not events:
         return edit_plain(text)
-    joined = _with_pieces_joined([jsontext.loads(parts[i]) for i in events])
-    edited = edit_value(joined)
-    if edited != joined:
-        for (i, event), new in zip(events.items(), edited, strict=True):
-            parts[i] = _respelled(parts[i], event, new)
+    edited = edited_whole(list(events.values()), edit_value)
+    for (i, event), new in zip(events.items(), edited, strict=True):
+        parts[i] = _respelled(parts[i], event, new)
     return "".join(part if i in events else edit_plain(part) for i, part in enumerate(parts))
 
 
@@ -55,31 +48,3 @@ def _respelled(text: str, old: Json, new: Json) -> str:
         return match[0] if was == now else json.dumps(now, ensure_ascii=match[0].isascii())
 
     return _SCALAR.sub(spell, text)
-
-
-def _with_pieces_joined(events: list[Json]) -> list[Json]:
-    """Move each streamed text into the event that starts it, which means the same to a client."""
-    texts: dict[str, list[tuple[JsonObject, str]]] = {}
-    for event in events:
-        for place, holder, key in _pieces(event, "", in_delta=False):
-            texts.setdefault(place, []).append((holder, key))
-    for pieces in texts.values():
-        whole = "".join(holder[key] for holder, key in pieces)
-        for holder, key in pieces:
-            holder[key], whole = whole, ""
-    return events
-
-
-def _pieces(value: Json, place: str, in_delta: bool) -> Iterator[tuple[str, JsonObject, str]]:
-    if isinstance(value, list):
-        for item in value:
-            yield from _pieces(item, place, in_delta)
-    elif isinstance(value, dict):
-        # Within a delta, only the first piece says its type.
-        place += str([value.get(key) for key in (("index",) if in_delta else _POSITIONS)])
-        for key, item in value.items():
-            inside = in_delta or key == "delta"
-            if not isinstance(item, str):
-                yield from _pieces(item, place + key, inside)
-            elif inside and item and key in _PIECES:
-                yield place + key, value, key

@@ -159,3 +159,10 @@ def scalars(value: Json) -> Iterator[Json]:
             yield from scalars(item)
     else:
         yield value
+
+
+def copied(value: Json) -> Json:
+    """Return a value that shares no collection with another, nor with itself."""
+    if isinstance(value, dict):
+        return {key: copied(item) for key, item in value.items()}
+    return [copied(item) for item in value] if isinstance(value, list) else value

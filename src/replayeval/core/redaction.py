@@ -11,17 +11,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
-from typing import TypeVar
 
-from replayeval.core.http import Request, Response
+from replayeval.core.http import Message, Request, Response
 from replayeval.core.json_editing import edit_text
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.core.secret_finding import (
     Finder,
     Found,
     basic_password,
-    is_credential_name,
-    is_credential_variable,
     is_not_a_value,
     looks_generated,
 )
@@ -30,18 +27,7 @@ from replayeval.core.secret_replacing import (
     PLACEHOLDER,
     Secrets,
     hashed_placeholder,
-    variable_placeholder,
 )
-
-__all__ = [
-    "PLACEHOLDER",
-    "Redactor",
-    "is_credential_name",
-    "is_credential_variable",
-    "variable_placeholder",
-]
-
-Message = TypeVar("Message", Request, Response)
 
 _SMALLEST_SECRET_NUMBER = 100_000  # Below it, a number under such a name is a count or an id.
 _SCHEME_OR_USER = re.compile(r"(?:(?:Bearer|Basic|Token) |[\w.@-]+:(?!/))?(\S+)")

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import base64
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote, unquote_plus
@@ -83,6 +83,10 @@ def is_credential_name(name: str) -> bool:
 
 def is_credential_variable(name: str) -> bool:
     return name != "PWD" and (is_credential_name(name) or bool(_CREDENTIAL_VARIABLE.search(name)))
+
+
+def credential_variables(environment: Mapping[str, str]) -> dict[str, str]:
+    return {name: environment[name] for name in sorted(environment) if is_credential_variable(name)}
 
 
 def is_not_a_value(text: str) -> bool:

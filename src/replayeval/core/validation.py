@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
-from replayeval.core.diff import FieldPath, format_path, show
+from replayeval.core.diff import FieldPath, as_found, format_path
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.jsontext import Json
 from replayeval.core.yaml_reader import YamlFile
@@ -140,18 +140,11 @@ def _explain(error: ErrorDetails, data: Json, prefix: FieldPath) -> InvalidValue
         return InvalidValue(f"{name}: {raised}", where)
     if error["type"] == "missing":
         return InvalidValue(f'missing key "{error["loc"][-1]}"{under}', where)
-    found = _found(error["input"])
+    found = as_found(error["input"])
     if wanted := _WANTED.get(error["type"]):
         quote = wanted == "text" and isinstance(error["input"], int | float)
         return InvalidValue(f"{name} must be {wanted}, not {found}" + "; quote it" * quote, where)
     return InvalidValue(f"{name} {error['msg'].removeprefix('Input ')}, not {found}", where)
-
-
-def _found(value: object) -> str:
-    try:
-        return "empty" if value is None else show(value, 60)
-    except (TypeError, ValueError):
-        return f"a {type(value).__name__}"
 
 
 def _steps_in(data: Json, steps: FieldPath) -> Iterator[str | int]:

@@ -24,7 +24,7 @@ from replayeval.core import limits
 from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile
 from replayeval.core.files import read_text
-from replayeval.core.jsontext import Json, loads_container
+from replayeval.core.jsontext import Json, copied, loads_container
 from replayeval.core.yaml_lines import read_lines
 from replayeval.core.yaml_mistakes import TOO_DEEP, syntax_error
 from replayeval.core.yaml_scalars import plain_scalar
@@ -119,12 +119,6 @@ def _json_as_yaml(text: str) -> str:
     return text if respelled == text or isinstance(loads_container(text), str) else respelled
 
 
-def _unshared(value: Json) -> Json:
-    if isinstance(value, dict):
-        return {key: _unshared(item) for key, item in value.items()}
-    return [_unshared(item) for item in value] if isinstance(value, list) else value
-
-
 class _SurrogateParser(yaml.BaseLoader):
     def get_event(self) -> Any:
         event = super().get_event()  # type: ignore[no-untyped-call]
@@ -155,7 +149,7 @@ class _Builder:
             if self._value(self._next(), ()) is not None:
                 raise self._error(start, "a second YAML document", "Keep one document to a file.")
             self._next()
-        return _unshared(value) if self._expansion else value
+        return copied(value) if self._expansion else value
 
     def _value(self, event: Any, where: FieldPath) -> Json:
         kind = type(event)

@@ -15,9 +15,8 @@ from typing import Any, Literal, TypeVar
 from pydantic_evals import Dataset
 from pydantic_evals.reporting import EvaluationReport
 
-from replayeval.core.errors import UsageError
 from replayeval.integrations.pydantic_evals_adapter.evaluation import Evaluation
-from replayeval.runner.options import Mode, Options
+from replayeval.runner.options import OFFLINE, Mode, Options
 from replayeval.runner.project import SuiteReference, open_project, open_source
 
 __all__ = ["Replay"]
@@ -44,10 +43,8 @@ class Replay:
         borrow: Sequence[str] = (),
         allow_stale: bool = False,
     ) -> None:
-        if service not in ("live", "mock"):
-            raise UsageError(f'service must be "live" or "mock", not {service!r}')
-        records, lent = record or force, [borrow] if isinstance(borrow, str) else borrow
-        self._suite, self._mode = suite, Mode(records, records and service == "live")
+        recording, lent = Mode.recording(service), [borrow] if isinstance(borrow, str) else borrow
+        self._suite, self._mode = suite, recording if record or force else OFFLINE
         self._options = Options(allow_stale=allow_stale, force=force, borrow=lent)
         self._entered = contextlib.ExitStack()
 

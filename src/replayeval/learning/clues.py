@@ -12,6 +12,9 @@ from replayeval.service.formats import NOISE, UUID, position_of, seconds_in
 
 T = TypeVar("T")
 
+USUAL_SMALLEST_PAGE = 10
+"""A shorter list is taken to be whole."""
+
 _TOKEN = re.compile(
     r"(?:\d{1,4}-|[a-z]{1,8}[_:-])?([A-Za-z0-9_-]{8,}={0,2}|[A-Za-z0-9+/]{16,}={1,2})"
 )

@@ -12,10 +12,8 @@ from urllib.parse import urlencode, urlsplit
 from replayeval.core.compression import decompressed
 from replayeval.core.errors import InvalidFile
 from replayeval.core.files import read_text
-from replayeval.core.http import Exchange, Request, Response
+from replayeval.core.http import FRAMING, Exchange, Request, Response
 from replayeval.core.jsontext import Json
-
-_ABOUT_THE_WIRE = ("content-encoding", "content-length", "transfer-encoding", "host", "connection")
 
 
 class _Unusable(Exception):
@@ -111,6 +109,6 @@ def _headers(message: Json) -> dict[str, str]:
     headers: dict[str, str] = {}
     for header in message.get("headers") or ():
         name, value = header["name"].lower(), str(header["value"])
-        if not name.startswith(":") and name not in _ABOUT_THE_WIRE:
+        if not name.startswith(":") and name != "host" and name not in FRAMING:
             headers[name] = f"{headers[name]}, {value}" if name in headers else value
     return headers

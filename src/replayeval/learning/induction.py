@@ -32,16 +32,8 @@ _ROOTS = (
     *("path", "url", "base", "search", "body", "query", "text", "method", "first"),
 )
 _CONVERSIONS = (
-    "",
-    "|int",
-    "|text",
-    "|base64",
-    "|unbase64",
-    "|lower",
-    "|slug",
-    "|snake",
-    "|upper",
-    "|json",
+    *("", "|int", "|text", "|base64", "|unbase64"),
+    *("|lower", "|slug", "|snake", "|upper", "|json"),
 )
 # A number that never varied is taken for one of these only under a telling name.
 _NUMBER_NAMES = {

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import JsonObject, canonical
-from replayeval.core.redaction import is_credential_name
+from replayeval.core.secret_finding import is_credential_name
 from replayeval.learning.clues import last_name, spread
 from replayeval.learning.induction import Sample, matching_slots
 from replayeval.learning.timeline import Step

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import JsonObject
-from replayeval.learning.clues import last_name, sounds_like_name, spread
+from replayeval.learning.clues import USUAL_SMALLEST_PAGE, last_name, sounds_like_name, spread
 from replayeval.learning.parameters import guess
 from replayeval.learning.timeline import Step, Timeline
 from replayeval.service.fields import leaves, value_at
@@ -23,7 +23,6 @@ from replayeval.service.store import Ids, Item
 
 _PAGE_SIZE = re.compile(r"(?i)^(?:per_?page|page_?size|limit|max_?results)$")
 _PAGING = re.compile(r"(?i)next|page|total|cursor|offset|more")
-_USUAL_SMALLEST_PAGE = 10
 _MOST_ITEMS, _MOST_LISTS = 300, 150
 
 
@@ -198,5 +197,5 @@ def size_settings(lists: Sequence[Listed], size: int | None) -> JsonObject:
     if size:
         return {"page_size": size}
     if any(_PAGING.search(path) for each in lists for path, _ in _about(each.step)):
-        return {"longest": max(_USUAL_SMALLEST_PAGE, *(len(e.step.rows or ()) for e in lists))}
+        return {"longest": max(USUAL_SMALLEST_PAGE, *(len(e.step.rows or ()) for e in lists))}
     return {}

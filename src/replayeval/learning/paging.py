@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from urllib.parse import parse_qsl
 
+from replayeval.core.http import next_link
 from replayeval.core.jsontext import JsonObject
 from replayeval.learning.timeline import Step
-
-_NEXT_IN_LINK = re.compile(r'<([^>]*)>[^,]*rel="?next\b')
 
 
 def _next_links(step: Step) -> Iterator[tuple[str, str]]:
     for name, value in step.exchange.response.headers.items():
-        if name == "link" and (link := _NEXT_IN_LINK.search(value)):
-            yield name, link[1]
+        if name == "link" and (link := next_link({name: value})):
+            yield name, link
         elif "next" in name and "?" in value:
             yield name, value
 

@@ -6,11 +6,10 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
 
 from replayeval.core.errors import InvalidValue
 from replayeval.core.files import read_text, write_text
-from replayeval.core.http import Exchange, Request, Response
+from replayeval.core.http import Exchange, Message
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.core.yaml_writer import dump_yaml
@@ -23,8 +22,6 @@ from replayeval.service.description import ServiceDescription, combined, written
 from replayeval.service.file import FORMAT, TOOL_KEYS, block, described, open_service_file
 from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.templates import VARIES
-
-Message = TypeVar("Message", Request, Response)
 
 _NEW_FILE = f"""\
 format: {FORMAT}

@@ -18,15 +18,8 @@ from replayeval.service.route import RouteKey
 Histories: TypeAlias = Mapping[str, Sequence[Exchange]]
 
 _IDENTITY = (
-    "path",
-    "collection",
-    "parent",
-    "key",
-    "id",
-    "create",
-    "example",
-    "envelope",
-    "request_envelope",
+    *("path", "collection", "parent", "key", "id"),
+    *("create", "example", "envelope", "request_envelope"),
 )
 
 

@@ -9,6 +9,7 @@ from replayeval.core.diff import MISSING, same
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import Json
 from replayeval.learning import signs
+from replayeval.learning.clues import USUAL_SMALLEST_PAGE
 from replayeval.learning.keys import key_of
 from replayeval.learning.layout import posted_id
 from replayeval.learning.paths import says_something
@@ -23,8 +24,6 @@ from replayeval.service.route import ITEM, RouteKey
 from replayeval.service.store import Ids, Store
 
 Place = tuple[str, Ids]
-
-_USUAL_SMALLEST_PAGE = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,21 +87,17 @@ class Tracker:
             return None
         if place in self._versions:
             return True
-        is_new_ground = any(parent in self._made for parent in self._parents(*place))
+        is_new_ground = any(parent in self._made for parent in self._description.ancestors(*place))
         is_known = (
             self._readings[place[0]].started_empty or (place[0], place[1][:-1]) in self._listed
         )
         return False if is_known or is_new_ground or place in self._absent else None
 
-    def _parents(self, name: str, ids: Ids) -> Iterator[Place]:
-        while name in self._description.parents:
-            name = self._description.parents[name]
-            if len(ids) >= (depth := len(self._kinds[name].parameters)):
-                yield name, ids[:depth]
-
     def _lacks_parent(self, step: Step) -> bool:
         call, succeeded = step.call, says_something(step.exchange)
-        parents = list(self._parents(call.name, call.ids)) if call.kind.needs_parent else []
+        parents = (
+            list(self._description.ancestors(call.name, call.ids)) if call.kind.needs_parent else []
+        )
         for name, value in call.scope.items():
             if reference := call.kind.references.get(name):
                 parents.append((reference.kind, (value,)))
@@ -122,7 +117,9 @@ class Tracker:
         """Take note that an item is there, though nothing known put it there."""
         self._unsure.discard(place)
         if place not in self._versions:
-            is_old = place not in self._absent and not self._made & {*self._parents(*place)}
+            is_old = place not in self._absent and not self._made & {
+                *self._description.ancestors(*place)
+            }
             effects = self._timeline.start if is_old else self._step.effects
             self._set(place, Version({}), effects)
         return self._versions[place]
@@ -187,7 +184,7 @@ class Tracker:
                     self._sight((call.name, ids), version)
                     step.rows.append(Row(ids, value, version, {}))
             is_whole = not (call.query or call.scope or call.prefix)
-            if is_whole and step.rows_at == "" and len(found[1]) < _USUAL_SMALLEST_PAGE:
+            if is_whole and step.rows_at == "" and len(found[1]) < USUAL_SMALLEST_PAGE:
                 self._listed.add((call.name, call.ids))
             if is_whole and not found[1]:
                 for item in list(self._store.under(call.name, call.ids)):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from replayeval.core.diff import FieldPath, format_path
 from replayeval.core.jsontext import Json, dumps
-from replayeval.core.redaction import is_credential_name
+from replayeval.core.secret_finding import is_credential_name
 from replayeval.live.claims import Claims
 from replayeval.live.dependents import referrers, undeclared_children
 from replayeval.live.errors import Refusal

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlencode
 
 from replayeval.core import jsontext
-from replayeval.core.http import FORM_TYPE, Request, Response, media_type
+from replayeval.core.http import FORM_TYPE, Request, Response, media_type, next_link
 from replayeval.core.jsontext import Json
 from replayeval.live.layout import Layout, as_id
 from replayeval.service.fields import steps, value_at
@@ -68,8 +68,8 @@ def _as_item(layout: Layout, item: Json) -> Document:
 
 def next_pages(url: str, response: Response, seen: int, pages: int) -> list[str]:
     """Return the URLs that may lead to a list's next page, or none after its last page."""
-    if link := re.search(r'<([^>]*)>[^,]*rel="?next\b', response.headers.get("link", "")):
-        return [link[1]]
+    if link := next_link(response.headers):
+        return [link]
     facts: list[tuple[str, Json]] = [*response.headers.items(), *_facts(json_in(response))]
     for name, value in facts:
         if (match := _NEXT.fullmatch(name.removeprefix("x-"))) and as_id(value):

@@ -101,8 +101,7 @@ class LiveCase:
             except (Refusal, Unavailable, Surprise) as error:
                 if isinstance(error, Surprise):
                     self.surprise = self.surprise or error
-                response = Response.of_json(403, {"error": "replayeval did not send this request"})
-                return Answer(response, "refused", reason=f"not sent live: {error}")
+                return not_sent(error)
 
     def _require_running(self) -> None:
         if self.surprise:
@@ -201,6 +200,11 @@ def _required(id: Json, address: Address) -> Json:
     if id is None:
         raise KeyError(address)
     return id
+
+
+def not_sent(cause: Exception) -> Answer:
+    response = Response.of_json(403, {"error": "replayeval did not send this request"})
+    return Answer(response, "refused", reason=f"not sent live: {cause}")
 
 
 def _not_read_back(response: Reply, error: Exception) -> Answer:

@@ -9,7 +9,7 @@ from replayeval.core.jsontext import Json, dumps
 from replayeval.live.bodies import json_in, read_page
 from replayeval.live.layout import Layout, Ref, as_id
 from replayeval.live.remote import Remote
-from replayeval.service.state import Document
+from replayeval.service.state import Document, stem_of
 
 _USUAL_CHILDREN = ("records", "items", "entries", "children", "keys", "members")
 
@@ -57,7 +57,7 @@ def can_be_remade(remote: Remote, item: Ref, body: Json) -> bool:
 
 def _refers(layout: Layout, document: Document, item: Ref) -> bool:
     id = item.ids[-1]
-    noun = re.sub(r"(?:ies|es|s)$", "", item.kind.lower())
+    noun = stem_of(item.kind)
     return any(
         # A number is too common to count as a reference without a name that says so.
         id in _ids_in(value) and (not id.isdecimal() or noun in name.lower())

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from replayeval.core.http import READ_METHODS, Request
 from replayeval.core.jsontext import Json, dumps
-from replayeval.core.redaction import PLACEHOLDER
+from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.live.access import Access
 from replayeval.live.bodies import sent_value
 from replayeval.live.errors import Refusal

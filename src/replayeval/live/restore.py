@@ -15,8 +15,6 @@ from replayeval.live.signals import signals_held
 from replayeval.live.undo import Restored, undo
 from replayeval.live.wire import Wire
 
-__all__ = ["Restored", "restore"]
-
 
 def restore(
     directory: Path, suite: str, connections: Mapping[str, Connection], *, give_up: bool = False

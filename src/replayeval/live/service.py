@@ -6,7 +6,7 @@ import threading
 
 from replayeval.core.errors import UsageError
 from replayeval.core.http import Exchange
-from replayeval.core.redaction import PLACEHOLDER
+from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.live.claims import Claims
 from replayeval.live.connection import Connection
 from replayeval.live.journal import Journal

@@ -1,26 +1,37 @@
-"""Holding back Ctrl-C and its kin while the service is between two known states."""
+"""Ctrl-C and its kin, which must never land while the service is between two known states."""
 
 from __future__ import annotations
 
 import signal
 import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from typing import Any
 
 _NAMES = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+_SIGNALS = [signal.Signals[name] for name in _NAMES if hasattr(signal, name)]
+
+
+def interruptible(cancelled: threading.Event) -> AbstractContextManager[None]:
+    """Turn signals into a flag."""
+
+    def applies(number: signal.Signals, handler: object) -> bool:
+        # nohup asks for that. A shell ignores Ctrl-C for a background job without being asked.
+        return number.name != "SIGHUP" or handler != signal.SIG_IGN
+
+    return _handled_by(lambda *_: cancelled.set(), applies)
+
+
+def termination_as_interrupt() -> AbstractContextManager[None]:
+    """Have SIGTERM unwind the stack as Ctrl-C does, so that the undo runs."""
+    return _handled_by(signal.default_int_handler, lambda _, handler: handler == signal.SIG_DFL)
 
 
 @contextmanager
 def signals_held() -> Iterator[list[int]]:
     """Collect the signals that arrive, in place of acting on them."""
     arrived: list[int] = []
-    with ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():  # Only it is ever interrupted.
-            for number in (getattr(signal, name) for name in _NAMES if hasattr(signal, name)):
-                handler = signal.getsignal(number)
-                if handler not in (None, signal.SIG_IGN):
-                    stack.callback(signal.signal, number, handler)
-                    signal.signal(number, lambda number, _: arrived.append(number))
+    with _handled_by(lambda number, _: arrived.append(number), lambda _, h: h != signal.SIG_IGN):
         yield arrived
 
 
@@ -34,3 +45,18 @@ def signals_delayed() -> Iterator[None]:
     finally:
         if arrived:
             signal.raise_signal(arrived[0])
+
+
+@contextmanager
+def _handled_by(
+    handler: Callable[[int, Any], object], applies: Callable[[signal.Signals, object], bool]
+) -> Iterator[None]:
+    """`applies` is given each signal, and its present handler."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():  # Only it is ever interrupted.
+            for number in _SIGNALS:
+                # A handler that was not set from Python could not be put back.
+                if (before := signal.getsignal(number)) is not None and applies(number, before):
+                    stack.callback(signal.signal, number, before)
+                    signal.signal(number, handler)
+        yield

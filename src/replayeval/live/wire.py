@@ -11,7 +11,7 @@ from urllib.parse import urljoin, urlsplit
 from replayeval.core.compression import BodyTooLarge, DamagedBody, Decoder
 from replayeval.core.diff import show
 from replayeval.core.errors import UsageError
-from replayeval.core.http import Exchange, NoResponse, Request, Response
+from replayeval.core.http import FRAMING, Exchange, NoResponse, Request, Response
 from replayeval.core.redaction import Redactor
 from replayeval.live.bodies import json_in
 from replayeval.live.connection import Connection
@@ -184,8 +184,7 @@ def _received(response: httpx.Response, deadline: float) -> Response:
         cut = True
     finally:
         response.close()
-    framing = ("content-encoding", "content-length", "transfer-encoding")
-    headers = {name: value for name, value in response.headers.items() if name not in framing}
+    headers = {name: value for name, value in response.headers.items() if name not in FRAMING}
     return Response(response.status_code, headers, bytes(body), cut)
 
 

@@ -150,7 +150,7 @@ def _extend(whole: JsonObject, piece: JsonObject) -> None:
     for key, value in piece.items():
         held = whole.get(key)
         if held is None or (key in _LABELS and not held):
-            whole[key] = _copied(value)
+            whole[key] = jsontext.copied(value)
         elif key in _LABELS or value is None:
             continue
         elif isinstance(held, dict) and isinstance(value, dict):
@@ -160,7 +160,7 @@ def _extend(whole: JsonObject, piece: JsonObject) -> None:
         elif isinstance(held, str) and isinstance(value, str):
             whole[key] = held + value
         elif value != "":
-            whole[key] = _copied(value)
+            whole[key] = jsontext.copied(value)
 
 
 def _extend_list(whole: list[Json], pieces: list[Json]) -> None:
@@ -169,10 +169,4 @@ def _extend_list(whole: list[Json], pieces: list[Json]) -> None:
         if "index" in new and all(last.get(key) == new.get(key) for key in ("index", "type")):
             _extend(last, new)
         else:
-            whole.append(_copied(piece))
-
-
-def _copied(value: Json) -> Json:
-    if isinstance(value, dict):
-        return {key: _copied(item) for key, item in value.items()}
-    return [_copied(item) for item in value] if isinstance(value, list) else value
+            whole.append(jsontext.copied(piece))

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from replayeval.core.wording import printable
 from replayeval.report import summary
 from replayeval.report.compare import change
-from replayeval.report.text import failure_text, findings, notes, printable, variant
+from replayeval.report.text import failure_text, findings, notes, variant
 from replayeval.runner.result import CaseResult, Result
 
 if TYPE_CHECKING:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from replayeval.core.wording import counted, printable
 from replayeval.report import summary
-from replayeval.report.text import failure_text, printable
+from replayeval.report.text import failure_text
 from replayeval.runner.result import CaseResult, Result
 
 # CI servers drop a summary that is too long, so lists are cut, and say so.
@@ -63,7 +64,7 @@ def _row(cells: Sequence[str]) -> str:
 
 
 def _left_out(number: int, noun: str) -> str:
-    more = summary.counted(number, f"more {noun}")
+    more = counted(number, f"more {noun}")
     return f"... and {more}; the HTML report has all." if number > 0 else ""
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from replayeval.core.wording import counted
 from replayeval.report.compare import CHANGES, change
 from replayeval.report.text import notes, outcome, two_places, variant
 from replayeval.runner.result import CaseResult, Result, Verdict
@@ -62,10 +63,6 @@ def namer(cases: Sequence[CaseResult]) -> Callable[[CaseResult], str]:
     return lambda case: (
         f"{case.suite}: " * several_suites + case.name + f" [{column(case)}]" * several_columns
     )
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("x") else "s")
 
 
 def headline(result: Result) -> str:

@@ -11,17 +11,10 @@ from typing import TYPE_CHECKING, Self
 
 import click
 
+from replayeval.core.wording import counted, printable
 from replayeval.report import summary
 from replayeval.report.summary import Table
-from replayeval.report.text import (
-    Line,
-    failure_lines,
-    notes,
-    outcome,
-    printable,
-    tally,
-    variant,
-)
+from replayeval.report.text import Line, failure_lines, notes, outcome, tally, variant
 from replayeval.runner.result import CaseResult, Result
 
 if TYPE_CHECKING:
@@ -150,7 +143,7 @@ class TerminalReport:
         return [*lines[:_MOST_SHOWN], self._left_out(len(lines) - _MOST_SHOWN, noun)]
 
     def _left_out(self, number: int, noun: str) -> str:
-        more = summary.counted(number, f"more {noun}")
+        more = counted(number, f"more {noun}")
         return self._styled(f"... and {more}; --verbose and --html show all", "faint")
 
     def _totals(self, result: Result) -> list[str]:

@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from replayeval.core.wording import printable
 from replayeval.runner.result import CaseResult, Problem, RunResult
 from replayeval.scoring.outcome import CheckResult
 
 STALE_ALLOWED = "the recording is stale; --allow-stale let the checks alone decide"
-
-# Terminal escapes, line and direction overrides, and what XML or UTF-8 cannot hold.
-_UNSAFE = re.compile(
-    "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
 
 Role = Literal["title", "cause", "detail", "note", "next"]
 
@@ -32,11 +27,6 @@ class Finding:
 
     cause: str
     details: tuple[str, ...] = ()
-
-
-def printable(text: str) -> str:
-    """Return text as one line in which control characters are spelled out."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def variant(case: CaseResult) -> str:

@@ -67,19 +67,13 @@ _Command = Callable[[threading.Event], Result]
 
 
 def _running(suite: SuiteReference, keywords: dict[str, object]) -> _Command:
-    model_live = bool(keywords.pop("model_live", False))
-    work = partial(run_batch, model_live=model_live)
-    return partial(_execute, suite, Mode(model_live), _options(keywords, _RunKeywords), work)
+    mode = Mode(model_live=bool(keywords.pop("model_live", False)))
+    return partial(_execute, suite, mode, _options(keywords, _RunKeywords), run_batch)
 
 
 def _recording(suite: SuiteReference, keywords: dict[str, object]) -> _Command:
-    if (service := keywords.pop("service", "live")) not in ("live", "mock"):
-        raise UsageError(f'service must be "live" or "mock", not {service!r}')
-    mode, work = (
-        Mode(True, service == "live"),
-        partial(record_batch, service_live=service == "live"),
-    )
-    return partial(_execute, suite, mode, _options(keywords, _RecordKeywords), work)
+    mode = Mode.recording(keywords.pop("service", "live"))
+    return partial(_execute, suite, mode, _options(keywords, _RecordKeywords), record_batch)
 
 
 def _options(keywords: dict[str, object], allowed: type) -> Options:
@@ -115,11 +109,8 @@ def _blocking(command: _Command) -> Result:
 async def _on_a_thread(command: _Command) -> Result:
     import asyncio
 
-    loop, cancelled, context = (
-        asyncio.get_running_loop(),
-        threading.Event(),
-        contextvars.copy_context(),
-    )
+    loop, cancelled = asyncio.get_running_loop(), threading.Event()
+    context = contextvars.copy_context()
     context.run(workers.callers_loop.set, loop)
     running = loop.run_in_executor(None, context.run, command, cancelled)
     try:

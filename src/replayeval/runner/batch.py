@@ -8,12 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from replayeval.core.errors import UsageError
+from replayeval.live.signals import interruptible
 from replayeval.runner.agents.loop import check_credentials
 from replayeval.runner.options import Mode, Options
 from replayeval.runner.processes import process_count, run_in_processes
 from replayeval.runner.project import Job, Project, SuiteReference, check_selection, open_project
 from replayeval.runner.result import CaseResult, Result
-from replayeval.runner.scheduling import Progress, interruptible, run_on_threads
+from replayeval.runner.scheduling import Progress, run_on_threads
 
 LIVE_MODEL_JOBS = 4
 
@@ -21,8 +22,10 @@ LIVE_MODEL_JOBS = 4
 class Batch:
     """The jobs of one command. Collects their results, and passes them on to a display."""
 
-    def __init__(self, jobs: list[Job], options: Options, cancelled: threading.Event) -> None:
-        self.jobs, self.options, self._cancelled = jobs, options, cancelled
+    def __init__(
+        self, jobs: list[Job], mode: Mode, options: Options, cancelled: threading.Event
+    ) -> None:
+        self.jobs, self.mode, self.options, self._cancelled = jobs, mode, options, cancelled
         self.result = Result(shard=options.shard)
         self.display: Progress | None = None
 
@@ -61,7 +64,7 @@ def open_batch(
     cancelled = cancelled or threading.Event()
     with contextlib.ExitStack() as stack:
         projects = [stack.enter_context(open_project(s, mode, options)) for s in suites or [None]]
-        batch = Batch(_selected(projects, options), options, cancelled)
+        batch = Batch(_selected(projects, options), mode, options, cancelled)
         for project in projects:
             project.cancelled = cancelled
         stack.enter_context(interruptible(cancelled))

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import shlex
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
 from replayeval.core.errors import location
+from replayeval.core.wording import shell_line
 from replayeval.runner.attempt import Attempt
 from replayeval.runner.options import Mode
 from replayeval.runner.project import Job
@@ -65,11 +63,6 @@ def command(job: Job, name: str, *flags: str) -> str:
     words = [name, job.project.source.argument]
     words += [str(word) for pair in options.items() if pair[1] for word in pair]
     return shell_line([word for word in (*words, *flags) if word])
-
-
-def shell_line(words: list[str], program: str = "replayeval") -> str:
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join([program, *words])
 
 
 def _described(job: Job, verdict: Verdict) -> CaseResult:

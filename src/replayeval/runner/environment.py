@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 
-from replayeval.core.redaction import variable_placeholder
+from replayeval.core.secret_replacing import variable_placeholder
 from replayeval.runner.options import Mode
 from replayeval.suite import variables
 from replayeval.suite.source import SuiteSource

@@ -7,7 +7,6 @@ The suite gives a guest its services, fixtures and hooks. The guest brings its o
 from __future__ import annotations
 
 import contextlib
-import signal
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from replayeval.cassette.recording import Cassette, Recording
 from replayeval.core.errors import InvalidValue, ReplayEvalError, UsageError
 from replayeval.core.files import portable_name
 from replayeval.core.validation import validate
+from replayeval.live.signals import termination_as_interrupt
 from replayeval.runner.attempt import Attempt
 from replayeval.runner.case_result import case_result, unrecorded
 from replayeval.runner.guest_attempt import GuestAttempt
@@ -135,7 +135,7 @@ class GuestCase:
 @contextlib.contextmanager
 def live_recorder(cases: Sequence[GuestCase]) -> Iterator[LiveRecorder]:
     planned = [(case.job, case.cassette) for case in cases]
-    with _termination_as_interrupt(), open_recorder(planned, []) as recorder:
+    with termination_as_interrupt(), open_recorder(planned, []) as recorder:
         yield recorder
 
 
@@ -145,16 +145,3 @@ def _finishing(attempt: GuestAttempt) -> Iterator[GuestAttempt]:
         yield attempt
     finally:
         attempt.finish()
-
-
-@contextlib.contextmanager
-def _termination_as_interrupt() -> Iterator[None]:
-    """Have SIGTERM unwind the stack as Ctrl-C does, so that the undo runs."""
-    with contextlib.ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            for name in ("SIGTERM", "SIGHUP", "SIGBREAK"):
-                number = getattr(signal, name, None)
-                if number and signal.getsignal(number) == signal.SIG_DFL:
-                    stack.callback(signal.signal, number, signal.SIG_DFL)
-                    signal.signal(number, signal.default_int_handler)
-        yield

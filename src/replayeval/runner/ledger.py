@@ -140,13 +140,6 @@ class Ledger:
 
 # Their functions are called get, delete, run and so on, as tools may be.
 _NOT_TOOLS = (
-    "replayeval.",
-    "httpx",
-    "requests",
-    "urllib",
-    "aiohttp",
-    "asyncio",
-    "threading",
-    "concurrent.",
-    "anyio",
+    *("replayeval.", "httpx", "requests", "urllib", "aiohttp"),
+    *("asyncio", "threading", "concurrent.", "anyio"),
 )

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from replayeval.core.errors import UsageError
+
 
 @dataclass(frozen=True, slots=True)
 class Mode:
@@ -13,6 +15,12 @@ class Mode:
 
     model_live: bool = False
     service_live: bool = False
+
+    @staticmethod
+    def recording(service: object) -> Mode:
+        if service not in ("live", "mock"):
+            raise UsageError(f'service must be "live" or "mock", not {service!r}')
+        return Mode(model_live=True, service_live=service == "live")
 
     @property
     def offline(self) -> bool:

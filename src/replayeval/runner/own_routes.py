@@ -8,11 +8,10 @@ from typing import Any
 
 from replayeval.core import jsontext
 from replayeval.core.errors import UsageError
-from replayeval.core.http import Request, Response
+from replayeval.core.http import FRAMING, Request, Response
 from replayeval.core.jsontext import Json
 from replayeval.service.mock import Mock
 from replayeval.service.state import ABSENT, EXISTS, Address, Answer, Changes, Document
-from replayeval.traffic.messages import FRAMING
 
 
 class MockState(MutableMapping[str, Json]):

@@ -17,7 +17,9 @@ from replayeval.core.aliases import Aliases, reserved_url
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.files import portable_name, read_text
 from replayeval.core.http import Request
-from replayeval.core.redaction import Redactor, is_credential_variable
+from replayeval.core.redaction import Redactor
+from replayeval.core.secret_finding import credential_variables
+from replayeval.providers.models import check_model
 from replayeval.runner import environment
 from replayeval.runner.endpoints import Endpoints
 from replayeval.runner.options import OFFLINE, Mode, Options
@@ -30,7 +32,7 @@ from replayeval.suite.case import Case
 from replayeval.suite.catalog import Catalog
 from replayeval.suite.planning import PlannedCase, Planner
 from replayeval.suite.source import SuiteSource, locate, read_suite
-from replayeval.suite.suite import Suite, check_model
+from replayeval.suite.suite import Suite
 from replayeval.traffic.interception import intercept
 
 SuiteReference: TypeAlias = Suite | str | Path | None
@@ -132,11 +134,7 @@ class Project:
             if "://" in value
         }
         secrets = {name: value for name, value in opaque.items() if "://" not in value}
-        secrets |= {
-            name: value
-            for name, value in sorted(os.environ.items())
-            if is_credential_variable(name)
-        }
+        secrets |= credential_variables(os.environ)
         redactor = Redactor(secrets, [f for s in self.suite.services.values() for f in s.secret])
         endpoints = self.endpoints.by_name.values()
         for endpoint in endpoints:

@@ -21,7 +21,7 @@ from replayeval.runner.workers import Cancelled
 from replayeval.service.state import Given
 
 
-def record_batch(batch: Batch, *, service_live: bool) -> None:
+def record_batch(batch: Batch) -> None:
     # All are read first: one that does not load must stop the command before anything is sent.
     cassettes = {job.position: stored_cassette(job) for job in batch.jobs}
     pending = []
@@ -40,7 +40,7 @@ def record_batch(batch: Batch, *, service_live: bool) -> None:
     for project, jobs in itertools.groupby(pending, lambda job: job.project):
         if batch.result.not_undone:
             break
-        if service_live and project.suite.services:
+        if batch.mode.service_live and project.suite.services:
             _record_live(batch, list(jobs), cassettes)
         else:
             batch.run(list(jobs), on_mock, batch.options.jobs or LIVE_MODEL_JOBS)

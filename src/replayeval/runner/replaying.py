@@ -24,10 +24,10 @@ from replayeval.runner.staleness import StoredRun
 _SMALL_CASSETTE_BYTES = 100_000
 
 
-def run_batch(batch: Batch, *, model_live: bool) -> None:
+def run_batch(batch: Batch) -> None:
     for job in batch.jobs:
         require_checks(job)
-    if model_live:
+    if batch.mode.model_live:
         require_keys(batch.jobs)
         batch.run(batch.jobs, run_with_live_model, batch.options.jobs or LIVE_MODEL_JOBS)
     else:

@@ -14,7 +14,7 @@ from replayeval.core import limits
 from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
 from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.jsontext import JsonObject
-from replayeval.core.redaction import PLACEHOLDER
+from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.providers.calls import Api, ModelCall
 from replayeval.providers.detect import model_request
 from replayeval.runner.endpoints import Endpoint

@@ -1,13 +1,11 @@
-"""Running many jobs on threads, and stopping them in good order on Ctrl-C or SIGTERM."""
+"""Running many jobs on threads."""
 
 from __future__ import annotations
 
-import contextlib
 import contextvars
 import queue
-import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from replayeval.runner.project import Job
@@ -18,27 +16,6 @@ from replayeval.runner.workers import Cancelled
 class Progress(Protocol):
     def started(self, label: str) -> None: ...
     def finished(self, case: CaseResult) -> None: ...
-
-
-@contextlib.contextmanager
-def interruptible(cancelled: threading.Event) -> Iterator[None]:
-    """Turn Ctrl-C and SIGTERM into a flag, so that they never land in the middle of an undo."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    names = [name for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
-    # nohup asks for SIGHUP to be ignored.
-    numbers = [
-        n
-        for n in map(signal.Signals.__getitem__, names)
-        if n.name != "SIGHUP" or signal.getsignal(n) != signal.SIG_IGN
-    ]
-    before = {number: signal.signal(number, lambda *_: cancelled.set()) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def run_on_threads(

@@ -19,6 +19,7 @@ from replayeval.cassette.recording import (
 from replayeval.cassette.replay import ModelReplay
 from replayeval.core.diff import Difference
 from replayeval.core.errors import location
+from replayeval.core.wording import counted
 from replayeval.runner.ledger import Ledger
 from replayeval.runner.project import Project
 from replayeval.runner.result import Problem
@@ -70,7 +71,7 @@ class StoredRun:
 
     def unused(self, replay: ModelReplay) -> Iterator[Problem]:
         if count := replay.unused:
-            turns = "1 recorded model turn" if count == 1 else f"{count} recorded model turns"
+            turns = counted(count, "recorded model turn")
             yield Problem("stale", f"{turns} went unused in {location(self.path)}")
 
     def unsent(self, ledger: Ledger, project: Project) -> Iterator[Problem]:

@@ -8,10 +8,10 @@ from dataclasses import replace
 from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep, Step
 from replayeval.cassette.steps import collapse_retries, scrubbed_call
 from replayeval.core.diff import MISSING
-from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.http import NoResponse, Request, Response, status_of
 from replayeval.core.http_format import parse_body
 from replayeval.core.jsontext import Json, parsed_if_text
-from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES
+from replayeval.providers.models import model_label
 from replayeval.providers.requests import tool_defaults
 from replayeval.runner.ledger import CallEntry, Ledger, ModelEntry, RequestEntry
 from replayeval.runner.result import CallResult, RequestResult, Turn
@@ -19,8 +19,6 @@ from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.side_traffic import is_sign_in
 from replayeval.scoring.outcome import ObservedCall
 from replayeval.service.state import Address
-
-_PROVIDERS = {CHAT: "openai", RESPONSES: "openai-responses", ANTHROPIC: "anthropic"}
 
 
 class Transcript:
@@ -79,7 +77,7 @@ class Transcript:
             system = first.get("content") if first.get("role") in ("system", "developer") else ""
         if isinstance(system, list):
             system = "".join(str(part.get("text", "")) for part in system if isinstance(part, dict))
-        return f"{_PROVIDERS[api]}:{body.get('model', '')}", self._scrubber.text(str(system or ""))
+        return model_label(api, body.get("model", "")), self._scrubber.text(str(system or ""))
 
     def derived_writes(self) -> list[str]:
         return [
@@ -164,7 +162,7 @@ class Transcript:
         return RequestResult(
             step.service if isinstance(step, ServiceStep) else "",
             str(step.request),
-            response.reason if isinstance(response, NoResponse) else response.status,
+            status_of(response),
             entry.source,
             _body(step.request),
             None if isinstance(response, NoResponse) else _body(response),

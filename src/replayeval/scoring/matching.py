@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from replayeval.core.diff import MISSING, FieldPath, same, show
 from replayeval.core.jsontext import Json, JsonObject, canonical, dumps, loads
-from replayeval.core.redaction import PLACEHOLDER
+from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.scoring.assignment import best_pairs
 from replayeval.scoring.functions import Grade, grade_by
 from replayeval.scoring.judge import Ask, grade_by_judge

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from replayeval.core.diff import MISSING, show
 from replayeval.core.jsontext import Json, JsonObject, dumps, scalars
-from replayeval.core.redaction import PLACEHOLDER
+from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.scoring.quantities import number, quantity, tolerance
 from replayeval.scoring.words import has_phrase, normalised, similarity
+from replayeval.service.fields import type_of
 
 SIMILAR_ENOUGH = 0.8
 
@@ -22,12 +23,7 @@ class Finding(NamedTuple):
 
 
 def type_name(value: Json) -> str:
-    if isinstance(value, bool):
-        return "boolean"
-    if isinstance(value, int | float):
-        return "number"
-    names = ((str, "string"), (list, "array"), (dict, "object"))
-    return next((name for sort, name in names if isinstance(value, sort)), "null")
+    return type_of(value).replace("integer", "number")
 
 
 def contains_words(phrase: str, value: Json, matcher: JsonObject) -> Finding:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -72,6 +72,13 @@ class ServiceDescription(Conventions):
         if (name := self.parents.get(address.kind)) is None:
             return None
         return Address(name, address.keys[: len(self.resources[name].parameters)])
+
+    def ancestors(self, name: str, ids: tuple[str, ...]) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """Yield the kind and ids of each item that a place lies under, nearest first."""
+        while name in self.parents:
+            name = self.parents[name]
+            if len(ids) >= (depth := len(self.resources[name].parameters)):
+                yield name, ids[:depth]
 
     def generated_fields(self) -> Mapping[str, frozenset[str]]:
         """Return, by kind, the dotted paths of the fields that the service fills in."""

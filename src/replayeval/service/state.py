@@ -119,3 +119,8 @@ def with_ids(value: Json, id_of: Callable[[Address], Json]) -> Json:
     if isinstance(value, list):
         return [with_ids(item, id_of) for item in value]
     return value
+
+
+def stem_of(kind: str) -> str:
+    """Return what a kind's name shares with a field that refers to it: `polic` for policies."""
+    return re.sub(r"(?:ies|es|s)$", "", kind.rpartition(".")[2].lower())

@@ -28,22 +28,8 @@ OMIT = "{{omit}}"
 
 _CONSTANTS: Context = {"braces": "{{", "nothing": "", "omit": MISSING}
 ROOTS = frozenset(
-    {
-        "item",
-        "old",
-        "fresh",
-        "latest",
-        "first",
-        "id",
-        "parent",
-        "keys",
-        "url",
-        "path",
-        "search",
-        "base",
-        "etag",
-        "method",
-    }
+    {"item", "old", "fresh", "latest", "first", "id", "parent", "keys", "etag"}
+    | {"method", "url", "path", "search", "base"}
     | {"body", "text", "query", "field", "value", "other", *_CONSTANTS}
     | {"linked", "children", "computed"}
     | {"items", "total", "count", "page", "pages", "size", "offset", "more", "next", "previous"}

@@ -27,7 +27,7 @@ class World:
         remembered: Mapping[Address, Sequence[Document]],
     ) -> None:
         self.kinds, self.parents = description.kinds, description.parents
-        self._description = description
+        self._description, self.ancestors = description, description.ancestors
         self.base_url = base_url.rstrip("/")
         self.store = Store()
         self.generator = Generator(self.kinds, self.store, remembered, self.outer_ids)
@@ -41,13 +41,6 @@ class World:
             doubt = self.doubts.get(item.address)
             if doubt and (of_content or None in doubt.documents):
                 raise doubt.refusal
-
-    def ancestors(self, name: str, ids: Ids) -> Iterator[tuple[str, Ids]]:
-        """Yield the kind and ids of each item that a place lies under, nearest first."""
-        while name in self.parents:
-            name = self.parents[name]
-            if len(ids) >= (depth := len(self.kinds[name].parameters)):
-                yield name, ids[:depth]
 
     def children(self, item: Item) -> Iterator[Item]:
         for name, parent in self.parents.items():

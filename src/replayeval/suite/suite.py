@@ -11,22 +11,13 @@ from typing import Any, Literal
 from pydantic import Field, PositiveInt, PrivateAttr, field_validator, model_validator
 
 from replayeval.core.diff import show
-from replayeval.core.errors import InvalidValue, suggestion
+from replayeval.core.errors import InvalidValue
 from replayeval.core.validation import StrictModel
+from replayeval.providers.models import check_model
 from replayeval.suite.case import Case, CaseSettings
 from replayeval.suite.service import Service, Text, Texts
 
 SUITE_FORMAT = 1
-PROVIDERS = ("openai", "openai-responses", "anthropic")
-
-
-def check_model(model: str) -> str:
-    provider, colon, name = model.partition(":")
-    if not colon or not name:
-        raise InvalidValue(f'the model "{model}" needs a provider, as in openai:gpt-5-mini')
-    if provider not in PROVIDERS:
-        raise InvalidValue(f'unknown provider "{provider}"{suggestion(provider, PROVIDERS)}')
-    return model
 
 
 class Track(StrictModel):

@@ -10,14 +10,9 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from replayeval.core.compression import DamagedBody, Decoder
-from replayeval.core.http import Request
+from replayeval.core.http import FRAMING, Request
 
 HeaderPairs = Iterable[tuple[Any, Any]]
-
-FRAMING = frozenset(
-    {"connection", "content-encoding", "content-length", "keep-alive", "transfer-encoding"}
-)
-"""Headers about how one hop carried a body. They are untrue of the decoded body."""
 
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from replayeval.core.compression import BodyTooLarge, Decoder
-from replayeval.core.http import NoResponse, Request, Response, media_type
-from replayeval.traffic.messages import FRAMING, HeaderPairs, has_body, joined_headers
+from replayeval.core.http import FRAMING, NoResponse, Request, Response, media_type
+from replayeval.traffic.messages import HeaderPairs, has_body, joined_headers
 from replayeval.traffic.outcomes import Forward, Outcome
 from replayeval.traffic.reply import Cut, Reply, Unanswered
 from replayeval.traffic.scope import Scope, request_escape, unintercepted

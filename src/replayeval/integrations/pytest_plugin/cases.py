@@ -13,16 +13,17 @@ from typing import Any
 import pytest
 
 from replayeval.core.errors import ReplayEvalError
+from replayeval.core.wording import printable
 from replayeval.integrations.pytest_plugin import reporting
 from replayeval.integrations.pytest_plugin.suites import Suites
-from replayeval.report.text import failure_text, printable
+from replayeval.live.signals import interruptible
+from replayeval.report.text import failure_text
 from replayeval.runner.batch import Batch
 from replayeval.runner.guest import NotUndone
 from replayeval.runner.project import Job
 from replayeval.runner.recording import record_batch
 from replayeval.runner.replaying import replay, require_checks
 from replayeval.runner.result import CaseResult
-from replayeval.runner.scheduling import interruptible
 from replayeval.suite.source import SuiteSource
 from replayeval.suite.suite import Suite
 
@@ -87,14 +88,14 @@ class CaseItem(pytest.Item):
         return self.path, 0, f"{self._job.project.suite.name}: {self.name}"
 
     def _record(self) -> CaseResult:
-        project, service_live = self._job.project, self._suites.mode.service_live
+        project, mode = self._job.project, self._suites.mode
         project.cancelled = cancelled = threading.Event()
-        batch = Batch([self._job], project.options, cancelled)
+        batch = Batch([self._job], mode, project.options, cancelled)
         with contextlib.ExitStack() as stack:
-            if service_live and project.suite.services:
+            if mode.service_live and project.suite.services:
                 stack.enter_context(self._suites.turn_on_live_service(project))
             stack.enter_context(interruptible(cancelled))
-            record_batch(batch, service_live=service_live)
+            record_batch(batch)
         if batch.result.not_undone:
             raise NotUndone(batch.result.not_undone)
         if cancelled.is_set():

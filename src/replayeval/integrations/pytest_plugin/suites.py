@@ -12,7 +12,7 @@ import pytest
 from replayeval.core.errors import ReplayEvalError, UsageError, location
 from replayeval.integrations.pytest_plugin.module_scan import ModuleUse
 from replayeval.runner import environment
-from replayeval.runner.options import Mode, Options
+from replayeval.runner.options import OFFLINE, Mode, Options
 from replayeval.runner.project import Project, open_source
 from replayeval.suite.source import DEFAULT_FILES, SuiteSource, locate, read_suite
 from replayeval.suite.suite import Suite
@@ -22,7 +22,7 @@ class Suites:
     def __init__(self, config: pytest.Config) -> None:
         self._config, flags = config, config.option
         records = flags.replayeval_record or flags.replayeval_force
-        self.mode = Mode(records, records and flags.replayeval_service == "live")
+        self.mode = Mode.recording(flags.replayeval_service) if records else OFFLINE
         self._options = Options(
             models=flags.replayeval_model or (),
             allow_stale=flags.replayeval_allow_stale,

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from replayeval.core.diff import MISSING, Difference, differences
-from replayeval.core.http import NoResponse, Response
+from replayeval.core.http import NoResponse, Response, status_of
 from replayeval.core.jsontext import Json, canonical
-from replayeval.core.redaction import PLACEHOLDER
+from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.live.audit.translation import Translation
 from replayeval.live.bodies import json_in
 from replayeval.live.layout import as_id
@@ -35,7 +35,7 @@ class Comparison:
         self._id_names = {steps(n)[-1] for layout in routes.values() for n in layout.id_fields}
 
     def responses(self, expected: Response | NoResponse, live: Response | NoResponse) -> Compared:
-        old, new = (r.status if isinstance(r, Response) else r.reason for r in (expected, live))
+        old, new = status_of(expected), status_of(live)
         if old != new:
             return Compared([Difference(("status",), old, new)])
         if isinstance(expected, NoResponse) or isinstance(live, NoResponse):

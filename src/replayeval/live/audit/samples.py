@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, canonical
-from replayeval.core.redaction import PLACEHOLDER
+from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.live.audit.steps import ROLES, A
 from replayeval.live.layout import Ref
 from replayeval.live.routes import Routes

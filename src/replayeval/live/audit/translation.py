@@ -9,14 +9,14 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, dump_bytes
-from replayeval.core.redaction import PLACEHOLDER
+from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.live.bodies import json_in
 from replayeval.live.errors import Refusal
 from replayeval.live.layout import Ref, as_id
 from replayeval.live.routes import Routes
 from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import value_at
-from replayeval.service.state import Address, Document
+from replayeval.service.state import Address, Document, stem_of
 
 _DISTINCTIVE = 8
 """A generated value of this many characters is recognised wherever it stands."""
@@ -150,7 +150,7 @@ class Translation:
 
     def _holds(self, kind: str, field: str, target: str, id: str) -> bool:
         """Whether a field of one kind holds this id of another. A short id needs a telling name."""
-        if len(id) >= _DISTINCTIVE or re.sub(r"(?:ies|es|s)$", "", target.lower()) in field.lower():
+        if len(id) >= _DISTINCTIVE or stem_of(target) in field.lower():
             return True
         if kind not in self.kinds:
             return False

@@ -12,27 +12,17 @@ from replayeval.core.errors import InvalidValue, ReplayEvalError, suggestion
 from replayeval.core.http import Response
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import ANTHROPIC, ModelCall, ToolCall
+from replayeval.providers.models import api_and_name, check_model
 from replayeval.providers.replies import content_of, read_reply, reply_body
 from replayeval.runner.agents import loop_sdk
 from replayeval.runner.agents.loop_dialects import (
-    AnthropicMessages,
-    ChatCompletions,
-    Dialect,
-    Responses,
+    DIALECTS,
 )
 from replayeval.runner.agents.loop_host import LoopHost
 from replayeval.runner.agents.loop_sdk import ModelError
 from replayeval.runner.agents.tools import Toolbox
 from replayeval.runner.agents.tools_base import Tool, ToolResult
-from replayeval.suite.suite import check_model
 
-__all__ = ["LoopHost", "LoopSettings", "StepLimit", "ask", "check_credentials", "run_loop"]
-
-_DIALECTS: dict[str, type[Dialect]] = {
-    "openai": ChatCompletions,
-    "openai-responses": Responses,
-    "anthropic": AnthropicMessages,
-}
 _NOT_PARAMS = ("model", "messages", "input", "stream", "background")
 
 
@@ -53,7 +43,7 @@ class LoopSettings:
     live: bool = False
 
     def __post_init__(self) -> None:
-        _dialect_and_name(self.model)
+        check_model(self.model)
         for name in _NOT_PARAMS:
             if self.params.get(name):
                 cause = f'params cannot set "{name}": the built-in loop decides that'
@@ -62,7 +52,7 @@ class LoopSettings:
 
 def check_credentials(model: str) -> None:
     """Raise `UsageError` unless the environment has a key for this model's provider."""
-    loop_sdk.require_key(_dialect_and_name(model)[0].api, model)
+    loop_sdk.require_key(api_and_name(model)[0], model)
 
 
 def ask(settings: LoopSettings, messages: list[JsonObject], host: LoopHost) -> str:
@@ -101,7 +91,8 @@ class _Conversation:
         tools: Mapping[str, Tool],
         host: LoopHost,
     ) -> None:
-        dialect, self._name = _dialect_and_name(settings.model)
+        api, self._name = api_and_name(settings.model)
+        dialect = DIALECTS[api]
         system = [{"role": "system", "content": settings.system}] if settings.system else []
         self.dialect = dialect([*system, *messages])
         self._settings, self._host = settings, host
@@ -122,11 +113,6 @@ class _Conversation:
         fields = self.dialect.fields(self._settings.seed, params)
         body = {"model": self._name, **fields, **params, "tools": self._tools or None}
         return {name: value for name, value in body.items() if value is not None}
-
-
-def _dialect_and_name(model: str) -> tuple[type[Dialect], str]:
-    provider, _, name = check_model(model).partition(":")
-    return _DIALECTS[provider], name
 
 
 def _is_paused(answer: ModelCall) -> bool:

@@ -186,6 +186,11 @@ class AnthropicMessages(Dialect):
         return {"type": "image", "source": encoded if inline else {"type": "url", "url": url}}
 
 
+DIALECTS: dict[Api, type[Dialect]] = {
+    dialect.api: dialect for dialect in (ChatCompletions, Responses, AnthropicMessages)
+}
+
+
 def _has_media(message: JsonObject) -> bool:
     return any(part["type"] != "text" for part in content_parts(message))
 

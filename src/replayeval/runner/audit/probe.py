@@ -14,12 +14,12 @@ from replayeval.live.audit.questions import questions
 from replayeval.live.audit.samples import Sample
 from replayeval.live.audit.steps import Actor, Step
 from replayeval.live.routes import Routes
+from replayeval.live.signals import interruptible
 from replayeval.runner import evidence
 from replayeval.runner.audit.scratch import Scratchpad, samples_for
 from replayeval.runner.live_stage import live_session
 from replayeval.runner.options import OFFLINE, Mode
 from replayeval.runner.project import Project, SuiteReference, open_project
-from replayeval.runner.scheduling import interruptible
 from replayeval.runner.workers import Cancelled
 from replayeval.service.description import ServiceDescription
 from replayeval.service.mock import Mock

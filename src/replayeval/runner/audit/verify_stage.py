@@ -17,10 +17,11 @@ from replayeval.core.diff import Difference, same
 from replayeval.core.http import Request, Response
 from replayeval.core.http_format import kept_request, request_key
 from replayeval.core.jsontext import Json, dump_bytes
-from replayeval.core.redaction import PLACEHOLDER
+from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.live.audit.comparison import Comparison
 from replayeval.live.audit.translation import Translation
 from replayeval.live.bodies import json_in
+from replayeval.live.case import not_sent
 from replayeval.live.errors import Refusal
 from replayeval.live.session import LiveSession
 from replayeval.runner import evidence
@@ -84,8 +85,7 @@ class VerifyStage(LiveStage):
             try:
                 request = self._translations[service].request(request, expects_missing=missing)
             except Refusal as refusal:
-                response = Response.of_json(403, {"error": "replayeval did not send this request"})
-                return Answer(response, "refused", reason=f"not sent live: {refusal}")
+                return not_sent(refusal)
             answer = super().answer(service, request)
             if step is None or step.edited:
                 self.findings.unrecorded.append(str(stored))

@@ -1,0 +1,68 @@
+"""Text that a stream of JSON events sends in pieces, and so that no one event shows whole."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from replayeval.core.diff import FieldPath
+from replayeval.core.jsontext import Json
+
+_SENT_IN_PIECES = frozenset(
+    {"delta", "content", "text", "arguments", "partial_json", "thinking"}
+    | {"reasoning", "reasoning_content", "refusal", "summary", "input"}
+)
+
+
+class Piece(NamedTuple):
+    path: FieldPath
+    whole: tuple[str, ...]
+    """Which text it belongs to: the event's type, the field, and every index on the way to it."""
+    text: str
+
+
+def pieces_in(event: Json) -> Iterator[Piece]:
+    return _pieces(event, (), (str(event.get("type")) if isinstance(event, dict) else "",))
+
+
+def with_pieces(value: Json, texts: Mapping[FieldPath, str], path: FieldPath = ()) -> Json:
+    """Return an event with other texts at some of its paths."""
+    if isinstance(value, dict):
+        return {key: with_pieces(item, texts, (*path, key)) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_pieces(item, texts, (*path, index)) for index, item in enumerate(value)]
+    return texts.get(path, value)
+
+
+def edited_whole(events: list[Json], edit: Callable[[Json], Json]) -> list[Json]:
+    """Return events after an edit that saw each text whole. Untouched, they stay in pieces."""
+    joined = _joined(events)
+    edited: list[Json] = edit(joined)
+    return events if edited == joined else edited
+
+
+def _joined(events: list[Json]) -> list[Json]:
+    """Move each text into the event that starts it, which means the same to a client."""
+    wholes: dict[tuple[str, ...], list[tuple[int, Piece]]] = {}
+    for number, event in enumerate(events):
+        for piece in pieces_in(event):
+            if piece.text:
+                wholes.setdefault(piece.whole, []).append((number, piece))
+    texts: list[dict[FieldPath, str]] = [{} for _ in events]
+    for pieces in wholes.values():
+        text = "".join(piece.text for _, piece in pieces)
+        for number, piece in pieces:
+            texts[number][piece.path], text = text, ""
+    return list(map(with_pieces, events, texts))
+
+
+def _pieces(value: Json, path: FieldPath, whole: tuple[str, ...]) -> Iterator[Piece]:
+    if isinstance(value, dict):
+        indexes = sorted(f"{key}={item}" for key, item in value.items() if key.endswith("index"))
+        for key, item in value.items():
+            yield from _pieces(item, (*path, key), (*whole, *indexes, key))
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from _pieces(item, (*path, index), whole)
+    elif isinstance(value, str) and "delta" in path and path[-1] in _SENT_IN_PIECES:
+        yield Piece(path, whole, value)

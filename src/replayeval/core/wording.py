@@ -1,0 +1,29 @@
+"""Text for people to read, or to paste into a shell."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+
+# Terminal escapes, line and direction overrides, and what XML or UTF-8 cannot hold.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """Return text as one line in which control characters are spelled out."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "es" if noun.endswith("x") else "s")
+
+
+def shell_line(words: list[str], program: str = "replayeval") -> str:
+    if os.name == "nt":
+        from subprocess import list2cmdline
+
+        return list2cmdline([program, *words])
+    return shlex.join([program, *words])
