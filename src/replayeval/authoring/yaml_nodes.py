@@ -8,10 +8,9 @@ from typing import Any
 
 import yaml
 
-_Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_LINE_BREAK = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
+from replayeval.core.yaml_parsers import JSON_ONLY, LINE_BREAK, FastParser
+
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F][0-9a-fA-F]{2}")
-_ONLY_JSON_ALLOWS = re.compile("[\t\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 @dataclass
@@ -31,13 +30,13 @@ def parse_nodes(text: str, *, is_json: bool) -> Node:
     """Return the root of a text that is known to be valid."""
     # Only positions matter, so what the parser refuses gives way to as many harmless characters.
     text = _SURROGATE_ESCAPE.sub(r"\\u0020", text)
-    return _Reader(_ONLY_JSON_ALLOWS.sub(" ", text) if is_json else text).root()
+    return _Reader(JSON_ONLY.sub(" ", text).replace("\t", " ") if is_json else text).root()
 
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self._text, self._next = text, _Parser(text).get_event
-        self._line_starts = [0, *(match.end() for match in _LINE_BREAK.finditer(text)), len(text)]
+        self._text, self._next = text, FastParser(text).get_event
+        self._line_starts = [0, *(match.end() for match in LINE_BREAK.finditer(text)), len(text)]
 
     def root(self) -> Node:
         self._next(), self._next()

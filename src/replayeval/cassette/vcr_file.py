@@ -15,6 +15,7 @@ from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile, InvalidValue, location
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import Json
+from replayeval.core.yaml_parsers import FastParser
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.providers.shapes import mapping
 
@@ -42,7 +43,7 @@ def _yaml(path: Path, text: str) -> YamlFile:
     if not _MAY_HOLD_SUCH_TEXT.search(text) or not isinstance(jsontext.loads_container(text), str):
         return file
     pieces, done = [], 0
-    for token in yaml.scan(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+    for token in yaml.scan(text, FastParser):
         value = token.value if isinstance(token, yaml.ScalarToken) and token.plain else ""
         if re.fullmatch(_TEXT_IN_OLD_YAML, value):
             pieces += [text[done : token.start_mark.index], f"'{value}'"]

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.learning.induction import fits
 from replayeval.learning.outcomes import context_of
 from replayeval.learning.policies import without
 from replayeval.learning.timeline import Effect, Step, Timeline
@@ -20,6 +19,7 @@ from replayeval.service.refusal import Refusal
 from replayeval.service.route import REVISION, Reply, RouteKey
 from replayeval.service.state import Address
 from replayeval.service.store import Item
+from replayeval.service.templates import fits
 
 Rule = tuple[str, RouteKey, str]
 """A kind, one of its routes, and an outcome."""

@@ -8,7 +8,7 @@ from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import JsonObject, canonical
 from replayeval.core.secret_finding import is_credential_name
 from replayeval.learning.clues import last_name, spread
-from replayeval.learning.induction import Sample, matching_slots
+from replayeval.learning.slots import Sample, matching_slots
 from replayeval.learning.timeline import Step
 from replayeval.service.documents import request_context
 from replayeval.service.fields import is_within, leaves, nodes, value_at

@@ -13,8 +13,9 @@ from replayeval.core.diff import MISSING
 from replayeval.core.http import JSON_TYPE, media_type
 from replayeval.core.jsontext import JsonObject, canonical
 from replayeval.learning.clues import spread, style_of
-from replayeval.learning.induction import Sample, Unexplained, induce, matching_slots
+from replayeval.learning.induction import Unexplained, induce
 from replayeval.learning.paging import with_next_link
+from replayeval.learning.slots import Sample, matching_slots
 from replayeval.learning.timeline import Row, Step
 from replayeval.service.documents import place_context, request_context
 from replayeval.service.fields import value_at

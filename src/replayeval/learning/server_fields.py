@@ -17,7 +17,8 @@ from replayeval.learning.clues import (
     spread,
     style_of,
 )
-from replayeval.learning.induction import Sample, Unexplained, induce
+from replayeval.learning.induction import Unexplained, induce
+from replayeval.learning.slots import Sample
 from replayeval.learning.timeline import Step
 from replayeval.service.documents import place_context, sent_fields
 from replayeval.service.fields import is_within, leaves, nodes, value_at, with_value

@@ -14,7 +14,8 @@ from dataclasses import replace
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.learning.clues import last_name, spread, style_of
-from replayeval.learning.induction import Sample, Unexplained, induce
+from replayeval.learning.induction import Unexplained, induce
+from replayeval.learning.slots import Sample
 from replayeval.learning.study import Study
 from replayeval.learning.timeline import Step, Version
 from replayeval.learning.versions import View

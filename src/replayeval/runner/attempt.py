@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from replayeval.cassette.recording import Step
 from replayeval.core.errors import InvalidValue
@@ -14,6 +14,7 @@ from replayeval.runner import workers
 from replayeval.runner.agent import Agent
 from replayeval.runner.crashes import crash_lines, is_halt
 from replayeval.runner.hooks import Hook, HookContext
+from replayeval.runner.observing import fill_in, observation_of
 from replayeval.runner.options import Mode
 from replayeval.runner.project import Job
 from replayeval.runner.result import Problem, RunResult, Verdict
@@ -135,40 +136,17 @@ class Attempt:
         return {address: v for address, v in found if address not in self._met} | self._at_start
 
     def _observe(self, before: State, after: State) -> Observation:
-        result, scrubber, transcript = self.result, self.scrubber, self._transcript()
+        result, transcript = self.result, self._transcript()
         if self.stage.live:
-            before, after = scrubber.state(before), scrubber.state(after)
-        result.reply, result.messages = scrubber.value([result.reply, result.messages])
-        result.before, result.after = ({str(a): v for a, v in s.items()} for s in (before, after))
-        result.turns, result.model_seconds = transcript.turns(), transcript.model_seconds
-        result.input_tokens, result.output_tokens = transcript.tokens
-        result.model, result.system = transcript.model_and_system()
-        if writes := transcript.derived_writes():
-            routes = ", ".join(dict.fromkeys(writes))
-            result.notes.append(f"rests on a derived write, not seen live in this state: {routes}")
-        replaced = [at for at in sorted(transcript.deleted()) if at in before and at in after]
-        result.notes += [f"{address} was deleted and created again" for address in replaced]
-        result.notes += map(scrubber.text, list(self._ledger.strays)[:3])
+            before, after = self.scrubber.state(before), self.scrubber.state(after)
+        result.reply, result.messages = self.scrubber.value([result.reply, result.messages])
+        fill_in(result, transcript, before, after)
+        result.notes += map(self.scrubber.text, list(self._ledger.strays)[:3])
         self.model_was_down = self.mode.model_live and transcript.model_was_down
         if self.mode.model_live and result.reply is not None and transcript.model_never_answered:
             # An agent that apologises for an outage must not pass `calls: []`, or be recorded.
             self._ledger.problem("error", f"the model never answered: {result.turns[-1].error}")
-        expect = self._job.planned.expect
-        return Observation(
-            reply=result.reply or "",
-            calls=transcript.observed_calls(self._project.suite.read_only),
-            before=before,
-            after=after,
-            replaced={address: self._id_in(address, before[address]) for address in replaced},
-            generated=self.stage.generated_fields(before, after) if expect.checks_state else {},
-            ids={a: self._id_in(a, document) for a, document in (before | after).items()},
-            tool_defaults=transcript.tool_defaults() if expect.calls else {},
-            model_calls=transcript.model_calls,
-            input_tokens=result.input_tokens,
-            output_tokens=result.output_tokens,
-            parent_kinds=self.stage.catalog.parent_kinds,
-            messages=tuple(result.messages),
-        )
+        return observation_of(self._job, self.stage, transcript, result, before, after)
 
     def _check(self, observation: Observation) -> None:
         job, expect = self._job, self._project.code.expect(self._job.planned)
@@ -276,8 +254,3 @@ class Attempt:
             return self.stage.id_of(address)
         except KeyError:
             return address.keys[-1]  # Deleted earlier in the conversation: any steady id will do.
-
-    def _id_in(self, address: Address, document: Any) -> Json:
-        catalog = self.stage.catalog
-        id = catalog.kind(address).id_in(document) if catalog.knows(address) else None
-        return address.keys[-1] if id is None else id

@@ -8,8 +8,8 @@ from replayeval.core.http import Request
 from replayeval.core.jsontext import JsonObject
 from replayeval.runner.attempt import Attempt
 from replayeval.runner.crashes import crash_lines
+from replayeval.runner.elsewhere import refusal
 from replayeval.runner.hooks import HookContext
-from replayeval.runner.router import refusal
 from replayeval.scoring.outcome import Scored
 from replayeval.service.state import State
 from replayeval.traffic.outcomes import Halt, Outcome

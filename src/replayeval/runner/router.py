@@ -5,23 +5,22 @@ from __future__ import annotations
 import time
 from collections import Counter
 from dataclasses import replace
-from fnmatch import fnmatchcase
 from typing import NoReturn
 
-from replayeval.cassette.recording import HttpStep, ModelStep, Recording, ServiceStep
+from replayeval.cassette.recording import ModelStep, Recording, ServiceStep
 from replayeval.cassette.replay import ModelReplay
 from replayeval.core import limits
-from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
+from replayeval.core.http import NoResponse, Request, Response
 from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.jsontext import JsonObject
-from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.providers.calls import Api, ModelCall
 from replayeval.providers.detect import model_request
+from replayeval.runner.elsewhere import Elsewhere, refusal
 from replayeval.runner.endpoints import Endpoint
 from replayeval.runner.ledger import Ledger
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
-from replayeval.runner.side_traffic import traffic_key, without_base_path
+from replayeval.runner.side_traffic import without_base_path
 from replayeval.runner.stage import Stage
 from replayeval.service.state import Answer
 from replayeval.traffic.outcomes import Escape, Forward, Halt, Outcome
@@ -44,10 +43,7 @@ class Router:
         redactor, volatile = scrubber.redactor, self._project.volatile
         self.agent_replay = ModelReplay([s for s in turns if not s.judge], redactor, volatile)
         self.judge_replay = ModelReplay([s for s in turns if s.judge], redactor, volatile)
-        self._elsewhere: dict[str, list[Response | NoResponse]] = {}
-        for step in reversed(steps):
-            if isinstance(step, HttpStep):
-                self._elsewhere.setdefault(traffic_key(step.request), []).append(step.response)
+        self._elsewhere = Elsewhere(self._project, steps, self.ledger, scrubber)
 
     def __call__(self, request: Request) -> Outcome:
         if len(self.ledger.entries) >= limits.REQUESTS_PER_RUN:
@@ -71,8 +67,8 @@ class Router:
             sent = self._live and (self._stage.live or not neighbour)
             return Forward(lambda _: None) if sent else Response.of_json(200, {})
         if self._live and (self._stage.live or not neighbour):
-            return self._forward_elsewhere(request, neighbour)
-        return self._replay_elsewhere(request)
+            return self._elsewhere.forward(request, neighbour)
+        return self._elsewhere.replay(request)
 
     def escaped(self, escape: Escape) -> None:
         if not self._ignores(escape):
@@ -110,7 +106,7 @@ class Router:
         entry, started = self.ledger.model_asked(api, body), time.monotonic()
 
         def done(response: Response | NoResponse) -> None:
-            call = ModelCall(api, body, self._kept(response), deployment)
+            call = ModelCall(api, body, self._scrubber.kept(response), deployment)
             seconds = round(time.monotonic() - started, 2)
             self.ledger.model_answered(entry, ModelStep(call, seconds, judge=not entry.by_agent))
 
@@ -158,7 +154,7 @@ class Router:
                 *answer.reason.splitlines(),
             )
         if self._stage.live:
-            response = self._kept(response, endpoint.keep_headers)
+            response = self._scrubber.kept(response, endpoint.keep_headers)
         changes = self._stage.catalog.qualified(endpoint.name, answer.changes)
         is_evidence = answer.source in ("live", "recorded")
         entry.source = answer.source
@@ -186,67 +182,3 @@ class Router:
             advice = f"If {base} is the service's base path, spell it out: url: ${{HOST}}{base}"
             return replace(refused, reason=f"{refused.reason}\n{advice}")
         return refused
-
-    def _forward_elsewhere(self, request: Request, neighbour: Endpoint | None) -> Outcome:
-        stored = kept_request(request)
-        if reason := self._reason_not_to_send(request, neighbour):
-            self.ledger.problem("error", f"refused {stored}", *reason.splitlines())
-            return refusal(reason)
-        entry = self.ledger.request_made()
-
-        def done(response: Response | NoResponse) -> None:
-            entry.step = HttpStep(stored, self._kept(response))
-
-        return Forward(done)
-
-    def _reason_not_to_send(self, request: Request, neighbour: Endpoint | None) -> str:
-        texts = (request.url, *request.headers.values(), request.body.decode("latin-1"))
-        if any(map(PLACEHOLDER.search, texts)):
-            return "It holds a placeholder for a secret, and those are never sent live."
-        if neighbour is None or request.method in READ_METHODS:
-            return ""
-        route = f"{request.method} //{request.path.lstrip('/')}"
-        allowed = self._project.suite.services[neighbour.name].allow_live
-        if any(fnmatchcase(route, pattern) for pattern in allowed):
-            return ""
-        return (
-            f"It writes to the server of {neighbour.name}, outside that service's URL.\n"
-            f'If it is safe and needs no undo, add to the service: allow_live: ["{route}"]'
-        )
-
-    def _replay_elsewhere(self, request: Request) -> Response | NoResponse:
-        entry = self.ledger.request_made()
-        stored = self._scrubber.request(kept_request(request))
-        response: Response | NoResponse
-        if answers := self._elsewhere.get(traffic_key(stored)):
-            is_spent = len(answers) > 1 or request.method not in READ_METHODS
-            entry.source, response = "recorded", answers.pop() if is_spent else answers[0]
-        elif shared := self._project.shared_answers.answer(stored):
-            entry.source, response = "recorded", shared
-        else:
-            advice = self._advice_on_unrecorded(stored)
-            self.ledger.problem("unknown", f"there is no recording of {stored}", advice)
-            entry.source, response = "unknown", refusal("this request was not recorded")
-        entry.step = HttpStep(stored, response)
-        return self._scrubber.revealed(response)
-
-    def _advice_on_unrecorded(self, request: Request) -> str:
-        for step in self._steps:
-            if isinstance(step, ServiceStep) and request.url.endswith(step.request.url):
-                return (
-                    f"If it is meant for the service {step.service}, take its address from the "
-                    "same variable as the suite's `url`, which has a stand-in offline."
-                )
-        return "If it does not matter to the case, add its host to the suite's `ignore`."
-
-    def _kept(
-        self, response: Response | NoResponse, also: frozenset[str] = frozenset()
-    ) -> Response | NoResponse:
-        if isinstance(response, NoResponse):
-            return response
-        self._scrubber.redactor.notice_http(response)
-        return kept_response(response, also)
-
-
-def refusal(reason: str) -> Response:
-    return Response.of_json(501, {"replayeval": reason}, {"x-should-retry": "false"})

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from replayeval.core.aliases import Aliases
 from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.http_format import kept_response
 from replayeval.core.jsontext import Json
 from replayeval.core.redaction import Redactor
 from replayeval.service.state import Address
@@ -42,6 +43,15 @@ class Scrubber:
         if isinstance(response, NoResponse):
             return response
         return self.redactor.scrub_http(self.hide.http(response))
+
+    def kept(
+        self, response: Response | NoResponse, also: frozenset[str] = frozenset()
+    ) -> Response | NoResponse:
+        """Return a live answer without the headers that are not stored, noticing their secrets."""
+        if isinstance(response, NoResponse):
+            return response
+        self.redactor.notice_http(response)
+        return kept_response(response, also)
 
     def revealed(self, response: Response | NoResponse) -> Response | NoResponse:
         """Return a stored answer with this machine's URLs in it. Secrets stay placeholders."""

@@ -13,7 +13,7 @@ from typing import TypeAlias
 from urllib.parse import quote
 
 from replayeval.core import jsontext
-from replayeval.core.diff import MISSING
+from replayeval.core.diff import MISSING, FieldPath, differences
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.fields import text_of, value_at
 
@@ -131,3 +131,25 @@ def slots(template: Json) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     elif isinstance(template, dict | list):
         for part in [*template, *template.values()] if isinstance(template, dict) else template:
             yield from slots(part)
+
+
+def fits(template: Json, context: Context, value: Json) -> bool:
+    """Whether a template gives a value, apart from the places that it says vary."""
+    try:
+        rendered = render(template, context)
+    except Unfilled:
+        return False
+    loose = list(_loose_places(template, ()))
+    found = differences(rendered, value)
+    return all(any(each.path[: len(place)] == place for place in loose) for each in found)
+
+
+def _loose_places(template: Json, place: FieldPath) -> Iterator[FieldPath]:
+    if isinstance(template, str):
+        if "{{fresh." in template or "{{latest." in template:
+            yield place
+    elif isinstance(template, dict) and VARIES in template:
+        yield place
+    elif isinstance(template, dict | list):
+        for step, part in template.items() if isinstance(template, dict) else enumerate(template):
+            yield from _loose_places(part, (*place, step))

@@ -1,0 +1,82 @@
+"""A run's requests that are for neither the model nor a declared service."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+
+from replayeval.cassette.recording import HttpStep, ServiceStep, Step
+from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
+from replayeval.core.http_format import kept_request
+from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.runner.endpoints import Endpoint
+from replayeval.runner.ledger import Ledger
+from replayeval.runner.project import Project
+from replayeval.runner.scrubber import Scrubber
+from replayeval.runner.side_traffic import traffic_key
+from replayeval.traffic.outcomes import Forward, Outcome
+
+
+class Elsewhere:
+    def __init__(self, project: Project, steps: Sequence[Step], ledger: Ledger, scrubber: Scrubber):
+        self._project, self._steps, self._ledger, self._scrubber = project, steps, ledger, scrubber
+        self._answers: dict[str, list[Response | NoResponse]] = {}
+        for step in reversed(steps):
+            if isinstance(step, HttpStep):
+                self._answers.setdefault(traffic_key(step.request), []).append(step.response)
+
+    def forward(self, request: Request, neighbour: Endpoint | None) -> Outcome:
+        stored = kept_request(request)
+        if reason := self._reason_not_to_send(request, neighbour):
+            self._ledger.problem("error", f"refused {stored}", *reason.splitlines())
+            return refusal(reason)
+        entry = self._ledger.request_made()
+
+        def done(response: Response | NoResponse) -> None:
+            entry.step = HttpStep(stored, self._scrubber.kept(response))
+
+        return Forward(done)
+
+    def _reason_not_to_send(self, request: Request, neighbour: Endpoint | None) -> str:
+        texts = (request.url, *request.headers.values(), request.body.decode("latin-1"))
+        if any(map(PLACEHOLDER.search, texts)):
+            return "It holds a placeholder for a secret, and those are never sent live."
+        if neighbour is None or request.method in READ_METHODS:
+            return ""
+        route = f"{request.method} //{request.path.lstrip('/')}"
+        allowed = self._project.suite.services[neighbour.name].allow_live
+        if any(fnmatchcase(route, pattern) for pattern in allowed):
+            return ""
+        return (
+            f"It writes to the server of {neighbour.name}, outside that service's URL.\n"
+            f'If it is safe and needs no undo, add to the service: allow_live: ["{route}"]'
+        )
+
+    def replay(self, request: Request) -> Response | NoResponse:
+        entry = self._ledger.request_made()
+        stored = self._scrubber.request(kept_request(request))
+        response: Response | NoResponse
+        if answers := self._answers.get(traffic_key(stored)):
+            is_spent = len(answers) > 1 or request.method not in READ_METHODS
+            entry.source, response = "recorded", answers.pop() if is_spent else answers[0]
+        elif shared := self._project.shared_answers.answer(stored):
+            entry.source, response = "recorded", shared
+        else:
+            advice = self._advice_on_unrecorded(stored)
+            self._ledger.problem("unknown", f"there is no recording of {stored}", advice)
+            entry.source, response = "unknown", refusal("this request was not recorded")
+        entry.step = HttpStep(stored, response)
+        return self._scrubber.revealed(response)
+
+    def _advice_on_unrecorded(self, request: Request) -> str:
+        for step in self._steps:
+            if isinstance(step, ServiceStep) and request.url.endswith(step.request.url):
+                return (
+                    f"If it is meant for the service {step.service}, take its address from the "
+                    "same variable as the suite's `url`, which has a stand-in offline."
+                )
+        return "If it does not matter to the case, add its host to the suite's `ignore`."
+
+
+def refusal(reason: str) -> Response:
+    return Response.of_json(501, {"replayeval": reason}, {"x-should-retry": "false"})
