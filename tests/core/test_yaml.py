@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from replayeval.core import diff, jsontext, limits
 from replayeval.core.errors import InvalidFile
-from replayeval.core.yaml_reader import Tagged, YamlFile
+from replayeval.core.yaml_builder import Tagged
+from replayeval.core.yaml_reader import YamlFile
 from replayeval.core.yaml_writer import dump_yaml
 from tests.core.strategies import LOOKALIKES, quick, texts, values
 from tests.support.limits import run_capped

@@ -16,6 +16,7 @@ import pytest
 from example.scripted_model import Call
 from tests.support.projects import rest_suite
 from tests.support.shared import ROOT
+from tests.support.workspace import BASICS
 
 # No SDK, so that a new process starts quickly.
 AGENT = """
@@ -75,11 +76,10 @@ class Processes:
         self._junit = workspace.path.with_name("junit.xml")
 
     def start(self, *arguments, env=None):
-        basics = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
         return subprocess.Popen(
             [sys.executable, "-B", *arguments],
             cwd=self._path,
-            env={**basics, **(env or {})},
+            env={**BASICS, **(env or {})},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",

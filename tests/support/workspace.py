@@ -17,7 +17,9 @@ from replayeval.core.yaml_reader import YamlFile
 from replayeval.core.yaml_writer import dump_yaml
 
 # What a process needs in order to start and to find programs. No keys, URLs or proxies.
-_BASICS = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
+BASICS = {
+    name: os.environ[name] for name in ("PATH", "SYSTEMROOT", "SSL_CERT_DIR") if name in os.environ
+}
 
 
 @dataclass
@@ -84,7 +86,7 @@ class Workspace:
         return subprocess.Popen(
             [sys.executable, "-B", "-m", "replayeval", *map(str, arguments)],
             cwd=self.path,
-            env={**_BASICS, **(env or {})},
+            env={**BASICS, **(env or {})},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
@@ -103,17 +105,17 @@ class Workspace:
         """Work in the folder as a new process would, and forget its modules afterwards."""
         with (
             contextlib.chdir(self.path),
-            mock.patch.dict(os.environ, {**_BASICS, **(env or {})}, clear=True),
+            mock.patch.dict(os.environ, {**BASICS, **(env or {})}, clear=True),
             mock.patch.object(sys, "path", list(sys.path)),
             mock.patch.object(sys, "dont_write_bytecode", True),
         ):
+            known = set(sys.modules)
             try:
                 yield
             finally:
-                for name, module in list(sys.modules.items()):
-                    if str(vars(module).get("__file__") if module else "").startswith(
-                        str(self.path)
-                    ):
+                for name in sys.modules.keys() - known:
+                    file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
+                    if str(file).startswith(str(self.path)):
                         del sys.modules[name]
 
     def _with_result(self, *arguments, env):
