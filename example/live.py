@@ -22,6 +22,8 @@ from example.script import script
 from example.scripted_model import ScriptedModel
 
 AUTH = "Basic " + base64.b64encode(b"example:example-password-1").decode()
+# Plain HTTP to this machine: no proxy, and no certificates to load.
+_LOOPBACK = {"trust_env": False, "verify": False}
 
 
 @contextlib.contextmanager
@@ -47,7 +49,7 @@ def _wait_until_up(url, process):
     deadline = time.monotonic() + 120
     while process.poll() is None and time.monotonic() < deadline:
         with contextlib.suppress(httpx.TransportError):
-            return httpx.get(url + "/", trust_env=False)
+            return httpx.get(url + "/", **_LOOPBACK)
         time.sleep(0.1)
     raise SystemExit('Kinto did not start. Is it installed? pip install ".[example]"')
 
@@ -55,7 +57,7 @@ def _wait_until_up(url, process):
 def prepare_bucket(bucket_url, auth):
     """Make the bucket and its two empty collections. Return the variables that lead there."""
     for path in ("", "/collections/configs", "/collections/routes"):
-        response = httpx.put(bucket_url + path, headers={"Authorization": auth}, trust_env=False)
+        response = httpx.put(bucket_url + path, headers={"Authorization": auth}, **_LOOPBACK)
         response.raise_for_status()
     return {"KINTO_URL": bucket_url, "KINTO_AUTH": auth}
 

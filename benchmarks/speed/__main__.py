@@ -5,7 +5,9 @@ of the machine falls on all of them, and each counts with the least of its times
 """
 
 import argparse
+import compileall
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -37,9 +39,13 @@ def cost_of(command, folder):
     return Cost(seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
 
 
+def least_costs(commands, folder, rounds):
+    costs = [{k: cost_of(c, folder) for k, c in commands.items()} for _ in range(rounds)]
+    return {key: min(each[key] for each in costs) for key in commands}
+
+
 def least_seconds(commands, folder, rounds):
-    times = [{k: cost_of(c, folder).seconds for k, c in commands.items()} for _ in range(rounds)]
-    return {key: min(each[key] for each in times) for key in commands}
+    return {key: cost.seconds for key, cost in least_costs(commands, folder, rounds).items()}
 
 
 def one_job(suite):
@@ -59,7 +65,7 @@ def per_case(projects):
 
     names = (*PEERS, "own", "loop")
     commands = {(name, cases): command(name, cases) for name in names for cases in (1, COMPARED)}
-    seconds = least_seconds(commands, projects.folder, rounds=3)
+    seconds = least_seconds(commands, projects.folder, rounds=5)
     further = {n: (seconds[n, COMPARED] - seconds[n, 1]) / (COMPARED - 1) * 1000 for n in names}
     for name in PEERS:
         row(f"per further case: {name}", f"{further[name]:.1f} ms")
@@ -71,12 +77,13 @@ def per_case(projects):
 
 def large_suites(projects):
     few, many = (projects.suite("loop", cases) for cases in (FEW, MANY))
-    short = cost_of(one_job(few), projects.folder).seconds
-    long, megabytes = cost_of(one_job(many), projects.folder)
+    commands = {"few": one_job(few), "many": one_job(many), "spread": [*REPLAYEVAL, "run", many]}
+    costs = least_costs(commands, projects.folder, rounds=3)
+    short, long, spread = (cost.seconds for cost in costs.values())
+    megabytes = costs["many"].megabytes
     figure = f"{long:.1f} s against {short:.1f} s, {long / short:.1f} times"
     row("10,000 cases against 1,000, one job", figure, "at most 11 times", long / short <= 11)
     row("memory at 10,000 cases, one job", f"{megabytes:.0f} MB", "under 500 MB", megabytes < 500)
-    spread = cost_of([*REPLAYEVAL, "run", many], projects.folder).seconds
     figure = f"{spread:.1f} s, {long / spread:.2f} times as fast as one job"
     row(f"10,000 cases on {os.cpu_count()} cores", figure, "1.6 times", long / spread >= 1.6)
 
@@ -91,7 +98,7 @@ def large_cases(projects):
         "idle": projects.bulk_suite("idle", requests=0, resources=MANY),
     }
     commands = {name: one_job(suite) for name, suite in suites.items()}
-    seconds = least_seconds(commands, projects.folder, rounds=1)
+    seconds = least_seconds(commands, projects.folder, rounds=2)
     for noun, *pairs in (
         ("exchanges in a cassette", ("short", "none"), ("long", "none")),
         ("resources", ("few", "none"), ("many", "idle")),
@@ -130,9 +137,11 @@ def main():
     parser.add_argument("--only", action="append", choices=parts)
     parser.add_argument("--folder", type=Path, help="build the projects here, and keep them")
     options = parser.parse_args()
+    # As pip does for every other package, but not for an editable one.
+    compileall.compile_dir(ROOT / "src", rx=re.compile("starter"), quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         projects = Projects(options.folder or Path(scratch))
-        projects.build(peer_cases=COMPARED, most_cases=MANY, bulk=MANY)
+        projects.build(compared_cases=COMPARED, most_cases=MANY, bulk=MANY)
         print("| measure | figure | target | holds |\n|---|---|---|---|")
         for name in options.only or parts:
             parts[name](projects)

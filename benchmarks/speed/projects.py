@@ -1,4 +1,4 @@
-"""The projects that are timed. One case is recorded for real, and copied under other tickets."""
+"""The projects that are timed. Recorded cases are copied under other tickets to make more."""
 
 import json
 import os
@@ -47,21 +47,22 @@ class Projects:
         shutil.copytree(Path(__file__).with_name("case"), folder, dirs_exist_ok=True)
         self._write("fixtures/billing.yaml", {"state": FIXTURE})
 
-    def build(self, *, peer_cases, most_cases, bulk):
+    def build(self, *, compared_cases, most_cases, bulk):
         with RestService() as service, ScriptedModel(SCRIPT) as model:
             live = {**model.env, "CONFIG_URL": service.url}
             self._live = {**os.environ, **live}
             (self.folder / "variables.json").write_text(json.dumps(live))
             for agent in AGENTS:
-                self._run(*REPLAYEVAL, "record", self.suite(agent, 1))
-                self._copy(f"cassettes/{agent}/t{{}}.yaml", most_cases)
+                # Not one and its copies, since replayeval parses a line that files share only once.
+                self._run(*REPLAYEVAL, "record", self.suite(agent, compared_cases))
+            self._copy("cassettes/loop/t{}.yaml", most_cases, originals=compared_cases)
             self._record_bulk(bulk)
             for peer in ("vcrpy", "cassetter"):
                 service.items.clear()
                 service.add("/configs", name="billing", owner="payments")
                 service.add("/routes", name="checkout", config="billing", weight=1)
                 self._run(sys.executable, "peer.py", peer, "1", "record")
-                self._copy(f"{peer}/{{}}.yaml", peer_cases)
+                self._copy(f"{peer}/{{}}.yaml", compared_cases)
         recorded = yaml.safe_load((self.folder / "vcrpy/0.yaml").read_text())["interactions"]
         bodies = [entry["response"]["body"]["string"] for entry in recorded]
         (self.folder / "floor.json").write_text(json.dumps(bodies))
@@ -105,12 +106,12 @@ class Projects:
         for name in ("few", "many", "idle"):
             shutil.copy(*(self.folder / f"cassettes/bulk/{n}0.yaml" for n in ("none", name)))
 
-    def _copy(self, pattern, count):
-        text = (self.folder / pattern.format(0)).read_text()
-        for number in range(1, count):
-            (self.folder / pattern.format(number)).write_text(
-                text.replace("T00000", f"T{number:05}")
-            )
+    def _copy(self, pattern, count, originals=1):
+        for number in range(originals, count):
+            original = number % originals
+            text = (self.folder / pattern.format(original)).read_text()
+            copy = text.replace(f"T{original:05}", f"T{number:05}")
+            (self.folder / pattern.format(number)).write_text(copy)
 
     def _write(self, name, value):
         (self.folder / name).parent.mkdir(exist_ok=True)
