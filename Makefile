@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint record
+.PHONY: demo test lint portability record
 
 demo: .venv/.demo
 	$(BIN)/replayeval run
@@ -16,6 +16,11 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# No test runs on these systems, but the type stubs know what each of them lacks.
+portability: .venv/.dev
+	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32
+	$(BIN)/mypy --platform darwin --cache-dir .mypy_cache/darwin
 
 # Against Kinto and the scripted model, or the real provider if its key is set.
 record: .venv/.dev

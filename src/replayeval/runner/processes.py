@@ -31,8 +31,11 @@ def process_count(jobs: int) -> int:
     """Return how many processes are worth starting; 1 where forking is not safe."""
     if not hasattr(os, "fork") or sys.platform == "darwin" or threading.active_count() > 1:
         return 1
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, jobs // _JOBS_PER_PROCESS))
+    if sys.platform == "linux":
+        cores = len(os.sched_getaffinity(0))
+    else:
+        cores = os.cpu_count() or 1
+    return max(1, min(cores, jobs // _JOBS_PER_PROCESS))
 
 
 def run_in_processes(
@@ -43,6 +46,8 @@ def run_in_processes(
     cancelled: threading.Event,
 ) -> None:
     """Fork workers, which inherit the loaded suite and its code, and collect their results."""
+    if sys.platform == "win32":
+        raise ValueError("Windows cannot fork, so `process_count` is 1 there")
     import multiprocessing
     from multiprocessing.connection import wait
 

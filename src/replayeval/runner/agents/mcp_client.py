@@ -12,7 +12,7 @@ import threading
 from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import Any, TextIO, TypeVar
+from typing import Any, TextIO, TypeVar, cast
 
 import httpx2
 from mcp import Client, MCPError, StdioServerParameters, stdio_client, types
@@ -41,7 +41,8 @@ class McpFailure(ReplayEvalError):
 @contextmanager
 def connected(server: McpServer, host: LoopHost) -> Iterator[list[Tool]]:
     """Yield a server's tools. A stdio server's process lasts as long as the block."""
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
+    with tempfile.TemporaryFile("w+", errors="replace") as file:
+        log = cast(Any, file)  # On Windows it is a wrapper around one.
         transport = _http(server) if server.url else stdio_client(_process(server, host), log)
         connection = _Connection(server, Client(transport, client_info=_CLIENT_INFO), log)
         host.at_close(connection.close)
