@@ -109,13 +109,14 @@ class Workspace:
             mock.patch.object(sys, "path", list(sys.path)),
             mock.patch.object(sys, "dont_write_bytecode", True),
         ):
-            known = set(sys.modules)
+            known = dict(sys.modules)
             try:
                 yield
             finally:
-                for name in sys.modules.keys() - known:
-                    file = getattr(sys.modules[name], "__dict__", {}).get("__file__")
-                    if str(file).startswith(str(self.path)):
+                new = {k: v for k, v in dict(sys.modules).items() if known.get(k) is not v}
+                for name, module in new.items():
+                    file = getattr(module, "__dict__", {}).get("__file__")
+                    if str(file).startswith(str(self.path.parent)):
                         del sys.modules[name]
 
     def _with_result(self, *arguments, env):
