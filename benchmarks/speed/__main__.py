@@ -18,7 +18,7 @@ from typing import NamedTuple
 from benchmarks.speed.projects import REPLAYEVAL, Projects
 
 ROOT = Path(__file__).resolve().parents[2]
-COMPARED, FEW, MANY = 300, 1_000, 10_000
+RECORDED, FEW, MANY = 300, 1_000, 10_000
 PEERS = ("vcrpy", "cassetter", "floor")
 
 
@@ -63,10 +63,15 @@ def per_case(projects):
             return [sys.executable, "peer.py", name, str(cases)]
         return one_job(projects.suite(name, cases))
 
-    names = (*PEERS, "own", "loop")
-    commands = {(name, cases): command(name, cases) for name in names for cases in (1, COMPARED)}
+    # Runs of about equal length are equally likely to meet a slow spell.
+    counts = dict.fromkeys((*PEERS, "own", "loop"), FEW) | {"vcrpy": 300}
+    commands = {
+        (name, cases): command(name, cases) for name in counts for cases in (1, counts[name])
+    }
     seconds = least_seconds(commands, projects.folder, rounds=5)
-    further = {n: (seconds[n, COMPARED] - seconds[n, 1]) / (COMPARED - 1) * 1000 for n in names}
+    further = {
+        n: (seconds[n, count] - seconds[n, 1]) / (count - 1) * 1000 for n, count in counts.items()
+    }
     for name in PEERS:
         row(f"per further case: {name}", f"{further[name]:.1f} ms")
     for name, label, least in (("own", "own agent", 3), ("loop", "built-in loop", 6)):
@@ -141,7 +146,7 @@ def main():
     compileall.compile_dir(ROOT / "src", rx=re.compile("starter"), quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         projects = Projects(options.folder or Path(scratch))
-        projects.build(compared_cases=COMPARED, most_cases=MANY, bulk=MANY)
+        projects.build(recorded_cases=RECORDED, compared_cases=FEW, most_cases=MANY, bulk=MANY)
         print("| measure | figure | target | holds |\n|---|---|---|---|")
         for name in options.only or parts:
             parts[name](projects)

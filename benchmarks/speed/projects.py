@@ -47,15 +47,16 @@ class Projects:
         shutil.copytree(Path(__file__).with_name("case"), folder, dirs_exist_ok=True)
         self._write("fixtures/billing.yaml", {"state": FIXTURE})
 
-    def build(self, *, compared_cases, most_cases, bulk):
+    def build(self, *, recorded_cases, compared_cases, most_cases, bulk):
         with RestService() as service, ScriptedModel(SCRIPT) as model:
             live = {**model.env, "CONFIG_URL": service.url}
             self._live = {**os.environ, **live}
             (self.folder / "variables.json").write_text(json.dumps(live))
             for agent in AGENTS:
                 # Not one and its copies, since replayeval parses a line that files share only once.
-                self._run(*REPLAYEVAL, "record", self.suite(agent, compared_cases))
-            self._copy("cassettes/loop/t{}.yaml", most_cases, originals=compared_cases)
+                self._run(*REPLAYEVAL, "record", self.suite(agent, recorded_cases))
+            self._copy("cassettes/own/t{}.yaml", compared_cases, recorded_cases)
+            self._copy("cassettes/loop/t{}.yaml", most_cases, recorded_cases)
             self._record_bulk(bulk)
             for peer in ("vcrpy", "cassetter"):
                 service.items.clear()

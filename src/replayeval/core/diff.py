@@ -41,6 +41,8 @@ def same(left: Json, right: Json) -> bool:
 
 def _same_types(left: Json, right: Json) -> bool:
     # Every replayed request passes through here, hence the plain loops that skip text.
+    if left is right:
+        return True
     if isinstance(left, dict):
         for key, item in left.items():
             if type(item) is not str and not _same_types(item, right[key]):
