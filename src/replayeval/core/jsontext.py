@@ -105,6 +105,8 @@ def parsed_if_text(value: Json) -> Json:
 
 def dumps(value: Json) -> str:
     """Return compact JSON with numbers spelled as they were read."""
+    if type(value) is str:
+        return json.encoder.encode_basestring(value)
     text = _encode(value)
     may_differ = isinstance(value, float) or _MAY_HOLD_FLOAT.search(text)
     return _dumps_spelled(value) if may_differ and _holds_spelled([value]) else text

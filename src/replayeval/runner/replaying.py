@@ -44,7 +44,7 @@ def _replay_reading_ahead(jobs: Sequence[Job]) -> Callable[[Job], CaseResult]:
         for later in followers.get(job.position, ()):
             with contextlib.suppress(OSError, InvalidFile):  # It will be met again in its turn.
                 if later.cassette_path.stat().st_size < _SMALL_CASSETTE_BYTES:
-                    loaded[later.position] = stored_cassette(later)
+                    loaded[later.position] = _loaded(later)
         return replay(job, loaded.pop(job.position, None))
 
     return run
@@ -59,10 +59,14 @@ def require_checks(job: Job) -> None:
 
 def stored_cassette(job: Job) -> Cassette:
     """Return a job's cassette, with no runs if it has none. Raises `InvalidFile`."""
-    if not (path := job.cassette_path).exists():
+    if not job.cassette_path.exists():
         # Models are only comparable if they start from the same state.
         return replace(_for_the_suites_model(job), runs=[])
-    cassette = load_cassette(path)
+    return _loaded(job)
+
+
+def _loaded(job: Job) -> Cassette:
+    cassette = load_cassette(path := job.cassette_path)
     try:
         for key, given in (("state", cassette.state), ("found", cassette.found)):
             job.project.catalog.given({str(a): value for a, value in given.items()}, (key,))
