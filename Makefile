@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint portability record
+.PHONY: demo test pytest lint portability record
 
 demo: .venv/.demo
 	$(BIN)/replayeval run
 
+test: .venv/.dev
+	$(MAKE) --jobs 2 --no-print-directory lint pytest
+
 # Compiled first, since the processes that tests start write no bytecode.
-test: lint
+pytest: .venv/.dev
 	$(BIN)/python -m compileall -q -x starter src
 	$(BIN)/pytest -n auto --dist worksteal
 

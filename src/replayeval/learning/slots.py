@@ -25,7 +25,7 @@ _ROOTS = (
     *("path", "url", "base", "search", "body", "query", "text", "method", "first"),
 )
 _CONVERSIONS = (
-    *("", "|int", "|text", "|base64", "|unbase64"),
+    *("|int", "|text", "|base64", "|unbase64"),
     *("|lower", "|slug", "|snake", "|upper", "|json"),
 )
 # A number that never varied is taken for one of these only under a telling name.
@@ -57,13 +57,13 @@ def facts(context: Context) -> Iterator[tuple[str, Json]]:
 def matching_slots(samples: Sequence[Sample], name: str) -> list[str]:
     """Return the slots that give a typical sample, those that share its name first."""
     context, wanted = next((sample for sample in samples if sample.value), samples[0])
-    found = []
-    for conversion in _CONVERSIONS if type(wanted) in (str, int) else ("", "|json"):
-        for slot, value in facts(context):
-            if "{" in slot or "}" in slot or (conversion and type(value) not in (str, int)):
-                continue
+    known = [(slot, value) for slot, value in facts(context) if "{" not in slot and "}" not in slot]
+    found = [slot for slot, value in known if same(value, wanted)]
+    convertible = [slot for slot, value in known if type(value) in (str, int)]
+    for conversion in _CONVERSIONS if type(wanted) in (str, int) else ("|json",):
+        for slot in convertible:
             with contextlib.suppress(Unfilled):
-                if same(slot_value(slot + conversion, context) if conversion else value, wanted):
+                if same(slot_value(slot + conversion, context), wanted):
                     found.append(slot + conversion)
     # A name that was a slug already says nothing against its being made one.
     is_slug = "slug" in name.lower()
