@@ -44,6 +44,7 @@ class Sample(NamedTuple):
 
 
 def facts(context: Context) -> Iterator[tuple[str, Json]]:
+    """Yield each slot that a template can spell, with its value."""
     for root in _ROOTS:
         value = context.get(root, MISSING)
         if root == "keys" and value is not MISSING:
@@ -51,13 +52,13 @@ def facts(context: Context) -> Iterator[tuple[str, Json]]:
         elif value is not MISSING:
             yield root, value
             if root != "items":
-                yield from ((path, item) for path, item in nodes(value, root) if "|" not in path)
+                yield from (node for node in nodes(value, root) if not re.search("[|{}]", node[0]))
 
 
 def matching_slots(samples: Sequence[Sample], name: str) -> list[str]:
     """Return the slots that give a typical sample, those that share its name first."""
     context, wanted = next((sample for sample in samples if sample.value), samples[0])
-    known = [(slot, value) for slot, value in facts(context) if "{" not in slot and "}" not in slot]
+    known = list(facts(context))
     found = [slot for slot, value in known if same(value, wanted)]
     convertible = [slot for slot, value in known if type(value) in (str, int)]
     for conversion in _CONVERSIONS if type(wanted) in (str, int) else ("|json",):

@@ -18,7 +18,7 @@ def text_templates(samples: Sequence[Sample], constant: bool) -> list[str]:
     """Return each sample's text with slots in place of the values that every sample shows."""
     slots = []
     for slot, value in facts(samples[0].context):
-        if type(value) in (str, int) and not re.search(r"[{}]", slot) and slot != "method":
+        if type(value) in (str, int) and slot != "method":
             for spelled in (slot, f"{slot}|url"):
                 if all(_place_of(spelled, sample, constant) for sample in samples):
                     slots.append(spelled)

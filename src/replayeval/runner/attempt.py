@@ -141,12 +141,14 @@ class Attempt:
             before, after = self.scrubber.state(before), self.scrubber.state(after)
         result.reply, result.messages = self.scrubber.value([result.reply, result.messages])
         fill_in(result, transcript, before, after)
+        observation = observation_of(self._job, self.stage, transcript, result, before, after)
+        result.notes += [f"{at} was deleted and created again" for at in observation.replaced]
         result.notes += map(self.scrubber.text, list(self._ledger.strays)[:3])
         self.model_was_down = self.mode.model_live and transcript.model_was_down
         if self.mode.model_live and result.reply is not None and transcript.model_never_answered:
             # An agent that apologises for an outage must not pass `calls: []`, or be recorded.
             self._ledger.problem("error", f"the model never answered: {result.turns[-1].error}")
-        return observation_of(self._job, self.stage, transcript, result, before, after)
+        return observation
 
     def _check(self, observation: Observation) -> None:
         job, expect = self._job, self._project.code.expect(self._job.planned)

@@ -19,21 +19,19 @@ def fill_in(result: RunResult, transcript: Transcript, before: State, after: Sta
     if writes := transcript.derived_writes():
         routes = ", ".join(dict.fromkeys(writes))
         result.notes.append(f"rests on a derived write, not seen live in this state: {routes}")
-    result.notes += [
-        f"{at} was deleted and created again" for at in _replaced(transcript, before, after)
-    ]
 
 
 def observation_of(
     job: Job, stage: Stage, transcript: Transcript, result: RunResult, before: State, after: State
 ) -> Observation:
     expect = job.planned.expect
+    replaced = [at for at in sorted(transcript.deleted()) if at in before and at in after]
     return Observation(
         reply=result.reply or "",
         calls=transcript.observed_calls(job.project.suite.read_only),
         before=before,
         after=after,
-        replaced={at: _id_in(stage, at, before[at]) for at in _replaced(transcript, before, after)},
+        replaced={at: _id_in(stage, at, before[at]) for at in replaced},
         generated=stage.generated_fields(before, after) if expect.checks_state else {},
         ids={at: _id_in(stage, at, document) for at, document in (before | after).items()},
         tool_defaults=transcript.tool_defaults() if expect.calls else {},
@@ -43,10 +41,6 @@ def observation_of(
         parent_kinds=stage.catalog.parent_kinds,
         messages=tuple(result.messages),
     )
-
-
-def _replaced(transcript: Transcript, before: State, after: State) -> list[Address]:
-    return [at for at in sorted(transcript.deleted()) if at in before and at in after]
 
 
 def _id_in(stage: Stage, address: Address, document: Json) -> Json:
