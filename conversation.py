@@ -29,7 +29,7 @@ kinto = {
 }
 suite = Suite(
     name="config-agent",
-    model="openai:gpt-5-mini",
+    model="openai:gpt-5.4-mini",
     system="You manage the configuration service. Look a config up before you change or use it.",
     tools="example/tools.py:TOOLS",
     services={"kinto": kinto},

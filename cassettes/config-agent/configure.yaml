@@ -4,12 +4,12 @@ state: {}
 found: {}
 runs:
 - given: {configs/billing: {timeout: 30, owner: payments}}
-  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798206050738}}
-  seal: 28bd18e0
+  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}}
+  seal: ee47a64c
   steps:
   - model:
       api: openai-chat
-      settings: {model: gpt-5-mini, seed: 42}
+      settings: {model: gpt-5.4-mini, seed: 42}
       system: You manage the configuration service. Look a config up before you change or use it.
       tools: [get_config, create_config, configure, create_route]
       new_messages:
@@ -21,45 +21,45 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set its timeout to 60'}
       reply:
-        tool_calls: [{id: call_25c8525c7afcef49e965f61e, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_82421b600b421bb1c0d7b60f, created: 1798206050, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 433, output_tokens: 12}
+        tool_calls: [{id: call_2f68c2adf18a181b0743f1d4, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_64f1b7b30d3057c529eb6e63, created: 1798277064, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 434, output_tokens: 12}
   - kinto:
       request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206050738"'}
+      reply_headers: {etag: '"1798277064943"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206050738}
-      seal: 3c6eda92-e772895b
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
+      seal: 5d662232-67307faf
   - model:
       new_messages:
-      - tool: call_25c8525c7afcef49e965f61e
-        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798206050738}
+      - tool: call_2f68c2adf18a181b0743f1d4
+        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
       reply:
         tool_calls:
-        - {id: call_472ca4058e6d4b298e1a0b01, name: configure, args: {name: billing, timeout: 60}}
-      envelope: {id: chatcmpl_2facdcab80984219fac47ab5}
-      usage: {input_tokens: 520, output_tokens: 16}
+        - {id: call_a614205293dac5de48ed4d87, name: configure, args: {name: billing, timeout: 60}}
+      envelope: {id: chatcmpl_570edbc3b5555c4e936eff77}
+      usage: {input_tokens: 521, output_tokens: 16}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798206050773"'}
+      reply_headers: {etag: '"1798277064963"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798206050773}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798277064963}
       changes: {configs/billing: reply.data}
-      seal: 3c6eda92-a27ed885
+      seal: 5d662232-0376f467
   - model:
       new_messages:
-      - tool: call_472ca4058e6d4b298e1a0b01
-        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798206050773}
+      - tool: call_a614205293dac5de48ed4d87
+        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798277064963}
       reply: {text: billing now times out after 60 s.}
-      envelope: {id: chatcmpl_029f2147bcc2433d3cdd1c8d}
-      usage: {input_tokens: 610, output_tokens: 9}
+      envelope: {id: chatcmpl_307178c00ed8c002028278e3}
+      usage: {input_tokens: 611, output_tokens: 9}
 tools:
   get_config:
     type: function

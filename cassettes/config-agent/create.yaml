@@ -8,7 +8,7 @@ runs:
   steps:
   - model:
       api: openai-chat
-      settings: {model: gpt-5-mini, seed: 42}
+      settings: {model: gpt-5.4-mini, seed: 42}
       system: You manage the configuration service. Look a config up before you change or use it.
       tools: [get_config, create_config, configure, create_route]
       new_messages:
@@ -16,25 +16,25 @@ runs:
       - {assistant: 'Hello! How can I help you?'}
       - {user: Create billing for me}
       reply:
-        tool_calls: [{id: call_885200d34ea993cb28094d81, name: create_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_3378d4776910fca470a4259a, created: 1798206050, choices: [{message: {refusal: null}}]}
+        tool_calls: [{id: call_92205ff15729b97f36c480d3, name: create_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_4c56e4cc6537b8432cc2ca60, created: 1798277064, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 340, output_tokens: 13}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206050489"'}
+      reply_headers: {etag: '"1798277064858"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798206050489}
+        data: {id: billing, last_modified: 1798277064858}
       changes: {configs/billing: reply.data}
-      seal: 00000000-d96b0758
+      seal: 00000000-2e1523c8
   - model:
       new_messages:
-      - {tool: call_885200d34ea993cb28094d81, result: {id: billing, last_modified: 1798206050489}}
+      - {tool: call_92205ff15729b97f36c480d3, result: {id: billing, last_modified: 1798277064858}}
       reply: {text: 'I created billing. Shall I configure it?'}
-      envelope: {id: chatcmpl_44ad1e213561686d53a0474b}
+      envelope: {id: chatcmpl_ef0616148e0daca4a3cb00ac}
       usage: {input_tokens: 418, output_tokens: 11}
 tools:
   get_config:

@@ -6,13 +6,13 @@ runs:
 - steps:
   - model:
       api: openai-chat
-      settings: {model: gpt-5-mini, seed: 42}
+      settings: {model: gpt-5.4-mini, seed: 42}
       system: You manage the configuration service. Look a config up before you change or use it.
       tools: [get_config, create_config, configure, create_route]
       new_messages: [{user: Hey}]
       reply: {text: 'Hello! How can I help you?'}
-      envelope: {id: chatcmpl_b4e206ff0259a492498a9f46, created: 1798206050, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 310, output_tokens: 7}
+      envelope: {id: chatcmpl_3b0592f5b0994f71c09052a0, created: 1798277064, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 311, output_tokens: 7}
 tools:
   get_config:
     type: function

@@ -43,7 +43,7 @@ async function kinto(method, config, body) {
 async function complete(messages) {
   const url = `${OPENAI_BASE_URL}/chat/completions`;
   const response = await send("POST", url, `Bearer ${OPENAI_API_KEY}`, {
-    model: "gpt-5-mini",
+    model: "gpt-5.4-mini",
     messages,
     tools: Object.entries(tools).map(([name, { description, properties }]) => ({
       type: "function",

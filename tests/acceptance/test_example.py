@@ -27,7 +27,7 @@ OWN_AGENT = """
     async def run(messages):
         while True:
             async with client.chat.completions.stream(
-                model="gpt-5-mini", messages=messages, tools=SCHEMAS
+                model="gpt-5.4-mini", messages=messages, tools=SCHEMAS
             ) as stream:
                 message = (await stream.get_final_completion()).choices[0].message
             if not message.tool_calls:
@@ -70,7 +70,7 @@ def test_records_leaves_no_trace_and_replays(kinto_project, kinto, model_server,
         kinto_project.write("tools.py", kinto_project.read("example/tools.py"))
         suite = re.sub(r"(?m)^(system|tools):.*\n", "", kinto_project.read("replayeval.yaml"))
         kinto_project.write(
-            "replayeval.yaml", suite.replace("model: openai:gpt-5-mini", "agent: agent.py:run")
+            "replayeval.yaml", suite.replace("model: openai:gpt-5.4-mini", "agent: agent.py:run")
         )
     else:
         kinto_project.edit("replayeval.yaml", "model: openai:", f"model: {agent}:")

@@ -11,7 +11,7 @@ learned:
       id_pattern: '[A-Za-z0-9][A-Za-z0-9_-]*'
       create: PUT
       envelope: data
-      generated: {last_modified: {style: time, when: write, like: 1798206050380}}
+      generated: {last_modified: {style: time, when: write, like: 1798277064798}}
       revision: last_modified
       nulls: [keep, remove, ignore]
       accepts: {id: {}, owner: {}, timeout: {}}
@@ -51,7 +51,7 @@ learned:
       id: id
       id_pattern: '[A-Za-z0-9][A-Za-z0-9_-]*'
       envelope: data
-      generated: {id: uuid, last_modified: {style: time, when: write, like: 1798206051392}}
+      generated: {id: uuid, last_modified: {style: time, when: write, like: 1798277065159}}
       revision: last_modified
       nulls: [keep, remove, ignore]
       client_ids: [honour, ignore]
@@ -90,11 +90,11 @@ learned:
           status: 200
           headers: {etag: '{{etag}}'}
           body: {data: {id: '{{id}}', last_modified: '{{fresh.last_modified}}', deleted: true}}
-checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1eb4d341 1c0d315297 06f091a56b 39be4d905e 8b57fd905e 12d0fd905e b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851 0ac6696cd5 d90f04702b 1018c6de85 6da086cefc a5766ee7cf 1970352102 1b28cd407b b10f415297 420701a56b 1689f210e7 62fbed905e 16349d905e ef7a9c3037 ea68638141 bfcfb1b11b 344bedde24 c21c5e0c41 9e93220549 993b942371 1460642371 4396d42371 dd8ea42371 aaeab60977 bb878e2ef2 e89bbe0c41 c633d20549 3bcc2cea18 c55c411892 4e80e7e4b6 423d834ff3 91ce1163aa 5407361851
+checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1ebf4e3c 1c0d315297 06f091a56b 39be4d905e 8b57fd905e 12d0fd905e b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851 0ac6696cd5 d90f04702b 1018c6de85 6da086cefc a5766ee7cf 1970352102 1b28c70399 b10f415297 420701a56b 1689f210e7 62fbed905e 16349d905e ef7a9c3037 ea68638141 bfcfb1b11b 344bedde24 c21c5e0c41 9e93220549 993b942371 1460642371 4396d42371 dd8ea42371 aaeab60977 bb878e2ef2 e89bbe0c41 c633d20549 3bcc2cea18 c55c411892 4e80e7e4b6 423d834ff3 91ce1163aa 5407361851
 evidence:
   case configure:
     from: suite
-    checksum: d0c4faa6
+    checksum: 0cbf6542
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -102,45 +102,45 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {timeout: 30, owner: payments}}
       status: 201
-      reply_headers: {etag: '"1798206050738"'}
+      reply_headers: {etag: '"1798277064943"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206050738}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206050738"'}
+      reply_headers: {etag: '"1798277064943"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206050738}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206050738"'}
+      reply_headers: {etag: '"1798277064943"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206050738}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206050738"'}
+      reply_headers: {etag: '"1798277064943"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206050738}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
     - request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798206050773"'}
+      reply_headers: {etag: '"1798277064963"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798206050773}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798277064963}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206050773"'}
+      reply_headers: {etag: '"1798277064963"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798206050773}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798277064963}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206051028"'}
-      reply: {data: {id: billing, last_modified: 1798206051028, deleted: true}}
+      reply_headers: {etag: '"1798277065035"'}
+      reply: {data: {id: billing, last_modified: 1798277065035, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
@@ -156,7 +156,7 @@ evidence:
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   case create:
     from: suite
-    checksum: 7097c1c0
+    checksum: 03336e3b
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -170,26 +170,26 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206050489"'}
+      reply_headers: {etag: '"1798277064858"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206050489}
+        data: {id: billing, last_modified: 1798277064858}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206050489"'}
+      reply_headers: {etag: '"1798277064858"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206050489}
+        data: {id: billing, last_modified: 1798277064858}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206050516"'}
-      reply: {data: {id: billing, last_modified: 1798206050516, deleted: true}}
+      reply_headers: {etag: '"1798277064877"'}
+      reply: {data: {id: billing, last_modified: 1798277064877, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   case create-route:
     from: suite
-    checksum: 0cbe0d6e
+    checksum: 0deffadb
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -197,460 +197,460 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {timeout: 30, owner: payments}}
       status: 201
-      reply_headers: {etag: '"1798206051350"'}
+      reply_headers: {etag: '"1798277065134"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206051350}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277065134}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206051350"'}
+      reply_headers: {etag: '"1798277065134"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206051350}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277065134}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798206049092"'}
+      reply_headers: {etag: '"1798277064306"'}
       reply: {data: []}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798206051515"'}
+      reply_headers: {etag: '"1798277065232"'}
       reply: {data: []}
     - request: POST /collections/routes/records
       json: {data: {name: search, config: billing}}
       status: 201
-      reply_headers: {etag: '"1798206051537"'}
+      reply_headers: {etag: '"1798277065243"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
           name: search
           config: billing
-          id: e11c426e-7e36-4fe8-a19f-99522713ff4e
-          last_modified: 1798206051537
-    - request: GET /collections/routes/records/e11c426e-7e36-4fe8-a19f-99522713ff4e
+          id: 8b8bbbd3-61d6-4190-bab0-062e90e52814
+          last_modified: 1798277065243
+    - request: GET /collections/routes/records/8b8bbbd3-61d6-4190-bab0-062e90e52814
       status: 200
-      reply_headers: {etag: '"1798206051537"'}
+      reply_headers: {etag: '"1798277065243"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
           name: search
           config: billing
-          id: e11c426e-7e36-4fe8-a19f-99522713ff4e
-          last_modified: 1798206051537
+          id: 8b8bbbd3-61d6-4190-bab0-062e90e52814
+          last_modified: 1798277065243
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206051350"'}
+      reply_headers: {etag: '"1798277065134"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206051350}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277065134}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798206051537"'}
+      reply_headers: {etag: '"1798277065243"'}
       reply:
         data:
         - name: search
           config: billing
-          id: e11c426e-7e36-4fe8-a19f-99522713ff4e
-          last_modified: 1798206051537
+          id: 8b8bbbd3-61d6-4190-bab0-062e90e52814
+          last_modified: 1798277065243
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206051350"'}
+      reply_headers: {etag: '"1798277065134"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206051350}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277065134}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798206051537"'}
+      reply_headers: {etag: '"1798277065243"'}
       reply:
         data:
         - name: search
           config: billing
-          id: e11c426e-7e36-4fe8-a19f-99522713ff4e
-          last_modified: 1798206051537
+          id: 8b8bbbd3-61d6-4190-bab0-062e90e52814
+          last_modified: 1798277065243
     - request: POST /collections/routes/records
       json: {data: {name: checkout, config: billing}}
       status: 201
-      reply_headers: {etag: '"1798206051602"'}
+      reply_headers: {etag: '"1798277065285"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
           name: checkout
           config: billing
-          id: 4e22123d-498a-44f1-b6cd-82449d9ac7a7
-          last_modified: 1798206051602
-    - request: GET /collections/routes/records/4e22123d-498a-44f1-b6cd-82449d9ac7a7
+          id: ea65c06e-5c21-4521-9059-5fab210e3791
+          last_modified: 1798277065285
+    - request: GET /collections/routes/records/ea65c06e-5c21-4521-9059-5fab210e3791
       status: 200
-      reply_headers: {etag: '"1798206051602"'}
+      reply_headers: {etag: '"1798277065285"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
           name: checkout
           config: billing
-          id: 4e22123d-498a-44f1-b6cd-82449d9ac7a7
-          last_modified: 1798206051602
+          id: ea65c06e-5c21-4521-9059-5fab210e3791
+          last_modified: 1798277065285
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206051350"'}
+      reply_headers: {etag: '"1798277065134"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798206051350}
-    - request: DELETE /collections/routes/records/4e22123d-498a-44f1-b6cd-82449d9ac7a7
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277065134}
+    - request: DELETE /collections/routes/records/ea65c06e-5c21-4521-9059-5fab210e3791
       status: 200
-      reply_headers: {etag: '"1798206051652"'}
+      reply_headers: {etag: '"1798277065316"'}
       reply:
-        data: {id: 4e22123d-498a-44f1-b6cd-82449d9ac7a7, last_modified: 1798206051652, deleted: true}
-    - request: GET /collections/routes/records/4e22123d-498a-44f1-b6cd-82449d9ac7a7
+        data: {id: ea65c06e-5c21-4521-9059-5fab210e3791, last_modified: 1798277065316, deleted: true}
+    - request: GET /collections/routes/records/ea65c06e-5c21-4521-9059-5fab210e3791
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: 4e22123d-498a-44f1-b6cd-82449d9ac7a7, resource_name: record}
-    - request: DELETE /collections/routes/records/e11c426e-7e36-4fe8-a19f-99522713ff4e
+        details: {id: ea65c06e-5c21-4521-9059-5fab210e3791, resource_name: record}
+    - request: DELETE /collections/routes/records/8b8bbbd3-61d6-4190-bab0-062e90e52814
       status: 200
-      reply_headers: {etag: '"1798206051669"'}
+      reply_headers: {etag: '"1798277065325"'}
       reply:
-        data: {id: e11c426e-7e36-4fe8-a19f-99522713ff4e, last_modified: 1798206051669, deleted: true}
-    - request: GET /collections/routes/records/e11c426e-7e36-4fe8-a19f-99522713ff4e
+        data: {id: 8b8bbbd3-61d6-4190-bab0-062e90e52814, last_modified: 1798277065325, deleted: true}
+    - request: GET /collections/routes/records/8b8bbbd3-61d6-4190-bab0-062e90e52814
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: e11c426e-7e36-4fe8-a19f-99522713ff4e, resource_name: record}
+        details: {id: 8b8bbbd3-61d6-4190-bab0-062e90e52814, resource_name: record}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206051689"'}
-      reply: {data: {id: billing, last_modified: 1798206051689, deleted: true}}
+      reply_headers: {etag: '"1798277065333"'}
+      reply: {data: {id: billing, last_modified: 1798277065333, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   check configs:
     from: suite
-    checksum: 297c9db9
+    checksum: 8adb7f0f
     exchanges:
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798206049080"'}
+      reply_headers: {etag: '"1798277064300"'}
       reply: {data: []}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798206049080"'}
+      reply_headers: {etag: '"1798277064300"'}
       reply: {data: []}
-    - request: GET /collections/configs/records/replayeval-591c72c3
+    - request: GET /collections/configs/records/replayeval-cd579069
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-591c72c3, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-72f1a999
+        details: {id: replayeval-cd579069, resource_name: record}
+    - request: PUT /collections/configs/records/replayeval-6c87d49d
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206050380"'}
+      reply_headers: {etag: '"1798277064798"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-72f1a999, last_modified: 1798206050380}
-    - request: GET /collections/configs/records/replayeval-72f1a999
+        data: {id: replayeval-6c87d49d, last_modified: 1798277064798}
+    - request: GET /collections/configs/records/replayeval-6c87d49d
       status: 200
-      reply_headers: {etag: '"1798206050380"'}
+      reply_headers: {etag: '"1798277064798"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-72f1a999, last_modified: 1798206050380}
-    - request: GET /collections/configs/records/replayeval-72f1a999
+        data: {id: replayeval-6c87d49d, last_modified: 1798277064798}
+    - request: GET /collections/configs/records/replayeval-6c87d49d
       status: 200
-      reply_headers: {etag: '"1798206050380"'}
+      reply_headers: {etag: '"1798277064798"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-72f1a999, last_modified: 1798206050380}
-    - request: DELETE /collections/configs/records/replayeval-72f1a999
+        data: {id: replayeval-6c87d49d, last_modified: 1798277064798}
+    - request: DELETE /collections/configs/records/replayeval-6c87d49d
       status: 200
-      reply_headers: {etag: '"1798206050396"'}
-      reply: {data: {id: replayeval-72f1a999, last_modified: 1798206050396, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-72f1a999
+      reply_headers: {etag: '"1798277064807"'}
+      reply: {data: {id: replayeval-6c87d49d, last_modified: 1798277064807, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-6c87d49d
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-72f1a999, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-2c12ce78
+        details: {id: replayeval-6c87d49d, resource_name: record}
+    - request: PUT /collections/configs/records/replayeval-993dcc92
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206050408"'}
+      reply_headers: {etag: '"1798277064813"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-2c12ce78, last_modified: 1798206050408}
-    - request: GET /collections/configs/records/replayeval-2c12ce78
+        data: {id: replayeval-993dcc92, last_modified: 1798277064813}
+    - request: GET /collections/configs/records/replayeval-993dcc92
       status: 200
-      reply_headers: {etag: '"1798206050408"'}
+      reply_headers: {etag: '"1798277064813"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-2c12ce78, last_modified: 1798206050408}
-    - request: PUT /collections/configs/records/replayeval-96789309
+        data: {id: replayeval-993dcc92, last_modified: 1798277064813}
+    - request: PUT /collections/configs/records/replayeval-ca47a194
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206050421"'}
+      reply_headers: {etag: '"1798277064820"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-96789309, last_modified: 1798206050421}
-    - request: GET /collections/configs/records/replayeval-96789309
+        data: {id: replayeval-ca47a194, last_modified: 1798277064820}
+    - request: GET /collections/configs/records/replayeval-ca47a194
       status: 200
-      reply_headers: {etag: '"1798206050421"'}
+      reply_headers: {etag: '"1798277064820"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-96789309, last_modified: 1798206050421}
-    - request: PUT /collections/configs/records/replayeval-0366a2cf
+        data: {id: replayeval-ca47a194, last_modified: 1798277064820}
+    - request: PUT /collections/configs/records/replayeval-8cbcbe32
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206050433"'}
+      reply_headers: {etag: '"1798277064827"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-0366a2cf, last_modified: 1798206050433}
-    - request: GET /collections/configs/records/replayeval-0366a2cf
+        data: {id: replayeval-8cbcbe32, last_modified: 1798277064827}
+    - request: GET /collections/configs/records/replayeval-8cbcbe32
       status: 200
-      reply_headers: {etag: '"1798206050433"'}
+      reply_headers: {etag: '"1798277064827"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-0366a2cf, last_modified: 1798206050433}
+        data: {id: replayeval-8cbcbe32, last_modified: 1798277064827}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798206050433"'}
+      reply_headers: {etag: '"1798277064827"'}
       reply:
         data:
-        - {id: replayeval-0366a2cf, last_modified: 1798206050433}
-        - {id: replayeval-96789309, last_modified: 1798206050421}
-        - {id: replayeval-2c12ce78, last_modified: 1798206050408}
-    - request: DELETE /collections/configs/records/replayeval-0366a2cf
+        - {id: replayeval-8cbcbe32, last_modified: 1798277064827}
+        - {id: replayeval-ca47a194, last_modified: 1798277064820}
+        - {id: replayeval-993dcc92, last_modified: 1798277064813}
+    - request: DELETE /collections/configs/records/replayeval-8cbcbe32
       status: 200
-      reply_headers: {etag: '"1798206050450"'}
-      reply: {data: {id: replayeval-0366a2cf, last_modified: 1798206050450, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-0366a2cf
+      reply_headers: {etag: '"1798277064837"'}
+      reply: {data: {id: replayeval-8cbcbe32, last_modified: 1798277064837, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-8cbcbe32
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-0366a2cf, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-96789309
+        details: {id: replayeval-8cbcbe32, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-ca47a194
       status: 200
-      reply_headers: {etag: '"1798206050460"'}
-      reply: {data: {id: replayeval-96789309, last_modified: 1798206050460, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-96789309
+      reply_headers: {etag: '"1798277064844"'}
+      reply: {data: {id: replayeval-ca47a194, last_modified: 1798277064844, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-ca47a194
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-96789309, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-2c12ce78
+        details: {id: replayeval-ca47a194, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-993dcc92
       status: 200
-      reply_headers: {etag: '"1798206050472"'}
-      reply: {data: {id: replayeval-2c12ce78, last_modified: 1798206050472, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-2c12ce78
+      reply_headers: {etag: '"1798277064850"'}
+      reply: {data: {id: replayeval-993dcc92, last_modified: 1798277064850, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-993dcc92
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-2c12ce78, resource_name: record}
+        details: {id: replayeval-993dcc92, resource_name: record}
   check routes:
     from: suite
-    checksum: 8d5272df
+    checksum: 1d122fbf
     exchanges:
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798206049092"'}
+      reply_headers: {etag: '"1798277064306"'}
       reply: {data: []}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798206049092"'}
+      reply_headers: {etag: '"1798277064306"'}
       reply: {data: []}
-    - request: GET /collections/routes/records/replayeval-84e84352
+    - request: GET /collections/routes/records/replayeval-9cae98dc
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-84e84352, resource_name: record}
+        details: {id: replayeval-9cae98dc, resource_name: record}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798206049092"'}
-      reply: {data: []}
-    - request: POST /collections/routes/records
-      json: {data: {name: replayeval-4b7ebfba}}
-      status: 201
-      reply_headers: {etag: '"1798206051392"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data:
-          name: replayeval-4b7ebfba
-          id: 45272d07-f7d8-4ce6-a57e-e2bb8bb72c11
-          last_modified: 1798206051392
-    - request: GET /collections/routes/records/45272d07-f7d8-4ce6-a57e-e2bb8bb72c11
-      status: 200
-      reply_headers: {etag: '"1798206051392"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data:
-          name: replayeval-4b7ebfba
-          id: 45272d07-f7d8-4ce6-a57e-e2bb8bb72c11
-          last_modified: 1798206051392
-    - request: GET /collections/routes/records/45272d07-f7d8-4ce6-a57e-e2bb8bb72c11
-      status: 200
-      reply_headers: {etag: '"1798206051392"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data:
-          name: replayeval-4b7ebfba
-          id: 45272d07-f7d8-4ce6-a57e-e2bb8bb72c11
-          last_modified: 1798206051392
-    - request: GET /collections/routes/records
-      status: 200
-      reply_headers: {etag: '"1798206051392"'}
-      reply:
-        data:
-        - name: replayeval-4b7ebfba
-          id: 45272d07-f7d8-4ce6-a57e-e2bb8bb72c11
-          last_modified: 1798206051392
-    - request: DELETE /collections/routes/records/45272d07-f7d8-4ce6-a57e-e2bb8bb72c11
-      status: 200
-      reply_headers: {etag: '"1798206051416"'}
-      reply:
-        data: {id: 45272d07-f7d8-4ce6-a57e-e2bb8bb72c11, last_modified: 1798206051416, deleted: true}
-    - request: GET /collections/routes/records/45272d07-f7d8-4ce6-a57e-e2bb8bb72c11
-      status: 404
-      reply:
-        code: 404
-        errno: 110
-        error: Not Found
-        details: {id: 45272d07-f7d8-4ce6-a57e-e2bb8bb72c11, resource_name: record}
-    - request: GET /collections/routes/records
-      status: 200
-      reply_headers: {etag: '"1798206051416"'}
+      reply_headers: {etag: '"1798277064306"'}
       reply: {data: []}
     - request: POST /collections/routes/records
-      json: {data: {name: replayeval-3a34a75d}}
+      json: {data: {name: replayeval-f0d893f9}}
       status: 201
-      reply_headers: {etag: '"1798206051433"'}
+      reply_headers: {etag: '"1798277065159"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-3a34a75d
-          id: 325e2660-dcc4-4116-b33d-6a09f80decf7
-          last_modified: 1798206051433
-    - request: GET /collections/routes/records/325e2660-dcc4-4116-b33d-6a09f80decf7
+          name: replayeval-f0d893f9
+          id: 113cd1e2-ab7d-4f11-8458-cbea341e7882
+          last_modified: 1798277065159
+    - request: GET /collections/routes/records/113cd1e2-ab7d-4f11-8458-cbea341e7882
       status: 200
-      reply_headers: {etag: '"1798206051433"'}
+      reply_headers: {etag: '"1798277065159"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-3a34a75d
-          id: 325e2660-dcc4-4116-b33d-6a09f80decf7
-          last_modified: 1798206051433
+          name: replayeval-f0d893f9
+          id: 113cd1e2-ab7d-4f11-8458-cbea341e7882
+          last_modified: 1798277065159
+    - request: GET /collections/routes/records/113cd1e2-ab7d-4f11-8458-cbea341e7882
+      status: 200
+      reply_headers: {etag: '"1798277065159"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data:
+          name: replayeval-f0d893f9
+          id: 113cd1e2-ab7d-4f11-8458-cbea341e7882
+          last_modified: 1798277065159
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798206051433"'}
+      reply_headers: {etag: '"1798277065159"'}
       reply:
         data:
-        - name: replayeval-3a34a75d
-          id: 325e2660-dcc4-4116-b33d-6a09f80decf7
-          last_modified: 1798206051433
+        - name: replayeval-f0d893f9
+          id: 113cd1e2-ab7d-4f11-8458-cbea341e7882
+          last_modified: 1798277065159
+    - request: DELETE /collections/routes/records/113cd1e2-ab7d-4f11-8458-cbea341e7882
+      status: 200
+      reply_headers: {etag: '"1798277065175"'}
+      reply:
+        data: {id: 113cd1e2-ab7d-4f11-8458-cbea341e7882, last_modified: 1798277065175, deleted: true}
+    - request: GET /collections/routes/records/113cd1e2-ab7d-4f11-8458-cbea341e7882
+      status: 404
+      reply:
+        code: 404
+        errno: 110
+        error: Not Found
+        details: {id: 113cd1e2-ab7d-4f11-8458-cbea341e7882, resource_name: record}
+    - request: GET /collections/routes/records
+      status: 200
+      reply_headers: {etag: '"1798277065175"'}
+      reply: {data: []}
     - request: POST /collections/routes/records
-      json: {data: {name: replayeval-d9f94b17}}
+      json: {data: {name: replayeval-67a20c30}}
       status: 201
-      reply_headers: {etag: '"1798206051453"'}
+      reply_headers: {etag: '"1798277065187"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-d9f94b17
-          id: acae7ca2-37ec-440b-bd16-380a413aa198
-          last_modified: 1798206051453
-    - request: GET /collections/routes/records/acae7ca2-37ec-440b-bd16-380a413aa198
+          name: replayeval-67a20c30
+          id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f
+          last_modified: 1798277065187
+    - request: GET /collections/routes/records/00d24cd5-362c-4b84-b1ed-45fb80005b2f
       status: 200
-      reply_headers: {etag: '"1798206051453"'}
+      reply_headers: {etag: '"1798277065187"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-d9f94b17
-          id: acae7ca2-37ec-440b-bd16-380a413aa198
-          last_modified: 1798206051453
+          name: replayeval-67a20c30
+          id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f
+          last_modified: 1798277065187
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798206051453"'}
+      reply_headers: {etag: '"1798277065187"'}
       reply:
         data:
-        - name: replayeval-d9f94b17
-          id: acae7ca2-37ec-440b-bd16-380a413aa198
-          last_modified: 1798206051453
-        - name: replayeval-3a34a75d
-          id: 325e2660-dcc4-4116-b33d-6a09f80decf7
-          last_modified: 1798206051433
+        - name: replayeval-67a20c30
+          id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f
+          last_modified: 1798277065187
     - request: POST /collections/routes/records
-      json: {data: {name: replayeval-18498156}}
+      json: {data: {name: replayeval-b1219bd6}}
       status: 201
-      reply_headers: {etag: '"1798206051472"'}
+      reply_headers: {etag: '"1798277065199"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-18498156
-          id: 964e498e-2579-4301-b68c-539192425621
-          last_modified: 1798206051472
-    - request: GET /collections/routes/records/964e498e-2579-4301-b68c-539192425621
+          name: replayeval-b1219bd6
+          id: 5168c879-f839-481e-885b-367f769f1999
+          last_modified: 1798277065199
+    - request: GET /collections/routes/records/5168c879-f839-481e-885b-367f769f1999
       status: 200
-      reply_headers: {etag: '"1798206051472"'}
+      reply_headers: {etag: '"1798277065199"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-18498156
-          id: 964e498e-2579-4301-b68c-539192425621
-          last_modified: 1798206051472
+          name: replayeval-b1219bd6
+          id: 5168c879-f839-481e-885b-367f769f1999
+          last_modified: 1798277065199
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798206051472"'}
+      reply_headers: {etag: '"1798277065199"'}
       reply:
         data:
-        - name: replayeval-18498156
-          id: 964e498e-2579-4301-b68c-539192425621
-          last_modified: 1798206051472
-        - name: replayeval-d9f94b17
-          id: acae7ca2-37ec-440b-bd16-380a413aa198
-          last_modified: 1798206051453
-        - name: replayeval-3a34a75d
-          id: 325e2660-dcc4-4116-b33d-6a09f80decf7
-          last_modified: 1798206051433
-    - request: DELETE /collections/routes/records/964e498e-2579-4301-b68c-539192425621
-      status: 200
-      reply_headers: {etag: '"1798206051491"'}
+        - name: replayeval-b1219bd6
+          id: 5168c879-f839-481e-885b-367f769f1999
+          last_modified: 1798277065199
+        - name: replayeval-67a20c30
+          id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f
+          last_modified: 1798277065187
+    - request: POST /collections/routes/records
+      json: {data: {name: replayeval-3b0268e3}}
+      status: 201
+      reply_headers: {etag: '"1798277065209"'}
       reply:
-        data: {id: 964e498e-2579-4301-b68c-539192425621, last_modified: 1798206051491, deleted: true}
-    - request: GET /collections/routes/records/964e498e-2579-4301-b68c-539192425621
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data:
+          name: replayeval-3b0268e3
+          id: 13b4d422-8e54-4837-831e-ba990e614474
+          last_modified: 1798277065209
+    - request: GET /collections/routes/records/13b4d422-8e54-4837-831e-ba990e614474
+      status: 200
+      reply_headers: {etag: '"1798277065209"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data:
+          name: replayeval-3b0268e3
+          id: 13b4d422-8e54-4837-831e-ba990e614474
+          last_modified: 1798277065209
+    - request: GET /collections/routes/records
+      status: 200
+      reply_headers: {etag: '"1798277065209"'}
+      reply:
+        data:
+        - name: replayeval-3b0268e3
+          id: 13b4d422-8e54-4837-831e-ba990e614474
+          last_modified: 1798277065209
+        - name: replayeval-b1219bd6
+          id: 5168c879-f839-481e-885b-367f769f1999
+          last_modified: 1798277065199
+        - name: replayeval-67a20c30
+          id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f
+          last_modified: 1798277065187
+    - request: DELETE /collections/routes/records/13b4d422-8e54-4837-831e-ba990e614474
+      status: 200
+      reply_headers: {etag: '"1798277065217"'}
+      reply:
+        data: {id: 13b4d422-8e54-4837-831e-ba990e614474, last_modified: 1798277065217, deleted: true}
+    - request: GET /collections/routes/records/13b4d422-8e54-4837-831e-ba990e614474
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: 964e498e-2579-4301-b68c-539192425621, resource_name: record}
-    - request: DELETE /collections/routes/records/acae7ca2-37ec-440b-bd16-380a413aa198
+        details: {id: 13b4d422-8e54-4837-831e-ba990e614474, resource_name: record}
+    - request: DELETE /collections/routes/records/5168c879-f839-481e-885b-367f769f1999
       status: 200
-      reply_headers: {etag: '"1798206051503"'}
+      reply_headers: {etag: '"1798277065225"'}
       reply:
-        data: {id: acae7ca2-37ec-440b-bd16-380a413aa198, last_modified: 1798206051503, deleted: true}
-    - request: GET /collections/routes/records/acae7ca2-37ec-440b-bd16-380a413aa198
+        data: {id: 5168c879-f839-481e-885b-367f769f1999, last_modified: 1798277065225, deleted: true}
+    - request: GET /collections/routes/records/5168c879-f839-481e-885b-367f769f1999
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: acae7ca2-37ec-440b-bd16-380a413aa198, resource_name: record}
-    - request: DELETE /collections/routes/records/325e2660-dcc4-4116-b33d-6a09f80decf7
+        details: {id: 5168c879-f839-481e-885b-367f769f1999, resource_name: record}
+    - request: DELETE /collections/routes/records/00d24cd5-362c-4b84-b1ed-45fb80005b2f
       status: 200
-      reply_headers: {etag: '"1798206051515"'}
+      reply_headers: {etag: '"1798277065232"'}
       reply:
-        data: {id: 325e2660-dcc4-4116-b33d-6a09f80decf7, last_modified: 1798206051515, deleted: true}
-    - request: GET /collections/routes/records/325e2660-dcc4-4116-b33d-6a09f80decf7
+        data: {id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f, last_modified: 1798277065232, deleted: true}
+    - request: GET /collections/routes/records/00d24cd5-362c-4b84-b1ed-45fb80005b2f
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: 325e2660-dcc4-4116-b33d-6a09f80decf7, resource_name: record}
+        details: {id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f, resource_name: record}

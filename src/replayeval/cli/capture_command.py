@@ -33,7 +33,7 @@ def command(
     \b
     Examples:
       replayeval capture -o calls.json
-      replayeval capture --repeat 5 --seed random --model anthropic:claude-sonnet-4-5
+      replayeval capture --repeat 5 --seed random --model anthropic:claude-sonnet-5-6
     """
     unscored = Options(**flags, scored=False)
     result, terminal = run_with_progress(suites, Mode.recording(service), record_batch, unscored)

@@ -30,7 +30,7 @@ def command(suites: tuple[str, ...], model_live: bool, **flags: Any) -> None:
     Examples:
       replayeval run
       replayeval run --case configure --html report.html
-      replayeval run --model-live --model openai:gpt-5 --model anthropic:claude-sonnet-4-5
+      replayeval run --model-live --model openai:gpt-6.1-terra --model anthropic:claude-sonnet-5-6
 
     \b
     Exit codes: 0 all pass, 1 fail or error, 2 bad command or file, 3 stale or unknown.

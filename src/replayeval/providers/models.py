@@ -13,7 +13,7 @@ def api_and_name(model: str) -> tuple[Api, str]:
     """Raises `InvalidValue`."""
     provider, _, name = model.partition(":")
     if not name:
-        raise InvalidValue(f'the model "{model}" needs a provider, as in openai:gpt-5-mini')
+        raise InvalidValue(f'the model "{model}" needs a provider, as in openai:gpt-5.4-mini')
     if provider not in _APIS:
         raise InvalidValue(f'unknown provider "{provider}"{suggestion(provider, _APIS)}')
     return _APIS[provider], name

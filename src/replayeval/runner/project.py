@@ -154,7 +154,7 @@ class Project:
                 [*map(check_model, self.options.models)] if self.options.models else [track.model]
             )
             if track.is_builtin and None in models:
-                cause = "the suite needs a `model` (such as openai:gpt-5-mini), or your own `agent`"
+                cause = "the suite needs a `model`, such as openai:gpt-5.4-mini, or an `agent`"
                 raise self.source.error((), cause)
             self.code.prepare(planned)
             jobs += [Job(self, planned, model) for model in models]

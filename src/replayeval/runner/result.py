@@ -67,7 +67,7 @@ class RunResult:
     notes: list[str] = field(default_factory=list)
     """Caveats that do not change the verdict, such as a pass that rests on a derived write."""
     model: str = ""
-    """As the agent's first request named it, such as `openai:gpt-5-mini`."""
+    """As the agent's first request named it, such as `openai:gpt-5.4-mini`."""
     system: str = ""
     messages: list[dict[str, Any]] = field(default_factory=list)
     """The conversation that the agent was given, as Chat Completions messages."""

@@ -4,12 +4,12 @@ state: {}
 found: {}
 runs:
 - given: {configs/billing: exists}
-  seeded: {configs/billing: {id: billing, last_modified: 1798206067624}}
-  seal: 3e46f0c9
+  seeded: {configs/billing: {id: billing, last_modified: 1798277066796}}
+  seal: f8c63605
   steps:
   - model:
       api: openai-chat
-      settings: {model: gpt-5-mini}
+      settings: {model: gpt-5.4-mini}
       system: You manage the configuration service. Look a config up before you change it.
       tools: [get_config, create_config, configure]
       new_messages:
@@ -19,43 +19,43 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set its timeout to 60'}
       reply:
-        tool_calls: [{id: call_15ca74e7a03c9c1dd8224fba, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_8b48dbb79ce9b5a1b1daf1be, created: 1798206068, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 309, output_tokens: 12, seconds: 0.09}
+        tool_calls: [{id: call_ccae617bc724dfd4e045848f, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_1ad5b07ab9726df4cd5ef7fa, created: 1798277066, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 310, output_tokens: 12, seconds: 0.04}
   - kinto:
       request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206067624"'}
+      reply_headers: {etag: '"1798277066796"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798206067624}
-      seal: b27e8350-a9902442
+        data: {id: billing, last_modified: 1798277066796}
+      seal: dfd040ef-35d6bb0e
   - model:
       new_messages:
-      - {tool: call_15ca74e7a03c9c1dd8224fba, result: {id: billing, last_modified: 1798206067624}}
+      - {tool: call_ccae617bc724dfd4e045848f, result: {id: billing, last_modified: 1798277066796}}
       reply:
         tool_calls:
-        - {id: call_49cdf67c6fa20828be1c0e40, name: configure, args: {name: billing, timeout: 60}}
-      envelope: {id: chatcmpl_2a7005e8479af13257ce6729}
-      usage: {input_tokens: 391, output_tokens: 16, seconds: 0.01}
+        - {id: call_2dd377394772fa7de59001b9, name: configure, args: {name: billing, timeout: 60}}
+      envelope: {id: chatcmpl_118ed80b16dc2d7272faae62}
+      usage: {input_tokens: 391, output_tokens: 16}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798206068100"'}
+      reply_headers: {etag: '"1798277067001"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, timeout: 60, last_modified: 1798206068100}
+        data: {id: billing, timeout: 60, last_modified: 1798277067001}
       changes: {configs/billing: reply.data}
-      seal: b27e8350-e1cf8525
+      seal: dfd040ef-babe1877
   - model:
       new_messages:
-      - tool: call_49cdf67c6fa20828be1c0e40
-        result: {id: billing, timeout: 60, last_modified: 1798206068100}
+      - tool: call_2dd377394772fa7de59001b9
+        result: {id: billing, timeout: 60, last_modified: 1798277067001}
       reply: {text: billing now times out after 60 s.}
-      envelope: {id: chatcmpl_2cd7916a446001b03717c92d}
+      envelope: {id: chatcmpl_488e96f6c818ed9ec73cf546, created: 1798277067}
       usage: {input_tokens: 480, output_tokens: 9}
 tools:
   get_config:

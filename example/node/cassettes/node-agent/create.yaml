@@ -8,30 +8,30 @@ runs:
   steps:
   - model:
       api: openai-chat
-      settings: {model: gpt-5-mini}
+      settings: {model: gpt-5.4-mini}
       system: You manage the configuration service. Look a config up before you change it.
       tools: [get_config, create_config, configure]
       new_messages: [{user: Create billing for me}]
       reply:
-        tool_calls: [{id: call_218314ed681de9d255de0981, name: create_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_99261e5a7602cf83c45440aa, created: 1798206067, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 216, output_tokens: 13, seconds: 0.1}
+        tool_calls: [{id: call_e1565df8d1dd07a7445206f9, name: create_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_988fe414f67ca54f24b4b181, created: 1798277066, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 216, output_tokens: 13, seconds: 0.04}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206067329"'}
+      reply_headers: {etag: '"1798277066661"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798206067329}
+        data: {id: billing, last_modified: 1798277066661}
       changes: {configs/billing: reply.data}
-      seal: 00000000-ef2aca47
+      seal: 00000000-f458978d
   - model:
       new_messages:
-      - {tool: call_218314ed681de9d255de0981, result: {id: billing, last_modified: 1798206067329}}
+      - {tool: call_e1565df8d1dd07a7445206f9, result: {id: billing, last_modified: 1798277066661}}
       reply: {text: 'I created billing. Shall I configure it?'}
-      envelope: {id: chatcmpl_5214b03ba39db87d9962294b}
+      envelope: {id: chatcmpl_7978b0035e4f3bc0fafdfed0}
       usage: {input_tokens: 298, output_tokens: 11}
 tools:
   get_config:

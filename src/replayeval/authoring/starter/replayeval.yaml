@@ -11,7 +11,7 @@
 #   3. Add a case with only `name` and `user: Create search`. Record as above, and then let
 #      `replayeval accept` write its expectations.
 name: starter
-model: openai:gpt-5-mini  # or anthropic:NAME, or openai-responses:NAME
+model: openai:gpt-5.4-mini  # or anthropic:NAME, or openai-responses:NAME
 system: You manage the configuration service. Look a config up before you change it.
 tools: tools.py:TOOLS
 # agent: agent.py:run  # your own agent, in place of model, system and tools

@@ -10,12 +10,12 @@ runs:
       name: billing
       timeout: 10
       owner: payments
-      updated_at: '2026-12-25T13:41:20.474968+00:00'
-  seal: 261a7004
+      updated_at: '2026-12-26T09:24:29.194087+00:00'
+  seal: eed2cd0b
   steps:
   - model:
       api: openai-chat
-      settings: {model: gpt-5-mini, seed: 42}
+      settings: {model: gpt-5.4-mini, seed: 42}
       system: You manage the configuration service. Look a config up before you change it.
       tools: [get_config, create_config, set_timeout]
       new_messages:
@@ -25,45 +25,45 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set the timeout of billing to 60'}
       reply:
-        tool_calls: [{id: call_0509782d5fa4, name: get_config, args: {name: billing}, spelling: spaced}]
-      envelope: {id: scripted-906a4201eae6, created: 1798206080, model: scripted-stand-in, $drop: [usage]}
+        tool_calls: [{id: call_7c96bb61ce8c, name: get_config, args: {name: billing}, spelling: spaced}]
+      envelope: {id: scripted-3f9a73fa40f7, created: 1798277069, model: scripted-stand-in, $drop: [usage]}
   - config:
       request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T13:41:20.474968+00:00'}
-      seal: ebd668d6-4c01959f
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-26T09:24:29.194087+00:00'}
+      seal: 700244df-5a4b3bf8
   - model:
       new_messages:
-      - tool: call_0509782d5fa4
+      - tool: call_7c96bb61ce8c
         result:
           name: billing
           timeout: 10
           owner: payments
-          updated_at: '2026-12-25T13:41:20.474968+00:00'
+          updated_at: '2026-12-26T09:24:29.194087+00:00'
       reply:
         tool_calls:
-        - id: call_72a6f8fbbfd0
+        - id: call_cf812d1d8567
           name: set_timeout
           args: {name: billing, seconds: 60}
           spelling: spaced
-      envelope: {id: scripted-a28f4384e922}
+      envelope: {id: scripted-eb112df3249c}
   - config:
       request: PATCH /configs/billing
       json: {timeout: 60}
       status: 200
-      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T13:41:20.510431+00:00'}
+      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-26T09:24:29.209304+00:00'}
       changes: {configs/billing: reply}
-      seal: ebd668d6-da4e2bda
+      seal: 700244df-a8915be7
   - model:
       new_messages:
-      - tool: call_72a6f8fbbfd0
+      - tool: call_cf812d1d8567
         result:
           name: billing
           timeout: 60
           owner: payments
-          updated_at: '2026-12-25T13:41:20.510431+00:00'
+          updated_at: '2026-12-26T09:24:29.209304+00:00'
       reply: {text: The timeout of billing is now 60 seconds.}
-      envelope: {id: scripted-44b1c4c49ce7}
+      envelope: {id: scripted-ae906d3c8b1e}
 tools:
   get_config:
     type: function

@@ -9,27 +9,27 @@ runs:
   steps:
   - model:
       api: openai-chat
-      settings: {model: gpt-5-mini, seed: 42}
+      settings: {model: gpt-5.4-mini, seed: 42}
       system: You manage the configuration service. Look a config up before you change it.
       tools: [get_config, create_config, set_timeout]
       new_messages: [{user: Create billing}]
       reply:
         tool_calls:
-        - {id: call_1128fe07a773, name: create_config, args: {name: billing}, spelling: spaced}
-      envelope: {id: scripted-72b09322d04a, created: 1798206080, model: scripted-stand-in, $drop: [usage]}
+        - {id: call_55e638f545bf, name: create_config, args: {name: billing}, spelling: spaced}
+      envelope: {id: scripted-d9b81405ae66, created: 1798277069, model: scripted-stand-in, $drop: [usage]}
   - config:
       request: POST /configs
       json: {name: billing}
       status: 201
-      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T13:41:20.301565+00:00'}
+      reply: {name: billing, timeout: 30, updated_at: '2026-12-26T09:24:29.116782+00:00'}
       changes: {configs/billing: reply}
-      seal: 00000000-6eea0914
+      seal: 00000000-a14e6d9b
   - model:
       new_messages:
-      - tool: call_1128fe07a773
-        result: {name: billing, timeout: 30, updated_at: '2026-12-25T13:41:20.301565+00:00'}
+      - tool: call_55e638f545bf
+        result: {name: billing, timeout: 30, updated_at: '2026-12-26T09:24:29.116782+00:00'}
       reply: {text: 'I created billing. Shall I configure it?'}
-      envelope: {id: scripted-eb7f37968ede}
+      envelope: {id: scripted-3b132cbdec59}
 tools:
   get_config:
     type: function

@@ -9,22 +9,22 @@ runs:
   steps:
   - model:
       api: openai-chat
-      settings: {model: gpt-5-mini, seed: 42}
+      settings: {model: gpt-5.4-mini, seed: 42}
       system: You manage the configuration service. Look a config up before you change it.
       tools: [get_config, create_config, set_timeout]
       new_messages: [{user: Set the timeout of search to 5}]
       reply:
-        tool_calls: [{id: call_dc6df18e8f8e, name: get_config, args: {name: search}, spelling: spaced}]
-      envelope: {id: scripted-6ba2cfe4692e, created: 1798206080, model: scripted-stand-in, $drop: [usage]}
+        tool_calls: [{id: call_bb893f322c72, name: get_config, args: {name: search}, spelling: spaced}]
+      envelope: {id: scripted-259d9cf3d54b, created: 1798277069, model: scripted-stand-in, $drop: [usage]}
   - config:
       request: GET /configs/search
       status: 404
       reply: {error: not found}
       seal: 00000000-0e22fd11
   - model:
-      new_messages: [{tool: call_dc6df18e8f8e, result: error 404}]
+      new_messages: [{tool: call_bb893f322c72, result: error 404}]
       reply: {text: 'There is no config called search. Shall I create it?'}
-      envelope: {id: scripted-5306d5b5ec0d}
+      envelope: {id: scripted-b409d11e283f}
 tools:
   get_config:
     type: function

@@ -9,7 +9,7 @@ learned:
       path: /configs/{name}
       id: name
       id_pattern: '[A-Za-z0-9][A-Za-z0-9_-]*'
-      generated: {updated_at: {style: time, when: write, like: '2026-12-25T13:41:20.474968+00:00'}}
+      generated: {updated_at: {style: time, when: write, like: '2026-12-26T09:24:29.194087+00:00'}}
       defaults: {timeout: 30}
       nulls: [keep, remove, ignore]
       accepts: {name: {}, owner: {}, timeout: {}}
@@ -25,41 +25,41 @@ learned:
         missing: {status: 404, body: {error: not found}}
         list: {status: 200, body: '{{items}}'}
         created: {status: 201, body: '{{item}}'}
-checksums: fe2e0ab2fa fa4ad4702b abcb06cefc 4b3e3e04f1 c185200579 a15ce1a56b 38e1bd905e 11b80d905e 11d06d905e 11795bd53d 8ae78e0c41 97b0020549 cb9f142371 0a12f42371 4455e42371 263e742371 2a45942371 514b360977 5821fe2ef2 42a5ee0c41 2083920549 956f5e0c41 68cdccdff6 76b9ae9eed 4119567785 825896b123
+checksums: fe2e0ab2fa fa4ad4702b abcb06cefc 4b3e38db39 c185200579 a15ce1a56b 38e1bd905e 11b80d905e 11d06d905e 11795bd53d 8ae78e0c41 97b0020549 cb9f142371 0a12f42371 4455e42371 263e742371 2a45942371 514b360977 5821fe2ef2 42a5ee0c41 2083920549 956f5e0c41 68cdccdff6 76b9ae9eed 4119567785 825896b123
 evidence:
   case configure:
     from: suite
-    checksum: 146d4f96
+    checksum: 5c480cbc
     exchanges:
     - {request: GET /configs/billing, status: 404, reply: {error: not found}}
     - {request: GET /configs, status: 200, reply: []}
     - request: POST /configs
       json: {name: billing, timeout: 10, owner: payments}
       status: 201
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T13:41:20.474968+00:00'}
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-26T09:24:29.194087+00:00'}
     - request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T13:41:20.474968+00:00'}
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-26T09:24:29.194087+00:00'}
     - request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T13:41:20.474968+00:00'}
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-26T09:24:29.194087+00:00'}
     - request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-25T13:41:20.474968+00:00'}
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-26T09:24:29.194087+00:00'}
     - request: PATCH /configs/billing
       json: {timeout: 60}
       status: 200
-      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T13:41:20.510431+00:00'}
+      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-26T09:24:29.209304+00:00'}
     - request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T13:41:20.510431+00:00'}
+      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-26T09:24:29.209304+00:00'}
     - request: DELETE /configs/billing
       status: 200
-      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-25T13:41:20.510431+00:00'}
+      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-26T09:24:29.209304+00:00'}
     - {request: GET /configs/billing, status: 404, reply: {error: not found}}
   case create:
     from: suite
-    checksum: 580e7d62
+    checksum: b003df5c
     exchanges:
     - {request: GET /configs/billing, status: 404, reply: {error: not found}}
     - {request: GET /configs, status: 200, reply: []}
@@ -69,13 +69,13 @@ evidence:
     - request: POST /configs
       json: {name: billing}
       status: 201
-      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T13:41:20.301565+00:00'}
+      reply: {name: billing, timeout: 30, updated_at: '2026-12-26T09:24:29.116782+00:00'}
     - request: GET /configs/billing
       status: 200
-      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T13:41:20.301565+00:00'}
+      reply: {name: billing, timeout: 30, updated_at: '2026-12-26T09:24:29.116782+00:00'}
     - request: DELETE /configs/billing
       status: 200
-      reply: {name: billing, timeout: 30, updated_at: '2026-12-25T13:41:20.301565+00:00'}
+      reply: {name: billing, timeout: 30, updated_at: '2026-12-26T09:24:29.116782+00:00'}
     - {request: GET /configs/billing, status: 404, reply: {error: not found}}
   case missing:
     from: suite
@@ -85,71 +85,71 @@ evidence:
     - {request: GET /configs/search, status: 404, reply: {error: not found}}
   check configs:
     from: suite
-    checksum: '52176684'
+    checksum: 9537c251
     exchanges:
     - {request: GET /configs, status: 200, reply: []}
     - {request: GET /configs, status: 200, reply: []}
-    - {request: GET /configs/replayeval-3964d7b5, status: 404, reply: {error: not found}}
+    - {request: GET /configs/replayeval-5a007293, status: 404, reply: {error: not found}}
     - {request: GET /configs, status: 200, reply: []}
     - request: POST /configs
-      json: {name: replayeval-8329a9f2}
+      json: {name: replayeval-864c274f}
       status: 201
-      reply: {name: replayeval-8329a9f2, timeout: 30, updated_at: '2026-12-25T13:41:20.221963+00:00'}
-    - request: GET /configs/replayeval-8329a9f2
+      reply: {name: replayeval-864c274f, timeout: 30, updated_at: '2026-12-26T09:24:29.080411+00:00'}
+    - request: GET /configs/replayeval-864c274f
       status: 200
-      reply: {name: replayeval-8329a9f2, timeout: 30, updated_at: '2026-12-25T13:41:20.221963+00:00'}
-    - request: GET /configs/replayeval-8329a9f2
+      reply: {name: replayeval-864c274f, timeout: 30, updated_at: '2026-12-26T09:24:29.080411+00:00'}
+    - request: GET /configs/replayeval-864c274f
       status: 200
-      reply: {name: replayeval-8329a9f2, timeout: 30, updated_at: '2026-12-25T13:41:20.221963+00:00'}
-    - request: DELETE /configs/replayeval-8329a9f2
+      reply: {name: replayeval-864c274f, timeout: 30, updated_at: '2026-12-26T09:24:29.080411+00:00'}
+    - request: DELETE /configs/replayeval-864c274f
       status: 200
-      reply: {name: replayeval-8329a9f2, timeout: 30, updated_at: '2026-12-25T13:41:20.221963+00:00'}
-    - {request: GET /configs/replayeval-8329a9f2, status: 404, reply: {error: not found}}
+      reply: {name: replayeval-864c274f, timeout: 30, updated_at: '2026-12-26T09:24:29.080411+00:00'}
+    - {request: GET /configs/replayeval-864c274f, status: 404, reply: {error: not found}}
     - {request: GET /configs, status: 200, reply: []}
     - request: POST /configs
-      json: {name: replayeval-60ad1290}
+      json: {name: replayeval-f8be4212}
       status: 201
-      reply: {name: replayeval-60ad1290, timeout: 30, updated_at: '2026-12-25T13:41:20.240212+00:00'}
-    - request: GET /configs/replayeval-60ad1290
+      reply: {name: replayeval-f8be4212, timeout: 30, updated_at: '2026-12-26T09:24:29.089942+00:00'}
+    - request: GET /configs/replayeval-f8be4212
       status: 200
-      reply: {name: replayeval-60ad1290, timeout: 30, updated_at: '2026-12-25T13:41:20.240212+00:00'}
+      reply: {name: replayeval-f8be4212, timeout: 30, updated_at: '2026-12-26T09:24:29.089942+00:00'}
     - request: GET /configs
       status: 200
-      reply: [{name: replayeval-60ad1290, timeout: 30, updated_at: '2026-12-25T13:41:20.240212+00:00'}]
+      reply: [{name: replayeval-f8be4212, timeout: 30, updated_at: '2026-12-26T09:24:29.089942+00:00'}]
     - request: POST /configs
-      json: {name: replayeval-6a8aa608}
+      json: {name: replayeval-fb3445ce}
       status: 201
-      reply: {name: replayeval-6a8aa608, timeout: 30, updated_at: '2026-12-25T13:41:20.252465+00:00'}
-    - request: GET /configs/replayeval-6a8aa608
+      reply: {name: replayeval-fb3445ce, timeout: 30, updated_at: '2026-12-26T09:24:29.094428+00:00'}
+    - request: GET /configs/replayeval-fb3445ce
       status: 200
-      reply: {name: replayeval-6a8aa608, timeout: 30, updated_at: '2026-12-25T13:41:20.252465+00:00'}
+      reply: {name: replayeval-fb3445ce, timeout: 30, updated_at: '2026-12-26T09:24:29.094428+00:00'}
     - request: GET /configs
       status: 200
       reply:
-      - {name: replayeval-60ad1290, timeout: 30, updated_at: '2026-12-25T13:41:20.240212+00:00'}
-      - {name: replayeval-6a8aa608, timeout: 30, updated_at: '2026-12-25T13:41:20.252465+00:00'}
+      - {name: replayeval-f8be4212, timeout: 30, updated_at: '2026-12-26T09:24:29.089942+00:00'}
+      - {name: replayeval-fb3445ce, timeout: 30, updated_at: '2026-12-26T09:24:29.094428+00:00'}
     - request: POST /configs
-      json: {name: replayeval-09912ce7}
+      json: {name: replayeval-3b67221b}
       status: 201
-      reply: {name: replayeval-09912ce7, timeout: 30, updated_at: '2026-12-25T13:41:20.265533+00:00'}
-    - request: GET /configs/replayeval-09912ce7
+      reply: {name: replayeval-3b67221b, timeout: 30, updated_at: '2026-12-26T09:24:29.099860+00:00'}
+    - request: GET /configs/replayeval-3b67221b
       status: 200
-      reply: {name: replayeval-09912ce7, timeout: 30, updated_at: '2026-12-25T13:41:20.265533+00:00'}
+      reply: {name: replayeval-3b67221b, timeout: 30, updated_at: '2026-12-26T09:24:29.099860+00:00'}
     - request: GET /configs
       status: 200
       reply:
-      - {name: replayeval-60ad1290, timeout: 30, updated_at: '2026-12-25T13:41:20.240212+00:00'}
-      - {name: replayeval-6a8aa608, timeout: 30, updated_at: '2026-12-25T13:41:20.252465+00:00'}
-      - {name: replayeval-09912ce7, timeout: 30, updated_at: '2026-12-25T13:41:20.265533+00:00'}
-    - request: DELETE /configs/replayeval-09912ce7
+      - {name: replayeval-f8be4212, timeout: 30, updated_at: '2026-12-26T09:24:29.089942+00:00'}
+      - {name: replayeval-fb3445ce, timeout: 30, updated_at: '2026-12-26T09:24:29.094428+00:00'}
+      - {name: replayeval-3b67221b, timeout: 30, updated_at: '2026-12-26T09:24:29.099860+00:00'}
+    - request: DELETE /configs/replayeval-3b67221b
       status: 200
-      reply: {name: replayeval-09912ce7, timeout: 30, updated_at: '2026-12-25T13:41:20.265533+00:00'}
-    - {request: GET /configs/replayeval-09912ce7, status: 404, reply: {error: not found}}
-    - request: DELETE /configs/replayeval-6a8aa608
+      reply: {name: replayeval-3b67221b, timeout: 30, updated_at: '2026-12-26T09:24:29.099860+00:00'}
+    - {request: GET /configs/replayeval-3b67221b, status: 404, reply: {error: not found}}
+    - request: DELETE /configs/replayeval-fb3445ce
       status: 200
-      reply: {name: replayeval-6a8aa608, timeout: 30, updated_at: '2026-12-25T13:41:20.252465+00:00'}
-    - {request: GET /configs/replayeval-6a8aa608, status: 404, reply: {error: not found}}
-    - request: DELETE /configs/replayeval-60ad1290
+      reply: {name: replayeval-fb3445ce, timeout: 30, updated_at: '2026-12-26T09:24:29.094428+00:00'}
+    - {request: GET /configs/replayeval-fb3445ce, status: 404, reply: {error: not found}}
+    - request: DELETE /configs/replayeval-f8be4212
       status: 200
-      reply: {name: replayeval-60ad1290, timeout: 30, updated_at: '2026-12-25T13:41:20.240212+00:00'}
-    - {request: GET /configs/replayeval-60ad1290, status: 404, reply: {error: not found}}
+      reply: {name: replayeval-f8be4212, timeout: 30, updated_at: '2026-12-26T09:24:29.089942+00:00'}
+    - {request: GET /configs/replayeval-f8be4212, status: 404, reply: {error: not found}}
