@@ -126,7 +126,10 @@ def test_edited_evidence_is_dropped(learn, file):
 
 
 def test_evidence_is_bounded(learn, file):
-    assert "800 of 800" in learn(creations(400)).output
+    output = learn(creations(400)).output
+
+    assert "Left out 200 exchanges" in output
+    assert "600 of 600" in output
     assert file.read_text().count("request: ") == MOST_EXCHANGES
 
 

@@ -102,6 +102,9 @@ def _report(update: Update) -> Iterator[str]:
         requests = list(dict.fromkeys(f"{e.request.method} {e.request.path}" for e in unexplained))
         examples = ", ".join(requests[:3]) + ", ..." * (len(requests) > 3)
         yield f"No kind of resource explains {len(unexplained)}, which the mock refuses: {examples}"
+    if update.left_out:
+        left_out = counted(update.left_out, "exchange")
+        yield f"Left out {left_out}: a service file keeps those that show the most, up to its size."
     right = sum(kind.reproduced for kind in kinds) + len(others) - len(unexplained)
     total = sum(kind.exchanges for kind in kinds) + len(others)
     wrong = update.lesson.audit.wrong.total()

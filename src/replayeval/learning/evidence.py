@@ -13,7 +13,7 @@ from replayeval.core.jsontext import Json, JsonObject, digest
 from replayeval.learning.timeline import Timeline
 
 MOST_EXCHANGES = 600
-_ALWAYS_KEPT = 150
+_ALWAYS_KEPT = 300
 """Up to this many exchanges, a history is kept even if it shows nothing new."""
 _MOST_BYTES = 600_000
 _LARGEST_BODY = 50_000
@@ -63,6 +63,34 @@ def outline(histories: Mapping[str, History]) -> object:
     }
 
 
+def exchanges_of(histories: Mapping[str, History]) -> dict[str, Sequence[Exchange]]:
+    return {label: history.exchanges for label, history in histories.items()}
+
+
+def without_large_reads(histories: Mapping[str, History]) -> dict[str, History]:
+    """Return the histories less the reads that are too large to keep. No write depends on one."""
+    kept = {}
+    for label, history in histories.items():
+        exchanges = [
+            exchange
+            for exchange in history.exchanges
+            if exchange.request.method != "GET" or _weight(exchange) <= _LARGEST_BODY
+        ]
+        if exchanges:
+            kept[label] = History(exchanges, history.from_suite)
+    return kept
+
+
+def is_small(histories: Mapping[str, History]) -> bool:
+    """Return whether a service file keeps all of this evidence, whatever it shows."""
+    exchanges = [exchange for history in histories.values() for exchange in history.exchanges]
+    return len(exchanges) <= _ALWAYS_KEPT and sum(map(_weight, exchanges)) <= _MOST_BYTES
+
+
+def _weight(exchange: Exchange) -> int:
+    return len(exchange.request.body) + len(exchange.response.body)
+
+
 def bounded(histories: Mapping[str, History], timelines: Sequence[Timeline]) -> dict[str, History]:
     """Return the histories that show the most situations, within a fixed size."""
     waiting = {timeline.label: set(_situations(timeline)) for timeline in timelines}
@@ -77,9 +105,7 @@ def bounded(histories: Mapping[str, History], timelines: Sequence[Timeline]) -> 
         covered |= situations
         exchanges = []
         for exchange in histories[label].exchanges:
-            weight = len(exchange.request.body) + len(exchange.response.body)
-            if weight > _LARGEST_BODY and exchange.request.method == "GET":
-                continue
+            weight = _weight(exchange)
             if count >= MOST_EXCHANGES or size + weight > _MOST_BYTES:
                 break  # The start of a history is a history too.
             count, size = count + 1, size + weight

@@ -40,6 +40,13 @@ def is_evidence(exchange: Exchange) -> bool:
     return request.method in _METHODS and not (response.status in _PASSING_STATUSES or response.cut)
 
 
+def survey(histories: Histories, declared: ServiceDescription, *, in_suite: bool) -> list[Timeline]:
+    """Return the situation that each exchange met, at a small part of the cost of learning."""
+    study = Study(histories, declared, in_suite)
+    structure.find_layouts(study)
+    return study.timelines
+
+
 def learn(histories: Histories, declared: ServiceDescription, *, in_suite: bool = False) -> Lesson:
     """`in_suite`: the service was not empty, and its kinds and envelopes are all declared."""
     usable = {label: [*filter(is_evidence, histories[label])] for label in sorted(histories)}

@@ -15,8 +15,17 @@ from replayeval.core.yaml_reader import YamlFile
 from replayeval.core.yaml_writer import dump_yaml
 from replayeval.learning import corrections
 from replayeval.learning.clues import style_of
-from replayeval.learning.evidence import History, bounded, evidence_data, outline, read_evidence
-from replayeval.learning.learner import Lesson, is_evidence, learn
+from replayeval.learning.evidence import (
+    History,
+    bounded,
+    evidence_data,
+    exchanges_of,
+    is_small,
+    outline,
+    read_evidence,
+    without_large_reads,
+)
+from replayeval.learning.learner import Lesson, is_evidence, learn, survey
 from replayeval.learning.study import identity_of
 from replayeval.service.description import ServiceDescription, combined, written
 from replayeval.service.file import FORMAT, TOOL_KEYS, block, described, open_service_file
@@ -40,42 +49,12 @@ class Update:
     description: ServiceDescription
     is_news: bool
     """Whether more has changed than generated values and scratch names."""
+    left_out: int
+    """How many exchanges the file has no room for."""
 
     def save(self) -> None:
         if self.is_news:
             write_text(self.path, self.text)
-
-
-def learned_with(
-    path: Path,
-    declared: ServiceDescription,
-    base_url: str,
-    histories: Mapping[str, Sequence[Exchange]],
-) -> ServiceDescription:
-    """Return what `update_service_file` would, and write nothing."""
-    return _for_suite(path, declared, base_url, histories).description
-
-
-def update_service_file(
-    path: Path,
-    declared: ServiceDescription,
-    base_url: str,
-    histories: Mapping[str, Sequence[Exchange]],
-) -> ServiceDescription:
-    """Learn from a suite's live traffic. A history replaces the stored one with its label."""
-    update = _for_suite(path, declared, base_url, histories)
-    update.save()
-    return update.description
-
-
-def _for_suite(
-    path: Path,
-    declared: ServiceDescription,
-    base_url: str,
-    histories: Mapping[str, Sequence[Exchange]],
-) -> Update:
-    new = {label: History(rebased(found, base_url), True) for label, found in histories.items()}
-    return relearn(path, new, declared)
 
 
 def rebased(exchanges: Sequence[Exchange], base_url: str) -> list[Exchange]:
@@ -106,26 +85,33 @@ def relearn(
         if (usable := [*filter(is_evidence, history.exchanges)])
     }
     in_suite = any(history.from_suite for history in histories.values())
-    exchanges = {label: history.exchanges for label, history in histories.items()}
     # A declaration may name a kind that only learning finds.
-    earlier = learn(exchanges, declared).settings if additions else old.learned
+    earlier = learn(exchanges_of(histories), declared).settings if additions else old.learned
     file = YamlFile(path, own_text + dump_yaml({"learned": earlier}))
     known = combined(declared, described(file, with_learned=False))
     if in_suite and not declared.resources:
         known = combined(known, kinds_in(old.learned))
-    lesson = learn(exchanges, known, in_suite=in_suite and bool(known.resources))
+    in_suite = in_suite and bool(known.resources)
+    # The rules follow from what the file keeps, so their cost is bounded, and to learn again
+    # from the file gives the same rules.
+    kept = without_large_reads(histories)
+    if not is_small(kept):
+        kept = bounded(kept, survey(exchanges_of(kept), known, in_suite=in_suite))
+    lesson = learn(exchanges_of(kept), known, in_suite=in_suite)
     settings = lesson.settings if histories else {}
     taken_back = corrections.removed(old.learned, old.checksums, settings)
     own_text = corrections.with_declarations(own_text, taken_back)
     own_text = _with_paths_of_lost_kinds(own_text, written(known), settings)
-    kept = bounded(histories, lesson.timelines)
     rules = dump_yaml({"learned": settings, "checksums": corrections.checksums(settings)})
     text = f"{own_text}\n{_DIVIDER}{rules}"
     description = combined(declared, described(YamlFile(path, text)))
     is_news = (own_text, _masked(settings), outline(kept)) != old.essence
-    return Update(
-        path, text + dump_yaml({"evidence": evidence_data(kept)}), lesson, description, is_news
-    )
+    text += dump_yaml({"evidence": evidence_data(kept)})
+    return Update(path, text, lesson, description, is_news, _count(histories) - _count(kept))
+
+
+def _count(histories: Mapping[str, History]) -> int:
+    return sum(len(history.exchanges) for history in histories.values())
 
 
 def _with_paths_of_lost_kinds(text: str, known: JsonObject, settings: JsonObject) -> str:

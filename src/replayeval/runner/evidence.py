@@ -2,71 +2,105 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
 from replayeval.core.aliases import reserved_url
-from replayeval.core.diff import differences, format_path
+from replayeval.core.diff import MISSING, same
 from replayeval.core.http import Exchange, Response
 from replayeval.core.http_format import kept_request, kept_response
-from replayeval.learning.store import learned_with, update_service_file
+from replayeval.core.jsontext import Json, canonical
+from replayeval.learning.evidence import History
+from replayeval.learning.store import Update, rebased, relearn
 from replayeval.runner.project import Project
+from replayeval.service.calls import content
 from replayeval.service.description import ServiceDescription
-from replayeval.service.state import State
+from replayeval.service.fields import leaves, value_at
+from replayeval.service.state import Address, State
+from replayeval.suite.catalog import Catalog
 
 Histories: TypeAlias = Mapping[str, Sequence[Exchange]]
 
 
 def teach(project: Project, service: str, histories: Histories) -> ServiceDescription:
     """Add live histories, with real values in them, to a service's file and to the project."""
-    description = update_service_file(*_lesson(project, service, histories))
-    project.catalog = project.catalog_with({**project.catalog.descriptions, service: description})
-    return description
+    _adopt(project, service, _relearned(project, service, _scrubbed(project, service, histories)))
+    return project.catalog.descriptions[service]
 
 
 class Evidence:
-    """The live traffic of one recording, learned from as seldom as is safe: learning is slow."""
+    """The live traffic of one `record` command.
+
+    Learning reads all the evidence, so it is done when the command ends. It is done earlier only
+    where a case needs it: for a service that has no file yet, and for a field that seems to be
+    the service's own doing and that no rule knows.
+    """
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._pending: dict[str, dict[str, Sequence[Exchange]]] = {}
+        self._unlearned: dict[str, dict[str, Sequence[Exchange]]] = {}
+        """The scrubbed histories that the service files lack, by service and label."""
         self._examined: set[tuple[str, str]] = set()
-        self._is_needed = False
 
     def generated_fields(
         self, histories: Mapping[str, Histories], before: State, after: State
     ) -> Mapping[str, frozenset[str]]:
         """Return the fields that services make up, going by a run that is not over yet too."""
-        changed = {
-            (address.kind, format_path(difference.path))
-            for address in before.keys() & after.keys()
-            for difference in differences(before[address], after[address])
-        }
         project = self._project
-        if changed <= self._examined:
-            return project.catalog.generated_fields
-        self._examined |= changed
-        self._is_needed = True
-        descriptions = dict(project.catalog.descriptions)
-        for service, labelled in histories.items():
-            if labelled := {**self._pending.get(service, {}), **labelled}:
-                descriptions[service] = learned_with(*_lesson(project, service, labelled))
-        return project.catalog_with(descriptions).generated_fields
+        suspects = set(_unsent_changes(project.catalog, histories, before, after)) - self._examined
+        self._examined |= suspects
+        for service in {project.catalog.locate(Address(kind, ()))[0] for kind, _ in suspects}:
+            so_far = _scrubbed(project, service, histories[service])
+            update = _relearned(project, service, {**self._unlearned.get(service, {}), **so_far})
+            known = project.catalog.descriptions[service]
+            # The case's cassette cannot be replayed without these, should the command be killed.
+            if update.description.generated_fields() != known.generated_fields():
+                _adopt(project, service, update)
+        return project.catalog.generated_fields
 
     def add(self, histories: Mapping[str, Histories]) -> None:
-        """Take in a finished run. It is saved at once if a replay could not do without it."""
+        """Take in a finished run."""
         for service, labelled in histories.items():
             if labelled:
-                self._pending.setdefault(service, {}).update(labelled)
-                self._is_needed |= not self._project.source.service_file(service).exists()
-        if self._is_needed:
-            self.save()
+                scrubbed = _scrubbed(self._project, service, labelled)
+                self._unlearned.setdefault(service, {}).update(scrubbed)
+                if not self._project.source.service_file(service).exists():
+                    self._learn(service)
 
     def save(self) -> None:
-        pending, self._pending, self._is_needed = self._pending, {}, False
-        for service, labelled in pending.items():
-            teach(self._project, service, labelled)
+        for service in list(self._unlearned):
+            self._learn(service)
+
+    def _learn(self, service: str) -> None:
+        update = _relearned(self._project, service, self._unlearned.pop(service))
+        _adopt(self._project, service, update)
+
+
+def _unsent_changes(
+    catalog: Catalog, histories: Mapping[str, Histories], before: State, after: State
+) -> Iterator[tuple[str, str]]:
+    """Yield each kind and field that got a value which no request sent, and which has no rule."""
+    sent: set[tuple[str, str]] = set()
+    for labelled in histories.values():
+        for exchange in itertools.chain(*labelled.values()):
+            sent.update(map(_named_value, leaves(content(exchange.request))))
+    for address, document in after.items():
+        old = before.get(address, {})
+        if document == old:
+            continue
+        kind = catalog.kind(address)
+        for field, value in leaves(document):
+            has_rule = field in kind.server_fields or same(value_at(kind.defaults, field), value)
+            is_new = not same(value_at(old, field), value)
+            if is_new and not has_rule and _named_value((field, value)) not in sent:
+                yield address.kind, field
+
+
+def _named_value(leaf: tuple[str, Json]) -> tuple[str, str]:
+    """Return a field without its envelope, which may differ between requests and items."""
+    field, value = leaf
+    return field.rpartition(".")[2], "" if value is MISSING else canonical(value)
 
 
 def declared_kinds(project: Project, service: str) -> ServiceDescription:
@@ -79,11 +113,20 @@ def declared_kinds(project: Project, service: str) -> ServiceDescription:
     return ServiceDescription.model_construct(known.model_fields_set, **values)
 
 
-def _lesson(
-    project: Project, service: str, histories: Histories
-) -> tuple[Path, ServiceDescription, str, Histories]:
-    path, scrubbed = project.source.service_file(service), _scrubbed(project, service, histories)
-    return path, project.declared[service], reserved_url(service), scrubbed
+def _relearned(project: Project, service: str, scrubbed: Histories) -> Update:
+    """Learn from a suite's live traffic. A history replaces the stored one with its label."""
+    base_url = reserved_url(service)
+    histories = {
+        label: History(rebased(exchanges, base_url), from_suite=True)
+        for label, exchanges in scrubbed.items()
+    }
+    return relearn(project.source.service_file(service), histories, project.declared[service])
+
+
+def _adopt(project: Project, service: str, update: Update) -> None:
+    update.save()
+    descriptions = {**project.catalog.descriptions, service: update.description}
+    project.catalog = project.catalog_with(descriptions)
 
 
 def _scrubbed(project: Project, service: str, histories: Histories) -> Histories:
