@@ -60,6 +60,19 @@ def test_tracks_have_their_own_prompt_and_expectations(project, model_server):
     assert len(model_server.requests[-1]["tools"]) == 1
 
 
+@pytest.mark.parametrize("first", [{}, {"full": {}}], ids=["no track", "another track"])
+def test_a_new_track_starts_from_the_cassettes_state(project, first):
+    project.write("replayeval.yaml", rest_suite(CONFIGURE, tracks=first))
+    cassette = project.record().cases["configure"]["cassette"]
+    project.edit(cassette, "state: {}", "state: {configs/billing: {owner: finance}}")
+    tracks = {**first, "terse": {"system": "Be terse."}}
+    project.write("replayeval.yaml", rest_suite(CONFIGURE, tracks=tracks))
+    (run,) = project.record("--track", "terse").cases["configure"]["runs"]
+    assert run["before"]["configs/billing"]["owner"] == "finance"
+    kept = project.load("cassettes/demo/configure+terse.yaml")["state"]
+    assert kept == {"configs/billing": {"owner": "finance"}}
+
+
 def test_a_baseline_lists_regressions(project):
     project.record()
     project.cli("run", "--json", "before.json")

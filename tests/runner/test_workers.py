@@ -1,5 +1,3 @@
-import os
-import sys
 import threading
 
 import pytest
@@ -7,13 +5,14 @@ import pytest
 from replayeval.runner import workers
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="threads are held to a core on Linux only")
-def test_users_code_and_its_caller_keep_every_core():
-    allowed, release = os.sched_getaffinity(0), threading.Event()
-    for _ in range(3):
-        assert workers.call(lambda: os.sched_getaffinity(0), 60) == allowed
-        assert os.sched_getaffinity(0) == allowed
+def test_code_that_overruns_keeps_its_thread_and_holds_nothing_up():
+    release, stuck = threading.Event(), []
+
+    def overrun():
+        stuck.append(threading.get_ident())
+        release.wait()
+
     with pytest.raises(workers.TimedOut):
-        workers.call(release.wait, 0.01)
+        workers.call(overrun, 0.05)
+    assert workers.call(threading.get_ident, 60) not in stuck
     release.set()
-    assert os.sched_getaffinity(0) == allowed

@@ -29,7 +29,12 @@ ANSWER_SHAPE: Shape = {
     "response": (dict,),
     "usage": (dict,),
 }
-_USAGE: Shape = {"input_tokens": (int,), "output_tokens": (int,), "seconds": (int, float)}
+_USAGE: Shape = {
+    "input_tokens": (int,),
+    "output_tokens": (int,),
+    "seconds": (int, float),
+    "cost": (int, float),
+}
 _RESPONSE: Shape = dict.fromkeys(http_format.RESPONSE_KEYS, ANY)
 _FORMS = ("reply", "events", "response")
 

@@ -27,6 +27,7 @@ from replayeval.core.redaction import Redactor
 from replayeval.learning.har import read_har
 from replayeval.providers.calls import ModelCall
 from replayeval.providers.detect import model_request
+from replayeval.providers.prices import cost_of
 from replayeval.providers.shapes import mapping
 
 _USER_INFO = re.compile(r"(?<=://)[^/?#]*@")
@@ -65,13 +66,14 @@ def _step(exchange: Exchange, aliases: Aliases, services: Iterable[str]) -> Step
             return ServiceStep(name, kept_request(relative), kept_response(response))
     if found := model_request(request):
         api, body, deployment = found
-        return ModelStep(ModelCall(api, body, response, deployment))
+        call = ModelCall(api, body, response, deployment)
+        return ModelStep(call, cost=cost_of(call, request.url))
     return HttpStep(kept_request(request), kept_response(response))
 
 
 def _scrubbed(step: Step, redactor: Redactor) -> Step:
     if isinstance(step, ModelStep):
-        return ModelStep(scrubbed_call(step.call, redactor.scrub))
+        return replace(step, call=scrubbed_call(step.call, redactor.scrub))
     response = step.response
     if isinstance(response, Response):
         response = redactor.scrub_http(response)

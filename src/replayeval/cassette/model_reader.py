@@ -87,8 +87,9 @@ class ModelReader:
         call = ModelCall(turn.api, request, answer.response, turn.deployment)
         if "reply" in data:
             remember_body(call, answer.body)
-        seconds = float(data.get("usage", {}).get("seconds", 0))
-        return ModelStep(call, seconds, data.get("judge", False))
+        usage = data.get("usage", {})
+        cost = float(usage["cost"]) if "cost" in usage else None
+        return ModelStep(call, float(usage.get("seconds", 0)), data.get("judge", False), cost)
 
     def _base(self, data: JsonObject) -> Turn:
         if "api" in data:

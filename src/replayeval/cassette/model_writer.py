@@ -66,6 +66,8 @@ class ModelWriter:
             data["continues"] = earlier + 1
         data |= self._changed_setup(base, turn) | _changed_messages(base, turn, keys)
         data |= answer_data(replace(step.call, request=turn.request()), step.seconds, base.envelope)
+        if step.cost is not None:
+            data["usage"] = {**data.get("usage", {}), "cost": _in_plain_digits(step.cost)}
         self._reader.read(data)
         return data
 
@@ -90,6 +92,11 @@ class ModelWriter:
         if not same(turn.tools, base.tools):
             data["tools"] = [self._tools.name_of(tool) for tool in turn.tools]
         return data
+
+
+def _in_plain_digits(cost: float) -> float:
+    """Python would write a small cost as 4.5e-05."""
+    return jsontext.parse_float(f"{cost:.8f}".rstrip("0").removesuffix(".")) if cost else 0
 
 
 def _turn_of(call: ModelCall) -> Turn:

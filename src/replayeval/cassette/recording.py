@@ -17,6 +17,8 @@ class ModelStep:
     """How long the live model took."""
     judge: bool = False
     """Made by a check, not by the agent."""
+    cost: float | None = None
+    """In US dollars, at the prices of the day of recording. None if the price was unknown."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,6 +54,10 @@ class ModelReplay:
         return each_once(self._drift, self._redactor.scrub)
 
     @property
+    def has_drifted(self) -> bool:
+        return any(drift.differences for drift in self._drift)
+
+    @property
     def unused(self) -> int:
         return len(self._steps) - len(self._used)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import re
 import shlex
@@ -27,3 +28,10 @@ def shell_line(words: list[str], program: str = "replayeval") -> str:
 
         return list2cmdline([program, *words])
     return shlex.join([program, *words])
+
+
+def dollars(amount: float) -> str:
+    """Return an amount in cents or, for a small one, to three significant digits: `$0.000452`."""
+    places = max(2, 2 - math.floor(math.log10(amount))) if amount > 0 else 2
+    whole, _, fraction = f"{amount:,.{places}f}".partition(".")
+    return f"${whole}.{fraction.rstrip('0').ljust(2, '0')}"

@@ -38,6 +38,8 @@ class ModelEntry:
     """None until the answer is in."""
     reply: ModelReply = field(default_factory=ModelReply)
     calls: list[CallEntry] = field(default_factory=list)
+    after_drift: bool = False
+    """The answer was replayed although this request, or an earlier one, had changed."""
 
 
 @dataclass(slots=True, eq=False)
@@ -47,6 +49,10 @@ class RequestEntry:
     """The tool calls that may have made it; one if that is certain."""
     step: ServiceStep | HttpStep | None = None
     source: str = "live"
+    applied: bool = False
+    """This is a fault's answer to a request that the service also carried out."""
+    behind_fault: bool = False
+    """This is the service's own answer to such a request, which the agent never saw."""
 
     @property
     def is_read(self) -> bool:

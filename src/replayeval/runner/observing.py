@@ -25,6 +25,7 @@ def observation_of(
     job: Job, stage: Stage, transcript: Transcript, result: RunResult, before: State, after: State
 ) -> Observation:
     expect = job.planned.expect
+    result.cost = transcript.cost(price_anew=expect.max_cost is not None)
     replaced = [at for at in sorted(transcript.deleted()) if at in before and at in after]
     return Observation(
         reply=result.reply or "",
@@ -38,6 +39,8 @@ def observation_of(
         model_calls=transcript.model_calls,
         input_tokens=result.input_tokens,
         output_tokens=result.output_tokens,
+        cost=result.cost,
+        model_seconds=result.model_seconds,
         parent_kinds=stage.catalog.parent_kinds,
         messages=tuple(result.messages),
     )

@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from replayeval.cassette.file import load_cassette
 from replayeval.cassette.recording import Cassette, Recording
-from replayeval.core.errors import InvalidFile, InvalidValue
+from replayeval.core.errors import InvalidValue
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.runner.attempt import Attempt
 from replayeval.runner.batch import LIVE_MODEL_JOBS, Batch, require_keys
 from replayeval.runner.case_result import case_result, unrecorded
 from replayeval.runner.mock_stage import MockStage
-from replayeval.runner.processes import JOBS_PER_GROUP
 from replayeval.runner.project import Job
 from replayeval.runner.result import CaseResult
 from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.staleness import StoredRun
-
-_SMALL_CASSETTE_BYTES = 100_000
 
 
 def run_batch(batch: Batch) -> None:
@@ -31,23 +27,7 @@ def run_batch(batch: Batch) -> None:
         require_keys(batch.jobs)
         batch.run(batch.jobs, run_with_live_model, batch.options.jobs or LIVE_MODEL_JOBS)
     else:
-        batch.run_offline(_replay_reading_ahead(batch.jobs))
-
-
-def _replay_reading_ahead(jobs: Sequence[Job]) -> Callable[[Job], CaseResult]:
-    """Loading small cassettes in a row is a third faster than loading each between two runs."""
-    starts = range(0, len(jobs), JOBS_PER_GROUP)
-    followers = {jobs[i].position: jobs[i + 1 : i + JOBS_PER_GROUP] for i in starts}
-    loaded: dict[int, Cassette] = {}
-
-    def run(job: Job) -> CaseResult:
-        for later in followers.get(job.position, ()):
-            with contextlib.suppress(OSError, InvalidFile):  # It will be met again in its turn.
-                if later.cassette_path.stat().st_size < _SMALL_CASSETTE_BYTES:
-                    loaded[later.position] = _loaded(later)
-        return replay(job, loaded.pop(job.position, None))
-
-    return run
+        batch.run_offline(replay)
 
 
 def require_checks(job: Job) -> None:
@@ -60,8 +40,7 @@ def require_checks(job: Job) -> None:
 def stored_cassette(job: Job) -> Cassette:
     """Return a job's cassette, with no runs if it has none. Raises `InvalidFile`."""
     if not job.cassette_path.exists():
-        # Models are only comparable if they start from the same state.
-        return replace(_for_the_suites_model(job), runs=[])
+        return replace(_cassette_to_start_from(job), runs=[])
     return _loaded(job)
 
 
@@ -75,10 +54,18 @@ def _loaded(job: Job) -> Cassette:
     return cassette
 
 
-def _for_the_suites_model(job: Job) -> Cassette:
-    if job.other_model is None:
-        return Cassette()
-    return stored_cassette(replace(job, model=job.project.suite.track(job.planned.track).model))
+def _cassette_to_start_from(job: Job) -> Cassette:
+    """Return the same case's cassette for the suite's own model, or else for another track.
+
+    Models and tracks can be compared only if they start from the same `state`.
+    """
+    suite = job.project.suite
+    for track in dict.fromkeys([job.planned.track, None, *suite.tracks]):
+        planned = replace(job.planned, track=track)
+        other = replace(job, planned=planned, model=suite.track(track).model)
+        if other.cassette_path != job.cassette_path and other.cassette_path.exists():
+            return _loaded(other)
+    return Cassette()
 
 
 def replay(job: Job, cassette: Cassette | None = None) -> CaseResult:
@@ -99,7 +86,7 @@ def run_with_live_model(job: Job) -> CaseResult:
 
 def with_live_model(job: Job, cassette: Cassette, count: int) -> list[Attempt]:
     """Return runs of a live model on the mock, which repeats what the cassette saw live."""
-    cassette = replace(cassette, runs=cassette.runs or _for_the_suites_model(job).runs)
+    cassette = replace(cassette, runs=cassette.runs or _cassette_to_start_from(job).runs)
     runs = (partial(_on_mock, job, cassette, number, model_live=True) for number in range(count))
     return [retried(job, run_once) for run_once in runs]
 

@@ -31,6 +31,8 @@ class RequestResult:
     source: str
     sent: Any = None
     reply: Any = None
+    applied: bool = False
+    """A fault gave the answer, and yet the service carried the request out."""
 
 
 @dataclass(slots=True)
@@ -54,6 +56,8 @@ class Turn:
     tool_calls: list[CallResult] = field(default_factory=list)
     requests: list[RequestResult] = field(default_factory=list)
     error: str = ""
+    after_drift: bool = False
+    """It was replayed after a request had changed, so a live model might have said otherwise."""
 
 
 @dataclass(slots=True)
@@ -78,6 +82,8 @@ class RunResult:
     output_tokens: int = 0
     model_seconds: float = 0.0
     """The live model's latency, as recorded."""
+    cost: float | None = None
+    """What the agent's model calls cost in US dollars, as recorded. None if that is unknown."""
 
     @property
     def tool_calls(self) -> list[CallResult]:

@@ -15,6 +15,7 @@ from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import Api, ModelCall
 from replayeval.providers.detect import model_request
+from replayeval.providers.prices import cost_of
 from replayeval.runner.elsewhere import Elsewhere, refusal
 from replayeval.runner.endpoints import Endpoint
 from replayeval.runner.ledger import Ledger
@@ -60,7 +61,7 @@ class Router:
             )
         if asked := model_request(request):
             if self._live:
-                return self._forward_model(*asked)
+                return self._forward_model(request.url, *asked)
             return self.replay(*asked).response
         neighbour = endpoints.neighbour_of(request.url)
         if endpoints.ignores(request.url):
@@ -91,6 +92,7 @@ class Router:
         step = replay.answer(api, self._scrubber.hide.value(body), deployment)
         if step is None:
             self._run_out_of_turns("the agent" if entry.by_agent else "a check or hook")
+        entry.after_drift = replay.has_drifted
         self.ledger.model_answered(entry, step)
         response = self._scrubber.revealed(step.call.response)
         return (
@@ -102,13 +104,15 @@ class Router:
         self.ledger.problem("stale", f"{who} asked for more model turns than the cassette holds")
         raise Halt
 
-    def _forward_model(self, api: Api, body: JsonObject, deployment: str) -> Forward:
+    def _forward_model(self, url: str, api: Api, body: JsonObject, deployment: str) -> Forward:
         entry, started = self.ledger.model_asked(api, body), time.monotonic()
 
         def done(response: Response | NoResponse) -> None:
             call = ModelCall(api, body, self._scrubber.kept(response), deployment)
-            seconds = round(time.monotonic() - started, 2)
-            self.ledger.model_answered(entry, ModelStep(call, seconds, judge=not entry.by_agent))
+            # No time at all means that the time is unknown, as it is after an import.
+            seconds = max(round(time.monotonic() - started, 2), 0.01)
+            step = ModelStep(call, seconds, judge=not entry.by_agent, cost=cost_of(call, url))
+            self.ledger.model_answered(entry, step)
 
         return Forward(done)
 
@@ -124,18 +128,19 @@ class Router:
                     declared if declared.strikes(self.fault_matches[number]) else None
                 )
         if fault and fault.applied:
-            self._answer(endpoint, request, stored)
+            self._answer(endpoint, request, stored, behind_fault=True)
         if not fault:
             return self._answer(endpoint, request, stored)
         entry, response = self.ledger.request_made(), fault.response()
         entry.step = ServiceStep(endpoint.name, stored, response, source="fault")
-        entry.source = "fault"
+        entry.source, entry.applied = "fault", fault.applied
         return response
 
     def _answer(
-        self, endpoint: Endpoint, request: Request, stored: Request
+        self, endpoint: Endpoint, request: Request, stored: Request, *, behind_fault: bool = False
     ) -> Response | NoResponse:
         entry = self.ledger.request_made()
+        entry.behind_fault = behind_fault
         try:
             answer = self._stage.answer(endpoint.name, request)
         except Exception as error:

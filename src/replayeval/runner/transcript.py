@@ -12,6 +12,7 @@ from replayeval.core.http import NoResponse, Request, Response, status_of
 from replayeval.core.http_format import parse_body
 from replayeval.core.jsontext import Json, parsed_if_text
 from replayeval.providers.models import model_label
+from replayeval.providers.prices import cost_of
 from replayeval.providers.requests import tool_defaults
 from replayeval.runner.ledger import CallEntry, Ledger, ModelEntry, RequestEntry
 from replayeval.runner.result import CallResult, RequestResult, Turn
@@ -44,6 +45,19 @@ class Transcript:
     @property
     def model_seconds(self) -> float:
         return round(sum(turn.step.seconds for turn in self._turns if turn.step), 2)
+
+    def cost(self, *, price_anew: bool) -> float | None:
+        """Return what the agent's model calls cost in US dollars, or None if one has no price.
+
+        With `price_anew`, a call that was recorded without its cost gets today's price.
+        """
+        total = 0.0
+        for step in (turn.step for turn in self._turns if turn.step and _was_answered(turn)):
+            cost = cost_of(step.call) if step.cost is None and price_anew else step.cost
+            if cost is None:
+                return None
+            total += cost
+        return round(total, 8)
 
     @property
     def model_was_down(self) -> bool:
@@ -115,8 +129,9 @@ class Transcript:
             if isinstance(entry, ModelEntry):
                 if entry.by_agent and (_was_answered(entry) or entry is self._turns[-1]):
                     text, error = self._clean([entry.reply.text, entry.reply.error])
-                    turns.append(Turn(text, list(map(self._call, entry.calls)), error=error))
-            elif len(entry.callers) != 1:
+                    calls = list(map(self._call, entry.calls))
+                    turns.append(Turn(text, calls, error=error, after_drift=entry.after_drift))
+            elif len(entry.callers) != 1 and not entry.behind_fault:
                 turns = turns or [Turn()]
                 turns[-1].requests.append(self._request(entry))
         return turns
@@ -145,6 +160,7 @@ class Transcript:
 
     def _call(self, entry: CallEntry) -> CallResult:
         call, result = entry.call, self._results[entry]
+        requests = [made for made in _own_requests(entry) if made.step and not made.behind_fault]
         return CallResult(
             call.name,
             self._clean(call.args),
@@ -152,7 +168,7 @@ class Transcript:
             None if result is MISSING else result,
             self._clean(call.malformed),
             call.incomplete,
-            [self._request(made) for made in _own_requests(entry) if made.step],
+            list(map(self._request, requests)),
         )
 
     def _request(self, entry: RequestEntry) -> RequestResult:
@@ -166,6 +182,7 @@ class Transcript:
             entry.source,
             _body(step.request),
             None if isinstance(response, NoResponse) else _body(response),
+            entry.applied,
         )
 
     def _step(self, step: Step) -> Step:

@@ -15,8 +15,6 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from replayeval.runner.same_core import hold_here
-
 if TYPE_CHECKING:
     import asyncio
     from concurrent.futures import Future
@@ -54,28 +52,24 @@ class _Threads:
         self.reset()
 
     def reset(self) -> None:
-        self._idle: list[tuple[threading.Thread, queue.SimpleQueue[Callable[[], None]]]] = []
+        self._idle: list[queue.SimpleQueue[Callable[[], None]]] = []
         self._loop: asyncio.AbstractEventLoop | None = None
         self._lock = threading.Lock()
 
-    def start(self, task: Callable[[], None], done: Callable[[], None]) -> Callable[[], None]:
-        """Start a task. Call what is returned once the wait for it is over."""
+    def start(self, task: Callable[[], None], done: Callable[[], None]) -> None:
+        """Run a task on an idle thread, or on a new one, and then call `done`."""
         try:
-            thread, inbox = self._idle.pop()
+            inbox = self._idle.pop()
         except IndexError:
             inbox = queue.SimpleQueue()
-            thread = threading.Thread(target=self._serve, args=(inbox,), daemon=True)
-            thread.start()
-        let_go = hold_here(thread.native_id)
+            threading.Thread(target=self._serve, args=(inbox,), daemon=True).start()
 
         def step() -> None:
-            let_go()
             task()
-            self._idle.append((thread, inbox))
+            self._idle.append(inbox)
             done()
 
         inbox.put(step)
-        return let_go
 
     @staticmethod
     def _serve(inbox: queue.SimpleQueue[Callable[[], None]]) -> None:
@@ -113,7 +107,7 @@ def call(function: Callable[[], T], timeout: float, cancelled: threading.Event |
             outcome.append(Crashed(error))
 
     finished.acquire()
-    let_go = _threads.start(task, finished.release)
+    _threads.start(task, finished.release)
     deadline = time.monotonic() + timeout
     try:
         while not finished.acquire(timeout=min(_POLL_SECONDS, timeout)):
@@ -122,7 +116,6 @@ def call(function: Callable[[], T], timeout: float, cancelled: threading.Event |
             if time.monotonic() >= deadline:
                 raise TimedOut
     finally:
-        let_go()
         for future in list(awaited):
             future.cancel()
     if isinstance(outcome[0], Crashed):

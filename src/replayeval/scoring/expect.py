@@ -26,6 +26,7 @@ from replayeval.service.state import ABSENT, EXISTS, ID_OF, Address
 
 _Name: TypeAlias = Annotated[str, Field(min_length=1)]
 _Limit: TypeAlias = Annotated[int, Field(ge=0, strict=True)]
+_Amount: TypeAlias = Annotated[float, Field(ge=0, strict=True, allow_inf_nan=False)]
 _Share: TypeAlias = Annotated[float, Field(gt=0, le=1, strict=True)]
 
 
@@ -119,6 +120,10 @@ class Expect(StrictModel):
     max_calls: _Limit | None = None
     max_model_calls: _Limit | None = None
     max_tokens: _Limit | None = None
+    max_cost: _Amount | None = None
+    """The most that the agent's model calls may cost, in US dollars."""
+    max_seconds: _Amount | None = None
+    """The most time that the live model may take over the agent's calls."""
 
     @field_validator("calls", "state", mode="before")
     @classmethod
@@ -177,15 +182,22 @@ class Expect(StrictModel):
         return self.state is not None or bool(self.may_change)
 
     @property
+    def limits_usage(self) -> bool:
+        """Whether tokens, cost or time can decide the verdict."""
+        limits = (self.max_tokens, self.max_cost, self.max_seconds)
+        return any(limit is not None for limit in limits)
+
+    @property
     def checks_anything(self) -> bool:
-        limits = (self.max_calls, self.max_model_calls, self.max_tokens)
         return (
             self.calls is not None
             or self.checks_state
             or bool(self.forbidden)
             or is_matcher(self.reply)
             or any(check.weight for check in self.checks)
-            or any(limit is not None for limit in limits)
+            or self.max_calls is not None
+            or self.max_model_calls is not None
+            or self.limits_usage
         )
 
     def patterns(self) -> Iterator[tuple[FieldPath, Json]]:

@@ -46,6 +46,9 @@ class Observation:
     """For each nested kind, the kind that it is nested under."""
     messages: Sequence[JsonObject] = ()
     """The conversation that the agent was given, as Chat Completions messages."""
+    cost: float | None = None
+    """In US dollars. None if a price is unknown."""
+    model_seconds: float = 0.0
 
 
 @dataclass(slots=True)

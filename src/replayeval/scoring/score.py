@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 from replayeval.core.diff import show
 from replayeval.core.jsontext import Json
+from replayeval.scoring.budgets import limit_checks
 from replayeval.scoring.calls import call_checks, forbidden_check
 from replayeval.scoring.changes import state_checks
 from replayeval.scoring.expect import Check, Expect, Rubric
@@ -49,7 +50,7 @@ def score(
         checks += state_checks(expect, observation, matching)
     if is_matcher(expect.reply):
         checks.append(_reply_check(expect.reply, observation.reply, matching))
-    checks += _limit_checks(expect, observation)
+    checks += limit_checks(expect, observation)
     checks += (_custom_check(check, observation, judge, context) for check in expect.checks)
     for check in checks:
         if check.message:
@@ -84,21 +85,6 @@ def _reply_check(expected: Json, reply: str, matching: Matching) -> CheckResult:
         return CheckResult.crash("reply", crash, weight)
     message, *details = faults or [""]
     return CheckResult("reply", not faults, message, details, float(not faults), weight)
-
-
-def _limit_checks(expect: Expect, observation: Observation) -> Iterator[CheckResult]:
-    tokens = observation.input_tokens + observation.output_tokens
-    for name, limit, used, unit in (
-        ("max_calls", expect.max_calls, len(observation.calls), "tool calls"),
-        ("max_model_calls", expect.max_model_calls, observation.model_calls, "model calls"),
-        ("max_tokens", expect.max_tokens, tokens, "tokens"),
-    ):
-        if limit is None:
-            continue
-        fault = f"{unit}: {used}, over the limit of {limit}" if used > limit else ""
-        if name == "max_tokens" and observation.model_calls and not tokens:
-            fault = "the model reported no token counts; a stream may need include_usage"
-        yield CheckResult.requirement(name, fault)
 
 
 def _custom_check(check: Check, observation: Observation, ask: Ask, context: object) -> CheckResult:
