@@ -36,6 +36,19 @@ class Address(NamedTuple):
             raise InvalidValue(f'"{text}" is not an address such as configs/billing')
         return Address(kind, tuple(unquote(key) if "%" in key else key for key in keys))
 
+    @staticmethod
+    def of_path(kind: str, path: str) -> Address:
+        """Return the address of a name with slashes: `configs/billing` gives two keys.
+
+        A slash at either end, or beside another, stays in its key, so that `path` gives it back.
+        """
+        return Address(kind, tuple(re.split(r"(?<=[^/])/(?=[^/])", path)))
+
+    @property
+    def path(self) -> str:
+        """The keys, joined by slashes."""
+        return "/".join(self.keys)
+
     def __str__(self) -> str:
         return "/".join((self.kind, *map(_escape, self.keys)))
 

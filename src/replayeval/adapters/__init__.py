@@ -1,0 +1,40 @@
+"""The one model of a service, and the public names for writing your own.
+
+An `Adapter` answers three questions, and no other code reads a service's paths or bodies:
+
+    What does this request mean?            `meaning`: the write guard, the journal, state checks
+    How do I work on the real service?      `read`, `list`, `put`, `remove`: seeding and undo
+    What would the service answer?          `answer`: the mock
+
+Start at `adapter.py`. `declared/` is the adapter that a suite's `resources` describe, and the
+presets in `replayeval.presets` use only the names exported here.
+"""
+
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.client import Client
+from replayeval.adapters.errors import Refused, Unknown
+from replayeval.adapters.mock_state import MockState
+from replayeval.adapters.scratch import Scratch
+from replayeval.adapters.values import RESTORE_ONLY, Group, Meaning, ResourceKind
+from replayeval.core.http import Request, Response
+from replayeval.core.jsontext import dumps, loads
+from replayeval.service.state import Address, Document
+
+__all__ = [
+    "RESTORE_ONLY",
+    "Adapter",
+    "Address",
+    "Client",
+    "Document",
+    "Group",
+    "Meaning",
+    "MockState",
+    "Refused",
+    "Request",
+    "ResourceKind",
+    "Response",
+    "Scratch",
+    "Unknown",
+    "dumps",
+    "loads",
+]

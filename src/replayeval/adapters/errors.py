@@ -1,0 +1,29 @@
+"""How an adapter says no. The type says how much has to stop."""
+
+from __future__ import annotations
+
+from replayeval.core.errors import ReplayEvalError
+
+
+class Unknown(ReplayEvalError):
+    """The mock does not know what the service would answer. The message says what is missing."""
+
+
+class Refused(ReplayEvalError):
+    """One write must not be sent, or the service turned it down. The message says why."""
+
+
+class Surprise(ReplayEvalError):
+    """It is not safe to go on, so the whole command stops. The message says what to change."""
+
+
+class Unavailable(ReplayEvalError):
+    """One of replayeval's own requests got no usable answer."""
+
+
+class Unreachable(Unavailable):
+    """It got no answer at all, so further requests are unlikely to do better."""
+
+
+class TooLarge(Unavailable):
+    """An answer is past the limit on bodies, so asking again would not help."""

@@ -1,0 +1,69 @@
+"""One case's service, offline: an adapter with a state."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.errors import Refused, Unknown
+from replayeval.core.errors import InvalidValue
+from replayeval.core.http import Request, Response
+from replayeval.core.jsontext import Json
+from replayeval.service.state import (
+    ABSENT,
+    Address,
+    Answer,
+    Changes,
+    Declared,
+    Document,
+    State,
+    merged_fields,
+)
+
+DEFAULT_BASE_URL = "http://service.invalid"
+
+
+class Simulation:
+    """Cheap to make, and not safe to share between threads.
+
+    `recorded` holds the successive documents that a recording saw at each address.
+    """
+
+    def __init__(
+        self,
+        adapter: Adapter,
+        base_url: str = DEFAULT_BASE_URL,
+        recorded: Mapping[Address, Sequence[Document]] = MappingProxyType({}),
+    ) -> None:
+        self.adapter, self.state = adapter, adapter.new_state(base_url, recorded)
+
+    def answer(self, request: Request) -> Answer:
+        try:
+            with self.state.transaction() as changes:
+                response = self.adapter.answer(request, self.state)
+        except Unknown as unknown:
+            reason = f"{request}: {unknown}"
+            body = {"error": "replayeval does not know the answer", "reason": reason}
+            return Answer(Response.of_json(501, body), "unknown", reason=reason)
+        return Answer(response, "derived", changes)
+
+    def seed(self, address: Address, declared: Declared) -> Changes:
+        """Make a resource hold the declared fields and what the service adds, and nothing else."""
+        with self.state.transaction() as changes:
+            self.state.pop(address, None)
+            if declared != ABSENT:
+                given = declared if isinstance(declared, dict) else {}
+                fields = merged_fields(self.adapter.kind_of(address).example, given)
+                try:
+                    self.state[address] = self.adapter.complete(address, fields, self.state)
+                except (Refused, Unknown) as error:
+                    raise InvalidValue(f"{address} cannot be made: {error}") from None
+        return changes
+
+    def id_of(self, address: Address) -> Json:
+        """Raises KeyError if nothing is there."""
+        return self.adapter.id_of(address, self.state[address])
+
+    def snapshot(self) -> State:
+        return dict(self.state)
