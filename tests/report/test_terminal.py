@@ -149,3 +149,8 @@ def test_a_run_that_was_never_scored_is_not_called_a_pass(printed):
 def test_no_line_is_lost_under_the_progress_bar(printed):
     text = printed(result_of(*(case_of(f"case-{n}.") for n in range(40))), Terminal)
     assert len(re.findall(r"PASS +\S* case-\d+\.", text)) == 40
+
+
+def test_an_empty_shard_says_so(capsys):
+    TerminalReport(0).summary(result_of(shard=(4, 4)))
+    assert "no case ran: shard 4/4 is empty" in capsys.readouterr().out

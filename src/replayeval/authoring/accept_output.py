@@ -8,13 +8,13 @@ from collections.abc import Iterator
 
 from replayeval.authoring.accepting import Acceptance
 from replayeval.authoring.proposals import Change
-from replayeval.authoring.yaml_editing import EditedFile, edited
-from replayeval.authoring.yaml_style import Style
 from replayeval.core.diff import FieldPath
 from replayeval.core.errors import location
 from replayeval.core.jsontext import JsonObject
 from replayeval.core.wording import shell_line
+from replayeval.core.yaml_editing import EditedFile, edited
 from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml_style import Style
 from replayeval.runner.case_result import command
 from replayeval.runner.project import Project
 from replayeval.suite.source import SuiteSource

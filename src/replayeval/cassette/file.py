@@ -25,7 +25,11 @@ _STATE_SECTION = re.compile(r"^(?:#.*\n)*state:.*\n(?:(?:[ \t#}].*)?\n)*", re.MU
 
 def load_cassette(path: Path) -> Cassette:
     """Raises `InvalidFile`, with the line and the cause, and never changes the file."""
-    text = read_text(path)
+    return parse_cassette(path, read_text(path))
+
+
+def parse_cassette(path: Path, text: str) -> Cassette:
+    """Return the cassette in a text. `path` names it in an error."""
     with contextlib.suppress(InvalidFile, InvalidValue):
         if data := _parse_sharing_tools(path, text):
             return read_cassette(data)

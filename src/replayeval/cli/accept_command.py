@@ -11,11 +11,11 @@ import click
 from replayeval.authoring.accept_output import diff_lines, edited_suite, lines_to_paste, remarks
 from replayeval.authoring.accepting import accept
 from replayeval.authoring.proposals import Change
-from replayeval.authoring.yaml_editing import NotEditable
 from replayeval.cli import options
 from replayeval.cli.printing import print_lines
 from replayeval.core.errors import InvalidFile, location
 from replayeval.core.wording import counted
+from replayeval.core.yaml_editing import NotEditable
 from replayeval.runner.batch import open_batch
 from replayeval.runner.options import OFFLINE, Options
 from replayeval.runner.workers import Cancelled

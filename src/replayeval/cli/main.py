@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import importlib
 import io
 import sys
@@ -32,17 +31,8 @@ COMMANDS = {
     "schema": "Print the JSON Schema of a file format.",
 }
 
-# Modules, cases and results live to the end, so the collector would search old objects in vain.
-# What a case leaves behind is cheapest to free soon, while the processor still has it cached.
-_COLLECTOR_THRESHOLDS = (2_000, 200)
-
 
 class _LazyGroup(click.Group):
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        """Run as the whole process."""
-        gc.set_threshold(*_COLLECTOR_THRESHOLDS)
-        return super().__call__(*args, **kwargs)
-
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import codecs
 import contextlib
 import hashlib
+import json
 import os
 import re
 import secrets
@@ -14,12 +14,6 @@ from replayeval.core import limits
 from replayeval.core.compression import GZIP_MAGIC, decompressed
 from replayeval.core.errors import InvalidFile, InvalidValue
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _PORTABLE_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,79}")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -44,21 +38,19 @@ def _read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     """Return a file's text with plain newlines. It may be gzipped, and UTF-8, -16 or -32."""
-    data = _read_bytes(path)
+    return text_of_file(path, _read_bytes(path))
+
+
+def text_of_file(path: Path, data: bytes) -> str:
+    """Return the text in a file's bytes, with plain newlines. `path` names it in an error."""
     try:
-        text = data.decode(_encoding_of(data))
+        # YAML tells its encodings apart by the same rule as JSON.
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         cause = f"byte 0x{error.object[error.start]:02x} is not valid text"
         raise InvalidFile(path, cause, line=line, hint="Save the file as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _encoding_of(data: bytes) -> str:
-    marked = (name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark))
-    # Without a mark, a first character in ASCII gives UTF-16 away.
-    unmarked = {(False, True): "utf-16-le", (True, False): "utf-16-be"}
-    return next(marked, unmarked.get((data[:1] == b"\0", data[1:2] == b"\0"), "utf-8-sig"))
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:

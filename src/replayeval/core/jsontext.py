@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NoReturn, TypeAlias
 
 from replayeval.core import limits
@@ -44,21 +44,9 @@ def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not JSON")
 
 
-def _compact_encoder(*, ascii_only: bool, sort_keys: bool) -> Callable[[Json], str]:
-    """`JSONEncoder` builds its C encoder anew for each value, which doubles a small one's cost."""
-    usual = json.JSONEncoder(ensure_ascii=ascii_only, separators=(",", ":"), sort_keys=sort_keys)
-    quote = json.encoder.encode_basestring_ascii if ascii_only else json.encoder.encode_basestring
-    build: Any = getattr(json.encoder, "c_make_encoder", None)
-    try:
-        pieces = build(None, usual.default, quote, None, ":", ",", sort_keys, False, True)
-    except TypeError:
-        return usual.encode
-    return lambda value: "".join(pieces(value, 0))
-
-
 _decoder = json.JSONDecoder(parse_float=parse_float, parse_constant=_refuse_constant)
-_encode = _compact_encoder(ascii_only=False, sort_keys=False)
-_encode_sorted = _compact_encoder(ascii_only=True, sort_keys=True)
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+_encode_sorted = json.JSONEncoder(sort_keys=True, separators=(",", ":")).encode
 
 
 def loads(text: str | bytes) -> Json:
@@ -105,8 +93,6 @@ def parsed_if_text(value: Json) -> Json:
 
 def dumps(value: Json) -> str:
     """Return compact JSON with numbers spelled as they were read."""
-    if type(value) is str:
-        return json.encoder.encode_basestring(value)
     text = _encode(value)
     may_differ = isinstance(value, float) or _MAY_HOLD_FLOAT.search(text)
     return _dumps_spelled(value) if may_differ and _holds_spelled([value]) else text

@@ -13,7 +13,6 @@ from replayeval.core.errors import InvalidFile
 from replayeval.core.files import read_text
 from replayeval.core.jsontext import Json
 from replayeval.core.yaml_builder import Builder
-from replayeval.core.yaml_lines import read_lines
 from replayeval.core.yaml_mistakes import syntax_error
 from replayeval.core.yaml_parsers import FastParser, SurrogateParser, json_as_yaml
 
@@ -31,7 +30,7 @@ class YamlFile:
         self.respelled: dict[FieldPath, str] = {}
         """Whole numbers that would not be written as they were typed, such as `007`."""
         self._refuse_merge_markers()
-        self.data: Json = read_lines(self.text) or self._parse(None)
+        self.data: Json = self._parse(None)
 
     def line_of(self, where: FieldPath) -> int:
         """Return the line of a value, or of the nearest enclosing one that the file spells out."""

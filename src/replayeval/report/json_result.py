@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from dataclasses import fields
-from json.encoder import encode_basestring
+from dataclasses import fields, is_dataclass
 from typing import Any
 
 from replayeval.core import jsontext
@@ -30,33 +29,23 @@ def json_text(result: Result) -> str:
 
 
 def encoded(value: Any) -> str:
-    """Return result values as strict JSON, in one pass, with numbers spelled as they were read.
+    """Return result values as strict JSON, with numbers spelled as they were read."""
+    return jsontext.dumps(_plain(value))
 
-    What JSON cannot hold, as may be in `metadata`, becomes text.
-    """
-    if isinstance(value, str):
-        return encode_basestring(value)
+
+def _plain(value: Any) -> Json:
+    """Return dataclasses as mappings. What JSON cannot hold, as in `metadata`, becomes text."""
+    if value is None or isinstance(value, str | int):
+        return value
     if isinstance(value, list | tuple):
-        return f"[{','.join(map(encoded, value))}]" if value else "[]"
+        return [_plain(item) for item in value]
     if isinstance(value, dict):
-        pairs = [f"{encode_basestring(str(key))}:{encoded(item)}" for key, item in value.items()]
-    elif names := getattr(value, "__dataclass_fields__", None):
-        pairs = [f'"{name}":{encoded(getattr(value, name))}' for name in names]
-    else:
-        return _scalar(value)
-    return f"{{{','.join(pairs)}}}"
-
-
-def _scalar(value: object) -> str:
-    if value is None or value is MISSING:
-        return "null"
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, int):
-        return f"{value:d}"
+        return {str(key): _plain(item) for key, item in value.items()}
+    if is_dataclass(value):
+        return {field.name: _plain(getattr(value, field.name)) for field in fields(value)}
     if isinstance(value, float) and math.isfinite(value):
-        return jsontext.dumps(value) if type(value) is not float else repr(value)
-    return encode_basestring(str(value))
+        return value
+    return None if value is MISSING else str(value)
 
 
 def result_from(data: Json) -> Result:

@@ -66,6 +66,9 @@ def namer(cases: Sequence[CaseResult]) -> Callable[[CaseResult], str]:
 
 
 def headline(result: Result) -> str:
+    if result.shard and not result.cases and not result.interrupted:
+        number, count = result.shard
+        return f"no case ran: shard {number}/{count} is empty, as there are more shards than cases"
     verdicts = Counter(map(outcome, result.cases))
     total = counted(len(result.cases), "case")
     if verdicts["captured"] and not verdicts["pass"]:

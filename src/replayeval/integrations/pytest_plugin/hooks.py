@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING
 
 import pytest
 
+from replayeval.integrations.pytest_plugin import NAME, is_marked
+
 if TYPE_CHECKING:
     from replayeval.integrations.pytest_plugin.marked_run import Replayed
     from replayeval.integrations.pytest_plugin.suites import Suites
-
-NAME = "replayeval"
-"""Of the marker, the fixture, and the user property that carries a test's notes."""
 
 _SUITE_FILES = (".replayeval.yaml", ".replayeval.yml")
 _suites_key: pytest.StashKey[Suites] = pytest.StashKey()
@@ -125,10 +124,6 @@ def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
     if lines:
         terminalreporter.section(NAME)
         terminalreporter.write_line("\n".join(lines))
-
-
-def is_marked(item: pytest.Item) -> bool:
-    return NAME in getattr(item, "fixturenames", ()) or item.get_closest_marker(NAME) is not None
 
 
 def _mentions_us(path: Path) -> bool:

@@ -9,8 +9,7 @@ from typing import Any
 import pytest
 from _pytest.runner import runtestprotocol
 
-from replayeval.integrations.pytest_plugin import reporting
-from replayeval.integrations.pytest_plugin.hooks import is_marked
+from replayeval.integrations.pytest_plugin import is_marked, reporting
 from replayeval.integrations.pytest_plugin.marked_run import MarkedRun, Replayed
 from replayeval.integrations.pytest_plugin.suites import Suites
 from replayeval.runner.recording import is_outdated

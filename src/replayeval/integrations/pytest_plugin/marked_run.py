@@ -17,8 +17,7 @@ import pytest
 
 from replayeval.core.errors import ReplayEvalError, UsageError, suggestion
 from replayeval.core.jsontext import JsonObject
-from replayeval.integrations.pytest_plugin import reporting
-from replayeval.integrations.pytest_plugin.hooks import NAME
+from replayeval.integrations.pytest_plugin import NAME, reporting
 from replayeval.integrations.pytest_plugin.suites import Suites
 from replayeval.report.text import Finding, failure_text, findings
 from replayeval.runner.guest import GuestCase, live_recorder

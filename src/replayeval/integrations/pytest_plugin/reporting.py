@@ -10,7 +10,7 @@ import pytest
 
 from replayeval.core.errors import ReplayEvalError, location
 from replayeval.core.wording import printable, shell_line
-from replayeval.integrations.pytest_plugin.hooks import NAME
+from replayeval.integrations.pytest_plugin import NAME
 from replayeval.live.errors import Surprise
 from replayeval.report.text import notes
 from replayeval.runner.guest import NotUndone

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import codecs
 import copy
+import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from replayeval.authoring.yaml_nodes import Node, parse_nodes
-from replayeval.authoring.yaml_style import Style
 from replayeval.core.diff import FieldPath, differences, same
 from replayeval.core.errors import InvalidFile
 from replayeval.core.files import write_text
 from replayeval.core.jsontext import Json, loads_container
+from replayeval.core.yaml_nodes import Node, parse_nodes
 from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml_style import Style
 
-_MARKED_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
 _BREAK = re.compile(r"\r\n?|\n")
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 
@@ -49,20 +48,36 @@ class _Splice(NamedTuple):
 def edited(
     file: YamlFile, values: Mapping[FieldPath, Json], always_block: tuple[str, ...] = ()
 ) -> EditedFile:
-    """Return a file with these values set, read back to prove that nothing else differs."""
+    """Return a file with these values set, in its own encoding and with its own line endings."""
     data = file.path.read_bytes()
-    marked = (name for name in _MARKED_ENCODINGS if data.startswith("\ufeff".encode(name)))
-    encoding, mark = next(((name, "\ufeff") for name in marked), ("utf-8", ""))
-    before = codecs.decode(data, encoding, "replace").removeprefix(mark)
+    encoding: str = json.detect_encoding(data)
+    if encoding in ("utf-16", "utf-32"):
+        # Under these names Python would write this machine's byte order, and not the file's.
+        encoding += "-le" if data[0] == 0xFF else "-be"
+    text = data.decode(encoding, "replace")
+    before = text.removeprefix("\ufeff")
     if _BREAK.sub("\n", before) != file.text:
         raise InvalidFile(file.path, "changed while the command ran", hint="Run it again.")
+    after = _spliced(file, before, values, always_block)
+    return EditedFile(file.path, before, after, encoding, mark=text.removesuffix(before))
+
+
+def edited_text(file: YamlFile, values: Mapping[FieldPath, Json]) -> str:
+    """Return the text of a mapping that is not empty, with these values set."""
+    return _spliced(file, file.text, values, ())
+
+
+def _spliced(
+    file: YamlFile, text: str, values: Mapping[FieldPath, Json], always_block: tuple[str, ...]
+) -> str:
+    """Set the values in the file's text, and read it back to prove that nothing else differs."""
     wanted = _with_values(file.data, values)
-    after = _Editor(before, always_block).text_for(file.data, wanted, set(values))
+    after = _Editor(text, always_block).text_for(file.data, wanted, set(values))
     found = YamlFile(file.path, _BREAK.sub("\n", after)).data
     if stray := next(differences(wanted, found), None):
         cause = "the edit would change this value too, as happens through a shared anchor"
         raise NotEditable(file.path, cause, line=file.line_of(stray.path))
-    return EditedFile(file.path, before, after, encoding, mark)
+    return after
 
 
 def _with_values(data: Json, values: Mapping[FieldPath, Json]) -> Json:

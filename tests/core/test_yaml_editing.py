@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from replayeval.authoring.yaml_editing import NotEditable, edited
 from replayeval.core.diff import same
 from replayeval.core.errors import InvalidFile
+from replayeval.core.yaml_editing import NotEditable, edited
 from replayeval.core.yaml_reader import YamlFile
 
 CALLS = ("cases", 0, "expect", "calls")
@@ -115,8 +115,9 @@ def test_any_layout_takes_new_values_and_keeps_the_rest(edit, tmp_path, case, ne
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le"])
-def test_the_encoding_and_its_mark_stay(edit, encoding):
-    before = "\ufeffcases:\r\n  - name: é\r\n"
+@pytest.mark.parametrize("mark", ["\ufeff", ""])
+def test_the_encoding_and_its_mark_stay(edit, encoding, mark):
+    before = mark + "cases:\r\n  - name: é\r\n"
     after = edit(before.encode(encoding), {CALLS: []})
     assert after == (before + "    expect:\r\n      calls: []\r\n").encode(encoding)
 
