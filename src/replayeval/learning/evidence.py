@@ -67,18 +67,9 @@ def exchanges_of(histories: Mapping[str, History]) -> dict[str, Sequence[Exchang
     return {label: history.exchanges for label, history in histories.items()}
 
 
-def without_large_reads(histories: Mapping[str, History]) -> dict[str, History]:
-    """Return the histories less the reads that are too large to keep. No write depends on one."""
-    kept = {}
-    for label, history in histories.items():
-        exchanges = [
-            exchange
-            for exchange in history.exchanges
-            if exchange.request.method != "GET" or _weight(exchange) <= _LARGEST_BODY
-        ]
-        if exchanges:
-            kept[label] = History(exchanges, history.from_suite)
-    return kept
+def is_large_read(exchange: Exchange) -> bool:
+    """Return whether a read is too large to keep. The rest of its history stands without it."""
+    return exchange.request.method == "GET" and _weight(exchange) > _LARGEST_BODY
 
 
 def is_small(histories: Mapping[str, History]) -> bool:

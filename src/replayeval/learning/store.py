@@ -20,10 +20,10 @@ from replayeval.learning.evidence import (
     bounded,
     evidence_data,
     exchanges_of,
+    is_large_read,
     is_small,
     outline,
     read_evidence,
-    without_large_reads,
 )
 from replayeval.learning.learner import Lesson, is_evidence, learn, survey
 from replayeval.learning.study import identity_of
@@ -82,7 +82,7 @@ def relearn(
     histories = {
         label: replace(history, exchanges=usable)
         for label, history in {**old.histories, **new}.items()
-        if (usable := [*filter(is_evidence, history.exchanges)])
+        if (usable := [e for e in history.exchanges if is_evidence(e) and not is_large_read(e)])
     }
     in_suite = any(history.from_suite for history in histories.values())
     # A declaration may name a kind that only learning finds.
@@ -94,7 +94,7 @@ def relearn(
     in_suite = in_suite and bool(known.resources)
     # The rules follow from what the file keeps, so their cost is bounded, and to learn again
     # from the file gives the same rules.
-    kept = without_large_reads(histories)
+    kept = histories
     if not is_small(kept):
         kept = bounded(kept, survey(exchanges_of(kept), known, in_suite=in_suite))
     lesson = learn(exchanges_of(kept), known, in_suite=in_suite)

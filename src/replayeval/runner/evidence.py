@@ -11,7 +11,8 @@ from replayeval.core.diff import MISSING, same
 from replayeval.core.http import Exchange, Response
 from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.jsontext import Json, canonical
-from replayeval.learning.evidence import History
+from replayeval.learning.evidence import History, is_large_read
+from replayeval.learning.other_people import without_other_peoples_items
 from replayeval.learning.store import Update, rebased, relearn
 from replayeval.runner.project import Project
 from replayeval.service.calls import content
@@ -42,6 +43,8 @@ class Evidence:
         self._unlearned: dict[str, dict[str, Sequence[Exchange]]] = {}
         """The scrubbed histories that the service files lack, by service and label."""
         self._examined: set[tuple[str, str]] = set()
+        self._taken: dict[tuple[str, str], list[Exchange]] = {}
+        """Each history as it was last scrubbed. Every run brings the first-write checks again."""
 
     def generated_fields(
         self, histories: Mapping[str, Histories], before: State, after: State
@@ -51,8 +54,8 @@ class Evidence:
         suspects = set(_unsent_changes(project.catalog, histories, before, after)) - self._examined
         self._examined |= suspects
         for service in {project.catalog.locate(Address(kind, ()))[0] for kind, _ in suspects}:
-            so_far = _scrubbed(project, service, histories[service])
-            update = _relearned(project, service, {**self._unlearned.get(service, {}), **so_far})
+            self._take(service, histories[service])
+            update = _relearned(project, service, self._unlearned.get(service, {}))
             known = project.catalog.descriptions[service]
             # The case's cassette cannot be replayed without these, should the command be killed.
             if update.description.generated_fields() != known.generated_fields():
@@ -62,15 +65,24 @@ class Evidence:
     def add(self, histories: Mapping[str, Histories]) -> None:
         """Take in a finished run."""
         for service, labelled in histories.items():
-            if labelled:
-                scrubbed = _scrubbed(self._project, service, labelled)
-                self._unlearned.setdefault(service, {}).update(scrubbed)
-                if not self._project.source.service_file(service).exists():
-                    self._learn(service)
+            self._take(service, labelled)
+            is_first = not self._project.source.service_file(service).exists()
+            if is_first and service in self._unlearned:
+                self._learn(service)
 
     def save(self) -> None:
         for service in list(self._unlearned):
             self._learn(service)
+
+    def _take(self, service: str, histories: Histories) -> None:
+        new = {
+            label: list(history)
+            for label, history in histories.items()
+            if self._taken.get((service, label)) != list(history)
+        }
+        if new:
+            self._taken.update({(service, label): history for label, history in new.items()})
+            self._unlearned.setdefault(service, {}).update(_scrubbed(self._project, service, new))
 
     def _learn(self, service: str) -> None:
         update = _relearned(self._project, service, self._unlearned.pop(service))
@@ -141,4 +153,9 @@ def _scrubbed(project: Project, service: str, histories: Histories) -> Histories
         assert isinstance(response, Response)
         return Exchange(scrubber.request(kept_request(exchange.request, keep)), response)
 
-    return {label: list(map(stored, history)) for label, history in histories.items()}
+    # What will not be stored goes first, since scrubbing costs more than noticing.
+    ours = without_other_peoples_items(project.catalog.descriptions[service], histories)
+    return {
+        label: [stored(exchange) for exchange in history if not is_large_read(exchange)]
+        for label, history in ours.items()
+    }
