@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test pytest lint portability record
+.PHONY: demo test test-services pytest lint portability record
 
 demo: .venv/.demo
 	$(BIN)/replayeval run
@@ -13,6 +13,10 @@ test: .venv/.dev
 pytest: .venv/.dev
 	$(BIN)/python -m compileall -q -x starter src
 	$(BIN)/pytest -n auto --dist worksteal
+
+# The presets against real servers, which micromamba installs from conda-forge on first use.
+test-services: .venv/.services
+	$(BIN)/pytest tests/services
 
 lint: .venv/.dev
 	$(BIN)/ruff format --check .
@@ -43,4 +47,8 @@ $(BIN)/python:
 
 .venv/.dev: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+.venv/.services: .venv/.dev
+	$(BIN)/python -m pip install --quiet --editable ".[test-services]"
 	touch $@
