@@ -2,6 +2,7 @@
 
 import asyncio
 import http.cookiejar
+import os
 import urllib.error
 import urllib.request
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ import aiohttp
 import httpx
 import httpx2
 import requests
+import urllib3
 
 
 @dataclass
@@ -100,6 +102,33 @@ class Requests(Client):
         return got.status_code, got.reason, got.headers, partial(next, got.iter_content(None), b"")
 
 
+class Urllib3(Client):
+    timeout, dropped = urllib3.exceptions.ReadTimeoutError, urllib3.exceptions.ProtocolError
+    cut = urllib3.exceptions.ProtocolError
+
+    def __init__(self, _wait, tls=None):
+        proxy = os.environ.get("http_proxy") or os.environ.get("https_proxy")
+        credentials = urllib3.make_headers(proxy_basic_auth="ann:pw")
+        manager = partial(urllib3.ProxyManager, proxy, proxy_headers=credentials)
+        self.session = (manager if proxy else urllib3.PoolManager)(ca_certs=tls and tls.file)
+
+    def open(self, url, method="GET", body=None, headers=None, timeout=10):
+        got = self.session.urlopen(
+            method,
+            url,
+            body=body,
+            headers=headers or {},
+            timeout=timeout,
+            retries=urllib3.Retry(read=False, redirect=5),
+            chunked=not isinstance(body, bytes | None),
+            preload_content=False,
+        )
+        return got.status, got.reason, got.headers, partial(next, got.stream(None), b"")
+
+    def close(self):
+        self.session.clear()
+
+
 class Urllib(Client):
     timeout, dropped = TimeoutError, http.client.RemoteDisconnected
     cut = http.client.IncompleteRead
@@ -148,6 +177,7 @@ CLIENTS = {
     "httpx2-async": partial(AsyncHttpx, httpx2),
     "requests": Requests,
     "urllib": Urllib,
+    "urllib3": Urllib3,
     "aiohttp": Aiohttp,
 }
 

@@ -1,10 +1,12 @@
 import asyncio
 import os
+import ssl
 import threading
 from contextlib import closing
 from functools import partial
 
 import pytest
+import trustme
 
 from replayeval.traffic.interception import intercept
 from tests.traffic.clients import CLIENTS, wait_on
@@ -48,4 +50,31 @@ def client(make_client):
 @pytest.fixture
 def server():
     with RawServer() as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def authority():
+    return trustme.CA()
+
+
+@pytest.fixture
+def trusting(authority, tmp_path):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    authority.configure_trust(context)
+    context.file = str(tmp_path / "ca.pem")
+    authority.cert_pem.write_to_path(context.file)
+    return context
+
+
+@pytest.fixture
+def serving(authority):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("127.0.0.1", "config.invalid").configure_cert(context)
+    return context
+
+
+@pytest.fixture
+def tls_server(serving):
+    with RawServer(serving) as running:
         yield running

@@ -19,6 +19,7 @@ from replayeval.core import limits
 from replayeval.core.http import NoResponse, Response
 from replayeval.traffic.outcomes import Halt
 from replayeval.traffic.scope import Scope
+from tests.traffic.clients import Urllib3
 from tests.traffic.parts import EVENTS, OK, Case, answer, chunk
 
 JSON = b'{"timeout": 60}'
@@ -107,6 +108,8 @@ def test_each_hop_of_a_redirect_is_an_exchange_and_cookies_follow(client, server
         assert client.fetch("http://config.invalid/x").body == JSON
     for case in (live, offline):
         assert [request.path for request in case.requests] == ["/x", "/new"]
+        if isinstance(client, Urllib3):
+            continue  # It keeps no cookies.
         assert sorted(case.requests[1].headers["cookie"].split("; ")) == ["a=1", "b=2"]
 
 

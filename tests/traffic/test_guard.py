@@ -9,7 +9,6 @@ from contextlib import closing, suppress
 
 import aiohttp
 import pytest
-import urllib3
 
 from replayeval.traffic.interception import intercept
 from replayeval.traffic.loopback import LoopbackServer
@@ -31,11 +30,6 @@ def by_http_client(host, port):
     with closing(http.client.HTTPConnection(host, port)) as connection:
         connection.request("GET", "/")
         return connection.getresponse().read()
-
-
-def by_urllib3(host, port):
-    with urllib3.HTTPConnectionPool(host, port, retries=False) as pool:
-        return pool.request("GET", "/").data
 
 
 def by_asyncio(host, port):
@@ -61,7 +55,7 @@ def by_websocket(host, port):
     asyncio.run(talk())
 
 
-TALKERS = [by_socket, by_http_client, by_urllib3, by_asyncio]
+TALKERS = [by_socket, by_http_client, by_asyncio]
 
 
 def places(case):

@@ -25,8 +25,8 @@ URL = "http://config.invalid/x"
 def attempt(url=URL):
     try:
         return requests.get(url).text
-    except Blocked as blocked:
-        return blocked
+    except requests.ConnectionError as error:
+        return error.args[0].args[1]  # Inside urllib3's ProtocolError.
 
 
 def in_thread(work):

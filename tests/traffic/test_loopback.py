@@ -10,7 +10,7 @@ from replayeval.core import limits
 from replayeval.core.errors import UsageError
 from replayeval.core.http import NoResponse, Request, Response
 from replayeval.traffic.loopback import LoopbackServer
-from replayeval.traffic.outcomes import Halt
+from replayeval.traffic.outcomes import Forward, Halt
 from replayeval.traffic.proxying import ForwardTo
 from tests.traffic.parts import EVENTS, OK, chunk
 
@@ -138,7 +138,7 @@ def test_forwarding_streams_and_stopping_closes_the_stream(server):
 
     def handler(request):
         real = Request("POST", server.url + request.url, {"x-key": "k"}, request.body)
-        return ForwardTo(recorded.append, real, lambda lines: lines.replace(b"two", b"2"))
+        return ForwardTo(Forward(recorded.append), real, lambda lines: lines.replace(b"two", b"2"))
 
     server.script = script
     with LoopbackServer(handler) as ours, connect(ours) as connection:

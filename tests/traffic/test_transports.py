@@ -19,33 +19,6 @@ from tests.traffic.clients import CLIENTS
 from tests.traffic.parts import OK, Case, RawServer
 
 
-@pytest.fixture(scope="module")
-def authority():
-    return trustme.CA()
-
-
-@pytest.fixture
-def trusting(authority, tmp_path):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-    authority.configure_trust(context)
-    context.file = str(tmp_path / "ca.pem")
-    authority.cert_pem.write_to_path(context.file)
-    return context
-
-
-@pytest.fixture
-def serving(authority):
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert("127.0.0.1", "config.invalid").configure_cert(context)
-    return context
-
-
-@pytest.fixture
-def tls_server(serving):
-    with RawServer(serving) as running:
-        yield running
-
-
 def assert_records_and_replays(client, url):
     with Case(fenced=False) as live:
         assert client.fetch(url).body == b"live"

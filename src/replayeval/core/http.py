@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 from urllib.parse import parse_qsl, urlsplit
@@ -83,6 +83,13 @@ class Exchange:
 
 
 Message = TypeVar("Message", Request, Response)
+
+Send = Callable[[Request], Response | NoResponse]
+"""Sends a request, whose URL is relative to the service, through the agent's own client.
+
+It blocks, sends once, and follows no redirect. A stream that stays open comes back `cut`, and the
+client reads the rest. Raises `BodyTooLarge`.
+"""
 
 
 def status_of(response: Response | NoResponse) -> int | str:

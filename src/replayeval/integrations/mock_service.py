@@ -23,7 +23,7 @@ from replayeval.service.stand_in import StandIn, labelled
 from replayeval.service.state import Address
 from replayeval.suite.fixtures import load_given
 from replayeval.suite.seeding import seed_all
-from replayeval.traffic.messages import plain_request
+from replayeval.traffic.messages import WireRequest
 
 if TYPE_CHECKING:
     import httpx
@@ -109,7 +109,7 @@ class MockService:
         """Answer an httpx or httpx2 request with a response of the same library."""
         library = importlib.import_module(type(request).__module__.partition(".")[0])
         target = request.url.raw_path.decode()
-        sent = plain_request(request.method, target, request.headers.raw, request.read())
+        sent = WireRequest.of(request.method, target, request.headers.raw, request.read()).plain
         if not f"{sent.path}/".startswith(f"{self._prefix}/"):
             raise UsageError(f"{sent} is not under the service's URL, {self.url}")
         sent = replace(sent, url="/" + target.removeprefix(self._prefix).removeprefix("/"))

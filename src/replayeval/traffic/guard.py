@@ -30,7 +30,7 @@ own_servers: set[tuple[str, int]] = set()
 
 # Socket pairs, and what we connected: a client may close those, and say so by TLS, at any time.
 _cleared: WeakSet[Any] = WeakSet()
-_ADVICE = "replayeval intercepts only httpx, httpx2, requests, urllib and aiohttp"
+_ADVICE = "replayeval intercepts only httpx, httpx2, requests, urllib, urllib3 and aiohttp"
 _URL = re.compile(r"http(s?)://(?:[^/\s@]*@)?([\w.-]+|\[[\w:]+\])(?::(\d+))?")
 
 

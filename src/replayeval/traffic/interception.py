@@ -29,7 +29,7 @@ _watcher = ImportWatcher(
         "ssl": guard.patch_ssl,
         "httpx": _client("httpx"),
         "httpx2": _client("httpx"),
-        "openai._utils._transform": _client("openai_shortcuts"),
+        "urllib3": _client("urllib3"),
         "requests": _client("requests"),
         "urllib.request": _client("urllib"),
         "aiohttp": _client("aiohttp"),

@@ -11,9 +11,9 @@ import threading
 from contextlib import suppress
 
 from replayeval.core.errors import UsageError
+from replayeval.core.http import NoResponse
 from replayeval.traffic.guard import own_servers
-from replayeval.traffic.loopback_connection import serve_connection
-from replayeval.traffic.outcomes import Handler
+from replayeval.traffic.loopback_connection import ServerHandler, serve_connection
 from replayeval.traffic.proxying import Proxy
 from replayeval.traffic.scope import Scope, unintercepted
 
@@ -28,10 +28,10 @@ class LoopbackServer:
     url: str
     port: int
 
-    def __init__(self, handler: Handler, host: str = "127.0.0.1", port: int = 0) -> None:
-        self._host, self.port = host, port
+    def __init__(self, handler: ServerHandler, host: str = "127.0.0.1", port: int = 0) -> None:
+        self._handler, self._host, self.port = handler, host, port
         # Never entered: it only holds the open streams, for `end` to close.
-        self._scope = Scope(handler, lambda _: None, fenced=False)
+        self._scope = Scope(lambda _: NoResponse("dropped"), lambda _: None, fenced=False)
         self._proxy = Proxy()
         self._connections: set[socket.socket] = set()
 
@@ -87,6 +87,6 @@ class LoopbackServer:
             try:
                 connection.setblocking(True)
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                serve_connection(connection, self._scope, self._proxy)
+                serve_connection(connection, self._handler, self._scope, self._proxy)
             finally:
                 self._connections.discard(connection)

@@ -3,29 +3,34 @@
 from __future__ import annotations
 
 import socket
+from collections.abc import Callable
 from contextlib import closing, suppress
 
 import h11
 
 from replayeval.core import limits
 from replayeval.core.compression import BodyTooLarge
-from replayeval.core.http import Request, Response
-from replayeval.traffic.messages import plain_request, reason_phrase
-from replayeval.traffic.outcomes import Forward, Halt
-from replayeval.traffic.proxying import Proxy
-from replayeval.traffic.relay import stored_reply
-from replayeval.traffic.reply import Cut, Reply, Unanswered
+from replayeval.core.http import NoResponse, Request, Response
+from replayeval.traffic.messages import WireRequest, reason_phrase
+from replayeval.traffic.outcomes import Halt
+from replayeval.traffic.proxying import ForwardTo, Proxy
+from replayeval.traffic.reply import Cut, Reply, Unanswered, stored_reply
 from replayeval.traffic.scope import Scope
 
 _READ_BYTES = 65536
 
 
-def serve_connection(sock: socket.socket, scope: Scope, proxy: Proxy) -> None:
+ServerHandler = Callable[[Request], Response | NoResponse | ForwardTo]
+
+
+def serve_connection(
+    sock: socket.socket, handler: ServerHandler, scope: Scope, proxy: Proxy
+) -> None:
     """Answer requests until either side ends the connection. Raises `OSError`."""
     peer = _Peer(sock)
     try:
         while (request := peer.receive()) and not scope.ended:
-            with closing(_reply(request, scope, proxy)) as reply:
+            with closing(_reply(request, handler, scope, proxy)) as reply:
                 peer.send(reply)
     except h11.RemoteProtocolError as error:
         peer.refuse(error.error_status_hint, f"not an HTTP/1.1 request: {error}")
@@ -40,11 +45,11 @@ def serve_connection(sock: socket.socket, scope: Scope, proxy: Proxy) -> None:
         pass
 
 
-def _reply(request: Request, scope: Scope, proxy: Proxy) -> Reply:
+def _reply(request: Request, handler: ServerHandler, scope: Scope, proxy: Proxy) -> Reply:
     try:
-        outcome = scope.handler(request)
-        if isinstance(outcome, Forward):
-            return proxy.forward(outcome, request, scope)
+        outcome = handler(request)
+        if isinstance(outcome, ForwardTo):
+            return proxy.forward(outcome, scope)
     except Unanswered:
         raise
     except Halt as halt:
@@ -79,7 +84,8 @@ class _Peer:
             body += event.data
             if len(body) > limits.BODY_BYTES:
                 raise BodyTooLarge(limits.BODY_BYTES)
-        return plain_request(head.method.decode(), head.target.decode(), head.headers, bytes(body))
+        method, target = head.method.decode(), head.target.decode()
+        return WireRequest.of(method, target, head.headers, bytes(body)).plain
 
     def send(self, reply: Reply) -> None:
         reason = reason_phrase(reply.status)

@@ -3,17 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlsplit
 
-from replayeval.core.compression import DamagedBody, Decoder
+from replayeval.core.compression import DamagedBody, Decoder, decodable
 from replayeval.core.http import FRAMING, Request
 
 HeaderPairs = Iterable[tuple[Any, Any]]
 
+_ONE_HOP = (
+    "host",
+    "connection",
+    "content-length",
+    "transfer-encoding",
+    "expect",
+    "proxy-authorization",
+)
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 # The comma in an Expires date is not followed by `name=`.
@@ -36,19 +46,60 @@ def joined_headers(pairs: HeaderPairs) -> dict[str, str]:
     return headers
 
 
-def plain_request(method: str, url: str, pairs: HeaderPairs, body: bytes) -> Request:
-    """Return a request with its body decoded, and without the headers of one hop."""
-    headers = joined_headers(pairs)
-    for name in ("host", "connection", "content-length", "transfer-encoding", "expect"):
-        headers.pop(name, None)
-    headers.pop("proxy-authorization", None)
-    if coding := headers.get("content-encoding"):
-        with suppress(DamagedBody):
-            decoded = Decoder(coding).feed(body, last=True)
-            if decoded != body:
-                body = decoded
+@dataclass(frozen=True)
+class WireRequest:
+    """A request as its client would send it: every header line, and the body still encoded."""
+
+    method: str
+    url: str
+    headers: Sequence[tuple[str, str]]
+    body: bytes
+
+    @classmethod
+    def of(cls, method: str, url: str, pairs: HeaderPairs, body: bytes) -> WireRequest:
+        return cls(method, url, [(_text(name), _text(value)) for name, value in pairs], body)
+
+    @cached_property
+    def plain(self) -> Request:
+        """The request with its body decoded, and without the headers of one hop."""
+        headers = joined_headers(self.headers)
+        for name in _ONE_HOP:
+            headers.pop(name, None)
+        body = self.body
+        if coding := headers.get("content-encoding"):
+            with suppress(DamagedBody):
+                body = Decoder(coding).feed(body, last=True)
+            if body != self.body:
                 del headers["content-encoding"]
-    return Request(method, url, headers, body)
+        return Request(self.method, self.url, headers, body)
+
+    def outgoing(self, changed: Request | None = None) -> WireRequest:
+        """Return what is to be sent, for this request or for a changed copy of `plain`.
+
+        An unchanged request keeps its exact bytes, which a signature may cover.
+        """
+        request = self if changed is None or changed == self.plain else self._changed_to(changed)
+        headers = [
+            (name, decodable(value) if name.lower() == "accept-encoding" else value)
+            for name, value in request.headers
+        ]
+        return replace(request, headers=headers)
+
+    def _changed_to(self, changed: Request) -> WireRequest:
+        hop = {name.lower(): value for name, value in self.headers if name.lower() in _ONE_HOP}
+        if "transfer-encoding" not in hop and (changed.body or "content-length" in hop):
+            hop["content-length"] = str(len(changed.body))
+        headers = [*hop.items(), *changed.headers.items()]
+        return WireRequest(changed.method, changed.url, headers, changed.body)
+
+    @property
+    def header_bytes(self) -> list[tuple[bytes, bytes]]:
+        return [(name.encode(), _encoded(value)) for name, value in self.headers]
+
+    @property
+    def target(self) -> str:
+        """The path and the query."""
+        return "/" + self.url.split("/", 3)[3]
 
 
 def whole_body(body: Any) -> bytes:
@@ -94,7 +145,10 @@ def _text(value: object) -> str:
 
 
 def _wire(text: str) -> bytes:
-    text = text.replace("\r", " ").replace("\n", " ").strip()
+    return _encoded(text.replace("\r", " ").replace("\n", " ").strip())
+
+
+def _encoded(text: str) -> bytes:
     try:
         return text.encode("latin-1")
     except UnicodeEncodeError:

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from replayeval.core.errors import ReplayEvalError
-from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.http import NoResponse, Request, Response, Send
+from replayeval.traffic.upstream import Overrides
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +21,19 @@ class Forward:
     done: Callable[[Response | NoResponse], None]
 
 
-Outcome = Response | NoResponse | Forward
+@dataclass(frozen=True, slots=True)
+class Guarded:
+    """Lend the client's transport to `answer`, which decides what is sent and what comes back.
+
+    The `Send` that `answer` gets takes absolute URLs. If the real answer came back `cut`, it may
+    be a stream that is still open, and `answer` returns a `Forward` to let the client read on.
+    """
+
+    answer: Callable[[Send], Response | NoResponse | Forward]
+    overrides: Overrides
+
+
+Outcome = Response | NoResponse | Forward | Guarded
 Handler = Callable[[Request], Outcome]
 """May block briefly, and may raise `Halt`. A repeated header is one value, joined by ", "."""
 

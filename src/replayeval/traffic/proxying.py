@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from replayeval.core.compression import decodable
 from replayeval.core.http import Request, Response
-from replayeval.traffic.outcomes import Forward
-from replayeval.traffic.relay import Upstream, deliver
+from replayeval.traffic.delivery import deliver
+from replayeval.traffic.messages import WireRequest
+from replayeval.traffic.outcomes import Forward, Guarded
 from replayeval.traffic.reply import Cut, Reply
 from replayeval.traffic.scope import Scope
+from replayeval.traffic.upstream import Overrides, TlsFiles, Upstream
 
 if TYPE_CHECKING:
     import httpx
@@ -21,12 +22,13 @@ Rewrite = Callable[[bytes], bytes]
 
 
 @dataclass(frozen=True, slots=True)
-class ForwardTo(Forward):
-    """A `Forward` that says what to send, since a server's own requests name no host."""
+class ForwardTo:
+    """Leave to send a request, with that request in full, since a server's own name no host."""
 
+    outcome: Forward | Guarded
     request: Request
     rewrite: Rewrite | None = None
-    """Changes the header values and whole lines that the client sees. `done` gets the original."""
+    """Changes the header values and whole lines that the client sees, but not what is stored."""
 
 
 def rewritten_headers(message: Request | Response | Reply, rewrite: Rewrite) -> dict[str, str]:
@@ -37,38 +39,44 @@ class Proxy:
     """Sends with httpx, which heeds the proxy and certificate variables."""
 
     def __init__(self) -> None:
-        self._client: httpx.Client | None = None
+        self._clients: dict[TlsFiles | None, httpx.Client] = {}
         self._lock = threading.Lock()
 
-    def forward(self, forward: Forward, request: Request, scope: Scope) -> Reply:
-        rewrite = None
-        if isinstance(forward, ForwardTo):
-            request, rewrite = forward.request, forward.rewrite
-        reply = deliver(forward, request, scope, lambda: self._send(request))
-        return _RewrittenReply(request.method, reply, rewrite) if rewrite else reply
+    def forward(self, forward: ForwardTo, scope: Scope) -> Reply:
+        request, rewrite = forward.request, forward.rewrite
+        sent = WireRequest.of(request.method, request.url, request.headers.items(), request.body)
+        reply = deliver(forward.outcome, sent, scope, self._send)
+        return _rewritten(request.method, reply, rewrite) if rewrite else reply
 
     def close(self) -> None:
-        if self._client:
-            self._client.close()
+        for client in self._clients.values():
+            client.close()
 
-    def _send(self, request: Request) -> Upstream:
+    def _send(self, request: WireRequest, overrides: Overrides) -> Upstream:
         import httpx
 
         from replayeval.traffic.clients.httpx import upstream_of
 
         with self._lock:
-            # The client behind us has the deadline.
-            client = self._client = self._client or httpx.Client(timeout=None)
-        offer = decodable(request.headers.get("accept-encoding", ""))
-        headers = {**request.headers, "accept-encoding": offer}
+            if overrides.tls not in self._clients:
+                verify = overrides.tls.context if overrides.tls else True
+                self._clients[overrides.tls] = httpx.Client(verify=verify)
         # Not `build_request`, which would add headers and cookies that nobody sent.
         outgoing = httpx.Request(
             request.method,
             request.url,
-            headers=[(name.encode(), value.encode("latin-1")) for name, value in headers.items()],
+            headers=request.header_bytes,
             content=request.body,
+            extensions={"timeout": httpx.Timeout(overrides.timeout).as_dict()},
         )
-        return upstream_of(client.send(outgoing, stream=True))
+        return upstream_of(self._clients[overrides.tls].send(outgoing, stream=True))
+
+
+def _rewritten(method: str, reply: Reply, rewrite: Rewrite) -> Reply:
+    if reply.chunked:
+        return _RewrittenReply(method, reply, rewrite)
+    body = rewrite(b"".join(reply))
+    return Reply(method, Response(reply.status, rewritten_headers(reply, rewrite), body))
 
 
 class _RewrittenReply(Reply):

@@ -1,50 +1,27 @@
-"""Carrying out a handler's decision, whichever client asked."""
+"""Passing a real answer on to its client chunk by chunk, and keeping a copy of it."""
 
 from __future__ import annotations
 
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from replayeval.core.compression import BodyTooLarge, Decoder
 from replayeval.core.http import FRAMING, NoResponse, Request, Response, media_type
 from replayeval.traffic.messages import HeaderPairs, has_body, joined_headers
-from replayeval.traffic.outcomes import Forward, Outcome
-from replayeval.traffic.reply import Cut, Reply, Unanswered
+from replayeval.traffic.outcomes import Forward
+from replayeval.traffic.reply import Cut, Reply, Unanswered, stored_reply
 from replayeval.traffic.scope import Scope, request_escape, unintercepted
+from replayeval.traffic.upstream import AsyncUpstream, Upstream, failure_of
 
 _READ_AT_ONCE_BYTES = 1024 * 1024
 
 
-@dataclass(frozen=True, slots=True)
-class Upstream:
-    """A real answer whose body is still to come, and still encoded."""
-
-    status: int
-    headers: HeaderPairs
-    chunks: Iterator[bytes]
-    close: Callable[[], object]
-    interrupt: Callable[[], object]
-    """Wakes a thread that is waiting for a chunk. Closing would not, and may wait for it."""
-
-
-@dataclass(frozen=True, slots=True)
-class AsyncUpstream:
-    status: int
-    headers: HeaderPairs
-    chunks: AsyncIterator[bytes]
-    close: Callable[[], Awaitable[object]]
-
-
-def deliver(
-    outcome: Outcome, request: Request, scope: Scope, send: Callable[[], Upstream]
-) -> Reply:
-    """Return what the client is to see, calling `send` for a `Forward`. Raises `Unanswered`."""
-    if not isinstance(outcome, Forward):
-        return stored_reply(request, outcome)
-    tap = _Tap(outcome, request, scope)
+def relay(forward: Forward, request: Request, scope: Scope, send: Callable[[], Upstream]) -> Reply:
+    """Return the answer that `send` gets, as the client is to see it. Raises `Unanswered`."""
+    tap = _Tap(forward, request, scope)
     with tap.sending():
         upstream = send()
     reply = _LiveReply(tap, upstream)
@@ -56,12 +33,10 @@ def deliver(
     return stored_reply(request, tap.result)
 
 
-async def deliver_async(
-    outcome: Outcome, request: Request, scope: Scope, send: Callable[[], Awaitable[AsyncUpstream]]
+async def relay_async(
+    forward: Forward, request: Request, scope: Scope, send: Callable[[], Awaitable[AsyncUpstream]]
 ) -> Reply:
-    if not isinstance(outcome, Forward):
-        return stored_reply(request, outcome)
-    tap = _Tap(outcome, request, scope)
+    tap = _Tap(forward, request, scope)
     with tap.sending():
         upstream = await send()
     reply = _AsyncLiveReply(tap, upstream)
@@ -71,12 +46,6 @@ async def deliver_async(
         async for _ in reply:
             pass
     return stored_reply(request, tap.result)
-
-
-def stored_reply(request: Request, answer: Response | NoResponse) -> Reply:
-    if isinstance(answer, NoResponse):
-        raise Unanswered(timed_out=answer.reason == "timeout")
-    return Reply(request.method, answer)
 
 
 class _Tap:
@@ -100,9 +69,9 @@ class _Tap:
             with unintercepted():
                 yield
         except Exception as error:
-            timed_out = _is_timeout(error)
-            self.finish(NoResponse("timeout" if timed_out else "dropped"))
-            raise Unanswered(timed_out=timed_out) from error
+            failure = failure_of(error)
+            self.finish(failure)
+            raise Unanswered(timed_out=failure.reason == "timeout") from error
         except BaseException:  # The caller's own deadline, or Ctrl-C.
             self.finish()
             raise
@@ -194,6 +163,21 @@ class _LiveReply(Reply):
         finally:
             self.close()
 
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        """An async client reads a service's stream this way, so its loop runs while it waits."""
+        from anyio import to_thread
+
+        chunks = iter(self)
+        try:
+            while chunk := await to_thread.run_sync(next, chunks, b"", abandon_on_cancel=True):
+                yield chunk
+        except BaseException as error:
+            # A cancelled reader wanted more than there is, but one that closed us had enough.
+            self._tap.finish(cut=not isinstance(error, GeneratorExit))
+            raise
+        finally:
+            self.close()
+
     def close(self) -> None:
         try:
             self._tap.finish()
@@ -260,14 +244,3 @@ def _running_loop() -> Any:
         return asyncio.get_running_loop()
     except RuntimeError:  # httpx also runs on trio.
         return None
-
-
-def _is_timeout(error: BaseException | None) -> bool:
-    """Every supported client raises, or wraps, either `TimeoutError` or a class named for it."""
-    for _ in range(5):
-        if error is None or isinstance(error, ConnectionError):
-            return False
-        if isinstance(error, TimeoutError) or type(error).__name__.endswith("Timeout"):
-            return True
-        error = error.__cause__ or error.__context__
-    return False

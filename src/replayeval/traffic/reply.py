@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Iterator, Mapping
 
-from replayeval.core.http import Response
+from replayeval.core.http import NoResponse, Request, Response
 from replayeval.traffic.messages import has_body, header_lines, reason_phrase
 
 
@@ -67,3 +67,12 @@ class Reply:
     def wire_chunk(self, chunk: bytes) -> bytes:
         """Return a chunk as it follows `wire_head`. An empty one ends the body."""
         return b"%x\r\n%b\r\n" % (len(chunk), chunk) if self.chunked else chunk
+
+
+def stored_reply(
+    request: Request, answer: Response | NoResponse, cause: Exception | None = None
+) -> Reply:
+    """Return an answer that is complete. Raises `Unanswered` for a `NoResponse`."""
+    if isinstance(answer, NoResponse):
+        raise Unanswered(timed_out=answer.reason == "timeout") from cause
+    return Reply(request.method, answer)

@@ -138,6 +138,11 @@ def is_exempt() -> bool:
     return _exempt.get()
 
 
+def is_intercepted() -> bool:
+    """Return whether a request made here would be handled or refused, and not simply sent."""
+    return not is_exempt() and bool(suspects() or _offline_holds)
+
+
 def acting_scope() -> Scope | None:
     """Return the case on whose behalf this code runs, as far as is known. It may have ended."""
     return _bound.get() or origin.get()

@@ -14,10 +14,10 @@ from dataclasses import replace
 from functools import partial
 from urllib.parse import quote, urlsplit
 
-from replayeval.core.http import Request, Response
+from replayeval.core.http import NoResponse, Request, Response
 from replayeval.traffic.loopback import LoopbackServer
 from replayeval.traffic.messages import plain_url
-from replayeval.traffic.outcomes import Forward, Handler, Outcome
+from replayeval.traffic.outcomes import Forward, Guarded, Handler
 from replayeval.traffic.proxying import ForwardTo, Rewrite, rewritten_headers
 
 _PROVIDER_DEFAULTS = {
@@ -84,7 +84,7 @@ class CaseServer:
         """Return text that came from the subprocess, such as its reply, without our ports."""
         return self._to_real(text.encode()).decode()
 
-    def _answer(self, origin: str, request: Request) -> Outcome:
+    def _answer(self, origin: str, request: Request) -> Response | NoResponse | ForwardTo:
         # A target without its slash, such as "@host/", could change the host that it is added to.
         if not request.url.startswith("/"):
             return Response(400, body=b"this server is not a proxy")
@@ -95,8 +95,8 @@ class CaseServer:
             self._to_real(request.body),
         )
         outcome = self._handler(real)
-        if isinstance(outcome, Forward):
-            return ForwardTo(outcome.done, real, self._to_local)
+        if isinstance(outcome, Forward | Guarded):
+            return ForwardTo(outcome, real, self._to_local)
         if isinstance(outcome, Response):
             headers = rewritten_headers(outcome, self._to_local)
             return replace(outcome, headers=headers, body=self._to_local(outcome.body))

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import asyncio
+import copy
 from contextlib import suppress
 from typing import Any
 
 import aiohttp
 from aiohttp.client_proto import ResponseHandler
 from aiohttp.connector import Connection
+from aiohttp.helpers import TimerNoop
 
-from replayeval.core.compression import decodable
-from replayeval.traffic.messages import is_websocket, plain_request, plain_url
+from replayeval.traffic.delivery import deliver_async
+from replayeval.traffic.messages import WireRequest, is_websocket, plain_url
 from replayeval.traffic.patching import Method, wrap
-from replayeval.traffic.relay import AsyncUpstream, deliver_async
 from replayeval.traffic.reply import Cut, Reply, Unanswered
 from replayeval.traffic.scope import scope_for
+from replayeval.traffic.upstream import AsyncUpstream, Overrides
 
 
 def patch(library: Any) -> None:
@@ -28,17 +30,27 @@ def _intercepting(original: Method) -> Method:
         if is_websocket(req.method, req.headers) or (scope := scope_for(req.method, url)) is None:
             return await original(connector, req, traces, timeout)
         body = await req.body.as_bytes() if isinstance(req.body, aiohttp.Payload) else req.body
-        plain = plain_request(req.method, url, req.headers.items(), bytes(body))
+        sent = WireRequest.of(req.method, url, req.headers.items(), bytes(body))
         if isinstance(req.body, aiohttp.Payload):
             await _replace_body(req, body)
 
-        async def send() -> AsyncUpstream:
-            return await _exchange(await original(connector, req, traces, timeout), req, timeout)
+        async def forward() -> AsyncUpstream:
+            native = _native_request(req, sent.outgoing())
+            connection = await original(connector, native, traces, timeout)
+            return await _exchange(connection, native, timeout.sock_read)
+
+        async def send(outgoing: WireRequest, overrides: Overrides) -> AsyncUpstream:
+            native = _on_this_loop(_native_request(req, outgoing), overrides)
+            # The client's own timer for `total` cannot fire, because its loop is waiting.
+            seconds = overrides.shortened(timeout.total)
+            async with asyncio.timeout(seconds):
+                connection = await original(_unpooled(connector), native, [], timeout)
+                return await _exchange(connection, native, timeout.sock_read or seconds)
 
         protocol = ResponseHandler(asyncio.get_running_loop())
         reply = None
         try:
-            reply = await deliver_async(scope.handler(plain), plain, scope, send)
+            reply = await deliver_async(scope.handler(sent.plain), sent, scope, forward, send)
         except Unanswered as failure:
             # Not raised here, where aiohttp would reword a timeout and quote the host.
             protocol.set_exception(_native(failure, timeout), failure.__cause__ or failure)
@@ -60,14 +72,45 @@ async def _replace_body(req: Any, body: bytes) -> None:
         await spent.close()
 
 
-async def _exchange(connection: Any, req: Any, timeout: Any) -> AsyncUpstream:
-    if offer := req.headers.get("accept-encoding"):
-        req.headers["Accept-Encoding"] = decodable(offer)
+def _native_request(req: Any, outgoing: WireRequest) -> Any:
+    native = copy.copy(req)
+    native.method, native.url = outgoing.method, type(req.url)(outgoing.url, encoded=True)
+    native.headers = type(req.headers)(outgoing.headers)
+    # The body is at hand, so there is nothing to gain by asking for leave to send it.
+    native.headers.popall("expect", None)
+    native._continue = None
+    if outgoing.body or isinstance(req.body, aiohttp.Payload):
+        native._body = aiohttp.BytesPayload(outgoing.body)
+    return native
+
+
+def _on_this_loop(native: Any, overrides: Overrides) -> Any:
+    native.loop, native._timer, native._traces = asyncio.get_running_loop(), TimerNoop(), []
+    if overrides.tls:
+        native._ssl = overrides.tls.context
+    return native
+
+
+def _unpooled(connector: Any) -> Any:
+    """Return a copy of a connector for the running loop, with its settings and no connections."""
+    twin = copy.copy(connector)
+    aiohttp.BaseConnector.__init__(twin, force_close=True)
+    if isinstance(twin, aiohttp.TCPConnector):
+        twin._use_dns_cache = False
+        if isinstance(twin._resolver, aiohttp.AsyncResolver):
+            twin._resolver = aiohttp.ThreadedResolver()
+        else:
+            twin._resolver = copy.copy(twin._resolver)
+            vars(twin._resolver)["_loop"] = asyncio.get_running_loop()
+    return twin
+
+
+async def _exchange(connection: Any, req: Any, read_timeout: float | None) -> AsyncUpstream:
     connection.protocol.set_response_params(
         skip_payload=req.method == "HEAD",
         read_until_eof=True,
         auto_decompress=False,
-        read_timeout=timeout.sock_read,
+        read_timeout=read_timeout,
     )
     try:
         response = await req.send(connection)

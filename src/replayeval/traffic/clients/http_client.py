@@ -1,14 +1,16 @@
-"""A reply as `http.client` would have read it, which urllib and requests both build on."""
+"""To and from the responses of `http.client`, which urllib and urllib3 both build on."""
 
 from __future__ import annotations
 
 import http.client
 import io
+import socket
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from replayeval.traffic.reply import Cut, Reply
+from replayeval.traffic.upstream import Upstream
 
 
 def parsed_response(method: str, reply: Reply) -> http.client.HTTPResponse:
@@ -16,6 +18,21 @@ def parsed_response(method: str, reply: Reply) -> http.client.HTTPResponse:
     response = http.client.HTTPResponse(wire, method=method)
     response.begin()
     return response
+
+
+def upstream_of(response: Any) -> Upstream:
+    """Return a real, unread `http.client` response as an `Upstream`."""
+
+    def chunks() -> Iterator[bytes]:
+        while chunk := response.read1(65536):
+            yield chunk
+        if response.length:
+            raise http.client.IncompleteRead(b"", response.length)
+
+    def interrupt() -> None:
+        response.fp.raw._sock.shutdown(socket.SHUT_RDWR)
+
+    return Upstream(response.status, response.headers.items(), chunks(), response.close, interrupt)
 
 
 class _Wire(io.RawIOBase):

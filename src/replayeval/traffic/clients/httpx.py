@@ -2,64 +2,124 @@
 
 from __future__ import annotations
 
+import copy
 import socket
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
-from replayeval.core.compression import decodable
-from replayeval.core.http import Request
-from replayeval.traffic.clients.httpx_shortcuts import add_shortcuts
-from replayeval.traffic.messages import is_websocket, plain_request, reason_phrase
+from replayeval.traffic.delivery import deliver, deliver_async
+from replayeval.traffic.messages import WireRequest, is_websocket, reason_phrase
 from replayeval.traffic.patching import Method, wrap
-from replayeval.traffic.relay import AsyncUpstream, Upstream, deliver, deliver_async
 from replayeval.traffic.reply import Cut, Reply, Unanswered
 from replayeval.traffic.scope import Scope, is_exempt, is_offline, scope_for
+from replayeval.traffic.upstream import AsyncUpstream, Overrides, Upstream
 
 
 def patch(httpx: Any) -> None:
+    wrap(httpx.HTTPTransport, "handle_request")(partial(_intercepting, httpx))
+    wrap(httpx.AsyncHTTPTransport, "handle_async_request")(partial(_intercepting_async, httpx))
+    wrap(httpx._transports.default, "create_ssl_context")(_deferring_tls)
+
+
+def _intercepting(httpx: Any, original: Method) -> Method:
     respond = _responder(httpx)
 
-    @wrap(httpx.HTTPTransport, "handle_request")
-    def _(original: Method) -> Method:
-        def handle_request(transport: Any, request: Any) -> Any:
-            scope, url = _route(request)
-            if scope is None:
-                return original(transport, request)
-            plain = _plain(request, url, request.read())
+    def handle_request(transport: Any, request: Any) -> Any:
+        scope, url = _route(request)
+        if scope is None:
+            return original(transport, request)
+        sent = WireRequest.of(request.method, url, request.headers.raw, request.read())
 
-            def send() -> Upstream:
-                return upstream_of(original(transport, _for_sending(request)))
+        def send(outgoing: WireRequest, overrides: Overrides) -> Upstream:
+            native = _native_request(httpx, request, outgoing, overrides)
+            if overrides.tls is None:
+                return upstream_of(original(transport, native))
+            unpooled = _Unpooled(transport, overrides)
+            upstream = upstream_of(original(unpooled.transport, native))
+            return replace(upstream, close=unpooled.connection.close)
 
-            try:
-                return respond(deliver(scope.handler(plain), plain, scope, send))
-            except Unanswered as failure:
-                raise _native(httpx, failure) from failure.__cause__
+        try:
+            return respond(deliver(scope.handler(sent.plain), sent, scope, send))
+        except Unanswered as failure:
+            raise _native(httpx, failure) from failure.__cause__
 
-        return handle_request
+    return handle_request
 
-    @wrap(httpx.AsyncHTTPTransport, "handle_async_request")
-    def _(original: Method) -> Method:
-        async def handle_async_request(transport: Any, request: Any) -> Any:
-            scope, url = _route(request)
-            if scope is None:
-                return await original(transport, request)
-            plain = _plain(request, url, await request.aread())
 
-            async def send() -> AsyncUpstream:
-                real = await original(transport, _for_sending(request))
-                chunks = aiter(real.stream)
-                return AsyncUpstream(real.status_code, real.headers.raw, chunks, real.stream.aclose)
+def _intercepting_async(httpx: Any, original: Method) -> Method:
+    respond = _responder(httpx)
 
-            try:
-                return respond(await deliver_async(scope.handler(plain), plain, scope, send))
-            except Unanswered as failure:
-                raise _native(httpx, failure) from failure.__cause__
+    async def handle_async_request(transport: Any, request: Any) -> Any:
+        scope, url = _route(request)
+        if scope is None:
+            return await original(transport, request)
+        sent = WireRequest.of(request.method, url, request.headers.raw, await request.aread())
 
-        return handle_async_request
+        async def forward() -> AsyncUpstream:
+            native = _native_request(httpx, request, sent.outgoing(), Overrides())
+            return _async_upstream_of(await original(transport, native))
 
-    wrap(httpx._transports.default, "create_ssl_context")(_deferring_tls)
-    add_shortcuts(httpx)
+        async def send(outgoing: WireRequest, overrides: Overrides) -> AsyncUpstream:
+            native = _native_request(httpx, request, outgoing, overrides)
+            unpooled = _Unpooled(transport, overrides)
+            upstream = _async_upstream_of(await original(unpooled.transport, native))
+            return replace(upstream, close=unpooled.connection.aclose)
+
+        try:
+            outcome = scope.handler(sent.plain)
+            return respond(await deliver_async(outcome, sent, scope, forward, send))
+        except Unanswered as failure:
+            raise _native(httpx, failure) from failure.__cause__
+
+    return handle_async_request
+
+
+class _Unpooled:
+    """A copy of a transport that opens one connection of its own, with the client's settings.
+
+    The client's pooled connections are bound to its event loop, and have its certificates.
+    """
+
+    connection: Any
+
+    def __init__(self, transport: Any, overrides: Overrides) -> None:
+        self._pool = pool = copy.copy(transport._pool)
+        if overrides.tls:
+            pool._ssl_context = overrides.tls.context
+        # httpcore's default backend remembers whether it first ran on asyncio or on trio.
+        if type(pool._network_backend).__name__ == "AutoBackend":
+            pool._network_backend = type(pool._network_backend)()
+        self.transport = copy.copy(transport)
+        self.transport._pool = self
+
+    def handle_request(self, request: Any) -> Any:
+        self.connection = self._pool.create_connection(request.url.origin)
+        return self.connection.handle_request(request)
+
+    async def handle_async_request(self, request: Any) -> Any:
+        self.connection = self._pool.create_connection(request.url.origin)
+        return await self.connection.handle_async_request(request)
+
+
+def _native_request(httpx: Any, request: Any, outgoing: WireRequest, overrides: Overrides) -> Any:
+    own = request.extensions.get("timeout", {})
+    timeouts = {
+        step: overrides.shortened(own.get(step)) for step in ("connect", "write", "read", "pool")
+    }
+    return httpx.Request(
+        outgoing.method,
+        outgoing.url,
+        headers=outgoing.header_bytes,
+        stream=httpx.ByteStream(outgoing.body),
+        extensions={**request.extensions, "timeout": timeouts},
+    )
+
+
+def _async_upstream_of(response: Any) -> AsyncUpstream:
+    stream = response.stream
+    return AsyncUpstream(response.status_code, response.headers.raw, aiter(stream), stream.aclose)
 
 
 def upstream_of(response: Any) -> Upstream:
@@ -83,16 +143,6 @@ def _route(request: Any) -> tuple[Scope | None, str]:
     target = url.raw_path if url.query else url.raw_path.removesuffix(b"?")
     text = f"{url.scheme}://{url.netloc.decode()}{target.decode()}"
     return scope_for(request.method, text), text
-
-
-def _plain(request: Any, url: str, body: bytes) -> Request:
-    return plain_request(request.method, url, request.headers.raw, body)
-
-
-def _for_sending(request: Any) -> Any:
-    if offer := request.headers.get("accept-encoding"):
-        request.headers["accept-encoding"] = decodable(offer)
-    return request
 
 
 def _native(httpx: Any, failure: Unanswered) -> Exception:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import copy
 import http.client
 import socket
-from collections.abc import Iterator
 from typing import Any
 
-from replayeval.core.compression import decodable
-from replayeval.traffic.clients.http_client import parsed_response
-from replayeval.traffic.messages import plain_request, plain_url, whole_body
+from replayeval.traffic.clients.http_client import parsed_response, upstream_of
+from replayeval.traffic.delivery import deliver
+from replayeval.traffic.messages import WireRequest, plain_url, whole_body
 from replayeval.traffic.patching import Method, wrap
-from replayeval.traffic.relay import Upstream, deliver
 from replayeval.traffic.reply import Unanswered
 from replayeval.traffic.scope import scope_for
+from replayeval.traffic.upstream import Overrides, Upstream
 
 
 def patch(urllib_request: Any) -> None:
@@ -28,20 +28,17 @@ def _intercepting(original: Method) -> Method:
             return original(handler, http_class, req, **options)
         _check_target(req.selector)
         headers = {**req.headers, **req.unredirected_hdrs}
-        body = whole_body(req.data)
-        plain = plain_request(method, url, headers.items(), body)
+        sent = WireRequest.of(method, url, headers.items(), whole_body(req.data))
 
-        def send() -> Upstream:
-            if req.data is not None:
-                req._data = body  # A file is spent by now. The setter would drop Content-Length.
-            if offer := req.headers.get("Accept-encoding"):
-                req.add_header("Accept-encoding", decodable(offer))
-            return _upstream(original(handler, http_class, req, **options))
+        def send(outgoing: WireRequest, overrides: Overrides) -> Upstream:
+            if overrides.tls and "context" in options:
+                options["context"] = overrides.tls.context
+            native = _native_request(req, outgoing, overrides)
+            return upstream_of(original(handler, http_class, native, **options))
 
         try:
-            response: Any = parsed_response(
-                method, deliver(scope.handler(plain), plain, scope, send)
-            )
+            reply = deliver(scope.handler(sent.plain), sent, scope, send)
+            response: Any = parsed_response(method, reply)
         except Unanswered as failure:
             kind = TimeoutError if failure.timed_out else http.client.RemoteDisconnected
             raise kind(str(failure)) from failure.__cause__
@@ -58,14 +55,15 @@ def _check_target(target: str) -> None:
     target.encode("ascii")
 
 
-def _upstream(response: Any) -> Upstream:
-    def chunks() -> Iterator[bytes]:
-        while chunk := response.read1(65536):
-            yield chunk
-        if response.length:
-            raise http.client.IncompleteRead(b"", response.length)
-
-    def interrupt() -> None:
-        response.fp.raw._sock.shutdown(socket.SHUT_RDWR)
-
-    return Upstream(response.status, response.headers.items(), chunks(), response.close, interrupt)
+def _native_request(req: Any, outgoing: WireRequest, overrides: Overrides) -> Any:
+    native = copy.copy(req)
+    native.method = outgoing.method
+    # A proxy is sent the whole URL.
+    native.selector = outgoing.url if req.has_proxy() else outgoing.target
+    native.headers, native.unredirected_hdrs = {}, {}
+    if req.data is not None or outgoing.body:
+        native.data = outgoing.body
+    native.unredirected_hdrs = {name.capitalize(): value for name, value in outgoing.headers}
+    is_set = req.timeout is None or isinstance(req.timeout, int | float)
+    native.timeout = overrides.shortened(req.timeout if is_set else socket.getdefaulttimeout())
+    return native
