@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from replayeval.core.errors import ReplayEvalError
     from replayeval.integrations.mock_service import MockService
     from replayeval.runner.api import record, record_async, run, run_async
-    from replayeval.runner.hooks import HookContext
+    from replayeval.runner.context import Context, HookContext
     from replayeval.runner.result import Result
     from replayeval.scoring.functions import AgentRun
     from replayeval.suite.case import Case
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AgentRun",
     "Case",
+    "Context",
     "Conversation",
     "HookContext",
     "MockService",
@@ -37,8 +38,9 @@ __all__ = [
 _MODULES = {
     "AgentRun": "scoring.functions",
     "Case": "suite.case",
+    "Context": "runner.context",
     "Conversation": "suite.conversation",
-    "HookContext": "runner.hooks",
+    "HookContext": "runner.context",
     "MockService": "integrations.mock_service",
     "ReplayEvalError": "core.errors",
     "Result": "runner.result",

@@ -25,7 +25,16 @@ def built_in(project, **keys):
 
 def test_public_names_change_only_deliberately():
     assert set(replayeval.__all__) == {
-        *("Suite", "Case", "Conversation", "HookContext", "AgentRun", "Result", "ReplayEvalError"),
+        *(
+            "Suite",
+            "Case",
+            "Context",
+            "Conversation",
+            "HookContext",
+            "AgentRun",
+            "Result",
+            "ReplayEvalError",
+        ),
         *("run", "record", "run_async", "record_async", "MockService"),
     }
     assert all(getattr(replayeval, name) for name in replayeval.__all__)

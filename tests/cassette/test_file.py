@@ -53,11 +53,11 @@ def test_interleaved_conversations_and_a_judge_each_continue_their_own(tmp_path)
     ours, theirs = wire.conversation(CHAT), wire.conversation("anthropic-messages")
     aside = wire.step(CHAT, wire.request(CHAT, wire.user("Summarise"), tools=["other"]), "Short")
     judge = replace(
-        wire.step(CHAT, {"model": "j", "messages": wire.user("Good?")}, "yes"), judge=True
+        wire.step(CHAT, {"model": "j", "messages": wire.user("Good?")}, "yes"), speaker="judge"
     )
     steps = [ours[0], theirs[0], aside, ours[1], theirs[1], ours[2], judge]
     loaded = stored(tmp_path, steps)
-    assert [(s.call.api, s.judge) for s in loaded] == [(s.call.api, s.judge) for s in steps]
+    assert [(s.call.api, s.speaker) for s in loaded] == [(s.call.api, s.speaker) for s in steps]
     assert loaded[-1].call.request == judge.call.request
     assert (tmp_path / "case.yaml").read_text().count("Create billing") == 2
 

@@ -261,7 +261,7 @@ def test_replay_imports_no_sdk():
         reply = Response.of_json(200, {"choices": [{"message": {"content": "Hi"}}]})
         host = types.SimpleNamespace(replay=lambda api, body: ModelCall(api, body, reply))
         def ping(): ...
-        print(loop.run_loop(loop.LoopSettings("openai:x"), tools.load_tools(ping), [], host))
+        print(loop.Loop(loop.LoopSettings("openai:x"), tools.load_tools(ping), host).reply_to([]))
         print(pydantic_agent.adapt(ping))
         print({"openai", "anthropic", "httpx2", "mcp", "pydantic_ai"} & set(sys.modules))
     """

@@ -50,13 +50,13 @@ def test_history_is_converted_and_the_agents_system_prompt_is_kept(model, name):
     assert json.loads(reply) == ["Be brief.", seen]
 
 
-def test_structured_output_becomes_json(model):
+def test_structured_output_is_returned_as_it_is(model):
     class Sum(BaseModel):
         total: int
 
     model.script = lambda conversation: Call("final_result", {"total": 3})
     agent = Agent("openai-chat:gpt-test", output_type=Sum)
-    assert workers.wait(adapt(agent)(GO)) == '{"total":3}'
+    assert workers.wait(adapt(agent)(GO)) == Sum(total=3)
 
 
 def test_anything_else_is_not_adapted():

@@ -7,7 +7,7 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.validation import validate
 from replayeval.scoring.expect import Expect, Rubric, bind_code
 from replayeval.scoring.outcome import Observation, ObservedCall
-from replayeval.scoring.score import score
+from replayeval.scoring.score import run_checks, total
 from replayeval.service.state import Address
 from tests.support.scoring import call, complaints, scored
 
@@ -229,4 +229,4 @@ def test_only_a_call_may_use_the_former_id_of_a_replaced_resource(sent, held, pa
         generated={"routes": frozenset({"id"})},
         ids={route: 8},
     )
-    assert score(expect, observation).passed is passed
+    assert total(run_checks(expect, observation), None).passed is passed

@@ -53,7 +53,9 @@ def test_after_inherits_what_is_declared(plan):
         "type": "function",
         "function": {"name": "go", "arguments": '{"n":"ab"}'},
     }
-    assert for_agent(second.messages, lambda address: 7) == [
+    assert for_agent(
+        [*second.history, {"role": "user", "content": second.case.user}], lambda _: 7
+    ) == [
         {"role": "user", "content": "Go"},
         {"role": "assistant", "content": None, "tool_calls": [call]},
         {"role": "tool", "tool_call_id": "call_1", "content": '{"id":7}'},
@@ -72,7 +74,7 @@ def test_a_fixture_that_two_others_need_goes_on_once(plan, workspace):
 
 def test_a_long_chain_needs_no_deep_recursion(plan):
     chain = [{"name": n, "user": "Hi", "after": n + 1} for n in range(1100)]
-    assert len(plan(*chain, {"name": 1100, "user": "Hi"})["0"].messages) == 1101
+    assert len(plan(*chain, {"name": 1100, "user": "Hi"})["0"].history) == 1100
 
 
 @settings(derandomize=True, database=None, deadline=None)

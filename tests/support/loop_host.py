@@ -4,7 +4,7 @@ import contextlib
 
 from replayeval.runner import workers
 from replayeval.runner.agents import loop_sdk
-from replayeval.runner.agents.loop import LoopSettings, run_loop
+from replayeval.runner.agents.loop import Loop, LoopSettings
 from replayeval.runner.agents.tools import load_tools
 
 MODELS = ["openai:gpt-test", "openai-responses:gpt-test", "anthropic:claude-test"]
@@ -36,4 +36,6 @@ class Host:
 
 def converse(tools, *, model=MODELS[0], messages=None, host=None, **settings):
     messages = messages or [{"role": "user", "content": "Go"}]
-    return run_loop(LoopSettings(model, **settings), load_tools(tools), messages, host or Host())
+    loop = Loop(LoopSettings(model, **settings), load_tools(tools), host or Host())
+    with contextlib.closing(loop):
+        return loop.reply_to(messages)

@@ -3,7 +3,7 @@
 from replayeval.core.validation import validate
 from replayeval.scoring.expect import Expect, Rubric
 from replayeval.scoring.outcome import Observation, ObservedCall
-from replayeval.scoring.score import score
+from replayeval.scoring.score import run_checks, total
 from replayeval.service.state import Address
 
 _SCORE_OPTIONS = ("scrub", "judge", "context")
@@ -22,12 +22,10 @@ def scored(expect, *calls, rubric=None, **observed):
     options = {name: observed.pop(name) for name in _SCORE_OPTIONS if name in observed}
     for name in ("before", "after", "ids"):
         observed[name] = {Address.parse(k): v for k, v in observed.get(name, {}).items()}
-    return score(
-        expect if isinstance(expect, Expect) else validate(Expect, expect),
-        Observation(calls=calls, **observed),
-        rubric=None if rubric is None else validate(Rubric, rubric),
-        **options,
-    )
+    expect = expect if isinstance(expect, Expect) else validate(Expect, expect)
+    rubric = None if rubric is None else validate(Rubric, rubric)
+    checks = run_checks(expect, Observation(calls=calls, **observed), rubric=rubric, **options)
+    return total(checks, rubric)
 
 
 def complaints(result):

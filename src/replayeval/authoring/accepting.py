@@ -14,7 +14,8 @@ from replayeval.core.errors import InvalidFile, UsageError
 from replayeval.core.validation import validate
 from replayeval.runner.project import Job, Project
 from replayeval.scoring.expect import Expect
-from replayeval.suite.case import Case, CaseOnTrack
+from replayeval.suite.case import Case
+from replayeval.suite.turns import ExpectOnTrack
 
 
 @dataclass
@@ -72,7 +73,7 @@ def _changed(case: Case, change: Change) -> Case:
     expect = validate(Expect, written | change.values)
     if change.track is None:
         return case.model_copy(update={"expect": expect})
-    tracks = case.tracks | {change.track: CaseOnTrack(expect=expect)}
+    tracks = case.tracks | {change.track: ExpectOnTrack(expect=expect)}
     return case.model_copy(update={"tracks": tracks})
 
 
@@ -114,7 +115,7 @@ class _Acceptor:
             return []
         jobs = self._draft.jobs(index, selected)
         if is_outdated or case.after in self._unsettled:
-            if not all(job.planned.expect.checks_anything for job in jobs):
+            if not all(job.planned.checks_anything for job in jobs):
                 self._unsettled.add(case.name)
                 self._result.waiting.append(case.name)
             return []
@@ -157,7 +158,7 @@ class _Acceptor:
         return (
             not all(self._replays(with_all.jobs(later, like)) for later in good)
             and all(self._replays(with_quiet.jobs(later, like)) for later in good)
-            and all(job.planned.expect.checks_anything for job in with_quiet.jobs(index, like))
+            and all(job.planned.checks_anything for job in with_quiet.jobs(index, like))
             and not self._failure(with_quiet, index)
         )
 
@@ -173,7 +174,7 @@ class _Acceptor:
 
     def _refuse(self, refusal: Refusal) -> None:
         self._result.refusals.append(refusal)
-        if not refusal.job.planned.expect.checks_anything:
+        if not refusal.job.planned.checks_anything:
             self._unsettled.add(refusal.job.case.name)
 
 

@@ -19,7 +19,7 @@ from replayeval.service.state import ABSENT, EXISTS, Address, Document
 class Expectations:
     def __init__(self, job: Job, attempt: Attempt) -> None:
         self._expect, self._catalog = job.planned.expect, job.project.catalog
-        self._seen = attempt.observation
+        self._seen = attempt.observer.whole
         requests = [request for turn in attempt.result.turns for request in turn.requests]
         requests += [request for call in attempt.result.tool_calls for request in call.requests]
         self._sent_names = {name for name, _ in named_values([r.sent for r in requests])}

@@ -6,22 +6,29 @@ from collections.abc import Iterator
 
 from replayeval.authoring.findings import Findings
 from replayeval.cassette.recording import Cassette, ModelStep, Recording
+from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile, suggestion
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.requests import tool_name
-from replayeval.runner.agent import Agent
+from replayeval.runner.agent import Agent, AgentReply
 from replayeval.runner.agents.tools_base import Tool
 from replayeval.runner.attempt import Attempt
 from replayeval.runner.case_result import command
 from replayeval.runner.mock_stage import MockStage
 from replayeval.runner.project import Job
+from replayeval.runner.simulated_user import UserMove
 from replayeval.runner.staleness import StoredRun
+from replayeval.scoring.expect import Expect
 from replayeval.scoring.globs import matches_any
+from replayeval.suite.turns import Simulation
 
 
 class _IdleAgent(Agent):
-    def reply_to(self, messages: list[JsonObject]) -> str:
-        return ""
+    def reply_to(self, messages: list[JsonObject]) -> AgentReply:
+        return AgentReply.of("")
+
+    def ask_user(self, simulation: Simulation, conversation: list[JsonObject]) -> UserMove:
+        return UserMove(simulation.goal, "done")
 
 
 class _IdleAttempt(Attempt):
@@ -38,7 +45,7 @@ def try_idle_agent(job: Job, cassette: Cassette, findings: Findings) -> None:
     for problem in result.problems:
         if problem.message.startswith("seeding failed"):
             findings.error(source.error(("cases", planned.index, "given"), problem.message))
-    if not planned.expect.checks_anything:
+    if not planned.checks_anything:
         cause = f'"{job.case.name}" checks nothing, so `run` will refuse the suite'
         hint = f"Add `calls` or `state` under `expect`, or: {command(job, 'accept')}"
         findings.warn(source.error(planned.expect_path, cause, hint))
@@ -61,7 +68,13 @@ def offered_tools(job: Job, cassette: Cassette) -> set[str]:
 
 
 def unknown_tools(job: Job, names: set[str]) -> Iterator[InvalidFile]:
-    expect, where = job.planned.expect, job.planned.expect_path
+    for where, expect in job.planned.expects:
+        yield from _unknown_tools_in(job, expect, where, names)
+
+
+def _unknown_tools_in(
+    job: Job, expect: Expect, where: FieldPath, names: set[str]
+) -> Iterator[InvalidFile]:
     on_track = f' on the track "{job.planned.track}"' if job.planned.track else ""
     for number, call in enumerate(expect.calls or ()):
         if call.name not in names:

@@ -9,7 +9,7 @@ from replayeval.cassette.answer_format import ANSWER_SHAPE, read_answer
 from replayeval.cassette.fields import ANY, Shape, checked, within
 from replayeval.cassette.message_format import ECHOES, echo_of, read_messages
 from replayeval.cassette.patches import patched
-from replayeval.cassette.recording import ModelStep
+from replayeval.cassette.recording import ModelStep, Speaker
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.calls import ANTHROPIC, CHAT, Api, ModelCall
@@ -17,10 +17,13 @@ from replayeval.providers.replies import remember_body
 from replayeval.providers.requests import messages_key
 from replayeval.providers.shapes import mapping
 
+SPEAKER_KEYS: dict[Speaker, str] = {"judge": "judge", "user": "simulated_user"}
+"""A step that is not the agent's has one of these keys, set to true."""
+
 _STEP: Shape = {
     "api": (str,),
     "continues": (int,),
-    "judge": (bool,),
+    **dict.fromkeys(SPEAKER_KEYS.values(), (bool,)),
     "deployment": (str,),
     "settings": (dict,),
     "system": ANY,
@@ -89,7 +92,8 @@ class ModelReader:
             remember_body(call, answer.body)
         usage = data.get("usage", {})
         cost = float(usage["cost"]) if "cost" in usage else None
-        return ModelStep(call, float(usage.get("seconds", 0)), data.get("judge", False), cost)
+        speaker: Speaker = next((s for s, key in SPEAKER_KEYS.items() if data.get(key)), "agent")
+        return ModelStep(call, float(usage.get("seconds", 0)), speaker, cost)
 
     def _base(self, data: JsonObject) -> Turn:
         if "api" in data:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from replayeval.cassette.answer_format import answer_data
 from replayeval.cassette.message_format import ECHOES, message_entries, shared_length
-from replayeval.cassette.model_reader import ModelReader, Turn, system_key
+from replayeval.cassette.model_reader import SPEAKER_KEYS, ModelReader, Turn, system_key
 from replayeval.cassette.patches import patch_between
 from replayeval.cassette.recording import ModelStep
 from replayeval.core import jsontext
@@ -52,14 +52,14 @@ class ModelWriter:
     def __init__(self, tools: ToolTable) -> None:
         self._tools = tools
         self._reader = ModelReader(tools.by_name)
-        self._roots: dict[tuple[str, bool], _Branch] = {}
+        self._roots: dict[tuple[str, str], _Branch] = {}
 
     def data(self, step: ModelStep) -> JsonObject:
         turn, turns = _turn_of(step.call), self._reader.turns
         keys = _keys(turn.messages)
         earlier = self._closest(step, keys)
         base = Turn(turn.api) if earlier is None else turns[earlier]
-        data: JsonObject = {"judge": True} if step.judge else {}
+        data: JsonObject = {} if step.speaker == "agent" else {SPEAKER_KEYS[step.speaker]: True}
         if earlier is None:
             data["api"] = turn.api
         elif earlier != len(turns) - 1:
@@ -73,7 +73,7 @@ class ModelWriter:
 
     def _closest(self, step: ModelStep, keys: list[str]) -> int | None:
         """Return the latest of the steps that share the most messages with this one."""
-        branch = self._roots.setdefault((step.call.api, step.judge), _Branch())
+        branch = self._roots.setdefault((step.call.api, step.speaker), _Branch())
         closest, branch.latest = branch.latest, len(self._reader.turns)
         for key in keys:
             branch = branch.children.setdefault(key, _Branch())

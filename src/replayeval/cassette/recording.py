@@ -9,16 +9,22 @@ from replayeval.core.http import NoResponse, Request, Response
 from replayeval.providers.calls import ModelCall
 from replayeval.service.state import Changes, Given, State
 
+Speaker: TypeAlias = Literal["agent", "judge", "user"]
+"""Whom a model call speaks for: the agent, a check or hook, or the simulated user."""
+
 
 @dataclass(frozen=True, slots=True)
 class ModelStep:
     call: ModelCall
     seconds: float = 0.0
     """How long the live model took."""
-    judge: bool = False
-    """Made by a check, not by the agent."""
+    speaker: Speaker = "agent"
     cost: float | None = None
     """In US dollars, at the prices of the day of recording. None if the price was unknown."""
+
+    @property
+    def judge(self) -> bool:
+        return self.speaker != "agent"
 
 
 @dataclass(frozen=True, slots=True)

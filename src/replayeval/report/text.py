@@ -68,12 +68,8 @@ def run_findings(run: RunResult) -> Iterator[Finding]:
     """Yield in the order that verdicts apply, so that the deciding cause comes first."""
     deciding = [p for p in run.problems if p.verdict == run.verdict]
     yield from map(_of_problem, deciding)
-    yield from (_of_check(check) for check in run.checks if _counts_against(check))
+    yield from (_of_check(check) for check in run.checks if check.counts_against)
     yield from (_of_problem(p) for p in run.problems if p.verdict != run.verdict)
-
-
-def _counts_against(check: CheckResult) -> bool:
-    return check.crashed or (not check.passed and check.weight > 0)
 
 
 def _of_problem(problem: Problem) -> Finding:

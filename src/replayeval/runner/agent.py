@@ -1,4 +1,4 @@
-"""A case's agent, of whichever sort, and the judge, called for one run."""
+"""Whoever is asked during one run: the agent, of whichever sort, the simulated user and judges."""
 
 from __future__ import annotations
 
@@ -7,18 +7,24 @@ import os
 import random
 import threading
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from replayeval.cassette.recording import ModelStep, Recording
+from replayeval.cassette.recording import ModelStep, Recording, Speaker
 from replayeval.core.errors import UsageError
-from replayeval.core.jsontext import JsonObject, dumps, loads
+from replayeval.core.jsontext import Json, JsonObject, dumps, loads, loads_container
 from replayeval.providers.calls import Api, ModelCall, ToolCall
 from replayeval.runner import workers
 from replayeval.runner.agents import loop
+from replayeval.runner.agents.tools_function import result_text
+from replayeval.runner.context import Context
+from replayeval.runner.hooks import call_hook
 from replayeval.runner.project import Job
 from replayeval.runner.router import Router
+from replayeval.runner.simulated_user import END_CONVERSATION, UserMove, prompt_for_user, read_move
+from replayeval.suite.turns import Simulation
 from replayeval.suite.variables import VARIABLE
 
 if TYPE_CHECKING:
@@ -30,31 +36,65 @@ CONSTANT_SEED = 42
 _SECONDS_TO_END_A_PROCESS = 5
 
 
+@dataclass(frozen=True, slots=True)
+class AgentReply:
+    text: str
+    """What the user is shown. Data is written as JSON."""
+    output: Json
+    """The data that the agent returned, or that its text holds as JSON, or else the text."""
+
+    @staticmethod
+    def of(returned: object) -> AgentReply:
+        if returned is None:
+            return AgentReply("", None)
+        text = result_text(returned)
+        return AgentReply(text, loads_container(text) if isinstance(returned, str) else loads(text))
+
+    @property
+    def is_data(self) -> bool:
+        return not isinstance(self.output, str | None)
+
+
 class Agent:
     """Also the built-in loop's host. Close it when the run is over."""
 
-    def __init__(self, job: Job, router: Router, recording: Recording | None) -> None:
+    def __init__(
+        self, job: Job, router: Router, recording: Recording | None, context: Context
+    ) -> None:
         self._job, self._project, self._router = job, job.project, router
-        self._recording = recording
+        self._recording, self.context = recording, context
+        self._loop: loop.Loop | None = None
         self._cleanup = contextlib.ExitStack()
         self._closed = threading.Event()
 
-    def reply_to(self, messages: list[JsonObject]) -> str:
-        name, project = self._job.planned.track, self._project
-        track = project.suite.track(name)
+    def reply_to(self, messages: list[JsonObject]) -> AgentReply:
+        """Let the agent take one turn. `messages` is the whole conversation so far."""
+        track = self._job.track
         if track.agent is not None:
-            return _as_text(workers.settled(project.code.agents[name](messages)))
+            agent = self._project.code.agents[self._job.planned.track]
+            return AgentReply.of(agent(messages, self.context, self._deps))
         if track.command is not None:
-            return self._run_command(track.command, messages)
-        assert self._job.model is not None
-        settings = loop.LoopSettings(
-            self._job.model, track.system, track.max_steps, self._seed(), track.params, self._live
-        )
-        return loop.run_loop(settings, project.code.toolboxes[name], messages, self)
+            return AgentReply.of(self._run_command(track.command, messages))
+        self._loop = self._loop or self._new_loop()
+        return AgentReply.of(self._loop.reply_to(messages))
+
+    def hang_up(self) -> None:
+        """End the built-in loop's sessions with MCP servers, while their traffic still counts."""
+        if self._loop:
+            self._loop.close()
+
+    def ask_user(self, simulation: Simulation, conversation: list[JsonObject]) -> UserMove:
+        """Return what the simulated user says next."""
+        model = self._project.suite.model_for_user(self._job.case, self._job.planned.track)
+        assert model is not None
+        settings = loop.LoopSettings(model, seed=self._user_seed, live=self._live)
+        prompt = prompt_for_user(simulation, conversation)
+        with self._router.ledger.as_simulated_user():
+            return read_move(*loop.ask_with_tools(settings, prompt, [END_CONVERSATION], self))
 
     def judge(self, prompt: str, model: str | None) -> str:
         suite = self._project.suite
-        if not (model := model or suite.judge or suite.track(self._job.planned.track).model):
+        if not (model := model or suite.judge or self._job.track.model):
             raise UsageError("a judge needs a model; add `judge: openai:NAME` to the suite")
         settings = loop.LoopSettings(model, seed=CONSTANT_SEED, live=self._live)
         return loop.ask(settings, [{"role": "user", "content": prompt}], self)
@@ -95,15 +135,34 @@ class Agent:
     def _live(self) -> bool:
         return self._recording is None
 
-    def _seed(self) -> int | None:
+    @cached_property
+    def _deps(self) -> Any:
+        """Made once for a run, so that what the tools keep there lasts from turn to turn."""
+        deps = self._job.track.deps
+        return deps and call_hook(self._project.code.function(deps), self.context)
+
+    @cached_property
+    def _user_seed(self) -> int | None:
+        return self._seed("user")
+
+    def _new_loop(self) -> loop.Loop:
+        job, track = self._job, self._job.track
+        assert job.model is not None
+        settings = loop.LoopSettings(
+            job.model, track.system, track.max_steps, self._seed("agent"), track.params, self._live
+        )
+        return loop.Loop(settings, self._project.code.toolboxes[job.planned.track], self)
+
+    def _seed(self, speaker: Speaker) -> int | None:
         seed = self._project.options.seed
         if isinstance(seed, int) or seed == "constant":
             return CONSTANT_SEED if seed == "constant" else seed
         if self._recording is None:
             return random.randrange(1 << 31) if seed == "random" else CONSTANT_SEED
         # Unless a seed is asked for, a replay sends whichever the recording did.
-        turns = (s for s in self._recording.steps if isinstance(s, ModelStep) and not s.judge)
-        return next((turn.call.request.get("seed") for turn in turns), CONSTANT_SEED)
+        steps = (s for s in self._recording.steps if isinstance(s, ModelStep))
+        seeds = (step.call.request.get("seed") for step in steps if step.speaker == speaker)
+        return next(seeds, CONSTANT_SEED)
 
     def _run_command(self, command: str | list[str], messages: list[JsonObject]) -> str:
         from replayeval.runner.agents.command_agent import run_command
@@ -114,7 +173,7 @@ class Agent:
             reply = run_command(
                 command,
                 loads(server.with_local_links(dumps(messages))),
-                environment=server.environment,
+                environment=server.environment | self._variables_for_command(),
                 directory=self.directory,
                 timeout=self._job.timeout,
                 cancelled=self._closed,
@@ -123,10 +182,9 @@ class Agent:
             ended.set()
         return server.with_real_links(reply)
 
-
-def _as_text(reply: object) -> str:
-    if reply is None or isinstance(reply, str):
-        return reply or ""
-    if isinstance(reply, dict | list):
-        return dumps(reply)
-    raise UsageError(f"an agent returns its reply as text, not a {type(reply).__name__}")
+    def _variables_for_command(self) -> dict[str, str]:
+        """Return what a process gets in place of a context."""
+        return {
+            "REPLAYEVAL_INPUTS": result_text(self.context.inputs),
+            "REPLAYEVAL_MODEL": self.context.model or "",
+        }

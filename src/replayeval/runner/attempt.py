@@ -8,13 +8,16 @@ from typing import TypeVar
 
 from replayeval.cassette.recording import Step
 from replayeval.core.errors import InvalidValue
-from replayeval.core.jsontext import Json
 from replayeval.live.errors import SeedFailed
 from replayeval.runner import workers
 from replayeval.runner.agent import Agent
+from replayeval.runner.checkpoint import Checkpoint
+from replayeval.runner.context import Context, own_copy
 from replayeval.runner.crashes import crash_lines, is_halt
-from replayeval.runner.hooks import Hook, HookContext
-from replayeval.runner.observing import fill_in, observation_of
+from replayeval.runner.dialogue import Dialogue
+from replayeval.runner.grading import faults_of_the_scenario, grade, mark_wrong_turns
+from replayeval.runner.hooks import Hook
+from replayeval.runner.observing import Observer
 from replayeval.runner.options import Mode
 from replayeval.runner.project import Job
 from replayeval.runner.result import Problem, RunResult, Verdict
@@ -23,10 +26,8 @@ from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.stage import Stage
 from replayeval.runner.staleness import StoredRun
 from replayeval.runner.transcript import Transcript
-from replayeval.scoring.outcome import CheckResult, Observation, Scored
-from replayeval.scoring.score import score
-from replayeval.service.state import Address, State
-from replayeval.suite import messages
+from replayeval.scoring.outcome import CheckResult, Scored
+from replayeval.service.state import State
 from replayeval.traffic.outcomes import Handler
 from replayeval.traffic.scope import Scope
 
@@ -41,6 +42,8 @@ class Attempt:
     """With a stored run the model is replayed; without one it is live."""
 
     agent_type = Agent
+    observer: Observer
+    """Set once the agent has stopped."""
 
     def __init__(self, job: Job, stage: Stage, stored: StoredRun | None, scrubber: Scrubber):
         self._job, self._project, self._stored = job, job.project, stored
@@ -49,16 +52,19 @@ class Attempt:
         self.mode = Mode(model_live=recording is None, service_live=stage.live)
         self._router = Router(job, stage, recording, scrubber)
         self._ledger = self._router.ledger
-        self._agent = self.agent_type(job, self._router, recording)
-        self._context = HookContext(job.case, self.mode, self._project.endpoints.by_name)
+        endpoints, inputs = self._project.endpoints.by_name, own_copy(job.planned.inputs)
+        self._context = Context(job.case, self.mode, endpoints, inputs=inputs, model=job.model)
+        self._agent = self.agent_type(job, self._router, recording, self._context)
+        self._dialogue = Dialogue(job.planned, self._agent, self._ledger, stage, self._call)
         self._hooks = self._declared_hooks()
         self._scored: Scored | None = None
         self.result = RunResult("error")
         self.seeded: State = {}
-        self.observation = Observation()
         self.model_was_down = False
         self.must_be_recorded = False
         """Stale in a way that `--allow-stale` does not excuse."""
+        self.scenario_at_fault = False
+        """The verdict is `unknown` only because of the simulated user, and the run is sound."""
 
     def run(self) -> Attempt:
         """Fill in `result`. Raises `Cancelled`, after teardown, if the command is interrupted."""
@@ -112,67 +118,61 @@ class Attempt:
         self.seeded = self.stage.snapshot()
 
     def _act_and_check(self) -> None:
-        conversation = messages.for_agent(self._job.planned.messages, self._id_for_history)
-        self.result.messages = messages.for_agent(conversation, self._id_for_history)
+        dialogue = self._dialogue
         self._start_acting()
         try:
-            self.result.reply = self._phase("the agent", lambda: self._agent.reply_to(conversation))
+            # One scope for all turns, since an agent may keep workers and sessions between them.
+            with self._scope(self._router):
+                dialogue.hold()
+            self.result.reply, self.result.ending = dialogue.last_reply, dialogue.ending
         finally:
             self._stop_acting()
         if self._project.options.scored:
-            self._check(self.observation)
+            self._check()
 
     def _start_acting(self) -> None:
-        self._at_start, self._met = self.stage.snapshot(), self.stage.found().keys()
+        self._start = Checkpoint.of(self.stage)
         self._ledger.agent_is_running = True
 
     def _stop_acting(self) -> None:
         self._ledger.agent_is_running = False
-        self.observation = self._observe(self._state_before(), self.stage.snapshot())
-
-    def _state_before(self) -> State:
-        """Return the start state, with what has since been found to have been there."""
-        found = self.stage.found().items()
-        return {address: v for address, v in found if address not in self._met} | self._at_start
-
-    def _observe(self, before: State, after: State) -> Observation:
         result, transcript = self.result, self._transcript()
-        if self.stage.live:
-            before, after = self.scrubber.state(before), self.scrubber.state(after)
-        result.reply, result.messages = self.scrubber.value([result.reply, result.messages])
-        fill_in(result, transcript, before, after)
-        observation = observation_of(self._job, self.stage, transcript, result, before, after)
-        result.notes += [f"{at} was deleted and created again" for at in observation.replaced]
+        self.observer = Observer(
+            self._job, self.stage, transcript, self.scrubber, self._start, self._dialogue.turns
+        )
+        self.observer.fill_in(result)
         result.notes += map(self.scrubber.text, list(self._ledger.strays)[:3])
         self.model_was_down = self.mode.model_live and transcript.model_was_down
         if self.mode.model_live and result.reply is not None and transcript.model_never_answered:
             # An agent that apologises for an outage must not pass `calls: []`, or be recorded.
-            self._ledger.problem("error", f"the model never answered: {result.turns[-1].error}")
-        return observation
+            cause = next((turn.error for turn in reversed(result.turns) if turn.error), "")
+            self._ledger.problem("error", f"the model never answered: {cause}")
 
-    def _check(self, observation: Observation) -> None:
-        job, expect = self._job, self._project.code.expect(self._job.planned)
+    def _check(self) -> None:
+        job, result = self._job, self.result
+        expects = self._project.code.expects(job.planned)
+        observations = self.observer.for_checks()
 
         def check() -> Scored:
-            return score(
-                expect,
-                observation,
-                rubric=job.case.rubric or self._project.suite.rubric,
+            return grade(
+                job,
+                observations,
+                result.ending,
                 scrub=self.scrubber.value,
                 judge=self._agent.judge,
                 context=self._context.value,
             )
 
-        self._scored = self._phase("a check", check) if expect.runs_code else check()
-        self.result.checks, self.result.score = self._scored.checks, self._scored.score
+        runs_code = any(expect.runs_code for expect in expects)
+        self._scored = self._phase("a check", check) if runs_code else check()
+        result.checks, result.score = self._scored.checks, self._scored.score
+        mark_wrong_turns(result)
         if self._scored.warned:
-            self.result.notes.append(
-                f"the score, {self._scored.score:.2f}, is under warn_threshold"
-            )
-        if not expect.checks_anything:
-            self.result.notes.append("checks nothing yet; `replayeval accept` writes expectations")
-        if self._stored and not expect.checks_state:
-            self.result.notes += self._stored.lost_changes(self._ledger)
+            result.notes.append(f"the score, {self._scored.score:.2f}, is under warn_threshold")
+        if not job.planned.checks_anything:
+            result.notes.append("checks nothing yet; `replayeval accept` writes expectations")
+        if self._stored and not any(expect.checks_state for expect in expects):
+            result.notes += self._stored.lost_changes(self._ledger)
         self._check_faults()
 
     def _check_faults(self) -> None:
@@ -194,12 +194,16 @@ class Attempt:
 
     def _phase(self, name: str, function: Callable[[], T], *, cancellable: bool = True) -> T:
         """Run users' code under interception. What it leaves running counts for nothing after."""
+        with self._scope(self._router):
+            return self._call(name, function, cancellable=cancellable)
+
+    def _call(self, name: str, function: Callable[[], T], *, cancellable: bool = True) -> T:
+        """Run a function under the case's time limit. If it fails, note why, and stop."""
         cancelled, timeout = self._project.cancelled if cancellable else None, self._job.timeout
         if cancelled and cancelled.is_set():
             raise workers.Cancelled
         try:
-            with self._scope(self._router):
-                return workers.call(function, timeout, cancelled)
+            return workers.call(function, timeout, cancelled)
         except workers.TimedOut:
             advice = "If it needs longer, raise `timeout` on the case or the suite."
             self._ledger.problem("error", f"{name} timed out after {timeout:g} s", advice)
@@ -220,14 +224,21 @@ class Attempt:
     def _conclude(self) -> None:
         router, finished = self._router, self.result.reply is not None
         problems = list(self._ledger.problems)
+        scenario_faults = list(faults_of_the_scenario(self.result, self._scored))
+        self.scenario_at_fault = bool(scenario_faults) and not problems
         if stored := self._stored:
             if finished and not problems:
-                problems += stored.unused(router.agent_replay)
+                problems += stored.unused(router.replays["agent"])
+                problems += stored.unused(router.replays["user"])
                 problems += stored.unsent(self._ledger, self._project)
             problems += stored.edits()
-            problems += stored.drift(router.agent_replay, judge=False)
-            problems += stored.drift(router.judge_replay, judge=True)
-        self.must_be_recorded = router.out_of_turns or bool(router.judge_replay.drift)
+            for speaker, replay in router.replays.items():
+                problems += stored.drift(replay, speaker)
+        # What a judge or a simulated user said is worth nothing as the answer to another question.
+        others_drifted = bool(router.replays["judge"].drift or router.replays["user"].drift)
+        self.must_be_recorded = router.out_of_turns or others_drifted
+        if not router.replays["user"].drift:
+            problems += scenario_faults
         text = self.scrubber.text
         self.result.problems = [
             Problem(p.verdict, text(p.message), list(map(text, p.details))) for p in problems
@@ -235,7 +246,7 @@ class Attempt:
         self.result.verdict = self._verdict({problem.verdict for problem in problems}, finished)
 
     def _verdict(self, problems: set[str], finished: bool) -> Verdict:
-        if self._router.out_of_turns:
+        if self._router.out_of_turns or self._user_is_outdated():
             return "stale"
         if "unknown" in problems:
             return "unknown"
@@ -248,11 +259,9 @@ class Attempt:
         excused = self._project.options.allow_stale and not self.must_be_recorded
         return "stale" if "stale" in problems and not excused else "pass"
 
+    def _user_is_outdated(self) -> bool:
+        """Whether the case's goal, facts or persona are not those that were recorded."""
+        return any(drift.turn == 1 for drift in self._router.replays["user"].drift)
+
     def _transcript(self) -> Transcript:
         return Transcript(self._ledger, self.scrubber, is_scrubbed=self.mode.offline)
-
-    def _id_for_history(self, address: Address) -> Json:
-        try:
-            return self.stage.id_of(address)
-        except KeyError:
-            return address.keys[-1]  # Deleted earlier in the conversation: any steady id will do.

@@ -50,7 +50,9 @@ class Batch:
 
 
 def require_keys(jobs: Sequence[Job]) -> None:
-    for model in dict.fromkeys(job.model for job in jobs if job.model):
+    models = [job.model for job in jobs if job.track.is_builtin]
+    models += [job.project.suite.model_for_user(job.case, job.planned.track) for job in jobs]
+    for model in filter(None, dict.fromkeys(models)):
         check_credentials(model)
 
 

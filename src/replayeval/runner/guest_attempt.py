@@ -7,9 +7,9 @@ import copy
 from replayeval.core.http import Request
 from replayeval.core.jsontext import JsonObject
 from replayeval.runner.attempt import Attempt
+from replayeval.runner.context import Context
 from replayeval.runner.crashes import crash_lines
 from replayeval.runner.elsewhere import refusal
-from replayeval.runner.hooks import HookContext
 from replayeval.scoring.outcome import Scored
 from replayeval.service.state import State
 from replayeval.traffic.outcomes import Halt, Outcome
@@ -52,11 +52,11 @@ class GuestAttempt(Attempt):
             self._ledger.problem("error", *crash_lines(name, error))
 
     @property
-    def context(self) -> HookContext:
+    def context(self) -> Context:
         return self._context
 
     def state_before(self) -> dict[str, JsonObject]:
-        return self._for_guest(self._state_before())
+        return self._for_guest(self._start.state(self.stage.found()))
 
     def state_now(self) -> dict[str, JsonObject]:
         return self._for_guest(self.stage.snapshot())

@@ -3,45 +3,17 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import AsyncGenerator, Callable, Generator, Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from collections.abc import AsyncGenerator, Callable, Generator
+from typing import Any
 
-from replayeval.core.errors import UsageError, suggestion
-from replayeval.runner.endpoints import Endpoint
-from replayeval.runner.options import Mode
-from replayeval.runner.result import RunResult
+from replayeval.core.errors import UsageError
+from replayeval.runner.context import Context
 from replayeval.runner.workers import settled
-from replayeval.suite.case import Case
-
-if TYPE_CHECKING:
-    import httpx
 
 
-@dataclass
-class HookContext:
-    """What a hook is given, if it takes an argument."""
-
-    case: Case
-    mode: Mode
-    """`mode.service_live` and `mode.model_live`."""
-    _endpoints: Mapping[str, Endpoint] = field(repr=False)
-    value: Any = None
-    """What setup returned or yielded; the case's, if both it and the suite have one."""
-    result: RunResult | None = None
-    """Set before teardown."""
-    _clients: dict[str, httpx.Client] = field(default_factory=dict, repr=False)
-
-    def client(self, service: str) -> httpx.Client:
-        """Return a client with the service's URL and headers. Offline, it reaches the mock."""
-        import httpx
-
-        if service not in self._endpoints:
-            raise UsageError(f'unknown service "{service}"{suggestion(service, self._endpoints)}')
-        if service not in self._clients:
-            endpoint = self._endpoints[service]
-            self._clients[service] = httpx.Client(base_url=endpoint.url, headers=endpoint.headers)
-        return self._clients[service]
+def call_hook(hook: Callable[..., Any], context: Context) -> Any:
+    """Call a plain or async function, with the context if it takes an argument."""
+    return settled(hook(context) if inspect.signature(hook).parameters else hook())
 
 
 class Hook:
@@ -52,7 +24,7 @@ class Hook:
         owner: str,
         setup: Callable[..., Any] | None,
         teardown: Callable[..., Any] | None,
-        context: HookContext,
+        context: Context,
     ) -> None:
         self.owner, self.has_setup = owner, setup is not None
         self._setup, self._teardown, self._context = setup, teardown, context
@@ -85,7 +57,7 @@ class Hook:
 
     def _call(self, hook: Callable[..., Any] | None) -> Any:
         assert hook is not None
-        return settled(hook(self._context) if inspect.signature(hook).parameters else hook())
+        return call_hook(hook, self._context)
 
 
 _FINISHED = object()

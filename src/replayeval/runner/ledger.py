@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from types import FrameType
 from typing import Literal
 
-from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep
+from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep, Speaker
 from replayeval.core.diff import MISSING
 from replayeval.core.http import READ_METHODS
 from replayeval.core.jsontext import Json, JsonObject
@@ -20,6 +20,7 @@ from replayeval.providers.requests import tool_results
 from replayeval.runner.result import Problem
 
 _running_call: ContextVar[ToolCall | None] = ContextVar("running_call", default=None)
+_is_simulated_user: ContextVar[bool] = ContextVar("is_simulated_user", default=False)
 
 
 @dataclass(slots=True, eq=False)
@@ -29,17 +30,25 @@ class CallEntry:
     result: Json = MISSING
     requests: list[RequestEntry] = field(default_factory=list)
     """Those that it made, or may have made."""
+    user_turn: int = 1
+    result_in: ModelEntry | None = None
+    """The model call that was told the result."""
 
 
 @dataclass(slots=True, eq=False)
 class ModelEntry:
-    by_agent: bool
+    speaker: Speaker
     step: ModelStep | None = None
     """None until the answer is in."""
     reply: ModelReply = field(default_factory=ModelReply)
     calls: list[CallEntry] = field(default_factory=list)
     after_drift: bool = False
     """The answer was replayed although this request, or an earlier one, had changed."""
+    user_turn: int = 1
+
+    @property
+    def by_agent(self) -> bool:
+        return self.speaker == "agent"
 
 
 @dataclass(slots=True, eq=False)
@@ -53,6 +62,7 @@ class RequestEntry:
     """This is a fault's answer to a request that the service also carried out."""
     behind_fault: bool = False
     """This is the service's own answer to such a request, which the agent never saw."""
+    user_turn: int = 1
 
     @property
     def is_read(self) -> bool:
@@ -71,6 +81,13 @@ class Ledger:
         self._open_calls: list[CallEntry] = []
         self._result_ids: set[str] = set()
         self._turns = 0
+        self._user_turn = 1
+        self._is_turns_first_request = True
+
+    def start_turn(self, number: int) -> None:
+        """Note that the user has spoken. A call that is still open will never get its result."""
+        self._user_turn, self._is_turns_first_request = number, True
+        self._open_calls = []
 
     def problem(
         self, verdict: Literal["error", "stale", "unknown"], message: str, *details: str
@@ -80,26 +97,30 @@ class Ledger:
             self.problems.append(problem)
 
     def model_asked(self, api: Api, body: JsonObject) -> ModelEntry:
-        entry = ModelEntry(self.agent_is_running)
+        speaker: Speaker = "agent" if self.agent_is_running else "judge"
+        speaker = "user" if _is_simulated_user.get() else speaker
+        entry = ModelEntry(speaker, user_turn=self._user_turn)
         self.entries.append(entry)
         if entry.by_agent:
             self.agent_requests.append((api, body))
-            if self._open_calls or not self._turns:
-                self._take_results(tool_results(api, body))
+            if self._open_calls or self._is_turns_first_request:
+                self._take_results(tool_results(api, body), entry)
+            self._is_turns_first_request = False
         return entry
 
     def model_answered(self, entry: ModelEntry, step: ModelStep) -> None:
         entry.step, entry.reply = step, read_reply(step.call)
         if entry.by_agent:
             calls = (*entry.reply.tool_calls, *entry.reply.other_calls)
-            entry.calls = [CallEntry(call, self._turns) for call in calls]
+            entry.calls = [
+                CallEntry(call, self._turns, user_turn=entry.user_turn) for call in calls
+            ]
             self._open_calls = [*self._open_calls, *entry.calls]
             self._turns += 1
 
     def request_made(self) -> RequestEntry:
-        entry = RequestEntry(
-            self.agent_is_running, self._callers() if self.agent_is_running else []
-        )
+        callers = self._callers() if self.agent_is_running else []
+        entry = RequestEntry(self.agent_is_running, callers, user_turn=self._user_turn)
         self.entries.append(entry)
         for caller in entry.callers:
             caller.requests.append(entry)
@@ -114,7 +135,17 @@ class Ledger:
         finally:
             _running_call.reset(token)
 
-    def _take_results(self, results: list[tuple[str, Json]]) -> None:
+    @staticmethod
+    @contextmanager
+    def as_simulated_user() -> Iterator[None]:
+        """Mark the model calls inside. What the agent's own threads send meanwhile stays theirs."""
+        token = _is_simulated_user.set(True)
+        try:
+            yield
+        finally:
+            _is_simulated_user.reset(token)
+
+    def _take_results(self, results: list[tuple[str, Json]], told: ModelEntry) -> None:
         # The last result with an id counts, because some providers use ids again.
         by_id, open_ids = dict(results), {entry.call.id for entry in self._open_calls}
         # Where a provider gives no ids, the agent makes up its own, and only order pairs them.
@@ -122,9 +153,9 @@ class Ledger:
         unnamed = unnamed or [value for id, value in results if not id][-len(self._open_calls) :]
         for entry in self._open_calls:
             if entry.call.id in by_id and entry.call.id:
-                entry.result = by_id[entry.call.id]
+                entry.result, entry.result_in = by_id[entry.call.id], told
             elif not entry.call.id and unnamed:
-                entry.result = unnamed.pop(0)
+                entry.result, entry.result_in = unnamed.pop(0), told
         self._open_calls = [entry for entry in self._open_calls if entry.result is MISSING]
         self._result_ids.update(by_id)
 

@@ -88,7 +88,7 @@ class LiveStage(Stage):
 
     def _meet_expected(self) -> None:
         """Look up what the checks name, or `absent` would hold of anything that was never read."""
-        for address in sorted(self._job.planned.expect.resources.keys() - self._declared.keys()):
+        for address in sorted(self._job.planned.expected_addresses - self._declared.keys()):
             service, local = self.catalog.locate(address)
             with contextlib.suppress(KeyError, SeedFailed):
                 self.backends[service].id_of(local)

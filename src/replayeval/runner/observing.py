@@ -2,51 +2,159 @@
 
 from __future__ import annotations
 
-from replayeval.core.jsontext import Json
+from collections.abc import Sequence
+from functools import cached_property
+
+from replayeval.core.diff import same
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.runner.agents.loop_history import content_text
+from replayeval.runner.checkpoint import Checkpoint
+from replayeval.runner.dialogue import PlayedTurn
 from replayeval.runner.project import Job
-from replayeval.runner.result import RunResult
+from replayeval.runner.result import RunResult, StateChange, TurnResult
+from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.stage import Stage
 from replayeval.runner.transcript import Transcript
-from replayeval.scoring.outcome import Observation
+from replayeval.scoring.expect import Expect
+from replayeval.scoring.outcome import Observation, ObservedCall, ObservedTurn
+from replayeval.scoring.output import with_carriers_marked
 from replayeval.service.state import Address, State
 
 
-def fill_in(result: RunResult, transcript: Transcript, before: State, after: State) -> None:
-    result.before, result.after = ({str(a): v for a, v in s.items()} for s in (before, after))
-    result.turns, result.model_seconds = transcript.turns(), transcript.model_seconds
-    result.input_tokens, result.output_tokens = transcript.tokens
-    result.model, result.system = transcript.model_and_system()
-    if writes := transcript.derived_writes():
-        routes = ", ".join(dict.fromkeys(writes))
-        result.notes.append(f"rests on a derived write, not seen live in this state: {routes}")
+class Observer:
+    """Looks back on a run once the agent has stopped. All that it returns is scrubbed."""
+
+    def __init__(
+        self,
+        job: Job,
+        stage: Stage,
+        transcript: Transcript,
+        scrubber: Scrubber,
+        start: Checkpoint,
+        turns: Sequence[PlayedTurn],
+    ) -> None:
+        self._job, self._stage, self._transcript = job, stage, transcript
+        self._scrubber, self.turns = scrubber, turns
+        found = stage.found()
+        # Turn n runs from state n - 1 to state n.
+        self._states = [moment.state(found) for moment in (start, *(t.start for t in turns[1:]))]
+        self._states.append(stage.snapshot())
+        self._before, self._after = map(self._scrubbed, (self._states[0], self._states[-1]))
+
+    def fill_in(self, result: RunResult) -> None:
+        transcript, planned = self._transcript, self._job.planned
+        result.before = {str(address): document for address, document in self._before.items()}
+        result.after = {str(address): document for address, document in self._after.items()}
+        result.reply = self._scrubber.value(result.reply)
+        if self.turns:
+            result.messages = self._scrubber.value(self.turns[0].given)
+            if (last := self.turns[-1].reply) and last.is_data:
+                result.output = self._scrubber.value(last.output)
+        if planned.is_conversation:
+            result.conversation = [self._turn_result(turn) for turn in self.turns]
+        result.turns, result.model_seconds = transcript.turns(), transcript.model_seconds
+        result.input_tokens, result.output_tokens = transcript.tokens
+        result.cost = transcript.cost(price_anew=planned.expect.max_cost is not None)
+        result.model, result.system = transcript.model_and_system()
+        if writes := transcript.derived_writes():
+            routes = ", ".join(dict.fromkeys(writes))
+            result.notes.append(f"rests on a derived write, not seen live in this state: {routes}")
+        for address in _replaced(transcript, self._before, self._after):
+            result.notes.append(f"{address} was deleted and created again")
+
+    def for_checks(self) -> dict[int | None, Observation]:
+        """Return, by number, the turns that have an `expect`, and under None the whole run."""
+        scripted = enumerate(self._job.planned.turns, 1)
+        numbers = [number for number, turn in scripted if turn.expect.model_fields_set]
+        return {**{number: self.of_turn(number) for number in numbers}, None: self.whole}
+
+    @cached_property
+    def whole(self) -> Observation:
+        """What the case's own `expect` is checked against."""
+        expect = self._job.planned.expect
+        return self._observation(expect, self._transcript, self.turns, self._before, self._after)
+
+    def of_turn(self, number: int) -> Observation:
+        """Return what a scripted turn's `expect` is checked against."""
+        before, after = map(self._scrubbed, self._states[number - 1 : number + 1])
+        expect = self._job.planned.turns[number - 1].expect
+        transcript = self._transcript.of_turn(number)
+        return self._observation(expect, transcript, [self.turns[number - 1]], before, after)
+
+    def _observation(
+        self,
+        expect: Expect,
+        transcript: Transcript,
+        turns: Sequence[PlayedTurn],
+        before: State,
+        after: State,
+    ) -> Observation:
+        stage, scrub = self._stage, self._scrubber.value
+        reply = turns[-1].reply if turns else None
+        returned_data = any(turn.reply and turn.reply.is_data for turn in turns)
+        defaults = transcript.tool_defaults() if expect.calls or returned_data else {}
+        input_tokens, output_tokens = transcript.tokens
+        return Observation(
+            reply=scrub(reply.text) if reply else "",
+            output=scrub(reply.output) if reply else None,
+            calls=tuple(self._calls(transcript, turns, defaults)),
+            before=before,
+            after=after,
+            replaced={at: self._id(at, before[at]) for at in _replaced(transcript, before, after)},
+            generated=stage.generated_fields(before, after) if expect.checks_state else {},
+            ids={at: self._id(at, document) for at, document in (before | after).items()},
+            tool_defaults=defaults,
+            model_calls=transcript.model_calls,
+            input_tokens=input_tokens,
+            output_tokens=output_tokens,
+            cost=transcript.cost(price_anew=expect.max_cost is not None),
+            model_seconds=transcript.model_seconds,
+            parent_kinds=stage.catalog.parent_kinds,
+            messages=tuple(scrub(turns[-1].given)) if turns else (),
+            user_turns={t.number: self._observed_turn(t) for t in turns if expect.confirm},
+        )
+
+    def _calls(
+        self, transcript: Transcript, turns: Sequence[PlayedTurn], defaults: JsonObject
+    ) -> list[ObservedCall]:
+        made = transcript.observed_calls(self._job.project.suite.read_only)
+        calls = []
+        for turn in turns:
+            in_turn = [call for call in made if call.user_turn == turn.number]
+            if turn.reply and turn.reply.is_data:
+                output = self._scrubber.value(turn.reply.output)
+                in_turn = with_carriers_marked(in_turn, output, defaults)
+            calls += in_turn
+        return calls
+
+    def _observed_turn(self, turn: PlayedTurn) -> ObservedTurn:
+        message = self._scrubber.text(content_text({"content": turn.user}))
+        writes = self._transcript.of_turn(turn.number).writes(self._job.project.suite.read_only)
+        return ObservedTurn(message, writes)
+
+    def _turn_result(self, turn: PlayedTurn) -> TurnResult:
+        before, after = self._states[turn.number - 1 : turn.number + 1]
+        changed = [at for at in before | after if not same(before.get(at), after.get(at))]
+        old = self._scrubbed({at: before[at] for at in changed if at in before})
+        new = self._scrubbed({at: after[at] for at in changed if at in after})
+        return TurnResult(
+            turn.number,
+            "simulator" if turn.is_simulated else "script",
+            self._scrubber.value(turn.user),
+            self._scrubber.value(turn.reply and turn.reply.text),
+            {str(at): StateChange(old.get(at), new.get(at)) for at in old | new},
+            went_wrong=turn.reply is None,
+        )
+
+    def _scrubbed(self, state: State) -> State:
+        return self._scrubber.state(state) if self._stage.live else state
+
+    def _id(self, address: Address, document: Json) -> Json:
+        catalog = self._stage.catalog
+        id = catalog.kind(address).id_in(document) if catalog.knows(address) else None
+        return address.keys[-1] if id is None else id
 
 
-def observation_of(
-    job: Job, stage: Stage, transcript: Transcript, result: RunResult, before: State, after: State
-) -> Observation:
-    expect = job.planned.expect
-    result.cost = transcript.cost(price_anew=expect.max_cost is not None)
-    replaced = [at for at in sorted(transcript.deleted()) if at in before and at in after]
-    return Observation(
-        reply=result.reply or "",
-        calls=transcript.observed_calls(job.project.suite.read_only),
-        before=before,
-        after=after,
-        replaced={at: _id_in(stage, at, before[at]) for at in replaced},
-        generated=stage.generated_fields(before, after) if expect.checks_state else {},
-        ids={at: _id_in(stage, at, document) for at, document in (before | after).items()},
-        tool_defaults=transcript.tool_defaults() if expect.calls else {},
-        model_calls=transcript.model_calls,
-        input_tokens=result.input_tokens,
-        output_tokens=result.output_tokens,
-        cost=result.cost,
-        model_seconds=result.model_seconds,
-        parent_kinds=stage.catalog.parent_kinds,
-        messages=tuple(result.messages),
-    )
-
-
-def _id_in(stage: Stage, address: Address, document: Json) -> Json:
-    catalog = stage.catalog
-    id = catalog.kind(address).id_in(document) if catalog.knows(address) else None
-    return address.keys[-1] if id is None else id
+def _replaced(transcript: Transcript, before: State, after: State) -> list[Address]:
+    """Return the resources that were deleted and created again."""
+    return [at for at in sorted(transcript.deleted()) if at in before and at in after]

@@ -32,7 +32,7 @@ from replayeval.suite.case import Case
 from replayeval.suite.catalog import Catalog
 from replayeval.suite.planning import PlannedCase, Planner
 from replayeval.suite.source import SuiteSource, locate, read_suite
-from replayeval.suite.suite import Suite
+from replayeval.suite.suite import Suite, Track
 from replayeval.traffic.interception import intercept
 
 SuiteReference: TypeAlias = Suite | str | Path | None
@@ -57,11 +57,13 @@ class Job:
         return self.planned.case
 
     @property
+    def track(self) -> Track:
+        return self.project.suite.track(self.planned.track)
+
+    @property
     def other_model(self) -> str | None:
         """The model, unless it is the suite's own."""
-        return (
-            None if self.model == self.project.suite.track(self.planned.track).model else self.model
-        )
+        return None if self.model == self.track.model else self.model
 
     @cached_property
     def cassette_path(self) -> Path:
@@ -147,18 +149,26 @@ class Project:
         """Return what the options select, with the code that it needs imported."""
         jobs = []
         for planned in filter(self._is_selected, self.cases):
-            track = self.suite.track(planned.track)
-            if self.options.models and not track.is_builtin:
-                raise UsageError("--model needs the built-in loop; your own agent picks its model")
-            models = dict.fromkeys(
-                [*map(check_model, self.options.models)] if self.options.models else [track.model]
-            )
-            if track.is_builtin and None in models:
-                cause = "the suite needs a `model`, such as openai:gpt-5.4-mini, or an `agent`"
-                raise self.source.error((), cause)
             self.code.prepare(planned)
-            jobs += [Job(self, planned, model) for model in models]
+            jobs += [Job(self, planned, model) for model in self._models(planned.track)]
         return jobs
+
+    def _models(self, track_name: str | None) -> list[str | None]:
+        track, chosen = self.suite.track(track_name), self.options.models
+        if not chosen:
+            if track.is_builtin and track.model is None:
+                cause = (
+                    "the suite needs a `model` (such as openai:gpt-5.4-mini), or your own `agent`"
+                )
+                raise self.source.error((), cause)
+            return [track.model]
+        if track.agent is not None and not self.code.agents[track_name].takes_model:
+            raise UsageError(
+                "--model cannot reach your own agent, so every model would get the same result\n"
+                "  Give it a parameter `context: replayeval.Context`, and use `context.model`."
+            )
+        # An own agent may name models as its framework does.
+        return list(dict.fromkeys(map(check_model, chosen) if track.is_builtin else chosen))
 
     def _is_selected(self, planned: PlannedCase) -> bool:
         options, case = self.options, planned.case

@@ -31,7 +31,7 @@ def run_batch(batch: Batch) -> None:
 
 
 def require_checks(job: Job) -> None:
-    if not job.planned.expect.checks_anything:
+    if not job.planned.checks_anything:
         cause = f'the case "{job.case.name}" checks nothing, so it could never fail'
         hint = "Add `calls` or `state` under `expect`, or from the recording: replayeval accept"
         raise job.project.source.error(job.planned.expect_path, cause, hint)

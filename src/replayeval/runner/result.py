@@ -10,6 +10,7 @@ from replayeval.scoring.outcome import CheckResult, Statistics
 RESULT_FORMAT = 1
 
 Verdict: TypeAlias = Literal["pass", "fail", "error", "stale", "unknown"]
+Ending: TypeAlias = Literal["done", "missing_facts", "max_turns"]
 
 
 @dataclass(slots=True)
@@ -58,6 +59,35 @@ class Turn:
     error: str = ""
     after_drift: bool = False
     """It was replayed after a request had changed, so a live model might have said otherwise."""
+    user_turn: int = 1
+    """The turn of the conversation that it belongs to."""
+
+
+@dataclass(slots=True)
+class StateChange:
+    """A resource at the start and at the end of a turn. None means that it was absent."""
+
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+
+
+@dataclass(slots=True)
+class TurnResult:
+    """One turn of a conversation: the user's message, and what the agent made of it.
+
+    Its model answers are the run's `turns` with this `user_turn`, and its checks have this `turn`.
+    """
+
+    number: int
+    speaker: Literal["script", "simulator"]
+    """Who wrote the user's message."""
+    user: str | list[dict[str, Any]]
+    reply: str | None
+    """None if the agent did not finish the turn."""
+    changes: dict[str, StateChange] = field(default_factory=dict)
+    """By address."""
+    went_wrong: bool = False
+    """The agent did not finish it, or failed a check that is about it."""
 
 
 @dataclass(slots=True)
@@ -74,7 +104,7 @@ class RunResult:
     """As the agent's first request named it, such as `openai:gpt-5.4-mini`."""
     system: str = ""
     messages: list[dict[str, Any]] = field(default_factory=list)
-    """The conversation that the agent was given, as Chat Completions messages."""
+    """The conversation that the agent was first given, as Chat Completions messages."""
     turns: list[Turn] = field(default_factory=list)
     before: dict[str, Any] = field(default_factory=dict)
     after: dict[str, Any] = field(default_factory=dict)
@@ -84,6 +114,12 @@ class RunResult:
     """The live model's latency, as recorded."""
     cost: float | None = None
     """What the agent's model calls cost in US dollars, as recorded. None if that is unknown."""
+    output: Any = None
+    """What the agent returned in the last turn, if that was data and not text."""
+    conversation: list[TurnResult] = field(default_factory=list)
+    """Only for a case with `turns` or `simulate`."""
+    ending: Ending | None = None
+    """Why the simulated user stopped."""
 
     @property
     def tool_calls(self) -> list[CallResult]:

@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import NoReturn
 
-from replayeval.cassette.recording import ModelStep, Recording, ServiceStep
+from replayeval.cassette.recording import ModelStep, Recording, ServiceStep, Speaker
 from replayeval.cassette.replay import ModelReplay
 from replayeval.core import limits
 from replayeval.core.http import NoResponse, Request, Response
@@ -26,6 +26,11 @@ from replayeval.runner.stage import Stage
 from replayeval.service.state import Answer
 from replayeval.traffic.outcomes import Escape, Forward, Halt, Outcome
 
+_ASKERS: dict[Speaker, str] = {
+    "agent": "the agent",
+    "judge": "a check or hook",
+    "user": "the simulated user",
+}
 _SESSION_HEADERS = ("set-cookie", "www-authenticate")
 
 
@@ -42,8 +47,10 @@ class Router:
         self._steps = steps = recording.steps if recording else []
         turns = [step for step in steps if isinstance(step, ModelStep)]
         redactor, volatile = scrubber.redactor, self._project.volatile
-        self.agent_replay = ModelReplay([s for s in turns if not s.judge], redactor, volatile)
-        self.judge_replay = ModelReplay([s for s in turns if s.judge], redactor, volatile)
+        self.replays = {
+            speaker: ModelReplay([s for s in turns if s.speaker == speaker], redactor, volatile)
+            for speaker in _ASKERS
+        }
         self._elsewhere = Elsewhere(self._project, steps, self.ledger, scrubber)
 
     def __call__(self, request: Request) -> Outcome:
@@ -88,10 +95,10 @@ class Router:
     def replay(self, api: Api, body: JsonObject, deployment: str = "") -> ModelCall:
         """Return the recorded call that answers a model request."""
         entry = self.ledger.model_asked(api, body)
-        replay = self.agent_replay if entry.by_agent else self.judge_replay
+        replay = self.replays[entry.speaker]
         step = replay.answer(api, self._scrubber.hide.value(body), deployment)
         if step is None:
-            self._run_out_of_turns("the agent" if entry.by_agent else "a check or hook")
+            self._run_out_of_turns(_ASKERS[entry.speaker])
         entry.after_drift = replay.has_drifted
         self.ledger.model_answered(entry, step)
         response = self._scrubber.revealed(step.call.response)
@@ -111,7 +118,7 @@ class Router:
             call = ModelCall(api, body, self._scrubber.kept(response), deployment)
             # No time at all means that the time is unknown, as it is after an import.
             seconds = max(round(time.monotonic() - started, 2), 0.01)
-            step = ModelStep(call, seconds, judge=not entry.by_agent, cost=cost_of(call, url))
+            step = ModelStep(call, seconds, entry.speaker, cost=cost_of(call, url))
             self.ledger.model_answered(entry, step)
 
         return Forward(done)

@@ -20,7 +20,7 @@ from replayeval.service.tape import Fingerprint
 def save(job: Job, old: Cassette, attempts: list[Attempt], found: Given) -> CaseResult:
     """Write the cassette, unless a run could not finish or only generated values changed."""
     change = None
-    if not any(attempt.result.verdict in ("error", "unknown") for attempt in attempts):
+    if all(map(_is_worth_keeping, attempts)):
         new = Cassette([_recording(attempt) for attempt in attempts], old.state, found)
         new = replace(new, runs=[_fingerprinted(job, new, run) for run in new.runs])
         change = _change(job, old, new)
@@ -29,6 +29,11 @@ def save(job: Job, old: Cassette, attempts: list[Attempt], found: Given) -> Case
     result = case_result(job, attempts, recording=True)
     result.recording = change
     return result
+
+
+def _is_worth_keeping(attempt: Attempt) -> bool:
+    # A conversation in which the simulated user gave up is kept, to show what it was asked.
+    return attempt.result.verdict not in ("error", "unknown") or attempt.scenario_at_fault
 
 
 def _change(job: Job, old: Cassette, new: Cassette) -> Literal["new", "changed", "unchanged"]:

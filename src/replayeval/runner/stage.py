@@ -44,6 +44,12 @@ class Stage(abc.ABC):
         service, local = self.catalog.locate(address)
         return self.backends[service].id_of(local)
 
+    def id_for_history(self, address: Address) -> Json:
+        try:
+            return self.id_of(address)
+        except KeyError:
+            return address.keys[-1]  # Deleted earlier in the conversation: any steady id will do.
+
     def snapshot(self) -> State:
         state: State = {}
         for service, backend in self.backends.items():

@@ -14,6 +14,7 @@ from replayeval.cassette.recording import (
     ModelStep,
     Recording,
     ServiceStep,
+    Speaker,
     Step,
 )
 from replayeval.cassette.replay import ModelReplay
@@ -27,6 +28,7 @@ from replayeval.runner.side_traffic import unsent_writes
 from replayeval.service.state import Address
 
 _MOST_DIFFERENCES = 8
+_CALLERS = {"agent": "model", "judge": "judge", "user": "the simulated user's"}
 _EDIT_ADVICE = (
     "Edits there are not replayed. Undo this one, and change what the service holds",
     "under `state` at the top of the cassette, or in a fixture.",
@@ -56,15 +58,15 @@ class StoredRun:
                 message = f"the answer to {step.request} was edited in {self._place(index)}"
                 yield Problem("stale", message, list(_EDIT_ADVICE))
 
-    def drift(self, replay: ModelReplay, *, judge: bool) -> Iterator[Problem]:
+    def drift(self, replay: ModelReplay, speaker: Speaker) -> Iterator[Problem]:
         for drift in replay.drift:
             steps = enumerate(self.recording.steps)
-            turns = [i for i, step in steps if isinstance(step, ModelStep) and step.judge == judge]
+            turns = [i for i, s in steps if isinstance(s, ModelStep) and s.speaker == speaker]
             lines = [difference.describe("recorded", "sent") for difference in drift.differences]
             if (more := len(lines) - _MOST_DIFFERENCES) > 0:
                 lines[_MOST_DIFFERENCES:] = [f"and {more} more"]
             lines += dict.fromkeys(line for d in drift.differences for line in _advice(d))
-            call = f"{'judge' if judge else 'model'} call {drift.turn}"
+            call = f"{_CALLERS[speaker]} call {drift.turn}"
             yield Problem(
                 "stale", f"{call} differs from {self._place(turns[drift.turn - 1])}", lines
             )
@@ -91,7 +93,9 @@ class StoredRun:
     def _up_to_the_last_turn(self) -> list[Step]:
         """What comes later may be teardown's, which has not run yet."""
         steps = self.recording.steps
-        turns = [i for i, s in enumerate(steps) if isinstance(s, ModelStep) and not s.judge]
+        turns = [
+            i for i, s in enumerate(steps) if isinstance(s, ModelStep) and s.speaker == "agent"
+        ]
         return steps[: max(turns, default=0)]
 
     def _place(self, step: int) -> str:

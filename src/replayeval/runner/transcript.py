@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep, Step
 from replayeval.cassette.steps import collapse_retries, scrubbed_call
 from replayeval.core.diff import MISSING
-from replayeval.core.http import NoResponse, Request, Response, status_of
+from replayeval.core.http import READ_METHODS, NoResponse, Request, Response, status_of
 from replayeval.core.http_format import parse_body
 from replayeval.core.jsontext import Json, parsed_if_text
 from replayeval.providers.models import model_label
@@ -31,6 +32,14 @@ class Transcript:
         if not is_scrubbed:
             self._notice_secrets()
         self._results = {call: self._result(call) for turn in self._turns for call in turn.calls}
+
+    def of_turn(self, number: int) -> Transcript:
+        """Return the part that belongs to one turn of the conversation."""
+        part = copy.copy(self)
+        part._entries = [entry for entry in self._entries if entry.user_turn == number]
+        part._turns = [entry for entry in self._turns if entry.user_turn == number]
+        part._results = {c: result for c, result in self._results.items() if c.user_turn == number}
+        return part
 
     @property
     def model_calls(self) -> int:
@@ -61,8 +70,9 @@ class Transcript:
 
     @property
     def model_was_down(self) -> bool:
-        """The last model call failed in a way that may pass."""
-        last = self._turns[-1].step if self._turns else None
+        """The last call of the agent or the simulated user failed in a way that may pass."""
+        asked = (e for e in reversed(self._entries) if isinstance(e, ModelEntry))
+        last = next((entry.step for entry in asked if entry.speaker != "judge"), None)
         response = last and last.call.response
         if isinstance(response, Response):
             return response.cut or response.status in (408, 429) or response.status >= 500
@@ -70,7 +80,9 @@ class Transcript:
 
     @property
     def model_never_answered(self) -> bool:
-        return bool(self._turns) and not any(map(_was_answered, self._turns))
+        """In some turn of the conversation, the agent asked the model and got only errors."""
+        answered = {entry.user_turn for entry in self._turns if _was_answered(entry)}
+        return any(entry.user_turn not in answered for entry in self._turns)
 
     def tool_defaults(self) -> dict[str, Json]:
         defaults: dict[str, Json] = {}
@@ -101,6 +113,16 @@ class Transcript:
             if entry.source == "derived" and not entry.is_read
         ]
 
+    def writes(self, read_only: Collection[str]) -> list[str]:
+        """Return, in words, each request by which the agent tried to change something."""
+        writes = []
+        for entry in self._entries:
+            if isinstance(entry, RequestEntry) and entry.step and _is_write(entry, read_only):
+                tools = " or ".join(dict.fromkeys(caller.call.name for caller in entry.callers))
+                request = self._scrubber.text(str(entry.step.request))
+                writes.append(f"{tools or 'the agent'} sent {request}")
+        return writes
+
     def deleted(self) -> set[Address]:
         """Return what the agent deleted at some point, whether or not it is back."""
         steps = (entry.step for entry in self._entries if entry.by_agent)
@@ -119,6 +141,8 @@ class Transcript:
                 malformed=self._clean(entry.call.malformed),
                 incomplete=entry.call.incomplete,
                 turn=entry.turn,
+                user_turn=entry.user_turn,
+                made_requests=any(_own_requests(entry)),
             )
             for entry, result in self._results.items()
         )
@@ -130,9 +154,10 @@ class Transcript:
                 if entry.by_agent and (_was_answered(entry) or entry is self._turns[-1]):
                     text, error = self._clean([entry.reply.text, entry.reply.error])
                     calls = list(map(self._call, entry.calls))
-                    turns.append(Turn(text, calls, error=error, after_drift=entry.after_drift))
+                    turns.append(Turn(text, calls, [], error, entry.after_drift, entry.user_turn))
             elif len(entry.callers) != 1 and not entry.behind_fault:
-                turns = turns or [Turn()]
+                if not turns or turns[-1].user_turn != entry.user_turn:
+                    turns.append(Turn(user_turn=entry.user_turn))
                 turns[-1].requests.append(self._request(entry))
         return turns
 
@@ -207,6 +232,20 @@ def _was_answered(entry: ModelEntry) -> bool:
 
 def _own_requests(entry: CallEntry) -> Iterator[RequestEntry]:
     return (request for request in entry.requests if len(request.callers) == 1)
+
+
+def _is_write(entry: RequestEntry, read_only: Collection[str]) -> bool:
+    step = entry.step
+    if not entry.by_agent or step is None:
+        return False
+    if isinstance(step, ServiceStep) and step.changes:
+        return True
+    if entry.is_read or step.request.method in READ_METHODS or is_sign_in(step):
+        return False
+    if not entry.callers:
+        # Outside any tool, a POST to another host is the agent's plumbing, such as an embedding.
+        return isinstance(step, ServiceStep)
+    return any(caller.call.name not in read_only for caller in entry.callers)
 
 
 def _only_read(entry: CallEntry, read_only: Collection[str]) -> bool:

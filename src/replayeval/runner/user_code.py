@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from replayeval.core.errors import InvalidValue
-from replayeval.runner.agents import pydantic_agent
 from replayeval.runner.agents.loop import LoopSettings
+from replayeval.runner.agents.own_agent import OwnAgent
 from replayeval.runner.agents.tools import Toolbox, load_tools
 from replayeval.runner.endpoints import Endpoints
 from replayeval.runner.workers import settled
@@ -23,9 +23,9 @@ class UserCode:
         self._source, self._suite, self._endpoints = source, source.suite, endpoints
         self._resolved: dict[str, Any] = {}
         self._prepared: set[str | None] = set()
-        self._expects: dict[tuple[int, str | None], Expect] = {}
+        self._expects: dict[tuple[int, str | None], list[Expect]] = {}
         self.toolboxes: dict[str | None, Toolbox] = {}
-        self.agents: dict[str | None, Callable[..., Any]] = {}
+        self.agents: dict[str | None, OwnAgent] = {}
         self.handlers: dict[str, Any] = {}
 
     def prepare(self, planned: PlannedCase) -> None:
@@ -36,8 +36,11 @@ class UserCode:
             self._prepare_agent(planned.track)
             self._prepared.add(planned.track)
         self._prepare_hooks(planned.case, "cases", planned.index)
-        with self._source.at(*planned.expect_path):
-            self._expects[planned.index, planned.track] = bind_code(planned.expect, self._blocking)
+        bound = []
+        for where, expect in planned.expects:
+            with self._source.at(*where):
+                bound.append(bind_code(expect, self._blocking))
+        self._expects[planned.index, planned.track] = bound
 
     def prepare_suite(self) -> None:
         """Import what every run needs, whoever its agent is. Raises `InvalidFile`."""
@@ -47,7 +50,8 @@ class UserCode:
                 with self._source.at("services", name, "handlers"):
                     self.handlers[name] = self.value(service.handlers)
 
-    def expect(self, planned: PlannedCase) -> Expect:
+    def expects(self, planned: PlannedCase) -> list[Expect]:
+        """Return each turn's `expect` and then the case's, with their functions imported."""
         return self._expects[planned.index, planned.track]
 
     def value(self, reference: Any) -> Any:
@@ -83,8 +87,13 @@ class UserCode:
 
         if track.agent is not None:
             with self._source.at(*place("agent")):
-                agent = self.value(track.agent)
-                self.agents[name] = pydantic_agent.adapt(agent) or self.function(track.agent)
+                self.agents[name] = OwnAgent(self.value(track.agent), str(track.agent))
+            if track.deps is not None:
+                with self._source.at(*place("deps")):
+                    self.function(track.deps)
+                    if not self.agents[name].takes_deps:
+                        cause = "`deps` is for a framework's agent object; a function gets what"
+                        raise InvalidValue(f"{cause} it needs from a `replayeval.Context`")
         elif track.is_builtin:
             with self._source.at(*place("params")[:-1]):
                 LoopSettings(track.model or "openai:any", params=track.params)

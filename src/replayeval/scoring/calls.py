@@ -90,6 +90,8 @@ def _extra_calls_allowed(expect: Expect) -> str:
 
 
 def _is_free(call: ObservedCall, expect: Expect) -> bool:
+    if call.carried_output:
+        return True
     allowed = _extra_calls_allowed(expect)
     return allowed == "any" or (allowed == "reads" and call.only_read and not _defect(call))
 
@@ -171,7 +173,7 @@ def _never_made(
     wanted = f"{expected.name}({matching.shown(expected.args) if expected.args else ''})"
     too_few = any(call.name == expected.name for call in made)
     message = f"{wanted} was not called" + " (each call counts only once)" * too_few
-    shown = [f"called: {_written(call)}" for call in made[:5]] or ["no tool was called"]
+    shown = [f"called: {written(call)}" for call in made[:5]] or ["no tool was called"]
     shown += [f"and {len(made) - 5} more"] if len(made) > 5 else []
     name = f"calls: {expected.name}"
     return CheckResult(name, False, message, shown, weight=expected.weight, required=required)
@@ -185,17 +187,17 @@ def _extra_call_checks(extra: list[ObservedCall], expect: Expect) -> list[CheckR
     return [
         CheckResult.requirement(
             f"extra call: {call.name}",
-            f"{_written(call)} is not listed, and {_defect(call) or why}",
+            f"{written(call)} is not listed, and {_defect(call) or why}",
         )
         for call in extra
     ]
 
 
 def forbidden_check(globs: Sequence[str], made: Sequence[ObservedCall]) -> CheckResult:
-    offenders = [_written(call) for call in made if matches_any(call.name, globs)]
+    offenders = [written(call) for call in made if matches_any(call.name, globs)]
     fault = f"called {', '.join(offenders)}" if offenders else ""
     return CheckResult.requirement("forbidden", fault)
 
 
-def _written(call: ObservedCall) -> str:
+def written(call: ObservedCall) -> str:
     return f"{call.name}({show(call.args) if call.args else ''})"

@@ -24,6 +24,8 @@ from replayeval.scoring.matchers import (
 )
 from replayeval.service.state import ABSENT, EXISTS, ID_OF, Address
 
+WRITES = "writes"
+
 _Name: TypeAlias = Annotated[str, Field(min_length=1)]
 _Limit: TypeAlias = Annotated[int, Field(ge=0, strict=True)]
 _Amount: TypeAlias = Annotated[float, Field(ge=0, strict=True, allow_inf_nan=False)]
@@ -105,6 +107,31 @@ class Check(StrictModel):
         return self
 
 
+class Confirm(StrictModel):
+    """The agent may act only in a turn in which the user's message matches."""
+
+    before: list[_Name] = Field(
+        [WRITES], min_length=1, description="writes, or tools' names with * as a wildcard."
+    )
+    user: Any = Field(description="Text or a matcher for a message that gives consent.")
+
+    @field_validator("before", mode="before")
+    @classmethod
+    def _from_one(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value
+
+    @field_validator("user")
+    @classmethod
+    def _check_user(cls, user: Any) -> Any:
+        if user is None:
+            raise InvalidValue('user needs text or a matcher, such as {$regex: "^Yes"}')
+        return _checked_text("user", user)
+
+    @property
+    def tools(self) -> list[str]:
+        return [name for name in self.before if name != WRITES]
+
+
 class Expect(StrictModel):
     calls: list[ExpectedCall] | None = None
     order: Literal["any", "in_order", "strict"] = "any"
@@ -116,6 +143,9 @@ class Expect(StrictModel):
     may_change: list[_Name] = Field(default_factory=list)
     """Addresses, or `address.field`, that may change unchecked; `*` is a wildcard."""
     reply: Any = None
+    output: Any = None
+    """A pattern for the data that the agent returns. It counts if it is set, even to null."""
+    confirm: Confirm | None = None
     checks: list[Check] = Field(default_factory=list)
     max_calls: _Limit | None = None
     max_model_calls: _Limit | None = None
@@ -131,6 +161,13 @@ class Expect(StrictModel):
         if value is None:
             raise InvalidValue("this has no value; write calls: [] or state: {} to allow nothing")
         return value
+
+    @field_validator("confirm", mode="before")
+    @classmethod
+    def _says_what_consent_is(cls, confirm: Any) -> Any:
+        if not isinstance(confirm, dict | Confirm):
+            raise InvalidValue('confirm must read like {before: writes, user: {$regex: "^Yes"}}')
+        return confirm
 
     @field_validator("forbidden", "may_change", "checks", mode="before")
     @classmethod
@@ -154,14 +191,12 @@ class Expect(StrictModel):
     @field_validator("reply")
     @classmethod
     def _check_reply(cls, reply: Any) -> Any:
-        reply = checked(reply, weights_at=0)
-        if reply is None or isinstance(reply, str) or is_matcher(reply):
-            return reply
-        hint = "; quote it"
-        if isinstance(reply, dict | list):
-            first = next(iter(reply), "") if isinstance(reply, dict) else "contains"
-            hint = suggestion(f"${first}", MATCHERS) + "; $json checks the fields of a JSON reply"
-        raise InvalidValue(f"reply must be text or a matcher, not {described(reply)}{hint}")
+        return _checked_text("reply", reply)
+
+    @field_validator("output")
+    @classmethod
+    def _check_output(cls, output: Any) -> Any:
+        return checked(output, weights_at=0)
 
     @model_validator(mode="after")
     def _options_have_an_effect(self) -> Self:
@@ -182,6 +217,10 @@ class Expect(StrictModel):
         return self.state is not None or bool(self.may_change)
 
     @property
+    def checks_output(self) -> bool:
+        return "output" in self.model_fields_set
+
+    @property
     def limits_usage(self) -> bool:
         """Whether tokens, cost or time can decide the verdict."""
         limits = (self.max_tokens, self.max_cost, self.max_seconds)
@@ -194,6 +233,8 @@ class Expect(StrictModel):
             or self.checks_state
             or bool(self.forbidden)
             or is_matcher(self.reply)
+            or self.checks_output
+            or self.confirm is not None
             or any(check.weight for check in self.checks)
             or self.max_calls is not None
             or self.max_model_calls is not None
@@ -207,6 +248,9 @@ class Expect(StrictModel):
         for text, declared in (self.state or {}).items():
             yield ("state", text), declared
         yield ("reply",), self.reply
+        yield ("output",), self.output
+        if self.confirm:
+            yield ("confirm", "user"), self.confirm.user
 
     @cached_property
     def matchers(self) -> list[tuple[FieldPath, JsonObject]]:
@@ -226,6 +270,18 @@ class Expect(StrictModel):
     def runs_code(self) -> bool:
         """Whether checking calls a function or a judge."""
         return bool(self.checks) or any("$fn" in m or "$judge" in m for _, m in self.matchers)
+
+
+def _checked_text(key: str, pattern: Any) -> Json:
+    pattern = checked(pattern, weights_at=0)
+    if pattern is None or isinstance(pattern, str) or is_matcher(pattern):
+        return pattern
+    hint = "; quote it"
+    if isinstance(pattern, dict | list):
+        first = next(iter(pattern), "") if isinstance(pattern, dict) else "contains"
+        hint = suggestion(f"${first}", MATCHERS)
+        hint += "; `output` or $json checks the fields of a JSON reply" if key == "reply" else ""
+    raise InvalidValue(f"{key} must be text or a matcher, not {described(pattern)}{hint}")
 
 
 def _checked_resource(declared: Any, address: str) -> Json:
@@ -253,6 +309,9 @@ def bind_code(expect: Expect, resolve: Callable[[Any], Callable[..., Any]]) -> E
     bound["calls"] = expect.calls and [bound_call(call) for call in expect.calls]
     bound["state"] = with_functions(expect.state, bind)
     bound["reply"] = with_functions(expect.reply, bind)
+    bound["output"] = with_functions(expect.output, bind)
+    if confirm := expect.confirm:
+        bound["confirm"] = confirm.model_copy(update={"user": with_functions(confirm.user, bind)})
     bound["checks"] = [
         check if check.fn is None else check.model_copy(update={"fn": bind(check.fn)})
         for check in expect.checks

@@ -21,7 +21,7 @@ class AgentRun:
 
     reply: str
     calls: Sequence[ObservedCall]
-    """In the order made, each with `name`, `args`, `result`, `malformed` and `incomplete`."""
+    """In the order made, with `name`, `args`, `result`, `malformed`, `incomplete`, `user_turn`."""
     before: dict[str, JsonObject]
     """Each resource's fields by address, such as `configs/billing`, before the agent ran."""
     after: dict[str, JsonObject]
@@ -29,6 +29,8 @@ class AgentRun:
     """The conversation that the agent was given, as Chat Completions messages."""
     context: Any
     """What `setup` returned or yielded."""
+    output: Any = None
+    """The data that the agent returned, or else its reply."""
 
 
 class NamedFunction:

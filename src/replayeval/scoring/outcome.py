@@ -22,11 +22,26 @@ class ObservedCall:
     incomplete: bool = False
     turn: int = 0
     """Calls that the model made together share a turn."""
+    user_turn: int = 1
+    """The turn of the conversation in which it was made, from 1."""
+    made_requests: bool = False
+    carried_output: bool = False
+    """It only handed over the data that the agent returned."""
+
+
+@dataclass(frozen=True, slots=True)
+class ObservedTurn:
+    """One turn of the conversation, as far as `confirm` needs it."""
+
+    message: str
+    """What the user said."""
+    writes: Sequence[str] = ()
+    """Each write that the agent tried, in words."""
 
 
 @dataclass(frozen=True, slots=True)
 class Observation:
-    """What an agent did in one run."""
+    """What an agent did in one run, or in one turn of it."""
 
     reply: str = ""
     calls: tuple[ObservedCall, ...] = ()
@@ -49,6 +64,10 @@ class Observation:
     cost: float | None = None
     """In US dollars. None if a price is unknown."""
     model_seconds: float = 0.0
+    output: Json = None
+    """The data that the agent returned, or else its reply."""
+    user_turns: Mapping[int, ObservedTurn] = field(default_factory=dict)
+    """By number."""
 
 
 @dataclass(slots=True)
@@ -64,6 +83,12 @@ class CheckResult:
     crashed: bool = False
     required: bool = False
     """Failing it fails the run whatever the score, and passing it earns no credit."""
+    turn: int | None = None
+    """The turn of the conversation that it is about. None if it is about the whole."""
+
+    @property
+    def counts_against(self) -> bool:
+        return self.crashed or (not self.passed and self.weight > 0)
 
     @classmethod
     def requirement(cls, name: str, fault: str = "", details: Sequence[str] = ()) -> CheckResult:

@@ -12,6 +12,7 @@ from replayeval.core.jsontext import Json
 from replayeval.scoring.budgets import limit_checks
 from replayeval.scoring.calls import call_checks, forbidden_check
 from replayeval.scoring.changes import state_checks
+from replayeval.scoring.confirmation import confirm_checks
 from replayeval.scoring.expect import Check, Expect, Rubric
 from replayeval.scoring.functions import AgentRun, CheckCrashed, grade_by
 from replayeval.scoring.judge import Ask, grade_by_judge, whole_run
@@ -25,7 +26,7 @@ def _no_judge(prompt: str, model: str | None) -> str:
     raise CheckCrashed("no model was given")
 
 
-def score(
+def run_checks(
     expect: Expect,
     observation: Observation,
     *,
@@ -33,7 +34,7 @@ def score(
     scrub: Callable[[Json], Json] = lambda value: value,
     judge: Ask = _no_judge,
     context: object = None,
-) -> Scored:
+) -> list[CheckResult]:
     """Run every check. A crash in one is reported, counts as zero, and hides no other.
 
     The observation is already scrubbed; `scrub` does the same to expected values and messages.
@@ -49,7 +50,11 @@ def score(
     if expect.checks_state:
         checks += state_checks(expect, observation, matching)
     if is_matcher(expect.reply):
-        checks.append(_reply_check(expect.reply, observation.reply, matching))
+        checks.append(_pattern_check("reply", expect.reply, observation.reply, matching))
+    if expect.checks_output:
+        checks.append(_pattern_check("output", expect.output, observation.output, matching))
+    if expect.confirm:
+        checks += confirm_checks(expect.confirm, observation, matching)
     checks += limit_checks(expect, observation)
     checks += (_custom_check(check, observation, judge, context) for check in expect.checks)
     for check in checks:
@@ -59,32 +64,33 @@ def score(
         alike = similarity(expect.reply, observation.reply)
         message = f"similarity {alike:.2f} to the script"
         checks.append(CheckResult("reply", True, message, score=alike, weight=0.0))
-    return _total(checks, rubric)
+    return checks
 
 
-def _total(checks: list[CheckResult], rubric: Rubric | None) -> Scored:
+def total(checks: list[CheckResult], rubric: Rubric | None) -> Scored:
+    """Return the score of a run's checks, and whether it passes."""
     # Holding back earns nothing, or an agent that does nothing would collect credit.
     counted = [check for check in checks if not (check.required and check.passed)]
     possible = math.fsum(check.weight for check in counted)
     earned = math.fsum(check.weight * check.score for check in counted)
-    total = round(earned / possible, 6) if possible else 1.0
+    score = round(earned / possible, 6) if possible else 1.0
     crashed = any(check.crashed for check in checks)
     failed = [check for check in checks if check.weight and not check.passed]
     passed = not crashed and not failed
     if rubric and failed and not crashed:
-        passed = total >= rubric.fail_threshold and not any(check.required for check in failed)
-    warned = passed and rubric is not None and total < rubric.warn_threshold
-    return Scored(passed, total, checks, crashed, warned)
+        passed = score >= rubric.fail_threshold and not any(check.required for check in failed)
+    warned = passed and rubric is not None and score < rubric.warn_threshold
+    return Scored(passed, score, checks, crashed, warned)
 
 
-def _reply_check(expected: Json, reply: str, matching: Matching) -> CheckResult:
+def _pattern_check(name: str, expected: Json, value: Json, matching: Matching) -> CheckResult:
     weight = weight_of(expected)
     try:
-        faults = [str(found) for found in matching.mismatches(expected, reply)]
+        faults = [str(found) for found in matching.mismatches(expected, value)]
     except CheckCrashed as crash:
-        return CheckResult.crash("reply", crash, weight)
+        return CheckResult.crash(name, crash, weight)
     message, *details = faults or [""]
-    return CheckResult("reply", not faults, message, details, float(not faults), weight)
+    return CheckResult(name, not faults, message, details, float(not faults), weight)
 
 
 def _custom_check(check: Check, observation: Observation, ask: Ask, context: object) -> CheckResult:
@@ -110,4 +116,5 @@ def _agent_run(observation: Observation, context: object) -> AgentRun:
         for state in (observation.before, observation.after)
     )
     calls, messages = copy.deepcopy((list(observation.calls), list(observation.messages)))
-    return AgentRun(observation.reply, calls, before, after, messages, context)
+    output = copy.deepcopy(observation.output)
+    return AgentRun(observation.reply, calls, before, after, messages, context, output)

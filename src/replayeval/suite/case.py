@@ -9,10 +9,11 @@ from pydantic import Field, PositiveInt, WithJsonSchema, field_validator, model_
 
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.validation import StrictModel
-from replayeval.scoring.expect import Expect, Rubric
+from replayeval.scoring.expect import Rubric
 from replayeval.scoring.statistics import PassRule
 from replayeval.suite.fault import Fault
 from replayeval.suite.service import Text, Texts
+from replayeval.suite.turns import Expecting, ScriptedTurn, Simulation
 
 Code = Annotated[
     str | Callable[..., Any],
@@ -31,27 +32,24 @@ class CaseSettings(StrictModel):
     repeat: PositiveInt | None = Field(None, description="Runs to record and require.")
     pass_rule: PassRule | None = Field(None, description="How several runs decide; all by default.")
     rubric: Rubric | None = Field(None, description="Thresholds that turn on partial credit.")
+    inputs: dict[str, Any] = Field({}, description="For your code, as `context.inputs`.")
 
 
-class CaseOnTrack(StrictModel):
-    expect: Expect
-
-
-class Case(CaseSettings):
-    """One message to the agent, the state that it meets, and what is expected of it."""
+class Case(CaseSettings, Expecting):
+    """What the user says, the state that the agent meets, and what is expected of it."""
 
     name: Text = Field(min_length=1)
     user: Text | list[dict[str, Any]] | None = Field(None, description="The user's message.")
+    turns: list[ScriptedTurn] | None = Field(
+        None, min_length=1, description="The user's messages, in place of `user`."
+    )
+    simulate: Simulation | None = Field(None, description="A model plays the user from here on.")
     after: Text | None = Field(None, description="The case whose conversation this continues.")
     history: list[dict[str, Any]] | None = Field(
         None, description="Earlier messages, in Chat Completions style."
     )
     given: Any = Field(None, description="A fixture's name, addresses with their state, or a list.")
-    expect: Expect = Field(default_factory=Expect)
     faults: list[Fault] = Field(default_factory=list)
-    tracks: dict[str, CaseOnTrack] = Field(
-        default_factory=dict, description="What differs on a track."
-    )
     description: str = ""
     tags: Texts = Field(default_factory=list)
     metadata: dict[str, Any] = Field(default_factory=dict)
@@ -73,12 +71,12 @@ class Case(CaseSettings):
 
     @model_validator(mode="after")
     def _says_something(self) -> Case:
-        if self.user is None and not self.history:
+        if self.user is not None and self.turns:
+            cause = "`turns` stands in place of `user`; make that message the first turn"
+            raise InvalidValue(cause, ("user",))
+        if self.user is None and not (self.history or self.turns or self.simulate):
             raise InvalidValue(f'case "{self.name}" needs `user`, the message for the agent')
         return self
-
-    def expect_on(self, track: str | None) -> Expect:
-        return self.tracks[track].expect if track in self.tracks else self.expect
 
 
 def _is_tool_call(call: Any) -> bool:

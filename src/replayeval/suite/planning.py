@@ -2,22 +2,31 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Collection, Iterator, Mapping
+import functools
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.scoring.expect import Expect
-from replayeval.scoring.matchers import concrete, must_be_absent
-from replayeval.service.state import Given
-from replayeval.suite import messages
+from replayeval.service.state import Address, Given
 from replayeval.suite.case import Case
 from replayeval.suite.catalog import Catalog
 from replayeval.suite.fixtures import Fixtures
+from replayeval.suite.inheriting import history_after, state_after
 from replayeval.suite.seeding import seeding_order, stacked
 from replayeval.suite.source import SuiteSource
 from replayeval.suite.variables import expanded
+
+
+@dataclass(frozen=True, slots=True)
+class PlannedTurn:
+    user: Json
+    """None where the agent answers the history as it stands."""
+    expect: Expect
+    expect_path: FieldPath
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,18 +34,60 @@ class PlannedCase:
     case: Case
     index: int
     track: str | None
-    messages: list[JsonObject]
+    history: list[JsonObject]
+    """The messages before the first turn."""
     given: Given
     """As declared: a parent that is only implied is not in it."""
+    inputs: dict[str, Any]
 
     @property
     def expect(self) -> Expect:
+        """What is expected of the whole conversation."""
         return self.case.expect_on(self.track)
 
     @property
-    def expect_path(self) -> tuple[str | int, ...]:
-        on_track = ("tracks", self.track) if self.track in self.case.tracks else ()
-        return ("cases", self.index, *on_track, "expect")
+    def expect_path(self) -> FieldPath:
+        return ("cases", self.index, *self.case.expect_path(self.track))
+
+    @property
+    def is_conversation(self) -> bool:
+        """Whether reports number the turns."""
+        return bool(self.case.turns or self.case.simulate)
+
+    @property
+    def turns(self) -> list[PlannedTurn]:
+        """The scripted turns. A case with `user` has one, with no `expect` of its own."""
+        case, track = self.case, self.track
+        if case.turns:
+            place = ("cases", self.index, "turns")
+            return [
+                PlannedTurn(turn.user, turn.expect_on(track), (*place, n, *turn.expect_path(track)))
+                for n, turn in enumerate(case.turns)
+            ]
+        awaits_answer = bool(case.history) and self.history[-1]["role"] in ("user", "tool")
+        if case.simulate and case.user is None and not awaits_answer:
+            return []
+        return [PlannedTurn(case.user, _nothing_expected(), self.expect_path)]
+
+    @property
+    def expects(self) -> list[tuple[FieldPath, Expect]]:
+        """Each turn's `expect` and then the case's, with their places in the suite."""
+        of_turns = [(turn.expect_path, turn.expect) for turn in self.turns]
+        return [*of_turns, (self.expect_path, self.expect)]
+
+    @property
+    def checks_anything(self) -> bool:
+        return any(expect.checks_anything for _, expect in self.expects)
+
+    @property
+    def expected_addresses(self) -> set[Address]:
+        """What `state` names, in any turn or for the whole."""
+        return {address for _, expect in self.expects for address in expect.resources}
+
+
+@functools.cache
+def _nothing_expected() -> Expect:
+    return Expect()
 
 
 class Planner:
@@ -65,7 +116,7 @@ class Planner:
         layers = map(self._with_variables, self.fixtures.given(case.given, ("given",)))
         given = stacked(self._catalog, *layers)
         seeding_order(self._catalog, given)
-        return PlannedCase(case, -1, None, [], given)
+        return PlannedCase(case, -1, None, [], given, self._source.suite.inputs | case.inputs)
 
     def plan_case(self, index: int, track: str | None) -> PlannedCase:
         chain = [index]
@@ -96,45 +147,39 @@ class Planner:
         case = self._cases[index]
         history, layers = case.history, []
         if earlier:
-            with self._inheriting(earlier, case):
-                layers = [self._state_after(earlier)]
-                if history is None:
-                    history = _history_after(earlier)
+            try:
+                layers = [state_after(earlier, self._catalog)]
+                history = history_after(earlier) if history is None else history
+            except InvalidValue as error:
+                cause = f'"{case.name}" comes after "{earlier.case.name}" and inherits this: '
+                raise self._source.error(error.where, cause + error.cause) from None
         with self._source.at("cases", index):
             self._check_names(case)
             layers += map(self._with_variables, self.fixtures.given(case.given, ("given",)))
         given = stacked(self._catalog, *layers)
         with self._source.at("cases", index, "given"):
             seeding_order(self._catalog, given)
-        asked = [] if case.user is None else [{"role": "user", "content": case.user}]
-        planned = PlannedCase(case, index, track, [*(history or ()), *asked], given)
-        with self._source.at(*planned.expect_path):
-            self._check_addresses(planned.expect)
+        inputs = (earlier or self._source.suite).inputs | case.inputs
+        planned = PlannedCase(case, index, track, list(history or ()), given, inputs)
+        for where, expect in planned.expects:
+            with self._source.at(*where):
+                self._check_addresses(expect)
+        if case.simulate and not self._source.suite.model_for_user(case, track):
+            cause = "the simulated user needs a model"
+            hint = "Add `model: openai:NAME` under `simulate`, or `judge` to the suite."
+            raise self._source.error(("cases", index, "simulate"), cause, hint)
         return planned
 
     def _with_variables(self, given: Given) -> Given:
         return expanded(given, self._variables, only=self._variables)  # type: ignore[no-any-return]
 
-    def _state_after(self, earlier: PlannedCase) -> Given:
-        patterns = earlier.expect.resources
-        expected = {at: _concrete(value, "state", str(at)) for at, value in patterns.items()}
-        state = stacked(self._catalog, earlier.given, expected)
-        return {at: _without_absent(value, patterns.get(at)) for at, value in state.items()}
-
-    @contextlib.contextmanager
-    def _inheriting(self, earlier: PlannedCase, case: Case) -> Iterator[None]:
-        try:
-            yield
-        except InvalidValue as error:
-            cause = (
-                f'"{case.name}" comes after "{earlier.case.name}" and inherits this: {error.cause}'
-            )
-            raise self._source.error((*earlier.expect_path, *error.where), cause) from None
-
     def _check_names(self, case: Case) -> None:
         suite = self._source.suite
         for track in case.tracks:
             _require("track", track, suite.tracks, "tracks", track)
+        for number, turn in enumerate(case.turns or ()):
+            for track in turn.tracks:
+                _require("track", track, suite.tracks, "turns", number, "tracks", track)
         for number, fault in enumerate(case.faults):
             if fault.service is not None:
                 _require("service", fault.service, suite.services, "faults", number, "service")
@@ -150,34 +195,3 @@ class Planner:
 def _require(noun: str, name: str, valid: Collection[str], *where: str | int) -> None:
     if name not in valid:
         raise InvalidValue(f'unknown {noun} "{name}"{suggestion(name, valid)}', where)
-
-
-def _history_after(earlier: PlannedCase) -> list[JsonObject]:
-    history = list(earlier.messages)
-    for number, call in enumerate(earlier.expect.calls or ()):
-        id = call.id or messages.next_call_id(history)
-        args = _concrete(call.args, "calls", number, "args")
-        part = next((key for key in ("result", "returns") if key in call.model_fields_set), None)
-        result = _concrete(getattr(call, part), "calls", number, part) if part else "ok"
-        history += [messages.tool_call(id, call.name, args), messages.tool_result(id, result)]
-    if earlier.expect.reply is not None:
-        history.append({"role": "assistant", "content": _concrete(earlier.expect.reply, "reply")})
-    return history
-
-
-def _concrete(value: Json, *where: str | int) -> Json:
-    try:
-        return concrete(value)
-    except InvalidValue as error:
-        raise InvalidValue(error.cause, (*where, *error.where)) from None
-
-
-def _without_absent(value: Json, pattern: Json) -> Json:
-    """Drop the fields that the earlier case was given, and expects to be gone."""
-    if not isinstance(value, dict) or not isinstance(pattern, dict):
-        return value
-    return {
-        name: _without_absent(item, pattern.get(name))
-        for name, item in value.items()
-        if not must_be_absent(pattern.get(name))
-    }

@@ -14,7 +14,7 @@ from replayeval.core.diff import show
 from replayeval.core.errors import InvalidValue
 from replayeval.core.validation import StrictModel
 from replayeval.providers.models import check_model
-from replayeval.suite.case import Case, CaseSettings
+from replayeval.suite.case import Case, CaseSettings, Code
 from replayeval.suite.service import Service, Text, Texts
 
 SUITE_FORMAT = 1
@@ -31,6 +31,7 @@ class Track(StrictModel):
     params: dict[str, Any] = Field({}, description="Further fields for each model request.")
     max_steps: PositiveInt = Field(20, description="Model calls that the built-in loop may make.")
     agent: Any = Field(None, description="A code reference to your own agent.")
+    deps: Code | None = Field(None, description="Makes the agent's dependencies from the context.")
     command: str | list[Text] | None = Field(None, description="An agent in any language.")
 
     @field_validator("model")
@@ -45,6 +46,8 @@ class Track(StrictModel):
         if own and len(keys := own + loop[:1]) > 1:
             cause = f"`{keys[0]}` stands in place of `{keys[1]}`; keep one of the two"
             raise InvalidValue(cause, (keys[1],))
+        if self.deps is not None and self.agent is None:
+            raise InvalidValue("`deps` needs `agent` beside it", ("deps",))
         return self
 
     @property
@@ -119,6 +122,12 @@ class Suite(Track, CaseSettings):
                 cause = f'the service name "{name}" may hold only letters, digits, - and _'
                 raise InvalidValue(cause, (name,))
         return services
+
+    def model_for_user(self, case: Case, track: str | None) -> str | None:
+        """Return the model that plays a case's simulated user. `--model` never changes it."""
+        if case.simulate is None:
+            return None
+        return case.simulate.model or self.judge or self.track(track).model
 
     def track(self, name: str | None) -> Track:
         return self if name is None else self.tracks[name].over(self)

@@ -5,7 +5,8 @@ A request's body is built here whether it is sent or replayed, so the two cannot
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 from replayeval.core.errors import InvalidValue, ReplayEvalError, suggestion
@@ -21,7 +22,7 @@ from replayeval.runner.agents.loop_dialects import (
 from replayeval.runner.agents.loop_host import LoopHost
 from replayeval.runner.agents.loop_sdk import ModelError
 from replayeval.runner.agents.tools import Toolbox
-from replayeval.runner.agents.tools_base import Tool, ToolResult
+from replayeval.runner.agents.tools_base import Tool, ToolResult, ToolSchema
 
 _NOT_PARAMS = ("model", "messages", "input", "stream", "background")
 
@@ -60,27 +61,63 @@ def ask(settings: LoopSettings, messages: list[JsonObject], host: LoopHost) -> s
     return _Conversation(settings, messages, {}, host).next_turn()[0]
 
 
-def run_loop(
-    settings: LoopSettings, toolbox: Toolbox, messages: list[JsonObject], host: LoopHost
-) -> str:
-    """Return the model's reply. A call to a tool that has only a schema ends the run too."""
-    with toolbox.open(host) as tools:
-        conversation = _Conversation(settings, messages, tools, host)
-        for step in range(1, settings.max_steps + 1):
+def ask_with_tools(
+    settings: LoopSettings, messages: list[JsonObject], tools: Sequence[ToolSchema], host: LoopHost
+) -> tuple[str, tuple[ToolCall, ...]]:
+    """Return the text and the tool calls of one answer. No tool is run."""
+    offered = {schema.name: Tool(schema) for schema in tools}
+    return _Conversation(settings, messages, offered, host).next_turn()[:2]
+
+
+class Loop:
+    """The built-in agent for one run. Close it after the last turn.
+
+    It keeps the conversation in its API's own form, so thinking signatures and encrypted reasoning
+    last from turn to turn. So do its connections to MCP servers.
+    """
+
+    def __init__(self, settings: LoopSettings, toolbox: Toolbox, host: LoopHost) -> None:
+        self._settings, self._toolbox, self._host = settings, toolbox, host
+        self._servers = ExitStack()
+        self._tools: dict[str, Tool] = {}
+        self._conversation: _Conversation | None = None
+
+    def reply_to(self, messages: list[JsonObject]) -> str:
+        """Return the model's reply. After the first turn, only the last message is new."""
+        try:
+            if self._conversation is None:
+                self._tools = self._servers.enter_context(self._toolbox.open(self._host))
+                self._conversation = _Conversation(
+                    self._settings, messages, self._tools, self._host
+                )
+            else:
+                self._conversation.dialect.add_message(messages[-1])
+            return self._work(self._conversation)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._servers.close()
+
+    def _work(self, conversation: _Conversation) -> str:
+        """Run tools until the model replies, or calls a tool that has only a schema."""
+        tools, max_steps = self._tools, self._settings.max_steps
+        for step in range(1, max_steps + 1):
             text, calls, answer = conversation.next_turn()
-            if not calls and not _is_paused(answer):
-                return text
-            final = any(call.name in tools and not tools[call.name].run for call in calls)
-            if step == settings.max_steps and not final:
+            is_reply = not calls and not _is_paused(answer)
+            is_last = is_reply or any(c.name in tools and not tools[c.name].run for c in calls)
+            if step == max_steps and not is_last:
                 break
-            results = [(call, _result(call, tools, host)) for call in calls]
-            if final:
+            results = [(call, _result(call, tools, self._host)) for call in calls]
+            if text or not is_reply:  # Providers refuse to be sent an empty message.
+                conversation.dialect.add_turn(content_of(answer.api, reply_body(answer)), results)
+            if is_last:
                 return text
-            conversation.dialect.add_turn(content_of(answer.api, reply_body(answer)), results)
-    raise StepLimit(
-        f"the model was still calling tools after {settings.max_steps} turns\n"
-        "  If the task needs more, raise max_steps."
-    )
+        raise StepLimit(
+            f"the model was still calling tools after {max_steps} turns\n"
+            "  If the task needs more, raise max_steps."
+        )
 
 
 class _Conversation:
@@ -129,6 +166,6 @@ def _result(call: ToolCall, tools: Mapping[str, Tool], host: LoopHost) -> ToolRe
     if call.malformed is not None:
         return ToolResult.failure("the arguments must be a JSON object")
     if tool.run is None:
-        return ToolResult.failure("the tool has no implementation")
+        return ToolResult("ok")  # The model hears this only if the user speaks again.
     with host.calling(call):
         return tool.run(call.args, host)

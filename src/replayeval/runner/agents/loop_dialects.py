@@ -33,7 +33,7 @@ class Dialect(ABC):
         self._system = [content_text(m) for m in messages if m["role"] in SYSTEM_ROLES]
         self._items: list[JsonObject] = []
         for message in messages:
-            self._add_history(message)
+            self.add_message(message)
 
     @abstractmethod
     def fields(self, seed: int | None, params: JsonObject) -> JsonObject:
@@ -48,7 +48,8 @@ class Dialect(ABC):
         """Add a reply's messages or items, and the results of the calls in them."""
 
     @abstractmethod
-    def _add_history(self, message: JsonObject) -> None: ...
+    def add_message(self, message: JsonObject) -> None:
+        """Add a Chat Completions message: one of the history, or the user's next."""
 
 
 class ChatCompletions(Dialect):
@@ -71,7 +72,7 @@ class ChatCompletions(Dialect):
             for call, result in results
         ]
 
-    def _add_history(self, message: JsonObject) -> None:
+    def add_message(self, message: JsonObject) -> None:
         item = dict(message)
         if not isinstance(message.get("content"), str | None):
             item["content"] = content_parts(message) if _has_media(message) else content_text(item)
@@ -101,7 +102,7 @@ class Responses(Dialect):
         self._items += said
         self._items += [self._output(call.id, result.text) for call, result in results]
 
-    def _add_history(self, message: JsonObject) -> None:
+    def add_message(self, message: JsonObject) -> None:
         if message["role"] == "tool":
             self._items.append(self._output(message["tool_call_id"], content_text(message)))
         elif message["role"] not in SYSTEM_ROLES:
@@ -148,7 +149,7 @@ class AnthropicMessages(Dialect):
         self._add("assistant", [self._acceptable(block) for block in blocks])
         self._add("user", [self._result(call.id, result) for call, result in results])
 
-    def _add_history(self, message: JsonObject) -> None:
+    def add_message(self, message: JsonObject) -> None:
         if message["role"] == "tool":
             result = ToolResult(content_text(message))
             self._add("user", [self._result(message["tool_call_id"], result)])

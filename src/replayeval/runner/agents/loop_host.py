@@ -12,6 +12,7 @@ from replayeval.providers.calls import Api, ModelCall, ToolCall
 
 if TYPE_CHECKING:
     from replayeval.runner.agents.case_server import CaseServer
+    from replayeval.runner.context import Context
 
 T = TypeVar("T")
 
@@ -20,6 +21,10 @@ class LoopHost(Protocol):
     @property
     def directory(self) -> Path:
         """The suite's folder."""
+
+    @property
+    def context(self) -> Context:
+        """What a tool gets if it has a parameter for it."""
 
     def replay(self, api: Api, body: JsonObject) -> ModelCall:
         """Return the recorded call that answers a request. Raises `Halt` if none is left."""

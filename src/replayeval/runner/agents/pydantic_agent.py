@@ -15,15 +15,14 @@ from replayeval.runner.agents.loop_history import (
     content_text,
     tool_calls,
 )
-from replayeval.runner.agents.tools_function import result_text
 
 if TYPE_CHECKING:
     from pydantic_ai.agent import AbstractAgent
     from pydantic_ai.messages import ModelMessage, ModelResponsePart, UserContent
 
 
-def adapt(value: object) -> Callable[[list[JsonObject]], Awaitable[str]] | None:
-    """Return an ordinary agent function if `value` is a pydantic-ai agent, and else None."""
+def adapt(value: object) -> Callable[..., Awaitable[object]] | None:
+    """Return a `FrameworkAgent` if `value` is a pydantic-ai agent, and else None."""
     # Whoever made such an agent has imported its module; nobody else should pay for that.
     module = sys.modules.get("pydantic_ai.agent")
     if module is None or not isinstance(value, module.AbstractAgent):
@@ -31,17 +30,26 @@ def adapt(value: object) -> Callable[[list[JsonObject]], Awaitable[str]] | None:
     return functools.partial(_run, value)
 
 
-async def _run(agent: AbstractAgent[Any, Any], messages: list[JsonObject]) -> str:
+async def _run(
+    agent: AbstractAgent[Any, Any],
+    messages: list[JsonObject],
+    *,
+    model: str | None = None,
+    deps: Any = None,
+) -> object:
     from pydantic_ai.messages import ModelRequest
 
     asks = bool(messages) and messages[-1]["role"] == "user"
     prompt = _prompt(messages[-1]) if asks else None
     history = _history(messages[:-1] if asks else messages)
     # An agent that is given a history expects its system prompt to be in there already.
-    if history and (own := await agent.system_prompt_parts(message_history=history, prompt=prompt)):
-        history.insert(0, ModelRequest(parts=own))
-    result = await agent.run(prompt, message_history=history)
-    return result_text(result.output)
+    if history:
+        own = await agent.system_prompt_parts(
+            deps=deps, model=model, message_history=history, prompt=prompt
+        )
+        history = [ModelRequest(parts=own), *history] if own else history
+    result = await agent.run(prompt, message_history=history, model=model, deps=deps)
+    return result.output
 
 
 def _history(messages: list[JsonObject]) -> list[ModelMessage]:

@@ -5,10 +5,8 @@ from __future__ import annotations
 import functools
 import inspect
 import re
-import typing
 from collections.abc import Callable, Mapping
 from inspect import Parameter
-from types import SimpleNamespace
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, PydanticUserError, ValidationError, create_model
@@ -22,6 +20,7 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.runner.agents.loop_host import LoopHost
 from replayeval.runner.agents.tools_base import Tool, ToolResult, ToolSchema
+from replayeval.runner.context import context_parameters, namespace_of, resolved_annotation
 
 _DOCUMENTS_PARAMETERS = re.compile(r"^\s*(?:Arg(?:ument)?s:|Param(?:eter)?s\b|[:@]param )", re.M)
 
@@ -32,7 +31,7 @@ def function_tool(function: Callable[..., Any]) -> Tool:
     name = getattr(function, "__name__", getattr(inner, "__name__", type(inner).__name__))
     description, notes = _read_docstring(inspect.getdoc(inner) or "")
     try:
-        runner = _Runner(function, getattr(inspect.unwrap(inner), "__globals__", {}))
+        runner = _Runner(function)
         parameters = runner.arguments.model_json_schema(schema_generator=_PlainSchema)
     except (PydanticUserError, NameError, TypeError, ValueError) as error:
         cause = re.split(r"\. |\n", str(error))[0]
@@ -62,8 +61,9 @@ class _PlainSchema(GenerateJsonSchema):
 
 
 class _Runner:
-    def __init__(self, function: Callable[..., Any], namespace: dict[str, Any]) -> None:
-        self._function = function
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function, namespace = function, namespace_of(function)
+        self._context_names = context_parameters(function)
         # What a partial has bound, often a client or a token, is not the model's to see or set.
         bound = function.keywords if isinstance(function, functools.partial) else {}
         offered = [
@@ -77,7 +77,9 @@ class _Runner:
         }
         takes_more = any(parameter.kind is Parameter.VAR_KEYWORD for parameter in offered)
         fields: dict[str, Any] = {
-            key: _field(parameter, namespace) for key, parameter in self._parameters.items()
+            key: _field(parameter, namespace)
+            for key, parameter in self._parameters.items()
+            if parameter.name not in self._context_names
         }
         config = ConfigDict(extra="allow" if takes_more else "forbid")
         self.arguments: type[BaseModel] = create_model("Arguments", __config__=config, **fields)
@@ -90,28 +92,29 @@ class _Runner:
             mistakes = (f"{format_path(e['loc'])}: {e['msg']}" for e in failure.errors())
             return ToolResult.failure(f"invalid arguments: {'; '.join(mistakes)}")
         try:
-            value = self._call(given)
+            value = self._call(given, host)
             return ToolResult(
                 result_text(host.wait(value) if inspect.isawaitable(value) else value)
             )
         except Exception as error:
             return ToolResult.failure(f"{type(error).__name__}: {error}".removesuffix(": "))
 
-    def _call(self, given: BaseModel) -> Any:
+    def _call(self, given: BaseModel, host: LoopHost) -> Any:
         positional, named = [], dict(given.model_extra or {})
         for key, parameter in self._parameters.items():
+            is_context = parameter.name in self._context_names
+            value = host.context if is_context else getattr(given, key)
+            is_set = is_context or key in given.model_fields_set
             if parameter.kind is Parameter.POSITIONAL_ONLY:
-                positional.append(getattr(given, key))
-            elif key in given.model_fields_set or isinstance(parameter.default, FieldInfo):
-                named[parameter.name] = getattr(given, key)
+                positional.append(value)
+            elif is_set or isinstance(parameter.default, FieldInfo):
+                named[parameter.name] = value
         return self._function(*positional, **named)
 
 
 def _field(parameter: Parameter, namespace: dict[str, Any]) -> tuple[Any, Any]:
     written = Any if parameter.annotation is Parameter.empty else parameter.annotation
-    # One hint at a time: the return type may name something imported only for type checkers.
-    holder: Any = SimpleNamespace(__annotations__={"hint": written})
-    hint = typing.get_type_hints(holder, namespace, include_extras=True)["hint"]
+    hint = resolved_annotation(written, namespace)
     default = ... if parameter.default is Parameter.empty else parameter.default
     return Annotated[hint, Field(alias=parameter.name)], default
 

@@ -1,0 +1,58 @@
+"""The checks of one run: each turn's, then the whole conversation's, in one score."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+from replayeval.core.jsontext import Json
+from replayeval.core.wording import counted
+from replayeval.runner.project import Job
+from replayeval.runner.result import Ending, Problem, RunResult
+from replayeval.scoring.judge import Ask
+from replayeval.scoring.outcome import CheckResult, Observation, Scored
+from replayeval.scoring.score import run_checks, total
+
+
+def grade(
+    job: Job,
+    observations: Mapping[int | None, Observation],
+    ending: Ending | None,
+    *,
+    scrub: Callable[[Json], Json],
+    judge: Ask,
+    context: object,
+) -> Scored:
+    rubric = job.case.rubric or job.project.suite.rubric
+    check = partial(run_checks, rubric=rubric, scrub=scrub, judge=judge, context=context)
+    *of_turns, of_case = job.project.code.expects(job.planned)
+    checks: list[CheckResult] = []
+    for number, expect in enumerate(of_turns, 1):
+        if number in observations:
+            for result in check(expect, observations[number]):
+                result.name, result.turn = f"turn {number}: {result.name}", number
+                checks.append(result)
+    checks += check(of_case, observations[None])
+    if ending == "max_turns" and job.case.simulate:
+        limit = counted(job.case.simulate.max_turns, "message")
+        fault = f"the simulated user had not finished after {limit}"
+        checks.append(CheckResult.requirement("max_turns", fault))
+    return total(checks, rubric)
+
+
+def mark_wrong_turns(result: RunResult) -> None:
+    wrong = {check.turn for check in result.checks if check.counts_against}
+    for turn in result.conversation:
+        turn.went_wrong |= turn.number in wrong
+
+
+def faults_of_the_scenario(result: RunResult, scored: Scored | None) -> Iterator[Problem]:
+    """Yield the reason, if there is one, why a simulated user gave the agent no fair chance."""
+    advice = "The case is at fault, and not the agent. Add to its `goal` or `knows`."
+    has_failed = scored is not None and not scored.passed and not scored.crashed
+    # What went wrong in a scripted turn had nothing to do with the simulated user.
+    failed_earlier = any(t.went_wrong and t.speaker == "script" for t in result.conversation)
+    if result.ending and not result.conversation:
+        yield Problem("unknown", "the simulated user left without saying anything", [advice])
+    elif result.ending == "missing_facts" and has_failed and not failed_earlier:
+        yield Problem("unknown", "the simulated user lacked a fact, and gave up", [advice])
