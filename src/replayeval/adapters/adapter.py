@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import abc
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
 from random import Random
 from types import MappingProxyType
 
@@ -12,6 +11,7 @@ from replayeval.adapters.client import Client
 from replayeval.adapters.errors import Refused, Surprise
 from replayeval.adapters.mock_state import MockState
 from replayeval.adapters.scratch import Scratch, Workbench, scratch_name
+from replayeval.adapters.simulation import Simulation
 from replayeval.adapters.values import RESTORE_ONLY, Group, Meaning, ResourceKind
 from replayeval.core.diff import MISSING, Difference, differences
 from replayeval.core.http import Request, Response
@@ -71,7 +71,7 @@ class Adapter(abc.ABC):
     ) -> Mapping[Address, Document | None]:
         """Return the resources that a live answer held, which a replay must then hold too.
 
-        None stands for a document that replayeval must `read`.
+        None stands for a document that replayeval must `read`. Those of a list may be abridged.
         """
         meaning = self.meaning(request) or Meaning()
         addresses = list(meaning.reads)
@@ -110,6 +110,10 @@ class Adapter(abc.ABC):
     @abc.abstractmethod
     def remove(self, client: Client, address: Address, current: Document) -> None:
         """Delete a resource so that nothing is left of it, or raise `Refused`."""
+
+    def own_address(self, client: Client, address: Address, document: Document) -> Address:
+        """Return a resource's address under its own id, where it answers to other spellings too."""
+        return address
 
     def put_back(
         self, client: Client, address: Address, saved: Document, current: Document | None
@@ -187,10 +191,12 @@ class Adapter(abc.ABC):
         """Return one of replayeval's own requests, whose URL is absolute, ready to be sent."""
         return request
 
-    @cached_property
     def notes(self) -> JsonObject:
-        """What this command has found out. The journal keeps it for `replayeval restore`."""
+        """Return what this command has found out, for the journal to keep. Never a credential."""
         return {}
+
+    def resume(self, notes: JsonObject) -> None:  # noqa: B027 - most adapters keep no notes
+        """Take back the notes of a command that was killed, before its undo is finished."""
 
     # What the service would answer.
 
@@ -202,8 +208,11 @@ class Adapter(abc.ABC):
         """Return what `read` would give after a `put` of these fields to a new resource."""
         return fields
 
-    def new_state(self, base_url: str, recorded: Mapping[Address, Sequence[Document]]) -> MockState:
-        return MockState(base_url, recorded)
+    def simulation(
+        self, base_url: str, recorded: Mapping[Address, Sequence[Document]]
+    ) -> Simulation:
+        """Return a mock of the service that holds nothing yet."""
+        return Simulation(self, base_url, recorded)
 
     # How `verify` tests all the above.
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import abc
 import contextlib
+import time
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from types import MappingProxyType
@@ -44,6 +45,10 @@ class Client(abc.ABC):
             sent, body = {"content-type": JSON_TYPE, **sent}, dump_bytes(json)
         return self.send(Request(method, url, sent, body))
 
+    def send_as_is(self, request: Request) -> Response:
+        """Send a read with its own headers alone, to see what its sender would see."""
+        return self.send(request)
+
     def get(self, url: str) -> Response:
         return self.send(Request("GET", url))
 
@@ -60,6 +65,10 @@ class Client(abc.ABC):
     def relative(self, link: str, source: str) -> str | None:
         """Return a link from the answer to `source` as a URL under the service, if it is one."""
         return link if link.startswith("/") else None
+
+    def pause(self, seconds: float) -> None:
+        """Wait for the real service to catch up."""
+        time.sleep(seconds)
 
     def off_the_record(self) -> AbstractContextManager[None]:
         """Keep the block's requests out of the evidence that the mock learns from."""

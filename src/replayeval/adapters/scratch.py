@@ -10,6 +10,7 @@ from typing import Any, Protocol
 
 from replayeval.adapters.client import Client
 from replayeval.adapters.values import Group
+from replayeval.core.http import Exchange
 from replayeval.service.state import Address, Document, State
 
 _SCRATCH_NAME = re.compile(r"(?i)replayeval[-_. ]?[0-9a-p]{8}(?![0-9a-z])")
@@ -28,6 +29,10 @@ class Workbench(Protocol):
     """Journalled writes, for an adapter's `check`. Whatever is not removed is undone later."""
 
     client: Client
+    names: Sequence[str]
+    """The names that are about to be written, which show what form a name must have."""
+    history: list[Exchange]
+    """The exchanges of the check so far, from which the mock learns."""
 
     def create(self, address: Address, fields: Document) -> tuple[Address, Document]:
         """Make a scratch resource. Returns where it is and what it holds, or raises `Refused`."""

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
-from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.errors import Refused, Unknown
+from replayeval.adapters.mock_state import MockState
 from replayeval.core.errors import InvalidValue
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json
@@ -20,6 +21,9 @@ from replayeval.service.state import (
     State,
     merged_fields,
 )
+
+if TYPE_CHECKING:
+    from replayeval.adapters.adapter import Adapter
 
 DEFAULT_BASE_URL = "http://service.invalid"
 
@@ -36,7 +40,7 @@ class Simulation:
         base_url: str = DEFAULT_BASE_URL,
         recorded: Mapping[Address, Sequence[Document]] = MappingProxyType({}),
     ) -> None:
-        self.adapter, self.state = adapter, adapter.new_state(base_url, recorded)
+        self.adapter, self.state = adapter, MockState(base_url, recorded)
 
     def answer(self, request: Request) -> Answer:
         try:
@@ -61,9 +65,27 @@ class Simulation:
                     raise InvalidValue(f"{address} cannot be made: {error}") from None
         return changes
 
+    def apply(self, changes: Changes) -> None:
+        """Make resources hold exactly these documents."""
+        for address, document in changes.items():
+            if document is None:
+                self.state.pop(address, None)
+            else:
+                self.state[address] = document
+
+    def heard(self, request: Request, response: Response) -> None:
+        """Take note of an answer that came from a recording, after its changes were applied."""
+
+    def add_built_in(self) -> None:
+        """Add the resources that even a new service has. Cases leave them out."""
+
     def id_of(self, address: Address) -> Json:
         """Raises KeyError if nothing is there."""
         return self.adapter.id_of(address, self.state[address])
 
     def snapshot(self) -> State:
         return dict(self.state)
+
+    def display(self) -> State:
+        """Return the state for people to read, with whatever is in doubt marked as such."""
+        return self.snapshot()

@@ -34,6 +34,8 @@ class ResourceKind:
     `meaning` and live operations still speak of a resource by its id."""
     may_rename: bool = False
     """The service may give a new resource another id than the one that it was asked for."""
+    naming_fields: Collection[str] = ()
+    """Fields that only repeat a key of the address, which `accept` leaves out."""
     references: Mapping[str, str] = field(default_factory=dict)
     """The fields that hold another resource's id, each with that resource's kind."""
 
@@ -70,9 +72,10 @@ class Meaning:
 
     reads: Sequence[Address] = ()
     lists: Sequence[Group] = ()
-    writes: Mapping[Address | Group, Document] = field(default_factory=dict)
-    """The fields that each resource will hold, as far as the request tells; `{}` if it does not.
-    A group stands for a new member whose id the service chooses."""
+    writes: Mapping[Address, Document] = field(default_factory=dict)
+    """The fields that each resource will hold, as far as the request tells; `{}` if it does not."""
+    creates: Sequence[tuple[Group, Document]] = ()
+    """New resources whose ids the service chooses, each with its fields."""
     deletes: Sequence[Address | Group] = ()
     """A group stands for all its members."""
     action: bool = False
@@ -80,4 +83,4 @@ class Meaning:
 
     @property
     def is_read(self) -> bool:
-        return not (self.writes or self.deletes or self.action)
+        return not (self.writes or self.creates or self.deletes or self.action)
