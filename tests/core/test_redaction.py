@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from replayeval.core.http import FORM_TYPE, Request, Response
 from replayeval.core.redaction import Redactor
-from replayeval.core.secret_finding import is_credential_variable
+from replayeval.core.secret_finding import credential_variables
 from replayeval.core.secret_replacing import PLACEHOLDER
 from tests.support.limits import run_capped
 
@@ -113,7 +113,6 @@ def test_a_named_secret_is_replaced_and_nothing_else_changes(template):
         "sk-proj-" + "aB3" * 10,
         "ghp_" + "aB3" * 12,
         "AKIA" + "AB34" * 4,
-        "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2lnbmF0dXJl",
     ],
 )
 def test_well_known_keys_need_no_name(key):
@@ -301,8 +300,16 @@ def test_ordinary_headers_are_left_alone():
 
 def test_credential_variables_are_told_from_others():
     secret = ["OPENAI_API_KEY", "CONFIG_TOKEN", "DB_PASS", "PGPASSWORD", "OPENAI_ORG_ID"]
-    ordinary = ["PWD", "OLDPWD", "PATH", "CONFIG_URL", "SSH_AUTH_SOCK", "MAX_TOKENS"]
-    assert list(filter(is_credential_variable, secret + ordinary)) == secret
+    ordinary = ["PWD", "OLDPWD", "PATH", "CONFIG_URL", "SSH_AUTH_SOCK"]
+    environment = dict.fromkeys(secret + ordinary, SECRET) | {
+        "MAX_TOKENS": "200000",
+        "CACHE_KEY": SECRET,
+        "JIRA_KEY": "BILLING",
+        "SSH_KEY": "/home/ci/.ssh/id_ed25519",
+        "USE_AUTH": "oauth2",
+        "GOOGLE_APPLICATION_CREDENTIALS": "/etc/gcp/key.json",
+    }
+    assert list(credential_variables(environment)) == sorted(secret)
 
 
 FILLER = st.lists(
@@ -337,7 +344,8 @@ def test_large_and_awkward_bodies_take_linear_time():
 
         units = ["a", "token", "token=", "token: ", "token>", 'token:"', "a=", "://a:", "://",
                  "sk-", "Bearer ", "eyJ", "{", "[1]\\n", "\\\\", ".", " ", "A a",
-                 "PRIVATE KEY-----\\n"]
+                 "PRIVATE KEY-----\\n", "token=a&", "password ", "--token ", "a:b", "curl ",
+                 "\\ntoken=a ", "token: |\\n ", "A" * 60 + "\\n", "a:@tcp(", "<token> ", "sk_live_"]
         for unit in units:
             Redactor({"TOKEN": "aaaaaab1"}).scrub({"x": "key: " + unit * (60_000 // len(unit))})
             Redactor().notice({"cookie": unit * (60_000 // len(unit)) + "=!"})

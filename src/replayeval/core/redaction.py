@@ -7,25 +7,23 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 
 from replayeval.core.http import Message, Request, Response
 from replayeval.core.jsontext import Json
-from replayeval.core.secret_finding import (
-    Finder,
-    is_not_a_value,
-)
-from replayeval.core.secret_passes import Noticing, Replacing
+from replayeval.core.secret_finding import Finder
+from replayeval.core.secret_passes import Replacing, Surveyor
 from replayeval.core.secret_replacing import (
     HASHED_PLACEHOLDER,
     PLACEHOLDER,
+    Precedent,
     Secrets,
     hashed_placeholder,
 )
+from replayeval.core.secret_values import Found, is_not_a_value
 
 _SCHEME_OR_USER = re.compile(r"(?:(?:Bearer|Basic|Token) |[\w.@-]+:(?!/))?(\S+)")
-_SEQUENCES = (list, tuple)
 _CONTEXT = 20  # Characters on each side of a placeholder that locate it in other text.
 _GUESSES = 5  # Each costs a slow hash.
 
@@ -39,7 +37,7 @@ class Redactor:
 
     def __init__(self, variables: Mapping[str, str] | None = None, fields: Iterable[str] = ()):
         """`variables` are credentials by variable name; `fields` are further secret names."""
-        self._finder = Finder(fields)
+        self._surveyor = Surveyor(Finder(fields))
         self._use(Secrets())
         known = {name: v for name, v in (variables or {}).items() if not is_not_a_value(v)}
         for name, value in known.items():
@@ -55,21 +53,36 @@ class Redactor:
         twin._use(self._secrets.copy())
         return twin
 
+    def follow(self, read_cassette: Callable[[], str]) -> None:
+        """Hide what a cassette hid, in the same way, and leave what it shows. Call this first."""
+        self._secrets.precedent = Precedent(read_cassette)
+
+    def spare(self, item_names: Iterable[str]) -> None:
+        """Keep the names of items from being replaced because a password is the same word."""
+        self._secrets.spare(item_names)
+
     def notice(self, value: Json) -> None:
         """Remember the secrets in a JSON value or text."""
-        if not self.is_plainly_clean(value):
-            self._noticing.value(value)
+        for found, spelled in self._surveyor.of(value).found:
+            self._remember(found, spelled)
 
     def notice_http(self, message: Request | Response) -> None:
         """Remember the secrets in a message's headers, URL and body."""
-        self._noticing.message(message)  # type: ignore[type-var]
+        for name, value in message.headers.items():
+            for found in self._surveyor.finder.in_header(name, value):
+                self._remember(found, value[found.start : found.end])
+        if isinstance(message, Request):
+            self.notice(message.url)
+        self.notice(message.body.decode("utf-8", "surrogateescape"))
+
+    def notice_stored(self, secret: str, fields: Iterable[str] = ()) -> None:
+        """Remember a value from a store of secrets, and the names that it stood under there."""
+        self._secrets.add_stored(secret, fields)
 
     def scrub(self, value: Json) -> Json:
         """Return a JSON value or text with every secret replaced."""
-        if self.is_plainly_clean(value):
-            return value
-        self._noticing.value(value)
-        return self._replacing.value(value) if self._secrets else value
+        self.notice(value)
+        return self._replacing.value(value) if self._replacing.concerns(value) else value
 
     def scrub_text(self, text: str) -> str:
         scrubbed: str = self.scrub(text)
@@ -77,9 +90,6 @@ class Redactor:
 
     def scrub_http(self, message: Message) -> Message:
         """Return a message with every secret replaced. Dropping headers is the caller's job."""
-        # Any other header may be secret by its name alone.
-        if message.headers.keys() <= {"content-type"} and self.is_plainly_clean(_parts(message)):
-            return message
         self.notice_http(message)
         return self._replacing.message(message) if self._secrets else message
 
@@ -95,41 +105,18 @@ class Redactor:
             for guess in islice(guesses, _GUESSES):
                 is_new = guess not in self._secrets and not PLACEHOLDER.search(guess)
                 if is_new and hashed_placeholder(guess) == placeholder:
-                    self._secrets.add(guess)
+                    self._secrets.add_stored(guess)
                     found = found or guess in self._secrets
                     break
         return found
 
-    def is_plainly_clean(self, value: Json) -> bool:
-        """Whether one look at all of a value's text finds nothing that either pass would act on."""
-        if type(value) is str:
-            return value not in self._secrets and not self._replacing.concerns(value)
-        texts: list[str] = []
-        _gather_texts([value], texts)
-        if self._secrets.holds_any(texts):
-            return False
-        return not self._replacing.concerns("\n".join(texts))
+    def _remember(self, found: Found, spelled: str) -> None:
+        if not found.doubtful or self._secrets.counts(found):
+            self._secrets.add(found.secret, spelled=spelled)
 
     def _use(self, secrets: Secrets) -> None:
         self._secrets = secrets
-        self._noticing = Noticing(self._finder, secrets)
-        self._replacing = Replacing(self._finder, secrets)
-
-
-def _gather_texts(items: Iterable[Json], texts: list[str]) -> None:
-    for item in items:
-        if isinstance(item, str):
-            texts.append(item)
-        elif isinstance(item, dict):
-            texts += map(str, item)
-            _gather_texts(item.values(), texts)
-        elif isinstance(item, _SEQUENCES):
-            _gather_texts(item, texts)
-
-
-def _parts(message: Request | Response) -> list[str]:
-    url = message.url if isinstance(message, Request) else ""
-    return [url, *message.headers.values(), message.body.decode("utf-8", "surrogateescape")]
+        self._replacing = Replacing(self._surveyor, secrets)
 
 
 def _between(text: str, lead: str, tail: str) -> Iterator[str]:

@@ -11,6 +11,8 @@ from replayeval.core.jsontext import Json
 from replayeval.core.redaction import Redactor
 from replayeval.service.state import Address
 
+_LABEL = "$name"
+
 
 class Scrubber:
     def __init__(self, redactor: Redactor, hide: Aliases, reveal: Aliases | None = None) -> None:
@@ -28,13 +30,22 @@ class Scrubber:
         return self.redactor.scrub_text(self.hide.text(text))
 
     def state(self, state: Mapping[Address, Json]) -> dict[Address, Json]:
-        if self.redactor.is_plainly_clean(list(state.items())):
-            return dict(state)  # A URL would not be plainly clean either.
-        self.redactor.notice(list(state.values()))
+        self.notice_state(state)
         return {
-            Address(address.kind, tuple(map(self.text, address.keys))): self.value(value)
-            for address, value in state.items()
+            Address(address.kind, tuple(map(self.text, address.keys))): self._document(address, v)
+            for address, v in state.items()
         }
+
+    def notice_state(self, state: Mapping[Address, Json]) -> None:
+        self.redactor.spare(key for address in state for key in address.keys)
+        for address, document in state.items():
+            self.redactor.notice(_labelled(address, document))
+
+    def _document(self, address: Address, document: Json) -> Json:
+        scrubbed = self.value(_labelled(address, document))
+        if isinstance(scrubbed, dict):
+            return {key: value for key, value in scrubbed.items() if key != _LABEL}
+        return scrubbed
 
     def request(self, request: Request) -> Request:
         return self.redactor.scrub_http(self.hide.http(request))
@@ -56,3 +67,10 @@ class Scrubber:
     def revealed(self, response: Response | NoResponse) -> Response | NoResponse:
         """Return a stored answer with this machine's URLs in it. Secrets stay placeholders."""
         return response if isinstance(response, NoResponse) else self._reveal.http(response)
+
+
+def _labelled(address: Address, document: Json) -> Json:
+    """In a key-value store the address is the name of the value, as in `kv/app/db_password`."""
+    if isinstance(document, dict) and "value" in document and address.keys:
+        return {**document, _LABEL: address.keys[-1]}
+    return document
