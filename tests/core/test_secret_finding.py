@@ -34,7 +34,8 @@ def scrubbed_text(value, redactor=None):
 
 @pytest.mark.parametrize(
     "name",
-    words("""DB_PASS dbPass db.pass smtp-pass PGPASSWORD password2 password_prod passwordOld PASSWD pw
+    words("""DB_PASS dbPass db.pass smtp-pass PGPASSWORD password2 password_prod passwordOld
+    PASSWD pw
     db_pwd MYSQL_PWD rootpw secret_key_base SECRET_KEY apikey APIKey API_KEY_STAGING api_keys
     tokens passwords secrets creds credentials psk auth requirepass client-key-data sslpassword
     password_for_replica AUTHTOKEN token_2 keystorePassphrase basicAuth"""),

@@ -13,18 +13,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
-from replayeval.core.aliases import Aliases, reserved_url
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.files import portable_name, read_text
-from replayeval.core.http import Request
-from replayeval.core.redaction import Redactor
-from replayeval.core.secret_finding import credential_variables
+from replayeval.core.jsontext import Json
 from replayeval.providers.models import check_model
 from replayeval.runner import environment
 from replayeval.runner.endpoints import Endpoints
 from replayeval.runner.options import OFFLINE, Mode, Options
 from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.side_traffic import SharedAnswers
+from replayeval.runner.suite_secrets import Literals, aliases_for, errors_scrubbed, redactor_for
 from replayeval.runner.user_code import UserCode
 from replayeval.service.description import ServiceDescription, combined
 from replayeval.service.file import load_service_file
@@ -127,23 +125,13 @@ class Project:
     @cached_property
     def scrubber(self) -> Scrubber:
         """First used after users' code is imported, which may have loaded a .env file."""
-        opaque = {
-            name: os.environ.get(name, "") for name in environment.opaque_variables(self.suite)
-        }
-        urls = {
-            value.rstrip("/"): reserved_url(name)
-            for name, value in opaque.items()
-            if "://" in value
-        }
-        secrets = {name: value for name, value in opaque.items() if "://" not in value}
-        secrets |= credential_variables(os.environ)
-        redactor = Redactor(secrets, [f for s in self.suite.services.values() for f in s.secret])
-        endpoints = self.endpoints.by_name.values()
-        for endpoint in endpoints:
-            redactor.notice_http(Request("GET", endpoint.url, endpoint.headers))
-        urls |= {e.origin: reserved_url(f"{e.name}-origin") for e in reversed(endpoints)}
-        urls |= {e.url: reserved_url(e.name) for e in endpoints}
-        return Scrubber(redactor, Aliases(urls))
+        endpoints = list(self.endpoints.by_name.values())
+        literals = Literals(self._written_by_the_user)
+        redactor = redactor_for(self.suite, endpoints, literals)
+        return Scrubber(redactor, aliases_for(self.suite, endpoints))
+
+    def _written_by_the_user(self) -> Json:
+        return [repr(self.suite), *([planned.given, planned.history] for planned in self.cases)]
 
     def jobs(self) -> list[Job]:
         """Return what the options select, with the code that it needs imported."""
@@ -232,7 +220,9 @@ def open_source(
             if variable is not None:
                 early = environment.stand_ins_for_code(read_text(path), mode)
                 stack.enter_context(environment.filled_in(early))
-            source = read_suite(path, variable)
+            with errors_scrubbed():
+                source = read_suite(path, variable)
+        stack.enter_context(errors_scrubbed(source.suite))
         stack.enter_context(environment.filled_in(environment.stand_ins(source.suite, mode)))
         if mode.service_live:
             environment.require_service_variables(source, mode)

@@ -101,6 +101,8 @@ def mock_setting(
     """Return what an `Attempt` on the mock takes after its job."""
     scrubber = job.project.scrubber.for_one_run()
     recording = cassette.runs[number % len(cassette.runs)] if cassette.runs else Recording()
+    if not model_live:
+        scrubber.redactor.follow(lambda: repr([cassette.found, recording]))
     stored = None if model_live else StoredRun(job.cassette_path, cassette, number)
     return MockStage(job, cassette, recording, scrubber), stored, scrubber
 

@@ -10,6 +10,7 @@ from replayeval.runner.agents.loop import LoopSettings
 from replayeval.runner.agents.own_agent import OwnAgent
 from replayeval.runner.agents.tools import Toolbox, load_tools
 from replayeval.runner.endpoints import Endpoints
+from replayeval.runner.suite_secrets import errors_scrubbed
 from replayeval.runner.workers import settled
 from replayeval.scoring.expect import Expect, bind_code
 from replayeval.suite import code
@@ -58,7 +59,7 @@ class UserCode:
         if not isinstance(reference, str):
             return reference
         if reference not in self._resolved:
-            with writes_refused(self._endpoints.service_of):
+            with errors_scrubbed(self._suite), writes_refused(self._endpoints.service_of):
                 self._resolved[reference] = code.resolve(reference, self._source.directory)
         return self._resolved[reference]
 
