@@ -22,11 +22,11 @@ RIGHT = {
     "before": BEFORE,
     "after": {"configs/billing": {"timeout": 60}},
     "reply": "The timeout of billing is now 60.",
-    "output": {"name": "billing", "timeout": 60},
     "judge": lambda prompt, model: f'{{"pass": {str("now 60" in prompt).lower()}}}',
 }
 # What the right agent does differently for the example under each heading.
 RIGHT_UNDER = {
+    "Output": {"output": {"name": "billing", "timeout": 60}},
     "Calls": {
         "calls": [
             call("list_configs"),
