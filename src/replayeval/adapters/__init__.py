@@ -14,14 +14,15 @@ from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.client import Client
 from replayeval.adapters.errors import Refused, Unknown
 from replayeval.adapters.mock_state import MockState
-from replayeval.adapters.scratch import Scratch
-from replayeval.adapters.values import RESTORE_ONLY, Group, Meaning, ResourceKind
+from replayeval.adapters.scratch import Scratch, Workbench
+from replayeval.adapters.values import RESTORE_ONLY, UNREAD, Group, Meaning, ResourceKind
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import dumps, loads
 from replayeval.service.state import Address, Document
 
 __all__ = [
     "RESTORE_ONLY",
+    "UNREAD",
     "Adapter",
     "Address",
     "Client",
@@ -35,6 +36,7 @@ __all__ = [
     "Response",
     "Scratch",
     "Unknown",
+    "Workbench",
     "dumps",
     "loads",
 ]

@@ -12,6 +12,10 @@ RESTORE_ONLY: Final = "$restore_only"
 """A field in which `read` may return what `put_back` needs and cases do not see, such as an
 access list. It goes into the journal, and never into a case's state or a cassette."""
 
+UNREAD: Final = "_unread"
+"""The only field, set to true, of a resource that an answer named without showing it. Returning
+such a document from `shown` keeps the contents of other people's resources out of cassettes."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ResourceKind:
