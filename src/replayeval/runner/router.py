@@ -5,12 +5,13 @@ from __future__ import annotations
 import time
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import NoReturn
 
 from replayeval.cassette.recording import ModelStep, Recording, ServiceStep, Speaker
 from replayeval.cassette.replay import ModelReplay
 from replayeval.core import limits
-from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.http import NoResponse, Request, Response, Send
 from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import Api, ModelCall
@@ -19,6 +20,7 @@ from replayeval.providers.prices import cost_of
 from replayeval.runner.elsewhere import Elsewhere, refusal
 from replayeval.runner.endpoints import Endpoint
 from replayeval.runner.ledger import Ledger
+from replayeval.runner.own_transport import guarded
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.side_traffic import without_base_path
@@ -39,7 +41,7 @@ class Router:
 
     def __init__(self, job: Job, stage: Stage, recording: Recording | None, scrubber: Scrubber):
         self._project, self._faults = job.project, job.case.faults
-        self._stage, self._scrubber = stage, scrubber
+        self._job, self._stage, self._scrubber = job, stage, scrubber
         self._live = recording is None
         self.ledger = Ledger()
         self.fault_matches: Counter[int] = Counter()
@@ -63,8 +65,10 @@ class Router:
         if self._live or self._stage.live:
             self._scrubber.redactor.notice_http(request)
         if service := endpoints.service_of(request.url):
-            return self._service(
-                service[0], Request(request.method, service[1], request.headers, request.body)
+            endpoint, relative = service[0], replace(request, url=service[1])
+            answer = partial(self._service, endpoint, relative)
+            return (
+                guarded(self._job, endpoint, request.url, answer) if self._stage.live else answer()
             )
         if asked := model_request(request):
             if self._live:
@@ -123,7 +127,9 @@ class Router:
 
         return Forward(done)
 
-    def _service(self, endpoint: Endpoint, request: Request) -> Response | NoResponse:
+    def _service(
+        self, endpoint: Endpoint, request: Request, send: Send | None = None
+    ) -> Response | NoResponse | Forward:
         stored = kept_request(request, endpoint.keep_headers)
         if not self._stage.live:
             request = stored = self._scrubber.request(stored)
@@ -135,17 +141,23 @@ class Router:
                     declared if declared.strikes(self.fault_matches[number]) else None
                 )
         if fault and fault.applied:
-            self._answer(endpoint, request, stored, behind_fault=True)
+            self._answer(endpoint, request, stored, send, behind_fault=True)
         if not fault:
-            return self._answer(endpoint, request, stored)
+            return self._answer(endpoint, request, stored, send)
         entry, response = self.ledger.request_made(), fault.response()
         entry.step = ServiceStep(endpoint.name, stored, response, source="fault")
         entry.source, entry.applied = "fault", fault.applied
         return response
 
     def _answer(
-        self, endpoint: Endpoint, request: Request, stored: Request, *, behind_fault: bool = False
-    ) -> Response | NoResponse:
+        self,
+        endpoint: Endpoint,
+        request: Request,
+        stored: Request,
+        send: Send | None,
+        *,
+        behind_fault: bool = False,
+    ) -> Response | NoResponse | Forward:
         entry = self.ledger.request_made()
         entry.behind_fault = behind_fault
         try:
