@@ -108,7 +108,7 @@ def use(cassette):
     same_behaviour(cassette, read_cassette(cassette_data(cassette)), {})
 
 
-@pytest.mark.parametrize("api", wire.APIS)
+@pytest.mark.parametrize("api", wire.ALL_APIS)
 def test_any_reply_is_stored_and_reads_the_same(api):
     body = wire.body(api, "Hi", [("a", "read", {"n": 1}), ("b", "read", {})])
     for seed in range(ROUNDS):
@@ -116,7 +116,7 @@ def test_any_reply_is_stored_and_reads_the_same(api):
         events = stream_of(api, body)
         data = damaged([data for _, data in events], rng)
         stream = wire.streamed(
-            map(Event, [n for n, _ in events], data if isinstance(data, list) else [])
+            map(Event, [n for n, _ in events], data if isinstance(data, list) else []), api=api
         )
         cut = Response(200, {}, stream.body[: rng.randrange(len(stream.body) + 1)], cut=True)
         for response in (stream, cut, Response.of_json(200, damaged(body, rng))):
@@ -127,7 +127,7 @@ def test_any_reply_is_stored_and_reads_the_same(api):
             use(cassette)
 
 
-@pytest.mark.parametrize("api", wire.APIS)
+@pytest.mark.parametrize("api", wire.ALL_APIS)
 def test_any_request_is_stored_and_replays_without_drift(api):
     steps = wire.conversation(api)
     for seed in range(ROUNDS):
@@ -144,7 +144,7 @@ def test_any_request_is_stored_and_replays_without_drift(api):
         use(cassette)
 
 
-@pytest.mark.parametrize("api", wire.APIS)
+@pytest.mark.parametrize("api", wire.ALL_APIS)
 def test_a_damaged_cassette_loads_or_is_refused(api):
     data = cassette_data(Cassette([recording(api), Recording(wire.conversation(api, stream=True))]))
     refused = 0
@@ -206,7 +206,7 @@ def test_arguments_keep_their_spelling(value, indent, escaped):
 
 
 @settings(quick, max_examples=60)
-@given(values, texts, st.sampled_from(wire.APIS))
+@given(values, texts, st.sampled_from(wire.ALL_APIS))
 def test_any_value_survives_the_file(value, text, api):
     document = {"value": value}
     service = ServiceStep(

@@ -11,15 +11,16 @@ from replayeval.cassette.recording import ModelStep
 from replayeval.cassette.replay import ModelReplay
 from replayeval.cli.main import main
 from replayeval.core.redaction import Redactor
-from replayeval.providers.detect import model_request
+from replayeval.providers.calls import ModelCall
+from replayeval.providers.detect import http_request, model_request
 from tests.support.shared import SHARED, needs_shared
-from tests.support.wire import Sdks
 
-pytestmark = needs_shared("model-traffic")
-TRAFFIC = SHARED / "model-traffic"
+FOLDERS = ("model-traffic", "more-model-traffic")
+pytestmark = [needs_shared(folder) for folder in FOLDERS]
+SOURCES = sorted(path for folder in FOLDERS for path in (SHARED / folder).glob("*.yaml"))
 
 
-@pytest.fixture(scope="module", params=sorted(TRAFFIC.glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.fixture(scope="module", params=SOURCES, ids=lambda path: path.stem)
 def files(request, tmp_path_factory):
     cassette = tmp_path_factory.mktemp("imported") / "case.yaml"
     result = CliRunner().invoke(main, ["import", str(request.param), "-o", str(cassette)])
@@ -29,19 +30,23 @@ def files(request, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def sdks():
-    return Sdks()
+    return pytest.importorskip("tests.support.sdks", exc_type=ModuleNotFoundError).Sdks()
 
 
 def test_show_json_gives_what_the_sdks_read_in_the_original(files):
     source, cassette = files
-    expected = json.loads((TRAFFIC / "expected.json").read_text(encoding="utf-8"))[source.name]
+    expected = json.loads(source.with_name("expected.json").read_text(encoding="utf-8"))[
+        source.name
+    ]
     shown = CliRunner().invoke(main, ["show", str(cassette), "--json"])
     assert json.loads(shown.output) == {"model_calls": expected}
 
 
 def test_the_transcript_names_every_call(files):
     source, cassette = files
-    expected = json.loads((TRAFFIC / "expected.json").read_text(encoding="utf-8"))[source.name]
+    expected = json.loads(source.with_name("expected.json").read_text(encoding="utf-8"))[
+        source.name
+    ]
     lines = CliRunner().invoke(main, ["show", str(cassette)]).output.splitlines()
     shown = iter(line.split()[1] for line in lines if line.startswith("call "))
     assert all(call["name"] in shown for turn in expected for call in turn["tool_calls"])
@@ -54,11 +59,17 @@ def test_the_original_requests_replay_without_drift_and_parse_the_same(files, sd
     replay = ModelReplay(steps, Redactor())
     for exchange in read_exchanges(source, pytest.fail):
         if found := model_request(exchange.request):
-            replayed = replay.answer(*found).call.response
-            assert _kept(sdks.parse(found[0], replayed)) == _kept(
-                sdks.parse(found[0], exchange.response)
-            )
+            api, replayed = found[0], replay.answer(*found).call.response
+            assert _kept(sdks.parse(api, replayed)) == _kept(sdks.parse(api, exchange.response))
     assert (replay.drift, replay.unused) == ([], 0)
+
+
+def test_a_call_can_be_written_as_a_request_again(files):
+    for exchange in read_exchanges(files[0], pytest.fail):
+        if found := model_request(exchange.request):
+            api, body, deployment = found
+            call = ModelCall(api, body, exchange.response, deployment)
+            assert model_request(http_request(call)) == found
 
 
 def _kept(parsed):

@@ -12,7 +12,7 @@ from replayeval.cassette.steps import collapse_retries, scrubbed_call
 from replayeval.core.http import NoResponse, Request, Response
 from replayeval.core.redaction import Redactor
 from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES, ModelCall
-from replayeval.providers.events import Event, is_stream
+from replayeval.providers.events import Event
 from replayeval.providers.replies import read_reply
 from tests.cassette.recordings import stored
 from tests.support import wire
@@ -194,7 +194,7 @@ def test_an_agent_may_start_or_stop_streaming(api, stream):
     (step, *_) = wire.conversation(api, stream=not stream)
     replay = ModelReplay([step], Redactor())
     call = replay.answer(api, {**step.call.request, "stream": stream}).call
-    assert (is_stream(call.response), replay.drift) == (stream, [])
+    assert (wire.is_stream(call.response), replay.drift) == (stream, [])
     assert read_reply(call).tool_calls == read_reply(step.call).tool_calls
 
 

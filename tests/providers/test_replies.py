@@ -2,7 +2,8 @@ import pytest
 
 from replayeval.core.http import NoResponse, Response
 from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES, ModelCall, ToolCall
-from replayeval.providers.events import DONE, Event, parse_events
+from replayeval.providers.events import DONE, Event
+from replayeval.providers.framing import SERVER_SENT_EVENTS
 from replayeval.providers.replies import read_reply
 from replayeval.providers.streams import stream_of, whole_body
 from tests.support import wire
@@ -22,7 +23,7 @@ def call_chunk(arguments, name=None, **fields):
     return chunk(tool_calls=[{**fields, "function": {"name": name, "arguments": arguments}}])
 
 
-@pytest.mark.parametrize("api", wire.APIS)
+@pytest.mark.parametrize("api", wire.ALL_APIS)
 def test_streamed_and_whole_replies_read_the_same(api):
     body = wire.body(api, "Héllo", CALLS)
     reply = read(api, Response.of_json(200, body))
@@ -33,7 +34,7 @@ def test_streamed_and_whole_replies_read_the_same(api):
         2,
     )
     assert reply.tool_calls == tuple(ToolCall(*call) for call in CALLS)
-    assert read(api, wire.streamed(stream_of(api, body))) == reply
+    assert read(api, wire.streamed(stream_of(api, body), api=api)) == reply
 
 
 @pytest.mark.parametrize("api", wire.APIS)
@@ -127,7 +128,7 @@ def test_failures_have_a_message():
 
 def test_event_framing():
     body = '\ufeff: hello\r\nevent: a\r\ndata:{"x":\r\ndata: "\u2028"}\r\n\r\nid: 1\rdata: [DONE]'
-    assert parse_events(body.encode()) == [Event("a", {"x": "\u2028"}), Event("", DONE)]
+    assert SERVER_SENT_EVENTS.parse(body.encode()) == [Event("a", {"x": "\u2028"}), Event("", DONE)]
 
 
 def test_text_that_is_streamed_as_parts():

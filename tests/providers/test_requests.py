@@ -1,7 +1,7 @@
 import pytest
 
 from replayeval.core.http import Request
-from replayeval.core.jsontext import loads_container
+from replayeval.core.jsontext import parsed_if_text
 from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES
 from replayeval.providers.detect import model_request
 from replayeval.providers.requests import tool_defaults, tool_results
@@ -50,10 +50,10 @@ def test_other_traffic_is_not_a_model_call(request_):
     assert model_request(request_) is None
 
 
-@pytest.mark.parametrize("api", wire.APIS)
+@pytest.mark.parametrize("api", wire.ALL_APIS)
 def test_results_and_defaults(api):
     body = wire.conversation(api)[2].call.request
-    assert [(id, loads_container(text)) for id, text in tool_results(api, body)] == [
+    assert [(id, parsed_if_text(text)) for id, text, *_ in tool_results(api, body)] == [
         ("a1", {"on": True, "size": 60}),
         ("b1", "missing"),
         ("c1", {"created": "billing"}),

@@ -130,7 +130,8 @@ def test_a_call_cut_off_by_the_token_limit_is_not_run(model):
     cut = Response.of_json(200, {"content": [use], "stop_reason": "max_tokens"})
     host = Host(answers=[ModelCall("anthropic-messages", {}, cut)])
     model.script = told
-    assert "cut off" in converse(add, model=MODELS[2], host=host)
+    with pytest.raises(ModelError, match=r"was cut off \(max_tokens\)"):
+        converse(add, model=MODELS[2], host=host)
     assert host.calls == []
 
 

@@ -1,20 +1,34 @@
-"""Model traffic in the three wire formats, and the real SDKs as its readers."""
+"""Model traffic in each wire format, spelled out here and not by the code under test."""
 
 import json
 
 from replayeval.cassette.recording import ModelStep
-from replayeval.core.http import Response
-from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES, ModelCall
-from replayeval.providers.events import STREAM_TYPE, event_bytes, is_stream
-from replayeval.providers.requests import messages_key
+from replayeval.core.http import Request, Response
+from replayeval.providers.calls import (
+    ANTHROPIC,
+    BEDROCK,
+    CHAT,
+    GEMINI,
+    OLLAMA,
+    RESPONSES,
+    ModelCall,
+)
+from replayeval.providers.detect import model_request
+from replayeval.providers.formats import FORMATS
 from replayeval.providers.streams import stream_of
 
 APIS = (CHAT, RESPONSES, ANTHROPIC)
+"""Those that the built-in loop speaks."""
+ALL_APIS = (*APIS, GEMINI, BEDROCK, OLLAMA)
 SCHEMA = {"type": "object", "properties": {"name": {"type": "string"}, "size": {"default": 1}}}
 
 
 def tool(api, name):
-    if api == CHAT:
+    if api == GEMINI:
+        return {"functionDeclarations": [{"name": name, "parametersJsonSchema": SCHEMA}]}
+    if api == BEDROCK:
+        return {"toolSpec": {"name": name, "inputSchema": {"json": SCHEMA}}}
+    if api in (CHAT, OLLAMA):
         return {"type": "function", "function": {"name": name, "parameters": SCHEMA}}
     if api == RESPONSES:
         return {"type": "function", "name": name, "parameters": SCHEMA}
@@ -23,6 +37,16 @@ def tool(api, name):
 
 def said(api, text, calls):
     """Return a model's turn as messages. A call is (id, name, arguments)."""
+    texts = [{"text": text}] if text else []
+    if api == GEMINI:
+        made = [{"functionCall": {"id": i, "name": n, "args": a}} for i, n, a in calls]
+        return [{"role": "model", "parts": texts + made}]
+    if api == BEDROCK:
+        made = [{"toolUse": {"toolUseId": i, "name": n, "input": a}} for i, n, a in calls]
+        return [{"role": "assistant", "content": texts + made}]
+    if api == OLLAMA:
+        made = [{"id": i, "function": {"name": n, "arguments": a}} for i, n, a in calls]
+        return [{"role": "assistant", "content": text, **({"tool_calls": made} if made else {})}]
     if api == ANTHROPIC:
         blocks = [{"type": "text", "text": text}] if text else []
         blocks += [{"type": "tool_use", "id": i, "name": n, "input": a} for i, n, a in calls]
@@ -39,7 +63,13 @@ def said(api, text, calls):
 
 def results(api, *pairs):
     texts = [(i, value if isinstance(value, str) else json.dumps(value)) for i, value in pairs]
-    if api == CHAT:
+    if api == GEMINI:
+        parts = [{"functionResponse": {"id": i, "response": {"output": v}}} for i, v in pairs]
+        return [{"role": "user", "parts": parts}]
+    if api == BEDROCK:
+        blocks = [{"toolResult": {"toolUseId": i, "content": [{"text": t}]}} for i, t in texts]
+        return [{"role": "user", "content": blocks}]
+    if api in (CHAT, OLLAMA):
         return [{"role": "tool", "tool_call_id": i, "content": text} for i, text in texts]
     if api == RESPONSES:
         return [{"type": "function_call_output", "call_id": i, "output": text} for i, text in texts]
@@ -52,19 +82,50 @@ def user(text):
 
 
 def request(api, messages, system="Be brief.", tools=("create", "read"), **settings):
-    body = {"model": "m", "tools": [tool(api, name) for name in tools], **settings}
-    if api == CHAT:
+    """Return a request's body as replayeval holds it."""
+    tools = [tool(api, name) for name in tools]
+    if api in (GEMINI, BEDROCK):
+        return _request_with_model_in_path(api, messages, system, tools, **settings)
+    body = {"model": "m", "tools": tools, **settings}
+    if api in (CHAT, OLLAMA):
         return {**body, "messages": [{"role": "system", "content": system}, *messages]}
-    return {
-        **body,
-        "system" if api == ANTHROPIC else "instructions": system,
-        messages_key(api): messages,
-    }
+    if api == ANTHROPIC:
+        return {**body, "system": system, "messages": messages}
+    return {**body, "instructions": system, "input": messages}
+
+
+def _request_with_model_in_path(api, messages, system, tools, stream=False, **settings):
+    key = "parts" if api == GEMINI else "content"
+    messages = [
+        {"role": m["role"], key: [{"text": m["content"]}]}
+        if isinstance(m.get("content"), str)
+        else m
+        for m in messages
+    ]
+    if api == GEMINI:
+        path = "/models/m:" + ("streamGenerateContent?alt=sse" if stream else "generateContent")
+        body = {"contents": messages, "systemInstruction": {"parts": [{"text": system}]}}
+        body["tools"] = tools
+    else:
+        path = "/model/m/" + ("converse-stream" if stream else "converse")
+        body = {"messages": messages, "system": [{"text": system}], "toolConfig": {"tools": tools}}
+    return model_request(Request.of_json("POST", path, body | settings))[1]
 
 
 def body(api, text="", calls=(), mark="1"):
     """`mark` varies everything that a provider generates."""
     messages, tokens = said(api, text, calls), 10 + len(mark)
+    if api == GEMINI:
+        usage = {"promptTokenCount": tokens, "candidatesTokenCount": 2}
+        candidate = {"content": messages[0], "finishReason": "STOP"}
+        return {"candidates": [candidate], "usageMetadata": usage, "responseId": mark}
+    if api == BEDROCK:
+        usage = {"inputTokens": tokens, "outputTokens": 2, "totalTokens": tokens + 2}
+        reason = "tool_use" if calls else "end_turn"
+        return {"output": {"message": messages[0]}, "stopReason": reason, "usage": usage}
+    if api == OLLAMA:
+        usage = {"prompt_eval_count": tokens, "eval_count": 2}
+        return {"model": "m", "message": messages[0], "done": True, "done_reason": "stop", **usage}
     usage = {"input_tokens": tokens, "output_tokens": 2}
     if api == CHAT:
         choice = {
@@ -90,14 +151,18 @@ def body(api, text="", calls=(), mark="1"):
     return {"id": f"reply-{mark}", "model": "m", **rest, "usage": usage}
 
 
-def streamed(events, cut=False):
-    return Response(200, {"content-type": STREAM_TYPE}, event_bytes(events), cut)
+def streamed(events, cut=False, api=CHAT):
+    return FORMATS[api].framings[0].response(events, cut)
+
+
+def is_stream(response, api=CHAT):
+    return FORMATS[api].framing_of(response) is not None
 
 
 def step(api, asked, text="", calls=(), mark="1"):
     answer = body(api, text, calls, mark)
     whole = Response.of_json(200, answer)
-    response = streamed(stream_of(api, answer)) if asked.get("stream") else whole
+    response = streamed(stream_of(api, answer), api=api) if asked.get("stream") else whole
     return ModelStep(ModelCall(api, asked, response), seconds=len(mark) / 4)
 
 
@@ -114,46 +179,3 @@ def conversation(api, *, mark="1", result=None, **settings):
         step(api, request(api, two, **settings), "", second, mark),
         step(api, request(api, three, **settings), "Done.", (), mark),
     ]
-
-
-class Sdks:
-    """What the real SDKs make of a response."""
-
-    def __init__(self):
-        import anthropic
-        import httpx2
-        import openai
-
-        def answer(_):
-            response = self._response
-            return httpx2.Response(response.status, headers=response.headers, content=response.body)
-
-        http = httpx2.Client(transport=httpx2.MockTransport(answer))
-        self._openai = openai.OpenAI(api_key="k", http_client=http, max_retries=0)
-        self._anthropic = anthropic.Anthropic(api_key="k", http_client=http, max_retries=0)
-        self._errors = (openai.APIError, anthropic.APIError)
-
-    def parse(self, api, response):
-        self._response = response
-        try:
-            parsed = self._streamed(api) if is_stream(response) else self._whole(api)
-        except self._errors as error:
-            return {"raised": type(error).__name__, "body": error.body}
-        return parsed.model_dump(warnings=False)
-
-    def _whole(self, api):
-        if api == CHAT:
-            return self._openai.chat.completions.create(model="m", messages=[])
-        if api == RESPONSES:
-            return self._openai.responses.create(model="m", input="")
-        return self._anthropic.messages.create(model="m", messages=[], max_tokens=1)
-
-    def _streamed(self, api):
-        if api == CHAT:
-            with self._openai.chat.completions.stream(model="m", messages=[]) as stream:
-                return stream.until_done().current_completion_snapshot
-        if api == RESPONSES:
-            with self._openai.responses.stream(model="m", input="") as stream:
-                return stream.get_final_response()
-        with self._anthropic.messages.stream(model="m", messages=[], max_tokens=1) as stream:
-            return stream.get_final_message()

@@ -14,11 +14,13 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.core.yaml_writer import OneLine
-from replayeval.providers.calls import CHAT, Api, ModelCall
+from replayeval.providers.calls import ModelCall
 from replayeval.providers.deltas import joined_events
-from replayeval.providers.events import STREAM_TYPE, Event, event_bytes, is_stream, parse_events
+from replayeval.providers.events import Event
+from replayeval.providers.formats import FORMATS
 from replayeval.providers.shapes import mapping, string
-from replayeval.providers.streams import assemble, stream_of, whole_body
+from replayeval.providers.streams import whole_body
+from replayeval.providers.wire_format import WireFormat
 
 ANSWER_SHAPE: Shape = {
     "reply": (dict, list, str),
@@ -56,15 +58,16 @@ def answer_data(call: ModelCall, seconds: float, before: JsonObject | None) -> J
 
 
 def _answer_data(call: ModelCall, before: JsonObject | None) -> JsonObject:
-    response = call.response
+    wire, response = FORMATS[call.api], call.response
     if isinstance(response, NoResponse):
         return {"response": http_format.response_data(response)}
-    if response.status == 200 and is_stream(response):
-        events = parse_events(response.body)
+    framing = wire.framing_of(response)
+    if response.status == 200 and framing is wire.framing_for(call.request):
+        events = wire.framing_for(call.request).parse(response.body)
         body = None if response.cut else whole_body(call.api, events)
         if data := _reply_data(call, body, True, before):
             return data
-        entries = [_event_data(call.api, event) for event in joined_events(events)]
+        entries = [_event_data(wire, event) for event in joined_events(events)]
         return {"events": entries, "cut": True} if response.cut else {"events": entries}
     if response.status == 200 and not response.cut:
         body = jsontext.loads_container(response.body.decode("utf-8-sig", "replace"))
@@ -76,27 +79,28 @@ def _answer_data(call: ModelCall, before: JsonObject | None) -> JsonObject:
 def _reply_data(
     call: ModelCall, body: Json, streamed: bool, before: JsonObject | None
 ) -> JsonObject | None:
-    if not isinstance(body, dict) or not (halves := envelopes.split(call.api, body)):
+    wire = FORMATS[call.api]
+    if not isinstance(body, dict) or not (halves := wire.split_reply(body)):
         return None
     envelope, parts = halves
-    tokens = envelopes.token_counts(call.api, envelope)
-    expected = envelopes.expected_envelope(call.api, call.request, parts, tokens, before)
+    tokens = envelopes.token_counts(wire, envelope)
+    expected = envelopes.expected_envelope(wire, call.request, parts, tokens, before)
     try:
-        data = {"reply": reply_data(call.api, parts)}
+        data = {"reply": reply_data(wire, parts)}
         if streamed != bool(call.request.get("stream")):
             data["streamed"] = streamed
         if patch := patch_between(expected, envelope):
             data["envelope"] = OneLine(patch)
         if any(tokens):
             data["usage"] = {"input_tokens": tokens[0], "output_tokens": tokens[1]}
-        read_back = read_answer(call.api, call.request, data, 0, before)
+        read_back = read_answer(wire, call.request, data, 0, before)
     except InvalidValue:
         return None
     return data if same(read_back.body, body) else None
 
 
 def read_answer(
-    api: Api, request: JsonObject, data: JsonObject, turn: int, before: JsonObject | None
+    wire: WireFormat, request: JsonObject, data: JsonObject, turn: int, before: JsonObject | None
 ) -> ReadAnswer:
     forms = [form for form in _FORMS if form in data]
     if len(forms) != 1:
@@ -105,18 +109,18 @@ def read_answer(
     if "response" in data:
         return within(("response",), _read_response, data["response"], before)
     if "events" in data:
-        events = [_read_event(api, entry) for entry in data["events"]]
-        response = _stream(events, cut=data.get("cut", False))
-        return ReadAnswer(response, assemble(api, events).body, before)
+        events = [_read_event(wire, entry) for entry in data["events"]]
+        response = wire.framing_for(request).response(events, cut=data.get("cut", False))
+        return ReadAnswer(response, wire.assemble(events).body, before)
     if "cut" in data:
         raise InvalidValue("cut goes with events, not with reply", ("cut",))
-    parts = within(("reply",), read_parts, api, data["reply"], turn)
+    parts = within(("reply",), read_parts, wire, data["reply"], turn)
     tokens = usage.get("input_tokens", 0), usage.get("output_tokens", 0)
-    expected = envelopes.expected_envelope(api, request, parts, tokens, before)
+    expected = envelopes.expected_envelope(wire, request, parts, tokens, before)
     envelope = mapping(patched(expected, data.get("envelope", {})))
-    body = envelopes.joined(api, envelope, parts)
+    body = wire.joined_reply(envelope, parts)
     if data.get("streamed", request.get("stream")):
-        return ReadAnswer(_stream(stream_of(api, body)), body, envelope)
+        return ReadAnswer(wire.framing_for(request).response(wire.stream_of(body)), body, envelope)
     return ReadAnswer(Response.of_json(200, body), body, envelope)
 
 
@@ -126,22 +130,14 @@ def _read_response(data: JsonObject, before: JsonObject | None) -> ReadAnswer:
     return ReadAnswer(response, mapping(data.get("reply")) if is_ok else {}, before)
 
 
-def _stream(events: list[Event], cut: bool = False) -> Response:
-    return Response(200, {"content-type": STREAM_TYPE}, event_bytes(events), cut)
-
-
-def _usual_name(api: Api, data: Json) -> str:
-    return "" if api == CHAT else " ".join(string(mapping(data).get("type")).split())
-
-
-def _event_data(api: Api, event: Event) -> Json:
+def _event_data(wire: WireFormat, event: Event) -> Json:
     name, data = event
-    if name != _usual_name(api, data) or mapping(data).keys() == {"event", "data"}:
+    if name != wire.event_name(data) or mapping(data).keys() == {"event", "data"}:
         return OneLine(event=name, data=data)
     return OneLine(data) if isinstance(data, dict) else data
 
 
-def _read_event(api: Api, entry: Json) -> Event:
+def _read_event(wire: WireFormat, entry: Json) -> Event:
     if mapping(entry).keys() == {"event", "data"}:
         return Event(string(entry["event"]), entry["data"])
-    return Event(_usual_name(api, entry), entry)
+    return Event(wire.event_name(entry), entry)

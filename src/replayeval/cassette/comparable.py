@@ -9,12 +9,10 @@ from collections.abc import Collection, Sequence
 from replayeval.core import jsontext
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.calls import Api
-from replayeval.providers.plain import payload_key, plain_message, plain_settings
-from replayeval.providers.requests import messages_key, messages_of, result_id
+from replayeval.providers.formats import FORMATS
 from replayeval.providers.shapes import mapping, string
+from replayeval.providers.wire_format import WireFormat
 
-_ID_FIELDS = frozenset({"id", "call_id", "tool_call_id", "tool_use_id"})
-_NESTED_PARTS = ("content", "tool_calls")
 _MASK = "<volatile>"
 
 
@@ -26,21 +24,26 @@ def comparable(
     volatile: Sequence[re.Pattern[str]],
 ) -> JsonObject:
     """`issued_ids` came from the provider, and so must be sent back as they are."""
-    messages = comparable_messages(messages_of(api, body), issued_ids)
-    form = {**plain_settings(api, body), messages_key(api): messages}
+    wire = FORMATS[api]
+    messages = comparable_messages(api, wire.messages(body), issued_ids)
+    form = {**wire.plain_settings(body), wire.messages_key: messages}
     if deployment:
         form["deployment"] = deployment
     return mapping(masked(form, volatile))
 
 
-def comparable_messages(messages: list[Json], issued_ids: Collection[str] = ()) -> list[Json]:
-    return _Ids(issued_ids).in_parts([plain_message(message) for message in messages])
+def comparable_messages(
+    api: Api, messages: list[Json], issued_ids: Collection[str] = ()
+) -> list[Json]:
+    wire = FORMATS[api]
+    return _Ids(wire, issued_ids).in_parts(list(map(wire.plain_message, messages)))
 
 
 class _Ids:
     """Names the ids that a client made up by their first use, and orders results by their calls."""
 
-    def __init__(self, issued: Collection[str]) -> None:
+    def __init__(self, wire: WireFormat, issued: Collection[str]) -> None:
+        self._wire = wire
         self._issued = issued
         self._names: dict[str, str] = {}
         self._places: dict[str, int] = {}
@@ -50,7 +53,7 @@ class _Ids:
         renamed: list[Json] = []
         results: list[Json] = []
         for part in (*parts, None):
-            if result_id(mapping(part)) is not None:
+            if self._wire.output_in(mapping(part)):
                 results.append(part)
                 continue
             renamed += map(self._in_part, sorted(results, key=self._place_of_call))
@@ -59,7 +62,8 @@ class _Ids:
         return renamed[:-1]
 
     def _place_of_call(self, result: JsonObject) -> tuple[int, str]:
-        call_id = result_id(result) or ""
+        output = self._wire.output_in(result)
+        call_id = output.call_id if output else ""
         # With previous_response_id the calls are not in the request, so their ids give the order.
         return self._places.get(call_id, -1), call_id if call_id in self._issued else ""
 
@@ -68,10 +72,11 @@ class _Ids:
             return part  # The id of a stored item is all that says which item it is.
         renamed = dict(part)
         for key, value in part.items():
-            if key in _ID_FIELDS and isinstance(value, str):
+            if key in self._wire.id_keys and isinstance(value, str):
                 renamed[key] = self._name(value, part)
-            elif key in _NESTED_PARTS and isinstance(value, list) and key != payload_key(part):
-                renamed[key] = self.in_parts(value)
+            elif key in self._wire.nesting_keys and key != self._wire.payload_key(part):
+                is_list = isinstance(value, list)
+                renamed[key] = self.in_parts(value) if is_list else self._in_part(value)
         return renamed
 
     def _name(self, given: str, part: JsonObject) -> str:

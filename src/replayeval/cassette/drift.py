@@ -11,8 +11,9 @@ from replayeval.core import jsontext
 from replayeval.core.diff import MISSING, Difference, differences, same
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.calls import Api
-from replayeval.providers.plain import plain_message, plain_settings
-from replayeval.providers.requests import messages_key, messages_of, tool_name
+from replayeval.providers.formats import FORMATS
+from replayeval.providers.requests import tool_name
+from replayeval.providers.wire_format import WireFormat
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,20 +42,21 @@ def each_once(drift: list[Drift], scrub: Callable[[Json], Json]) -> list[Drift]:
 
 def plainly_same(api: Api, recorded: JsonObject, sent: JsonObject) -> bool:
     """The quick test: whether two requests are equal with no id mapped and nothing masked."""
-    old, new = messages_of(api, recorded), messages_of(api, sent)
+    wire = FORMATS[api]
+    old, new = wire.messages(recorded), wire.messages(sent)
     if len(old) != len(new):
         return False
     for left, right in zip(reversed(old), reversed(new), strict=True):
-        if not (same(left, right) or _same_when_plain(left, right)):
+        if not (same(left, right) or _same_when_plain(wire, left, right)):
             return False
-    return same(plain_settings(api, recorded), plain_settings(api, sent))
+    return same(wire.plain_settings(recorded), wire.plain_settings(sent))
 
 
-def _same_when_plain(left: Json, right: Json) -> bool:
+def _same_when_plain(wire: WireFormat, left: Json, right: Json) -> bool:
     """Clients mostly differ only in the nulls that they send, which takes no parsing to see."""
     if isinstance(left, dict) and isinstance(right, dict):
         left, right = ({k: v for k, v in m.items() if v is not None} for m in (left, right))
-    return same(left, right) or same(plain_message(left), plain_message(right))
+    return same(left, right) or same(wire.plain_message(left), wire.plain_message(right))
 
 
 def request_differences(api: Api, recorded: JsonObject, sent: JsonObject) -> Iterator[Difference]:
@@ -80,7 +82,7 @@ def _field_differences(api: Api, recorded: JsonObject, sent: JsonObject) -> Iter
             yield from differences(old, new, (key,))
         elif key == "tools":
             yield from _tool_differences(old, new)
-        elif key == messages_key(api) and len(old) != len(new):
+        elif key == FORMATS[api].messages_key and len(old) != len(new):
             yield from _aligned(key, old, new, jsontext.canonical)
         else:
             yield from differences(old, new, (key,))

@@ -14,17 +14,12 @@ from replayeval.cassette.state_format import state_data
 from replayeval.core.diff import same
 from replayeval.core.http import NoResponse, status_of
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.providers.plain import payload_key
-from replayeval.providers.replies import content_of, read_reply, reply_body
-from replayeval.providers.requests import messages_key
-from replayeval.providers.responses_stream import WHEN_DONE
-from replayeval.providers.shapes import mappings
+from replayeval.providers.formats import FORMATS
+from replayeval.providers.replies import read_reply, reply_body
+from replayeval.providers.wire_format import WireFormat
 
 Item = TypeVar("Item")
 
-_MADE_BY_PROVIDER = frozenset(
-    {"signature", "thought_signature", "encrypted_content", "encrypted_index", "data", WHEN_DONE}
-)
 _REQUEST_ID = re.compile(r"\b(?:req|resp|msg)_\w{12,}")
 
 
@@ -114,21 +109,19 @@ def _turns(run: Recording, volatile: Sequence[re.Pattern[str]]) -> list[JsonObje
 
 
 def _turn(step: ModelStep, volatile: Sequence[re.Pattern[str]]) -> JsonObject:
-    call, body = step.call, reply_body(step.call)
+    call, body, wire = step.call, reply_body(step.call), FORMATS[step.call.api]
     request = comparable(call.api, call.request, call.deployment, (), volatile)
     if "previous_response_id" in request:
         request["previous_response_id"] = True
-    request[messages_key(call.api)] = _without_seals(request[messages_key(call.api)])
-    choices = mappings(body.get("choices"))
-    said = [choice.get("message") for choice in choices] or content_of(call.api, body)
+    request[wire.messages_key] = _without_signatures(wire, request[wire.messages_key])
+    said = comparable_messages(call.api, [*wire.reply_messages(body), *wire.other_choices(body)])
     response = call.response
     return {
-        "asked": [call.api, step.judge, bool(call.request.get("stream")), request],
-        "said": masked(_without_seals(comparable_messages(said)), volatile),
-        "model": body.get("model"),
+        "asked": [call.api, step.speaker, bool(call.request.get("stream")), request],
+        "said": masked(_without_signatures(wire, said), volatile),
+        "model": body.get(wire.model_key),
         "status": status_of(response),
-        "ending": [body.get("stop_reason"), body.get("status")]
-        + [choice.get("finish_reason") for choice in choices],
+        "ending": wire.stop_reason(body),
         "error": _REQUEST_ID.sub("", read_reply(call).error),
         "unread": ""
         if body or isinstance(response, NoResponse) or not response.ok
@@ -136,15 +129,15 @@ def _turn(step: ModelStep, volatile: Sequence[re.Pattern[str]]) -> JsonObject:
     }
 
 
-def _without_seals(value: Json) -> Json:
+def _without_signatures(wire: WireFormat, value: Json) -> Json:
     """Leave out signatures and encrypted reasoning, which never come out the same twice."""
     if isinstance(value, list):
-        return [_without_seals(item) for item in value]
+        return [_without_signatures(wire, item) for item in value]
     if not isinstance(value, dict):
         return value
     is_reasoning = "thinking" in str(value.get("type")) or "reasoning" in str(value.get("type"))
     return {
-        key: item if key == payload_key(value) else _without_seals(item)
+        key: item if key == wire.payload_key(value) else _without_signatures(wire, item)
         for key, item in value.items()
-        if key not in _MADE_BY_PROVIDER or (key == "data" and not is_reasoning)
+        if key not in wire.signature_keys and not (key == "data" and is_reasoning)
     }

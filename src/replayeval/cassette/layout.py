@@ -18,6 +18,8 @@ from replayeval.cassette.state_format import read_given, state_data
 from replayeval.core import jsontext
 from replayeval.core.errors import InvalidValue
 from replayeval.core.jsontext import Json, JsonObject
+from replayeval.providers.calls import ModelCall
+from replayeval.providers.detect import model_request
 from replayeval.service.state import State
 
 FORMAT: Final = 1
@@ -106,5 +108,13 @@ def _read_step(data: Json, models: ModelReader) -> Step:
     if name == "model":
         return within((name,), models.read, content)
     if name == "http":
-        return within((name,), read_http_step, content)
+        return _as_model_step_if_known(within((name,), read_http_step, content))
     return within((name,), read_service_step, name.removeprefix(_SERVICE_PREFIX), content)
+
+
+def _as_model_step_if_known(step: HttpStep) -> Step:
+    """A version that could not yet read a model's API stored its calls as `http` steps."""
+    if not (found := model_request(step.request)):
+        return step
+    api, body, deployment = found
+    return ModelStep(ModelCall(api, body, step.response, deployment))

@@ -11,8 +11,17 @@ _MASK = re.compile(
     r"(?i)(?:bearer )?\W*(?:redacted|filtered|scrubbed|removed|hidden|masked|dummy|secret"
     r"|placeholder|testing|x+)\W*"
 )
-_ANTHROPIC_ANSWER = re.compile(rb'"type": ?"message_start"|"stop_reason":')
-_RESPONSES_ANSWER = re.compile(rb'"object": ?"response"')
+# What gives each API away in a response, and the path that then stands in for a masked one.
+_PATHS_BY_ANSWER = {
+    re.compile(rb'"object": ?"response"'): "/responses",
+    re.compile(rb'"type": ?"message_start"|"stop_reason":'): "/messages",
+    re.compile(rb'^\s*data: ?\{\s*"candidates"'): "/models/masked:streamGenerateContent?alt=sse",
+    re.compile(rb'^\s*\[\s*\{\s*"candidates"'): "/models/masked:streamGenerateContent",
+    re.compile(rb'"(?:candidates|promptFeedback)":'): "/models/masked:generateContent",
+    re.compile(rb"\x0cmessageStart"): "/model/masked/converse-stream",
+    re.compile(rb'"stopReason":'): "/model/masked/converse",
+    re.compile(rb'"done": ?(?:true|false)'): "/api/chat",
+}
 
 
 def is_mask(text: str) -> bool:
@@ -27,11 +36,9 @@ def unmasked(message: Message) -> Message:
 
 def likely_url(request: Request, response: Response) -> str:
     """Return a URL for an exchange whose own was masked, with a model API's path if it is one."""
-    path = "/"
-    if _RESPONSES_ANSWER.search(response.body):
-        path = "/responses"
-    elif "anthropic-version" in request.headers or _ANTHROPIC_ANSWER.search(response.body):
+    path = next((p for sign, p in _PATHS_BY_ANSWER.items() if sign.search(response.body)), "")
+    if not path and "anthropic-version" in request.headers:
         path = "/messages"
-    elif b'"messages"' in request.body:
-        path = "/chat/completions"
+    elif not path:
+        path = "/chat/completions" if b'"messages"' in request.body else "/"
     return f"http://masked.invalid{path}"

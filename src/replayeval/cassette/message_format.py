@@ -14,41 +14,30 @@ from replayeval.core import jsontext
 from replayeval.core.diff import same
 from replayeval.core.errors import InvalidValue
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.providers.building import assistant_messages, call_fields, call_part, result_part
-from replayeval.providers.calls import ANTHROPIC, Api
-from replayeval.providers.plain import payload_key, plain_message, wire_message
-from replayeval.providers.replies import content_of, said_in
-from replayeval.providers.requests import result_id
-from replayeval.providers.responses_stream import WHEN_DONE
-from replayeval.providers.shapes import mapping, mappings, text_of
+from replayeval.providers.calls import CallFields, CallOutput
+from replayeval.providers.shapes import mapping
+from replayeval.providers.wire_format import WireFormat
 
 ECHOES: Final = ("whole", "plain", "streamed")
 """How a client sends a reply back: all of it, text and calls only, or from the `done` events."""
 
 _SPEAKERS = ("user", "system", "developer")
-_RESULT_NOTES: Shape = {"is_error": (bool,), "name": (str,)}
-_RESULT: Shape = {"tool": ANY, "result": ANY, **_RESULT_NOTES}
+_RESULT: Shape = {"tool": ANY, "result": ANY, "is_error": (bool,), "name": (str,)}
 _SAID: Shape = {"assistant": (str,), "tool_calls": (list,)}
 _ENTRY: Shape = {**dict.fromkeys((*_SPEAKERS, "role", "type"), ANY), **_RESULT, **_SAID}
 
 
-def echo_of(api: Api, body: JsonObject, echo: str) -> list[JsonObject]:
+def echo_of(wire: WireFormat, body: JsonObject, echo: str) -> list[JsonObject]:
     """Return the messages by which a client repeats a reply."""
-    messages = content_of(api, body)
-    if echo == "plain":
-        calls = [call_part(api, *fields) for message in messages for fields in _calls(api, message)]
-        return assistant_messages(api, said_in(api, messages)[0], calls)
-    return [_as_sent(item, echo) if WHEN_DONE in item else item for item in messages]
+    messages = wire.reply_messages(body)
+    if echo != "plain":
+        return [wire.echoed(message, from_events=echo == "streamed") for message in messages]
+    calls = [wire.call_part(fields) for message in messages for fields in _calls(wire, message)]
+    return wire.assistant_messages("".join(map(wire.text, messages)), calls)
 
 
-def _as_sent(item: JsonObject, echo: str) -> JsonObject:
-    final = {key: value for key, value in item.items() if key != WHEN_DONE}
-    return {**final, **mapping(item[WHEN_DONE])} if echo == "streamed" else final
-
-
-def _calls(api: Api, message: JsonObject) -> list[tuple[Json, Json, Json]]:
-    parts = (message, *mappings(message.get("tool_calls")), *mappings(message.get("content")))
-    return [fields for part in parts if (fields := call_fields(api, part))]
+def _calls(wire: WireFormat, message: JsonObject) -> list[CallFields]:
+    return [fields for part in wire.parts(message) if (fields := wire.call_fields(part))]
 
 
 def shared_length(left: list[Json], right: list[Json]) -> int:
@@ -57,75 +46,85 @@ def shared_length(left: list[Json], right: list[Json]) -> int:
     return next((index for index, (a, b) in pairs if a != b), min(len(left), len(right)))
 
 
-def message_entries(api: Api, messages: list[Json]) -> list[Json]:
+def message_entries(wire: WireFormat, messages: list[Json]) -> list[Json]:
+    """Return each message in the shortest form that reads back as the same message."""
     entries: list[Json] = []
     for message in messages:
-        plain = plain_message(message)
-        short = _short_entries(api, mapping(plain))
-        if api == ANTHROPIC and entries and "tool" in mapping(entries[-1]) and "tool" in short[0]:
-            short = [plain]  # Or the two messages would be read as one.
-        fitting = (form for form in (short, [plain], [message]) if _reads_as(api, form, plain))
+        plain = wire.plain_message(message)
+        forms = [*_short_forms(wire, mapping(plain)), [plain], [message]]
+        follows_output = bool(entries) and "tool" in mapping(entries[-1])
+        if wire.outputs_share_a_message and follows_output and "tool" in mapping(forms[0][0]):
+            del forms[0]  # Or the two messages would be read as one.
+        fitting = (form for form in forms if _reads_as(wire, form, plain))
         entries += next(fitting, [{"verbatim": message}])
     return entries
 
 
-def _reads_as(api: Api, entries: list[Json], plain: Json) -> bool:
+def _reads_as(wire: WireFormat, entries: list[Json], plain: Json) -> bool:
     try:
-        return same([plain_message(message) for message in read_messages(api, entries)], [plain])
+        return same(list(map(wire.plain_message, read_messages(wire, entries))), [plain])
     except InvalidValue:
         return False
 
 
-def _short_entries(api: Api, plain: JsonObject) -> list[JsonObject]:
-    parts = [plain, *mappings(plain.get("content"))]
-    if results := [part for part in parts if result_id(part) is not None]:
-        return [_result_entry(part) for part in results[: 1 if results[0] is plain else None]]
+def _short_forms(wire: WireFormat, plain: JsonObject) -> list[list[Json]]:
+    """Return the lists of short entries that might stand for a message."""
+    if outputs := wire.outputs(plain):
+        return [[_output_entry(output) for output in outputs]]
+    text = wire.text(plain)
     if (role := plain.get("role")) in _SPEAKERS:
-        return [{role: plain.get("content", "")}]
-    text = text_of(plain.get("content"))
-    calls = [{"id": i, "name": name, "args": args or {}} for i, name, args in _calls(api, plain)]
-    return [{**({"assistant": text} if text else {}), **({"tool_calls": calls} if calls else {})}]
+        return [[{role: text}], [{role: plain.get("content", "")}]]
+    entry: JsonObject = {"assistant": text} if text else {}
+    if calls := _calls(wire, plain):
+        entry["tool_calls"] = [_call_entry(fields) for fields in calls]
+    return [[entry]]
 
 
-def _result_entry(part: JsonObject) -> JsonObject:
-    notes = {key: part[key] for key in _RESULT_NOTES if key in part}
-    return {"tool": result_id(part), "result": part.get(payload_key(part), ""), **notes}
+def _call_entry(fields: CallFields) -> JsonObject:
+    call_id = {"id": fields.id} if fields.id else {}
+    return {**call_id, "name": fields.name, "args": fields.arguments or {}}
 
 
-def read_messages(api: Api, entries: list[Json]) -> list[Json]:
+def _output_entry(output: CallOutput) -> JsonObject:
+    result = "" if output.content is None else output.content
+    notes = {"is_error": output.is_error, "name": output.name}
+    return {"tool": output.call_id, "result": result, **{k: v for k, v in notes.items() if v}}
+
+
+def read_messages(wire: WireFormat, entries: list[Json]) -> list[Json]:
     messages: list[Json] = []
-    results: list[JsonObject] = []  # Anthropic takes neighbouring results in one message.
+    outputs: list[Json] = []  # The parts of the last message, while outputs follow each other.
     for index, entry in enumerate(entries):
-        if api != ANTHROPIC or "tool" not in mapping(entry):
-            results = []
-            messages += within((index,), _read_entry, api, entry)
+        read = within((index,), _read_entry, wire, entry)
+        if not wire.outputs_share_a_message or "tool" not in mapping(entry):
+            outputs = []
+            messages += read
             continue
-        if not results:
-            messages.append({"role": "user", "content": results})
-        results += within((index,), _read_entry, api, entry)
+        if not outputs:
+            messages.append(wire.message("user", outputs))
+        outputs += read
     return messages
 
 
-def _read_entry(api: Api, entry: Json) -> list[Json]:
+def _read_entry(wire: WireFormat, entry: Json) -> list[Json]:
     if isinstance(entry, dict):
         if len(entry) == 1 and (role := next(iter(entry))) in (*_SPEAKERS, "verbatim"):
             content = entry[role]
-            return [content if role == "verbatim" else {"role": role, "content": content}]
+            return [content if role == "verbatim" else wire.message(role, content)]
         if "role" in entry or "type" in entry:
-            return [wire_message(entry)]
+            return [wire.wire_message(entry)]
         if "tool" in entry:
-            return [_read_result(api, checked(entry, _RESULT, "a tool result"))]
+            return [_read_output(wire, checked(entry, _RESULT, "a tool result"))]
     checked(checked(entry, _ENTRY, "a message"), _SAID, "an assistant message")
     calls = [
-        within(("tool_calls", index), read_call, api, call, "")
+        within(("tool_calls", index), read_call, wire, call, "")
         for index, call in enumerate(entry.get("tool_calls", ()))
     ]
-    return assistant_messages(api, entry.get("assistant", ""), calls)
+    return wire.assistant_messages(entry.get("assistant", ""), calls)
 
 
-def _read_result(api: Api, entry: JsonObject) -> JsonObject:
+def _read_output(wire: WireFormat, entry: JsonObject) -> JsonObject:
     result = entry.get("result", "")
-    part = result_part(
-        api, entry["tool"], result if type(result) is str else jsontext.dumps(result)
-    )
-    return {**part, **{key: entry[key] for key in _RESULT_NOTES if key in entry}}
+    text = result if type(result) is str else jsontext.dumps(result)
+    name, is_error = entry.get("name", ""), entry.get("is_error", False)
+    return wire.output_part(CallOutput(entry["tool"], text, name, is_error))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import get_args
 
 from replayeval.cassette.answer_format import ANSWER_SHAPE, read_answer
 from replayeval.cassette.fields import ANY, Shape, checked, within
@@ -12,10 +11,11 @@ from replayeval.cassette.patches import patched
 from replayeval.cassette.recording import ModelStep, Speaker
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.providers.calls import ANTHROPIC, CHAT, Api, ModelCall
+from replayeval.providers.calls import CHAT, Api, ModelCall
+from replayeval.providers.formats import FORMATS
 from replayeval.providers.replies import remember_body
-from replayeval.providers.requests import messages_key
 from replayeval.providers.shapes import mapping
+from replayeval.providers.wire_format import WireFormat
 
 SPEAKER_KEYS: dict[Speaker, str] = {"judge": "judge", "user": "simulated_user"}
 """A step that is not the agent's has one of these keys, set to true."""
@@ -48,23 +48,24 @@ class Turn:
     reply: JsonObject = field(default_factory=dict)
     envelope: JsonObject | None = None
 
+    @property
+    def wire(self) -> WireFormat:
+        return FORMATS[self.api]
+
     def request(self) -> JsonObject:
-        body = {**self.settings, messages_key(self.api): self.messages}
-        if self.system is not None and self.api == CHAT:
-            body["messages"] = [{"role": "system", "content": self.system}, *self.messages]
+        wire = self.wire
+        body = {**self.settings, wire.messages_key: self.messages}
+        if self.system is not None and wire.system_key:
+            body[wire.system_key] = self.system
         elif self.system is not None:
-            body[system_key(self.api)] = self.system
+            body[wire.messages_key] = [wire.message("system", self.system), *self.messages]
         if self.tools:
             body["tools"] = self.tools
         return body
 
     def history(self, echo: str) -> list[Json]:
         """Return the conversation so far, as a client would send it next."""
-        return self.messages + echo_of(self.api, self.reply, echo) if self.reply else self.messages
-
-
-def system_key(api: Api) -> str:
-    return "system" if api == ANTHROPIC else "instructions"
+        return self.messages + echo_of(self.wire, self.reply, echo) if self.reply else self.messages
 
 
 class ModelReader:
@@ -81,10 +82,10 @@ class ModelReader:
             turn.settings = mapping(patched(base.settings, data["settings"]))
         turn.system = data.get("system", base.system)
         turn.tools = self._named_tools(data["tools"]) if "tools" in data else base.tools
-        new = within(("new_messages",), read_messages, turn.api, data.get("new_messages", []))
+        new = within(("new_messages",), read_messages, turn.wire, data.get("new_messages", []))
         turn.messages = _kept(base, data) + new
         request = turn.request()
-        answer = read_answer(turn.api, request, data, len(self.turns) + 1, base.envelope)
+        answer = read_answer(turn.wire, request, data, len(self.turns) + 1, base.envelope)
         turn.reply, turn.envelope = answer.body, answer.envelope
         self.turns.append(turn)
         call = ModelCall(turn.api, request, answer.response, turn.deployment)
@@ -97,8 +98,8 @@ class ModelReader:
 
     def _base(self, data: JsonObject) -> Turn:
         if "api" in data:
-            if data["api"] not in get_args(Api):
-                hint = suggestion(data["api"], get_args(Api))
+            if data["api"] not in FORMATS:
+                hint = suggestion(data["api"], FORMATS)
                 raise InvalidValue(f'unknown api "{data["api"]}"{hint}', ("api",))
             if "continues" in data:
                 raise InvalidValue("a step with an api starts afresh", ("continues",))

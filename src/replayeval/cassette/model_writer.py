@@ -9,16 +9,17 @@ from dataclasses import dataclass, field, replace
 
 from replayeval.cassette.answer_format import answer_data
 from replayeval.cassette.message_format import ECHOES, message_entries, shared_length
-from replayeval.cassette.model_reader import SPEAKER_KEYS, ModelReader, Turn, system_key
+from replayeval.cassette.model_reader import SPEAKER_KEYS, ModelReader, Turn
 from replayeval.cassette.patches import patch_between
 from replayeval.cassette.recording import ModelStep
 from replayeval.core import jsontext
 from replayeval.core.diff import same
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.providers.calls import CHAT, ModelCall
-from replayeval.providers.plain import plain_message, plain_settings
-from replayeval.providers.requests import messages_of, tool_name
+from replayeval.providers.calls import ModelCall
+from replayeval.providers.formats import FORMATS
+from replayeval.providers.requests import tool_name
 from replayeval.providers.shapes import mapping, mappings
+from replayeval.providers.wire_format import WireFormat
 
 
 class ToolTable:
@@ -56,7 +57,7 @@ class ModelWriter:
 
     def data(self, step: ModelStep) -> JsonObject:
         turn, turns = _turn_of(step.call), self._reader.turns
-        keys = _keys(turn.messages)
+        keys = _keys(turn.wire, turn.messages)
         earlier = self._closest(step, keys)
         base = Turn(turn.api) if earlier is None else turns[earlier]
         data: JsonObject = {} if step.speaker == "agent" else {SPEAKER_KEYS[step.speaker]: True}
@@ -100,32 +101,35 @@ def _in_plain_digits(cost: float) -> float:
 
 
 def _turn_of(call: ModelCall) -> Turn:
-    settings, messages = plain_settings(call.api, call.request), messages_of(call.api, call.request)
+    wire = FORMATS[call.api]
+    settings, messages = wire.plain_settings(call.request), wire.messages(call.request)
     turn = Turn(call.api, call.deployment, settings, messages=messages)
-    if call.request.get("stream"):
-        settings["stream"] = True
+    if stream := call.request.get("stream"):
+        settings["stream"] = stream
     if mappings(settings.get("tools")) == settings.get("tools"):
         turn.tools = settings.pop("tools")
-    first = mapping(plain_message(messages[0])) if messages else {}
-    if call.api != CHAT:
-        turn.system = settings.pop(system_key(call.api), None)
+    first = mapping(wire.plain_message(messages[0])) if messages else {}
+    if wire.system_key:
+        turn.system = settings.pop(wire.system_key, None)
     elif first.keys() == {"role", "content"} and first["role"] == "system":
         turn.system, turn.messages = first["content"], messages[1:]
     return turn
 
 
 def _changed_messages(base: Turn, turn: Turn, keys: list[str]) -> JsonObject:
-    asked = _keys(base.messages)
-    histories = {echo: asked + _keys(base.history(echo)[len(asked) :]) for echo in ECHOES}
+    asked = _keys(base.wire, base.messages)
+    histories = {
+        echo: asked + _keys(base.wire, base.history(echo)[len(asked) :]) for echo in ECHOES
+    }
     echo = max(ECHOES, key=lambda echo: shared_length(histories[echo], keys))
     keeps = shared_length(histories[echo], keys)
     data: JsonObject = {} if echo == ECHOES[0] else {"echo": echo}
     if keeps < len(histories[echo]):
         data["keeps"] = keeps
     if new := turn.messages[keeps:]:
-        data["new_messages"] = message_entries(turn.api, new)
+        data["new_messages"] = message_entries(turn.wire, new)
     return data
 
 
-def _keys(messages: list[Json]) -> list[str]:
-    return [jsontext.canonical(plain_message(message)) for message in messages]
+def _keys(wire: WireFormat, messages: list[Json]) -> list[str]:
+    return [jsontext.canonical(wire.plain_message(message)) for message in messages]

@@ -22,10 +22,6 @@ class ModelStep:
     cost: float | None = None
     """In US dollars, at the prices of the day of recording. None if the price was unknown."""
 
-    @property
-    def judge(self) -> bool:
-        return self.speaker != "agent"
-
 
 @dataclass(frozen=True, slots=True)
 class ServiceStep:

@@ -25,6 +25,7 @@ from replayeval.providers.requests import messages_of
 from replayeval.providers.shapes import mapping
 from replayeval.providers.streams import as_requested
 
+_CONVERSING = ("user", "assistant", "model")
 _RETRIES = 20  # More than any client makes, and few enough to end an agent that never gives up.
 _NEIGHBOURS = 32  # The waiting steps that are searched for a secret's placeholder.
 
@@ -106,9 +107,9 @@ class ModelReplay:
         while self._first_unused in self._used:
             self._first_unused += 1
         step = self._steps[index]
-        if is_retried(step.call.response):
+        if is_retried(step.call):
             response = self._failure(index)
-        elif bool(body.get("stream")) != bool(step.call.request.get("stream")):
+        elif (body.get("stream") or False) != (step.call.request.get("stream") or False):
             response = self._restreamed(index, body)
         else:
             return step
@@ -167,7 +168,7 @@ class ModelReplay:
     def _conversation_key(self, call: ModelCall) -> str:
         """What tells concurrent conversations apart after a prompt or a tool has changed."""
         messages = messages_of(call.api, self._form(call))
-        spoken = [m for m in messages if mapping(m).get("role") in ("user", "assistant")]
+        spoken = [m for m in messages if mapping(m).get("role") in _CONVERSING]
         return jsontext.canonical([call.api, spoken])
 
     def _first_free(self, table: dict[str, deque[int]], key: str) -> int | None:

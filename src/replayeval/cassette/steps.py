@@ -14,31 +14,33 @@ from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.core.stream_pieces import edited_whole
 from replayeval.providers.calls import Api, ModelCall
 from replayeval.providers.deltas import joined_events
-from replayeval.providers.events import STREAM_TYPE, Event, event_bytes, is_stream, parse_events
+from replayeval.providers.events import Event
+from replayeval.providers.formats import FORMATS
 from replayeval.providers.shapes import mapping
 from replayeval.providers.streams import stream_of, whole_body
 
 
-def is_retried(response: Response | NoResponse) -> bool:
-    """Whether the providers' SDKs try again after this answer."""
+def is_retried(call: ModelCall) -> bool:
+    """Whether the providers' SDKs try again after this call's answer."""
+    response = call.response
     if isinstance(response, NoResponse):
         return True
     if response.ok:
-        return response.cut and not is_stream(response)
+        return response.cut and not FORMATS[call.api].framing_of(response)
     return response.status in (408, 409, 429) or response.status >= 500
 
 
 def collapse_retries(steps: list[Step]) -> list[Step]:
     """Drop each failed model call that was tried again, since its replay would repeat the wait."""
-    if not any(isinstance(step, ModelStep) and is_retried(step.call.response) for step in steps):
+    if not any(isinstance(step, ModelStep) and is_retried(step.call) for step in steps):
         return list(steps)
     kept: list[Step] = []
     asked_later: set[str] = set()
     for step in reversed(steps):
         if isinstance(step, ModelStep):
             call = step.call
-            request = jsontext.canonical([call.api, call.deployment, call.request, step.judge])
-            if request in asked_later and is_retried(call.response):
+            request = jsontext.canonical([call.api, call.deployment, call.request, step.speaker])
+            if request in asked_later and is_retried(call):
                 continue
             asked_later.add(request)
         kept.append(step)
@@ -57,8 +59,8 @@ def scrubbed_call(call: ModelCall, scrub: Callable[[Json], Json]) -> ModelCall:
             # They would spell the secret again, token by token and byte by byte.
             body = _scrubbed_body(call.api, replace(response, body=body), _without_logprobs)
         headers = kept_response(Response(response.status, response.headers)).headers
-        if is_stream(response):
-            headers = {**headers, "content-type": STREAM_TYPE}
+        if framing := FORMATS[call.api].framing_of(response):
+            headers = {**headers, "content-type": framing.content_type}
         response = replace(response, headers=scrub(headers), body=body)
     return ModelCall(call.api, scrub(call.request), response, call.deployment)
 
@@ -72,14 +74,14 @@ def _without_logprobs(value: Json) -> Json:
 
 
 def _scrubbed_body(api: Api, response: Response, scrub: Callable[[Json], Json]) -> bytes:
-    if not is_stream(response):
+    if not (framing := FORMATS[api].framing_of(response)):
         text = response.body.decode("utf-8", "surrogateescape")
         value = scrub(jsontext.loads_container(text))
         is_text = isinstance(value, str)
         return value.encode("utf-8", "surrogateescape") if is_text else jsontext.dump_bytes(value)
-    events = parse_events(response.body)
+    events = framing.parse(response.body)
     if (body := whole_body(api, events)) is not None:
-        return event_bytes(stream_of(api, scrub(body)))
+        return framing.encode(stream_of(api, scrub(body)))
     events = joined_events(events)
     scrubbed = edited_whole([event.data for event in events], scrub)
-    return event_bytes(map(Event, (event.name for event in events), scrubbed))
+    return framing.encode(map(Event, (event.name for event in events), scrubbed))

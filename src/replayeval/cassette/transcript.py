@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,12 +12,15 @@ from replayeval.core import jsontext
 from replayeval.core.http import NoResponse, Request, Response, status_of
 from replayeval.core.http_format import parse_body
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.providers.calls import Api, ModelCall, ToolCall
-from replayeval.providers.plain import plain_message
-from replayeval.providers.replies import read_reply, said_in
-from replayeval.providers.requests import messages_of, results_in, tool_name
-from replayeval.providers.shapes import mapping, mappings, string, text_of
+from replayeval.providers.calls import ModelCall, ToolCall
+from replayeval.providers.formats import FORMATS
+from replayeval.providers.replies import read_reply
+from replayeval.providers.requests import tool_name
+from replayeval.providers.shapes import mappings, string
+from replayeval.providers.wire_format import WireFormat
 from replayeval.service.state import ABSENT, Given
+
+_SPEAKER_NOTES = {"agent": "", "judge": "judge", "user": "simulated user"}
 
 
 class Line(NamedTuple):
@@ -53,10 +57,10 @@ def state_lines(label: str, state: Given) -> Iterator[Line]:
 
 def run_lines(run: Recording) -> Iterator[Line]:
     yield from state_lines("given", run.given)
-    conversation = _Conversation()
+    conversations: defaultdict[str, _Conversation] = defaultdict(_Conversation)
     for step in run.steps:
         if isinstance(step, ModelStep):
-            yield from conversation.lines(step)
+            yield from conversations[step.speaker].lines(step)
         else:
             yield from _request_lines(step)
 
@@ -75,9 +79,10 @@ class _Conversation:
             if text and self._setup.get(label) != text:
                 yield Line(label, text)
             self._setup[label] = text
-        messages = [plain_message(message) for message in messages_of(call.api, call.request)]
+        wire = FORMATS[call.api]
+        messages = list(map(wire.plain_message, wire.messages(call.request)))
         for message in mappings(messages[shared_length(self._asked, messages) :]):
-            yield from (line for line in _said(call.api, message) if line not in self._replied)
+            yield from (line for line in _said(wire, message) if line not in self._replied)
         said = list(_assistant(reply.text, reply.tool_calls))
         self._asked, self._replied = messages, set(said)
         yield from said
@@ -86,29 +91,27 @@ class _Conversation:
 
 
 def _setup(step: ModelStep) -> dict[str, str]:
-    call, request = step.call, step.call.request
-    notes = [call.api, *["streamed"] * bool(request.get("stream")), *["judge"] * step.judge]
+    call, request, wire = step.call, step.call.request, FORMATS[step.call.api]
+    model = call.deployment or string(request.get("model"))
+    notes = [call.api, "streamed" if request.get("stream") else "", _SPEAKER_NOTES[step.speaker]]
     return {
-        "model": f"{call.deployment or string(request.get('model'))} ({', '.join(notes)})",
-        "tools": ", ".join(
-            map(tool_name, mappings(request.get("tools") or request.get("functions")))
-        ),
-        "system": text_of(request.get("system") or request.get("instructions")),
+        "model": f"{model} ({', '.join(filter(None, notes))})",
+        "tools": ", ".join(map(tool_name, wire.tools(request))),
+        # A system prompt that is a message is shown among the messages.
+        "system": wire.system_text(request) if request.get(wire.system_key or "") else "",
     }
 
 
-def _said(api: Api, message: JsonObject) -> Iterator[Line]:
+def _said(wire: WireFormat, message: JsonObject) -> Iterator[Line]:
     role = string(message.get("role"))
-    for _, result in results_in(message):
-        yield Line("result", _text(jsontext.parsed_if_text(result)))
+    for output in wire.outputs(message):
+        yield Line("result", _text(jsontext.parsed_if_text(wire.returned_value(output.content))))
     if role in ("user", "system", "developer"):
-        kinds = (string(mapping(part).get("type")) for part in mappings(message.get("content")))
-        media = [f"[{kind}]" for kind in kinds if not kind.endswith(("text", "tool_result"))]
-        if text := " ".join(filter(None, (text_of(message.get("content")), *media))):
+        attachments = [f"[{kind}]" for kind in wire.attachments(message)]
+        if text := " ".join(filter(None, (wire.text(message), *attachments))):
             yield Line(role, text)
     elif role not in ("tool", "function"):
-        text, calls = said_in(api, [message])
-        yield from _assistant(text, tuple(calls))
+        yield from _assistant(wire.text(message), tuple(wire.calls(message)))
 
 
 def _assistant(text: str, calls: tuple[ToolCall, ...]) -> Iterator[Line]:

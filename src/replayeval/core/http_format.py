@@ -24,6 +24,7 @@ RESPONSE_KEYS = frozenset({"status", "reply_headers", "cut", *_REPLY_BODY_KEYS.v
 _REQUEST_HEADERS = frozenset({"content-type", "if-match", "if-none-match", "prefer", "range"})
 _RESPONSE_HEADERS = frozenset(
     {"content-type", "etag", "location", "link", "allow", "content-range", "retry-after"}
+    | {"x-amzn-errortype"}  # botocore chooses its exception by this.
 )
 _PAGING_OR_REVISION = re.compile(r"(?:^|-)(?:total|count|pages?|cursor|index|revision)(?:-|$)")
 _NEVER_KEPT = re.compile(r"rate-?limit|retry|token|secret|auth|key|cookie")

@@ -12,6 +12,14 @@ _SENT_IN_PIECES = frozenset(
     {"delta", "content", "text", "arguments", "partial_json", "thinking"}
     | {"reasoning", "reasoning_content", "refusal", "summary", "input"}
 )
+# Gemini and Ollama have no `delta`. These are the keys that lead to their pieces.
+_PIECES_WITHOUT_DELTA = (
+    ("candidates", "content", "parts", "text"),
+    ("candidates", "content", "parts", "functionCall", "partialArgs", "stringValue"),
+    ("message", "content"),
+    ("message", "thinking"),
+)
+_NAMES_OF_TEXTS = ("index", "Index", "thought", "jsonPath")
 
 
 class Piece(NamedTuple):
@@ -58,11 +66,19 @@ def _joined(events: list[Json]) -> list[Json]:
 
 def _pieces(value: Json, path: FieldPath, whole: tuple[str, ...]) -> Iterator[Piece]:
     if isinstance(value, dict):
-        indexes = sorted(f"{key}={item}" for key, item in value.items() if key.endswith("index"))
+        indexes = sorted(
+            f"{key}={item}" for key, item in value.items() if key.endswith(_NAMES_OF_TEXTS)
+        )
         for key, item in value.items():
             yield from _pieces(item, (*path, key), (*whole, *indexes, key))
     elif isinstance(value, list):
         for index, item in enumerate(value):
             yield from _pieces(item, (*path, index), whole)
-    elif isinstance(value, str) and "delta" in path and path[-1] in _SENT_IN_PIECES:
+    elif isinstance(value, str) and _is_piece(path):
         yield Piece(path, whole, value)
+
+
+def _is_piece(path: FieldPath) -> bool:
+    if "delta" in path:
+        return path[-1] in _SENT_IN_PIECES
+    return tuple(step for step in path if isinstance(step, str)) in _PIECES_WITHOUT_DELTA

@@ -10,7 +10,7 @@ from replayeval.core.stream_pieces import pieces_in, with_pieces
 from replayeval.providers.events import Event
 from replayeval.providers.shapes import mapping
 
-_COUNTERS_AND_PADDING = ("sequence_number", "obfuscation", "p")
+_COUNTERS_AND_PADDING = ("sequence_number", "obfuscation", "p", "created_at")
 
 
 def joined_events(events: Sequence[Event]) -> list[Event]:

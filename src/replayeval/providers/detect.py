@@ -2,47 +2,39 @@
 
 from __future__ import annotations
 
-import re
 from urllib.parse import unquote
 
 from replayeval.core import jsontext
 from replayeval.core.http import Request
 from replayeval.core.jsontext import JsonObject
-from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES, Api
+from replayeval.providers.calls import Api, ModelCall
+from replayeval.providers.formats import FORMATS
 
-_APIS_BY_PATH: dict[str, Api] = {
-    "/chat/completions": CHAT,
-    "/responses": RESPONSES,
-    "/messages": ANTHROPIC,
-    ":rawPredict": ANTHROPIC,  # Vertex AI
-    ":streamRawPredict": ANTHROPIC,
-    "/invoke": ANTHROPIC,  # Bedrock
-}
-_DEPLOYMENT = re.compile(r"/(?:deployments|models?)/(.+)$")
+_FORMATS_BY_ENDING = {ending: wire for wire in FORMATS.values() for ending in wire.path_endings}
 
 
 def model_request(request: Request) -> tuple[Api, JsonObject, str] | None:
     """Return a model call's API, body and deployment, or None for any other request."""
     if request.method != "POST":
         return None
-    path = request.path.rstrip("/")
-    ending = next((ending for ending in _APIS_BY_PATH if path.endswith(ending)), None)
+    path = unquote(request.path).rstrip("/")
+    ending = next((ending for ending in _FORMATS_BY_ENDING if path.endswith(ending)), None)
     if ending is None:
         return None
     try:
-        body = jsontext.loads(request.body)
+        sent = jsontext.loads(request.body)
     except ValueError:
         return None
-    api = _APIS_BY_PATH[ending]
-    if not isinstance(body, dict) or not _has_shape(api, body):
+    wire = _FORMATS_BY_ENDING[ending]
+    body = wire.read_request(request, sent) if isinstance(sent, dict) else None
+    if body is None:
         return None
-    deployment = _DEPLOYMENT.search(path.removesuffix(ending))
-    return api, body, unquote(deployment[1]) if deployment else ""
+    deployment = wire.deployment_pattern.search(path.removesuffix(ending))
+    return wire.api, body, deployment[1] if deployment else ""
 
 
-def _has_shape(api: Api, body: JsonObject) -> bool:
-    if api == RESPONSES:
-        has_input = not body.keys().isdisjoint(("input", "previous_response_id", "conversation"))
-        return ("model" in body and has_input) or isinstance(body.get("prompt"), dict)
-    names_model = api == CHAT or "model" in body or "anthropic_version" in body
-    return names_model and isinstance(body.get("messages"), list)
+def http_request(call: ModelCall, origin: str | None = None) -> Request:
+    """Return a request that `model_request` reads as this call, by default to its provider."""
+    wire = FORMATS[call.api]
+    url, body = wire.write_request(call.request, call.deployment)
+    return Request.of_json("POST", (origin or wire.origin).rstrip("/") + url, body)

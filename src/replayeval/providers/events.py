@@ -1,21 +1,15 @@
-"""Server-sent events, the framing of all three APIs' streams."""
+"""The events of a streamed reply, whichever way they were framed."""
 
 from __future__ import annotations
 
-import codecs
-import re
-from collections.abc import Iterable
 from typing import Final, NamedTuple
 
 from replayeval.core import jsontext
-from replayeval.core.http import Response, media_type
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.shapes import mapping, string
 
-STREAM_TYPE: Final = "text/event-stream"
 DONE: Final = "[DONE]"
-
-_LINE_END = re.compile(r"\r\n?|\n")
+STOPPED_EARLY: Final = "the stream ended before the reply was complete"
 
 
 class Event(NamedTuple):
@@ -33,48 +27,6 @@ class Assembled(NamedTuple):
     """An error event's message, or that the stream stopped early."""
     regular: bool
     """The body holds everything that a client could learn from the events."""
-
-
-STOPPED_EARLY: Final = "the stream ended before the reply was complete"
-
-
-def is_stream(response: Response) -> bool:
-    """Go by the body first, since some gateways label a stream as text or JSON."""
-    start = response.body[:200].removeprefix(codecs.BOM_UTF8).lstrip()
-    if start.startswith((b"data:", b"event:", b"id:", b"retry:", b":")):
-        return True
-    return not start.startswith((b"{", b"[")) and media_type(response.headers) == STREAM_TYPE
-
-
-def parse_events(body: bytes) -> list[Event]:
-    """Return a stream's events. Comments go, and so does a last event that was cut in two."""
-    events: list[Event] = []
-    name = ""
-    lines: list[str] = []
-    *whole, rest = _LINE_END.split(body.decode("utf-8-sig", "replace"))
-    for line in (*whole, rest) if rest else whole:
-        field, _, value = line.partition(":")
-        if field == "data":
-            lines.append(value.removeprefix(" "))
-        elif field == "event":
-            name = value.strip()
-        elif not line:
-            if lines:
-                events.append(Event(name, jsontext.loads_container("\n".join(lines))))
-            name, lines = "", []
-    last = jsontext.loads_container("\n".join(lines))
-    if last == DONE or not isinstance(last, str):
-        events.append(Event(name, last))
-    return events
-
-
-def event_bytes(events: Iterable[Event]) -> bytes:
-    lines = []
-    for name, data in events:
-        text = data if isinstance(data, str) else jsontext.dumps(data)
-        heading = f"event: {name}\n" if name else ""
-        lines.append(heading + "data: " + text.replace("\n", "\ndata: ") + "\n\n")
-    return "".join(lines).encode("utf-8", "backslashreplace")
 
 
 def typed_event(kind: str, **fields: Json) -> Event:

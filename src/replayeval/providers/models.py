@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES, Api
+from replayeval.providers.formats import FORMATS
 
-_APIS: dict[str, Api] = {"openai": CHAT, "openai-responses": RESPONSES, "anthropic": ANTHROPIC}
-_PROVIDERS = {api: provider for provider, api in _APIS.items()}
+_SPOKEN_BY_THE_LOOP: tuple[Api, ...] = (CHAT, RESPONSES, ANTHROPIC)
+_APIS = {FORMATS[api].provider: api for api in _SPOKEN_BY_THE_LOOP}
 
 
 def api_and_name(model: str) -> tuple[Api, str]:
@@ -25,4 +26,4 @@ def check_model(model: str) -> str:
 
 
 def model_label(api: Api, name: str) -> str:
-    return f"{_PROVIDERS[api]}:{name}"
+    return f"{FORMATS[api].provider}:{name}"

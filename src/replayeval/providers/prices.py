@@ -6,8 +6,7 @@ import contextlib
 
 from replayeval.core.http import Response
 from replayeval.providers.calls import ModelCall
-from replayeval.providers.replies import read_reply, reply_body
-from replayeval.providers.shapes import string
+from replayeval.providers.replies import read_reply
 
 
 def cost_of(call: ModelCall, url: str = "") -> float | None:
@@ -24,9 +23,15 @@ def cost_of(call: ModelCall, url: str = "") -> float | None:
     # The price list takes a quarter of a second to import, which a replay should not pay.
     from genai_prices import Usage, calc_price
 
-    usage = Usage(input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
-    model = string(reply_body(call).get("model") or call.request.get("model")) or call.deployment
+    usage = Usage(
+        input_tokens=reply.input_tokens,
+        output_tokens=reply.output_tokens,
+        cache_read_tokens=reply.cache_read_tokens,
+        cache_write_tokens=reply.cache_write_tokens,
+    )
     for host in (url, None):
         with contextlib.suppress(LookupError, ValueError):
-            return round(float(calc_price(usage, model, provider_api_url=host).total_price), 8)
+            return round(
+                float(calc_price(usage, reply.model, provider_api_url=host).total_price), 8
+            )
     return None

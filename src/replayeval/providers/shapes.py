@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from replayeval.core.diff import MISSING, FieldPath
 from replayeval.core.jsontext import Json, JsonObject
 
 
@@ -33,3 +34,32 @@ def text_of(content: Json) -> str:
     return "".join(
         string(part.get("text")) for part in mappings(content) if part.get("type") in kinds
     )
+
+
+def value_at(value: Json, path: FieldPath) -> Json:
+    """Return what stands at a path of keys and indexes, or None if there is no such place."""
+    for step in path:
+        if isinstance(step, str):
+            value = mapping(value).get(step)
+        else:
+            value = value[step] if isinstance(value, list) and step < len(value) else None
+    return value
+
+
+def with_value(holder: Json, path: FieldPath, value: Json) -> Json:
+    """Return a copy with a value at a path, which is made if need be. `MISSING` removes a key."""
+    if not path:
+        return value
+    step = path[0]
+    inner = with_value(value_at(holder, (step,)), path[1:], value)
+    if isinstance(step, int):
+        items = holder if isinstance(holder, list) else []
+        return [*items[:step], inner, *items[step + 1 :]]
+    changed = {**mapping(holder), step: inner}
+    if inner is MISSING:
+        del changed[step]
+    return changed
+
+
+def without(value: JsonObject, *keys: str) -> JsonObject:
+    return {key: item for key, item in value.items() if key not in keys}

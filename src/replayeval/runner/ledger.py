@@ -14,7 +14,7 @@ from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep, Spea
 from replayeval.core.diff import MISSING
 from replayeval.core.http import READ_METHODS
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.providers.calls import Api, ModelReply, ToolCall
+from replayeval.providers.calls import Api, CallOutput, ModelReply, ToolCall
 from replayeval.providers.replies import read_reply
 from replayeval.providers.requests import tool_results
 from replayeval.runner.result import Problem
@@ -145,17 +145,18 @@ class Ledger:
         finally:
             _is_simulated_user.reset(token)
 
-    def _take_results(self, results: list[tuple[str, Json]], told: ModelEntry) -> None:
+    def _take_results(self, outputs: list[CallOutput], told: ModelEntry) -> None:
         # The last result with an id counts, because some providers use ids again.
-        by_id, open_ids = dict(results), {entry.call.id for entry in self._open_calls}
-        # Where a provider gives no ids, the agent makes up its own, and only order pairs them.
-        unnamed = [v for id, v in results if id not in self._result_ids and id not in open_ids]
-        unnamed = unnamed or [value for id, value in results if not id][-len(self._open_calls) :]
+        by_id = {output.call_id: output for output in outputs if output.call_id}
+        # Where a provider gives no ids, the agent makes up its own or sends none.
+        known_ids = self._result_ids | {entry.call.id for entry in self._open_calls}
+        unpaired = [output for output in by_id.values() if output.call_id not in known_ids]
+        unpaired = (
+            unpaired or [each for each in outputs if not each.call_id][-len(self._open_calls) :]
+        )
         for entry in self._open_calls:
-            if entry.call.id in by_id and entry.call.id:
-                entry.result, entry.result_in = by_id[entry.call.id], told
-            elif not entry.call.id and unnamed:
-                entry.result, entry.result_in = unnamed.pop(0), told
+            if output := by_id.get(entry.call.id) or _pop_output_of(entry.call, unpaired):
+                entry.result, entry.result_in = output.content, told
         self._open_calls = [entry for entry in self._open_calls if entry.result is MISSING]
         self._result_ids.update(by_id)
 
@@ -173,6 +174,14 @@ class Ledger:
                 names.add(frame.f_code.co_name)
             frame = frame.f_back
         return [entry for entry in candidates if entry.call.name in names] or candidates
+
+
+def _pop_output_of(call: ToolCall, outputs: list[CallOutput]) -> CallOutput | None:
+    """Take the first output that may be this call's, going by the tool's name where it is given."""
+    for index, output in enumerate(outputs):
+        if not (call.id and output.call_id) and output.name in ("", call.name):
+            return outputs.pop(index)
+    return None
 
 
 # Their functions are called get, delete, run and so on, as tools may be.

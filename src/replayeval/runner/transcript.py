@@ -12,6 +12,7 @@ from replayeval.core.diff import MISSING
 from replayeval.core.http import READ_METHODS, NoResponse, Request, Response, status_of
 from replayeval.core.http_format import parse_body
 from replayeval.core.jsontext import Json, parsed_if_text
+from replayeval.providers.formats import FORMATS
 from replayeval.providers.models import model_label
 from replayeval.providers.prices import cost_of
 from replayeval.providers.requests import tool_defaults
@@ -97,13 +98,9 @@ class Transcript:
         if not self._ledger.agent_requests:
             return "", ""
         api, body = self._ledger.agent_requests[0]
-        system = body.get("system") or body.get("instructions")
-        if not system and isinstance(messages := body.get("messages") or body.get("input"), list):
-            first = messages[0] if messages and isinstance(messages[0], dict) else {}
-            system = first.get("content") if first.get("role") in ("system", "developer") else ""
-        if isinstance(system, list):
-            system = "".join(str(part.get("text", "")) for part in system if isinstance(part, dict))
-        return model_label(api, body.get("model", "")), self._scrubber.text(str(system or ""))
+        step = self._turns[0].step if self._turns else None
+        name = body.get("model") or (step.call.deployment if step else "")
+        return model_label(api, name), self._scrubber.text(FORMATS[api].system_text(body))
 
     def derived_writes(self) -> list[str]:
         return [

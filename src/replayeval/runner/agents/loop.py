@@ -13,8 +13,9 @@ from replayeval.core.errors import InvalidValue, ReplayEvalError, suggestion
 from replayeval.core.http import Response
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import ANTHROPIC, ModelCall, ToolCall
+from replayeval.providers.formats import FORMATS
 from replayeval.providers.models import api_and_name, check_model
-from replayeval.providers.replies import content_of, read_reply, reply_body
+from replayeval.providers.replies import read_reply, reply_body
 from replayeval.runner.agents import loop_sdk
 from replayeval.runner.agents.loop_dialects import (
     DIALECTS,
@@ -111,7 +112,8 @@ class Loop:
                 break
             results = [(call, _result(call, tools, self._host)) for call in calls]
             if text or not is_reply:  # Providers refuse to be sent an empty message.
-                conversation.dialect.add_turn(content_of(answer.api, reply_body(answer)), results)
+                said = FORMATS[answer.api].reply_messages(reply_body(answer))
+                conversation.dialect.add_turn(said, results)
             if is_last:
                 return text
         raise StepLimit(
@@ -143,6 +145,8 @@ class _Conversation:
         if reply.error:
             status = f" ({answer.response.status})" if isinstance(answer.response, Response) else ""
             raise ModelError(f"{self._settings.model} failed{status}: {reply.error}")
+        if reply.unfinished:
+            raise ModelError(f"the reply of {self._settings.model} {reply.unfinished}")
         return reply.text, reply.tool_calls, answer
 
     def _body(self) -> JsonObject:
@@ -161,8 +165,6 @@ def _result(call: ToolCall, tools: Mapping[str, Tool], host: LoopHost) -> ToolRe
     tool = tools.get(call.name)
     if tool is None:
         return ToolResult.failure(f'there is no tool "{call.name}"{suggestion(call.name, tools)}')
-    if call.incomplete:
-        return ToolResult.failure("the call was cut off before its arguments ended")
     if call.malformed is not None:
         return ToolResult.failure("the arguments must be a JSON object")
     if tool.run is None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from replayeval.core import jsontext
 from replayeval.core.jsontext import JsonObject
+from replayeval.providers.aws_framing import is_failure
 from replayeval.providers.events import STOPPED_EARLY, Assembled, Event, error_message, typed_event
 from replayeval.providers.shapes import count, mapping, mappings, string
 
@@ -15,11 +16,11 @@ _KNOWN_AT_END = ("stop_reason", "stop_sequence", "stop_details", "container")
 
 def assemble(events: Sequence[Event]) -> Assembled:
     message = _Message()
-    for name, data in events:
-        if data and name == "error":
-            message.error = error_message(data)
+    for event in events:
+        if event.data and (event.name == "error" or is_failure(event)):
+            message.error = error_message(event.data)
         else:
-            message.add(mapping(data))
+            message.add(mapping(event.data))
     return message.result()
 
 

@@ -1,4 +1,9 @@
-"""A request's plain form: what the model sees, without the ways in which clients spell it.
+"""The plain form of messages whose parts say their `type`, as OpenAI's and Anthropic's do.
+
+Clients spell one message in many ways. These two mean the same, and the second is the plain form:
+
+    {"role": "tool", "content": [{"type": "text", "text": "{\\"a\\": 1}"}], "name": null}
+    {"role": "tool", "content": {"a": 1}}
 
 The shape stays that of the API, so paths into it mean something to whoever wrote the request.
 Arguments and tool results are parsed, and are never changed otherwise.
@@ -6,16 +11,12 @@ Arguments and tool results are parsed, and are never changed otherwise.
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from replayeval.core import jsontext
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.providers.calls import Api
-from replayeval.providers.requests import messages_key
 from replayeval.providers.shapes import mapping
 
-_TRANSPORT_SETTINGS = frozenset(
-    {"stream", "stream_options", "store", "metadata", "user", "safety_identifier", "service_tier"}
-    | {"prompt_cache_key", "prompt_cache_retention", "cache_control"}
-)
 _UNSEEN = frozenset(
     {"status", "index", "annotations", "logprobs", "cache_control"}
     | {"parsed", "parsed_arguments", "parsed_output"}  # The SDKs' helpers add these.
@@ -23,27 +24,6 @@ _UNSEEN = frozenset(
 _ITEMS_WITH_IDLE_IDS = ("message", "function_call", "function_call_output")
 _TEXT_PARTS = ("text", "input_text", "output_text")
 _DIRECT_CALLER = {"type": "direct"}
-
-
-def plain_settings(api: Api, body: JsonObject) -> JsonObject:
-    """Return every field but the messages that bears on the model's answer."""
-    messages = messages_key(api)
-    settings = {
-        key: value
-        for key, value in body.items()
-        if key != messages and key not in _TRANSPORT_SETTINGS and value is not None and value != []
-    }
-    if isinstance(system := settings.get("system"), list):
-        settings["system"] = _plain_content(system)
-    if isinstance(tools := settings.get("tools"), list):
-        settings["tools"] = [_uncached(tool) for tool in tools]
-    return settings
-
-
-def _uncached(tool: Json) -> Json:
-    if "cache_control" not in mapping(tool):
-        return tool
-    return {key: value for key, value in tool.items() if key != "cache_control"}
 
 
 def plain_message(message: Json) -> Json:
@@ -65,7 +45,7 @@ def _plain_part(part: Json) -> Json:
         if key in _UNSEEN:
             continue
         if key in ("content", "output", "tool_calls"):
-            value = _plain_content(value)
+            value = plain_content(value)
         elif key in ("function", "function_call"):
             value = _plain_part(value)
         elif key == "caller" and value == _DIRECT_CALLER:
@@ -77,7 +57,8 @@ def _plain_part(part: Json) -> Json:
     return plain
 
 
-def _plain_content(content: Json) -> Json:
+def plain_content(content: Json) -> Json:
+    """Return a list of parts in plain form, or just the text if that is all that it holds."""
     if not isinstance(content, list):
         return content
     parts = [_plain_part(part) for part in content]
@@ -97,16 +78,19 @@ def payload_key(part: JsonObject) -> str:
     return "arguments" if "arguments" in part else "input" if kind == "tool_use" else ""
 
 
-def wire_message(plain: Json) -> Json:
-    """Return a plain message with its arguments and results as JSON text again."""
+def wire_message(plain: Json, sent_as_text: Collection[str]) -> Json:
+    """Return a plain message with the payloads under the keys `sent_as_text` as JSON text again."""
     if isinstance(plain, list):
-        return [wire_message(part) for part in plain]
+        return [wire_message(part, sent_as_text) for part in plain]
     if not isinstance(plain, dict):
         return plain
     payload = payload_key(plain)
-    wire = {key: value if key == payload else wire_message(value) for key, value in plain.items()}
+    wire = {
+        key: value if key == payload else wire_message(value, sent_as_text)
+        for key, value in plain.items()
+    }
     value = plain.get(payload)
-    if payload not in ("", "input") and isinstance(value, dict | list) and not _is_parts(value):
+    if payload in sent_as_text and isinstance(value, dict | list) and not _is_parts(value):
         wire[payload] = jsontext.dumps(value)
     return wire
 
