@@ -158,7 +158,7 @@ def test_any_case_name_gets_a_file_of_its_own(rest_project):
 @pytest.mark.parametrize(
     ("name", "old", "new", "shown"),
     [
-        ("replayeval.yaml", "gpt-5-mini", "gpt-6", ["model", '"gpt-5-mini"', '"gpt-6"']),
+        ("replayeval.yaml", "gpt-5.4-mini", "gpt-6", ["model", '"gpt-5.4-mini"', '"gpt-6"']),
         ("replayeval.yaml", "\ncases:", "\nparams: {tool_choice: none}\ncases:", ["tool_choice"]),
         ("example/tools.py", "timeout: int", "timeout: float", ['"integer"', '"number"']),
     ],
