@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import date
 from xml.etree import ElementTree
 
@@ -79,6 +80,42 @@ def test_junit_is_red_for_everything_that_did_not_pass():
     assert types == ["stale", "unknown", "error", "interrupted"]
     failure = root.find(".//testcase[@name='configure [openai:small]']/failure")
     assert failure.text.endswith("replayeval run --case configure")
+
+
+@pytest.mark.parametrize("make", [mixed_result, hostile_result, result_of])
+def test_junit_holds_only_what_its_schema_allows(make):
+    """By element: its children, the attributes it needs, and its others, as in junit-10.xsd."""
+    allowed = {
+        "testsuites": ({"testsuite"}, set(), {"name", "time", "tests", "failures", "errors"}),
+        "testsuite": (
+            {"properties", "testcase"},
+            {"name", "tests", "failures", "errors"},
+            {"time", "skipped"},
+        ),
+        "properties": ({"property"}, set(), set()),
+        "property": (set(), {"name", "value"}, set()),
+        "testcase": ({"failure", "error", "system-out"}, {"name"}, {"classname", "time"}),
+        "failure": (set(), set(), {"type", "message"}),
+        "error": (set(), set(), {"type", "message"}),
+        "system-out": (set(), set(), set()),
+    }
+    for element in ElementTree.fromstring(junit_text(make()).encode()).iter():
+        children, needed, optional = allowed[element.tag]
+        assert {child.tag for child in element} <= children
+        assert needed <= element.attrib.keys() <= needed | optional
+
+
+@pytest.mark.parametrize("kind", ["junit", "html", "markdown"])
+def test_every_report_gives_cost_by_case_and_model_and_never_zero_for_unknown(tmp_path, kind):
+    result = result_of(
+        case_of("a"),
+        case_of("b", runs=[run_of(cost=0.02)]),
+        case_of("a", model="openai:own", runs=[run_of(cost=None)]),
+    )
+    write_reports(result, **{kind: tmp_path / "report"})
+    text = (tmp_path / "report").read_text(encoding="utf-8")
+    assert set(re.findall(r"\$\d\.\d+", text)) == {"$0.0012", "$0.02", "$0.0212"}
+    assert "cost unknown" in text or "| unknown |" in text
 
 
 def test_junit_keeps_users_text_as_text():

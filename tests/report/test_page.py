@@ -1,46 +1,8 @@
 """The HTML report in a real browser."""
 
-import shutil
-
-import pytest
-
 from replayeval.core import jsontext
-from replayeval.report.files import write_reports
 from replayeval.runner.result import CallResult, Turn
 from tests.support.results import case_of, hostile_result, mixed_result, result_of, run_of
-
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="Chromium is not installed")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic"])
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Open a result's page offline. It may log no error and ask for nothing else."""
-    context = browser.new_context(offline=True, viewport={"width": 1400, "height": 900})
-    page, path, trouble = context.new_page(), tmp_path / "report.html", []
-    page.on("pageerror", trouble.append)
-    page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request))
-
-    def open_page(result, fragment=""):
-        write_reports(result, html=path)
-        page.goto(path.as_uri() + fragment)
-        return page
-
-    yield open_page
-    context.close()
-    assert trouble == []
 
 
 def names(page):

@@ -74,7 +74,7 @@ def test_models_repeats_and_baseline_appear_side_by_side(printed):
     text = printed(mixed_result())
     rows = [re.split(r"\s{2,}", line.strip()) for line in text.splitlines()]
     assert ["configure", "fail 0.50", "pass (stale allowed)"] in rows
-    assert ["openai:small", "2/5", "12%-77%", "0.88", "9,600", "240", "6.00 s"] in rows
+    assert ["openai:small", "2/5", "12%-77%", "0.88", "9,600", "240", "6.00 s", "$0.0096"] in rows
     assert ["delete [openai:small]", "3/4", "30%-95%", "0.88", "0.25", "1.00", "0.50"] in rows
     assert ["regression", "configure [openai:small]", "pass", "fail"] in rows
     assert ["fix", "greet [anthropic:large]", "fail", "pass"] in rows

@@ -41,6 +41,7 @@ def run_of(verdict="pass", **fields):
         "input_tokens": 1200,
         "output_tokens": 30,
         "model_seconds": 0.75,
+        "cost": 0.0012,
     }
     return RunResult(verdict, **(defaults | fields))
 
@@ -85,6 +86,24 @@ def hostile_result():
     failing = CaseResult(text, text, text, "fail", text, [run], next_step=text, **labels)
     passing = CaseResult(text, text, "other", "pass", text, [run_of(notes=[text])])
     return result_of(failing, passing, not_undone=[text], compared=True)
+
+
+def four_models_result():
+    """Four models with names as long as real ones, repeats, notes and a baseline."""
+    models = [
+        "openai:gpt-5.4-mini",
+        "openai-responses:gpt-6.1-terra",
+        "anthropic:claude-sonnet-5-6",
+        "bedrock:us.amazon.nova-pro-v1:0",
+    ]
+    cases = []
+    for row, name in enumerate(["greet", "configure_missing_config", "create-route", "rename"]):
+        for place, model in enumerate(models):
+            verdict = ["pass", "pass", "unknown", "fail", "stale"][(row + place) % 5]
+            cases.append(case_of(name, verdict, model=model, baseline="pass"))
+    runs = ["pass", "fail", "pass", "pass"]
+    cases += [repeated_case("delete", runs, model=model, baseline="pass") for model in models]
+    return result_of(*cases, compared=True)
 
 
 def mixed_result():

@@ -6,6 +6,7 @@ import math
 import os
 import re
 import shlex
+from collections.abc import Sequence
 
 # Terminal escapes, line and direction overrides, and what XML or UTF-8 cannot hold.
 _UNSAFE = re.compile(
@@ -35,3 +36,9 @@ def dollars(amount: float) -> str:
     places = max(2, 2 - math.floor(math.log10(amount))) if amount > 0 else 2
     whole, _, fraction = f"{amount:,.{places}f}".partition(".")
     return f"${whole}.{fraction.rstrip('0').ljust(2, '0')}"
+
+
+def listed(names: Sequence[str], most: int = 4) -> str:
+    """Return the first few names, and how many more there are: `a, b, c, d and 16 more`."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

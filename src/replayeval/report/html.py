@@ -16,16 +16,17 @@ from replayeval.core.jsontext import Json, JsonObject
 from replayeval.report import summary
 from replayeval.report.compare import change
 from replayeval.report.json_result import encoded
-from replayeval.report.text import findings, notes, tally
-from replayeval.runner.result import CaseResult, RequestResult, Result, RunResult
+from replayeval.report.text import findings, notes, outcome, tally
+from replayeval.report.usage import usage_of
+from replayeval.runner.result import CaseResult, RequestResult, Result, RunResult, TurnResult
 
 _PAGE = Path(__file__).with_name("page")
-_SCRIPTS = ("elements.js", "case.js", "overview.js")
+_SCRIPTS = ("elements", "transcript", "conversation", "case", "address", "grid", "page")
 
 
 def html_text(result: Result) -> str:
     style = _asset("style.css")
-    script = "\n".join(map(_asset, _SCRIPTS))
+    script = "\n".join(_asset(f"{name}.js") for name in _SCRIPTS)
     return Template(_asset("page.html")).substitute(
         title=summary.headline(result),
         policy=f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'",
@@ -52,8 +53,9 @@ def _page(result: Result) -> JsonObject:
         summary.comparison_table(cases),
         summary.baseline_table(result),
         summary.repeats_table(cases),
+        summary.usage_table(cases),
     )
-    lines = (summary.baseline_line(result), summary.recording_line(result), summary.usage(cases))
+    lines = (summary.baseline_line(result), summary.recording_line(result), str(usage_of(cases)))
     alarms = [[summary.INTERRUPTED]] if result.interrupted else []
     if result.not_undone:
         alarms.append([summary.NOT_UNDONE, *result.not_undone, summary.RESTORE])
@@ -70,26 +72,35 @@ def _page(result: Result) -> JsonObject:
             {"name": name, "cases": [numbers.get(id(row.get(c))) for c in layout.columns]}
             for name, row in layout.rows.items()
         ],
-        "tables": [table for table in tables if table.rows],
+        "tables": [_table(table, numbers) for table in tables if table.rows],
         "cases": [_case(case, result, prompt_numbers) for case in cases],
     }
 
 
+def _table(table: summary.Table, numbers: dict[int, int]) -> JsonObject:
+    cases = [numbers[id(case)] for case in table.cases]
+    return {"title": table.title, "header": table.header, "rows": table.rows, "cases": cases}
+
+
 def _case(case: CaseResult, result: Result, prompt_numbers: dict[str, int]) -> JsonObject:
+    advice, _, command = case.next_step.partition(": ")
     return {
+        "suite": case.suite,
         "name": case.name,
         "column": summary.column(case),
         "verdict": case.verdict,
-        "cell": summary.cell(case),
+        "outcome": outcome(case),
+        "remarks": summary.remarks(case),
         "tally": tally(case),
-        "usage": summary.usage([case]),
+        "usage": str(usage_of([case])),
         "description": case.description,
         "tags": case.tags,
         "metadata": {key: _text(value) for key, value in case.metadata.items()},
         "cassette": case.cassette,
         "findings": findings(case),
         "notes": notes(case),
-        "next_step": case.next_step,
+        "advice": advice,
+        "command": command,
         "baseline": case.baseline,
         "change": change(case, result),
         "statistics": case.statistics,
@@ -107,6 +118,8 @@ def _run(run: RunResult) -> JsonObject:
         {
             "text": turn.text,
             "error": turn.error,
+            "user_turn": turn.user_turn,
+            "after_drift": turn.after_drift,
             "requests": list(map(_request, turn.requests)),
             "calls": [
                 {
@@ -128,9 +141,23 @@ def _run(run: RunResult) -> JsonObject:
         "checks": run.checks,
         "messages": list(map(_message, run.messages)),
         "turns": turns,
+        "conversation": list(map(_user_turn, run.conversation)),
+        "ending": run.ending,
         "state": [
             _resource(a, run.before.get(a), run.after.get(a)) for a in run.before | run.after
         ],
+    }
+
+
+def _user_turn(turn: TurnResult) -> JsonObject:
+    changes = turn.changes.items()
+    return {
+        "number": turn.number,
+        "speaker": turn.speaker,
+        "user": _message({"content": turn.user})["text"],
+        "reply": turn.reply,
+        "went_wrong": turn.went_wrong,
+        "changes": [_resource(address, sides.before, sides.after) for address, sides in changes],
     }
 
 
@@ -151,6 +178,7 @@ def _request(request: RequestResult) -> JsonObject:
         "request": request.request,
         "status": request.status,
         "source": request.source,
+        "applied": request.applied,
         "sent": None if request.sent is None else _text(request.sent),
         "reply": None if request.reply is None else _text(request.reply),
     }

@@ -1,33 +1,39 @@
-"""JUnit XML for CI servers. Nothing is ever `skipped`, since they count that as green."""
+"""JUnit XML for CI servers, as Jenkins' schema `junit-10.xsd` allows it.
+
+Nothing is ever `skipped`, since CI servers count that as green. The schema gives a test case no
+properties, so what is known of a case stands in its `system-out`.
+"""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from replayeval.core.wording import printable
 from replayeval.report import summary
 from replayeval.report.compare import change
 from replayeval.report.text import failure_text, findings, notes, variant
+from replayeval.report.usage import usage_of
 from replayeval.runner.result import CaseResult, Result
-
-if TYPE_CHECKING:
-    from xml.etree.ElementTree import Element
 
 
 def junit_text(result: Result) -> str:
-    from xml.etree import ElementTree
-
-    root = ElementTree.Element("testsuites", name="replayeval")
-    suites: dict[str, Element] = {}
-    several = summary.has_namesakes(result.cases)
+    root = Element("testsuites", name="replayeval")
+    suites: dict[str, list[CaseResult]] = {}
     for case in result.cases:
-        if case.suite not in suites:
-            suites[case.suite] = _add(root, "testsuite", name=case.suite)
-        _add_case(suites[case.suite], case, result, with_variant=several)
+        suites.setdefault(case.suite, []).append(case)
+    several = summary.has_namesakes(result.cases)
+    for name, cases in suites.items():
+        suite = _add(root, "testsuite", name=name, skipped="0", time=_seconds(cases))
+        _add_usage(suite, cases)
+        for case in cases:
+            _add_case(suite, case, result, with_variant=several)
     _add_trouble(root, result)
     for element in (root, *root):
         for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
             element.set(attribute, str(sum(1 for _ in element.iter(tag))))
+    root.set("time", _seconds(result.cases))
     ElementTree.indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{ElementTree.tostring(root, "unicode")}\n'
 
@@ -39,29 +45,37 @@ def _add(parent: Element, tag: str, text: str | None = None, **attributes: str) 
     return child
 
 
+def _seconds(cases: list[CaseResult]) -> str:
+    return f"{usage_of(cases).seconds:.3f}"
+
+
+def _add_usage(suite: Element, cases: list[CaseResult]) -> None:
+    properties = _add(suite, "properties")
+    for column, group in summary.by_column(cases).items():
+        _add(properties, "property", name=f"usage [{column}]", value=str(usage_of(group)))
+
+
 def _add_case(suite: Element, case: CaseResult, result: Result, *, with_variant: bool) -> None:
     name = f"{case.name} [{variant(case)}]" if with_variant and variant(case) else case.name
-    seconds = sum(run.model_seconds for run in case.runs)
-    element = _add(suite, "testcase", classname=case.suite, name=name, time=f"{seconds:.3f}")
-    properties = _add(element, "properties")
-    facts = [
-        ("verdict", summary.cell(case)),
-        ("model", case.model),
-        ("track", case.track),
-        ("description", case.description),
-        ("baseline", change(case, result)),
-        *(("tag", tag) for tag in case.tags),
-        *((f"metadata.{key}", str(value)) for key, value in case.metadata.items()),
-    ]
-    for key, value in facts:
-        if value:
-            _add(properties, "property", name=key, value=value)
+    element = _add(suite, "testcase", classname=case.suite, name=name, time=_seconds([case]))
     if case.verdict != "pass":
         cause = next((finding.cause for finding in findings(case)), case.verdict)
         tag = "failure" if case.verdict == "fail" else "error"
         _add(element, tag, failure_text(case), type=case.verdict, message=cause)
-    if noted := notes(case):
-        _add(element, "system-out", "\n".join(printable(f"note: {note}") for note in noted))
+    lines = (printable(f"{key}: {value}") for key, value in _facts(case, result) if value)
+    _add(element, "system-out", "\n".join(lines))
+
+
+def _facts(case: CaseResult, result: Result) -> Iterator[tuple[str, str | None]]:
+    yield "verdict", summary.cell(case)
+    yield "model", case.model
+    yield "track", case.track
+    yield "description", case.description
+    yield "baseline", change(case, result)
+    yield "usage", str(usage_of([case]))
+    yield from (("tag", tag) for tag in case.tags)
+    yield from ((f"metadata.{key}", str(value)) for key, value in case.metadata.items())
+    yield from (("note", note) for note in notes(case))
 
 
 def _add_trouble(root: Element, result: Result) -> None:
@@ -70,7 +84,7 @@ def _add_trouble(root: Element, result: Result) -> None:
     if result.not_undone:
         trouble.append(("undo", summary.NOT_UNDONE, [*result.not_undone, summary.RESTORE]))
     if trouble:
-        suite = _add(root, "testsuite", name="replayeval")
+        suite = _add(root, "testsuite", name="replayeval", skipped="0", time="0")
         for name, message, lines in trouble:
-            element = _add(suite, "testcase", classname="replayeval", name=name)
+            element = _add(suite, "testcase", classname="replayeval", name=name, time="0")
             _add(element, "error", "\n".join(map(printable, lines)), type=name, message=message)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from replayeval.core.wording import counted, printable
 from replayeval.report import summary
-from replayeval.report.text import failure_text
+from replayeval.report.shared_drift import failure_blocks
+from replayeval.report.usage import usage_of
 from replayeval.runner.result import CaseResult, Result
 
 # CI servers drop a summary that is too long, so lists are cut, and say so.
@@ -26,29 +27,32 @@ def markdown_text(result: Result) -> str:
         blocks.append(f"**{summary.INTERRUPTED}**")
     if result.not_undone:
         blocks.append(f"> [!CAUTION]\n> **{summary.NOT_UNDONE}** (listed last).")
-    blocks += [summary.baseline_line(result), summary.recording_line(result), summary.usage(cases)]
+    blocks += [summary.baseline_line(result), summary.recording_line(result)]
+    blocks.append(escaped(str(usage_of(cases))))
     blocks += _table(summary.baseline_table(result))
     blocks += _table(summary.comparison_table(cases))
     blocks += _table(summary.case_table(cases))
     blocks += _table(summary.repeats_table(cases))
-    blocks += _failures([case for case in cases if case.verdict != "pass"])
+    blocks += _failures(cases)
+    blocks += _table(summary.usage_table(cases))
     if noted := summary.notes_on_passes(cases):
-        items = "\n".join(f"- note: {_escaped(note)}" for note in noted[:_MOST_ROWS])
+        items = "\n".join(f"- note: {escaped(note)}" for note in noted[:_MOST_ROWS])
         blocks += ["### Notes", items, _left_out(len(noted) - _MOST_ROWS, "note")]
     if result.not_undone:
         changes = "\n".join([*map(printable, result.not_undone), summary.RESTORE])
-        blocks += [f"### {summary.NOT_UNDONE}", _fenced(changes)]
+        blocks += [f"### {summary.NOT_UNDONE}", fenced(changes)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
 def _failures(cases: Sequence[CaseResult]) -> list[str]:
-    blocks = ["### Not passed"] if cases else []
-    for case in cases[:_MOST_FAILURES]:
-        text = failure_text(case)
+    failures = failure_blocks(cases)
+    blocks = ["### Not passed"] if failures else []
+    for failure in failures[:_MOST_FAILURES]:
+        text = "\n".join(line.text for line in failure.lines)
         if len(text) > _LONGEST_FAILURE:
             text = f"{text[: _LONGEST_FAILURE - 1000]}\n  ...\n{text[-1000:]}"
-        blocks.append(_fenced(text))
-    return [*blocks, _left_out(len(cases) - _MOST_FAILURES, "case")]
+        blocks.append(fenced(text))
+    return [*blocks, _left_out(len(failures) - _MOST_FAILURES, "case")]
 
 
 def _table(table: summary.Table) -> list[str]:
@@ -60,7 +64,7 @@ def _table(table: summary.Table) -> list[str]:
 
 
 def _row(cells: Sequence[str]) -> str:
-    return f"| {' | '.join(map(_escaped, cells))} |"
+    return f"| {' | '.join(map(escaped, cells))} |"
 
 
 def _left_out(number: int, noun: str) -> str:
@@ -68,10 +72,10 @@ def _left_out(number: int, noun: str) -> str:
     return f"... and {more}; the HTML report has all." if number > 0 else ""
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
 
 
-def _fenced(text: str) -> str:
+def fenced(text: str) -> str:
     fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", text))])
     return f"{fence}text\n{text}\n{fence}"

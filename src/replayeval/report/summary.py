@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from replayeval.core.wording import counted
+from replayeval.core.wording import counted, listed
 from replayeval.report.compare import CHANGES, change
 from replayeval.report.text import notes, outcome, two_places, variant
+from replayeval.report.usage import usage_of
 from replayeval.runner.result import CaseResult, Result, Verdict
 from replayeval.scoring.statistics import wilson_interval
 
@@ -17,12 +18,16 @@ NOT_UNDONE = "NOT UNDONE: the live service still holds these changes"
 RESTORE = "to finish the undo: replayeval restore"
 INTERRUPTED = "Interrupted: not every case ran."
 
+_USAGE = ("tokens in", "tokens out", "model time", "cost")
+
 
 @dataclass(frozen=True, slots=True)
 class Table:
     title: str
     header: list[str]
     rows: list[list[str]]
+    cases: list[CaseResult] = field(default_factory=list)
+    """The case that each row is about, if rows are about cases."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +54,14 @@ def grid(cases: Sequence[CaseResult]) -> Grid:
 
 def column(case: CaseResult) -> str:
     return variant(case) or "agent"
+
+
+def by_column(cases: Sequence[CaseResult]) -> dict[str, list[CaseResult]]:
+    """Return the cases of each track and model."""
+    groups: dict[str, list[CaseResult]] = {}
+    for case in cases:
+        groups.setdefault(column(case), []).append(case)
+    return groups
 
 
 def has_namesakes(cases: Sequence[CaseResult]) -> bool:
@@ -82,29 +95,23 @@ def headline(result: Result) -> str:
     return ", ".join(parts) + shard
 
 
-def usage(cases: Sequence[CaseResult]) -> str:
-    """Return tokens and the live model's latency as recorded, or nothing if there are none."""
-    sent, received, seconds = _usage(cases)
-    parts = [f"{sent:,} tokens in, {received:,} out"] if sent or received else []
-    return ", ".join(parts + [f"{seconds:,.2f} s of model time"] * (seconds >= 0.005))
-
-
-def _usage(cases: Sequence[CaseResult]) -> tuple[int, int, float]:
-    runs = [run for case in cases for run in case.runs]
-    return (
-        sum(run.input_tokens for run in runs),
-        sum(run.output_tokens for run in runs),
-        sum(run.model_seconds for run in runs),
-    )
-
-
 def cell(case: CaseResult) -> str:
-    text = outcome(case)
+    """Return a case's verdict with what qualifies it, such as `fail (3/4 passed)`."""
+    return " ".join([outcome(case), *remarks(case)])
+
+
+def remarks(case: CaseResult) -> list[str]:
+    found = []
     if len(case.runs) > 1:
-        text += f" {sum(run.verdict == 'pass' for run in case.runs)}/{len(case.runs)}"
+        passed = sum(run.verdict == "pass" for run in case.runs)
+        share = f"{passed}/{len(case.runs)}"
+        # After the word "fail", a bare 3/4 would read as three failures.
+        found.append(share if case.verdict == "pass" else f"({share} passed)")
     elif case.runs and case.runs[0].score is not None and case.runs[0].score < 1:
-        text += f" {two_places(case.runs[0].score)}"
-    return text + " (stale allowed)" * case.stale_allowed
+        found.append(two_places(case.runs[0].score))
+    if case.stale_allowed:
+        found.append("(stale allowed)")
+    return found
 
 
 def case_table(cases: Sequence[CaseResult]) -> Table:
@@ -122,19 +129,29 @@ def case_table(cases: Sequence[CaseResult]) -> Table:
 
 def comparison_table(cases: Sequence[CaseResult]) -> Table:
     """Return totals for each model and track, if they ran the same cases."""
-    groups: dict[str, list[CaseResult]] = {}
-    for case in cases:
-        groups.setdefault(column(case), []).append(case)
     rows = []
-    for name, group in groups.items() if has_namesakes(cases) else ():
+    for name, group in by_column(cases).items() if has_namesakes(cases) else ():
         passed = sum(case.verdict == "pass" for case in group)
-        sent, received, seconds = _usage(group)
         interval = _interval(wilson_interval(passed, len(group)))
         mean = two_places(sum(map(_mean_score, group)) / len(group))
-        cost = [f"{sent:,}", f"{received:,}", f"{seconds:,.2f} s"]
-        rows.append([name, f"{passed}/{len(group)}", interval, mean, *cost])
-    header = ["", "passed", "95% interval", "mean score", "tokens in", "tokens out", "model time"]
-    return Table("Side by side", header, rows)
+        rows.append([name, f"{passed}/{len(group)}", interval, mean, *_usage_cells(group)])
+    return Table("Side by side", ["", "passed", "95% interval", "mean score", *_USAGE], rows)
+
+
+def usage_table(cases: Sequence[CaseResult]) -> Table:
+    """Return each case's tokens, time and cost, dearest first."""
+    name = namer(cases)
+    used = [case for case in cases if str(usage_of([case]))]
+    used.sort(key=lambda case: -usage_of([case]).known_cost)
+    rows = [[name(case), *_usage_cells([case])] for case in used]
+    return Table("Cost and time", ["case", *_USAGE], rows, used)
+
+
+def _usage_cells(cases: Sequence[CaseResult]) -> list[str]:
+    used = usage_of(cases)
+    if not str(used):
+        return ["-"] * len(_USAGE)
+    return [f"{used.input_tokens:,}", f"{used.output_tokens:,}", used.time_text, used.cost_text]
 
 
 def _mean_score(case: CaseResult) -> float:
@@ -161,18 +178,18 @@ def repeats_table(cases: Sequence[CaseResult]) -> Table:
         + [two_places(chances[k - 1]) for k in draws for chances in (s.pass_at_k, s.pass_all_k)]
         for case, s in repeated
     ]
-    return Table("Repeats", header, rows)
+    return Table("Repeats", header, rows, [case for case, _ in repeated])
 
 
 def baseline_table(result: Result) -> Table:
     name = namer(result.cases)
-    rows = [
-        [kind, name(case), case.baseline or "-", case.verdict]
-        for kind in (CHANGES if result.compared else ())
-        for case in result.cases
-        if change(case, result) == kind
-    ]
-    return Table("Against the baseline", ["change", "case", "was", "now"], rows)
+    rows, cases = [], []
+    for kind in CHANGES if result.compared else ():
+        for case in result.cases:
+            if change(case, result) == kind:
+                rows.append([kind, name(case), case.baseline or "-", case.verdict])
+                cases.append(case)
+    return Table("Against the baseline", ["change", "case", "was", "now"], rows, cases)
 
 
 def baseline_line(result: Result) -> str:
@@ -197,7 +214,4 @@ def notes_on_passes(cases: Sequence[CaseResult]) -> list[str]:
     for case in cases:
         for note in notes(case) if case.verdict == "pass" else ():
             noted.setdefault(note, []).append(name(case))
-    return [
-        ", ".join(names[:5]) + f" and {len(names) - 5:,} more" * (len(names) > 5) + f": {note}"
-        for note, names in noted.items()
-    ]
+    return [f"{listed(names, 5)}: {note}" for note, names in noted.items()]

@@ -13,8 +13,10 @@ import click
 
 from replayeval.core.wording import counted, printable
 from replayeval.report import summary
+from replayeval.report.shared_drift import failure_blocks
 from replayeval.report.summary import Table
-from replayeval.report.text import Line, failure_lines, notes, outcome, tally, variant
+from replayeval.report.text import notes, outcome, tally, variant
+from replayeval.report.usage import usage_of
 from replayeval.runner.result import CaseResult, Result
 
 if TYPE_CHECKING:
@@ -84,7 +86,7 @@ class TerminalReport:
         self._write(lines if self._has_written else lines[1:])
 
     def _case_line(self, case: CaseResult) -> str:
-        remarks = [variant(case), tally(case), summary.usage([case]) if self._verbose else ""]
+        remarks = [variant(case), tally(case), str(usage_of([case])) if self._verbose else ""]
         remarks.append(f"cassette {case.recording}" if case.recording else "")
         label = "stale allowed" if case.stale_allowed else "see note" if notes(case) else ""
         parts = (
@@ -107,17 +109,12 @@ class TerminalReport:
                 yield self._styled(f"        {which}{mark:<8}{printable(text)}", "faint")
 
     def _failures(self, cases: Sequence[CaseResult]) -> Iterator[list[str]]:
-        # A failure outranks a stale recording, so it is the last to be left out.
-        failed = [case for case in cases if case.verdict != "pass"]
-        failed.sort(key=lambda case: case.verdict not in ("fail", "error"))
-        shown = failed if self._verbose else failed[:_MOST_SHOWN]
-        for case in shown:
-            yield [self._failure_line(line, case) for line in failure_lines(case)]
-        if len(shown) < len(failed):
-            yield [self._left_out(len(failed) - len(shown), "case")]
-
-    def _failure_line(self, line: Line, case: CaseResult) -> str:
-        return self._styled(line.text, case.verdict if line.role == "title" else line.role)
+        blocks = failure_blocks(cases, each_in_full=self._verbose)
+        shown = blocks if self._verbose else blocks[:_MOST_SHOWN]
+        for verdict, lines in shown:
+            yield [self._styled(text, verdict if role == "title" else role) for role, text in lines]
+        if len(shown) < len(blocks):
+            yield [self._left_out(len(blocks) - len(shown), "case")]
 
     def _table(self, table: Table, whole: bool = False) -> list[str]:
         if not table.rows:
@@ -149,7 +146,7 @@ class TerminalReport:
     def _totals(self, result: Result) -> list[str]:
         style = {0: "pass", 3: "stale"}.get(result.exit_code, "fail")
         lines = (
-            self._styled(summary.usage(result.cases), "faint"),
+            self._styled(str(usage_of(result.cases)), "faint"),
             summary.recording_line(result),
             summary.baseline_line(result),
             self._styled(summary.headline(result), style),

@@ -1,9 +1,12 @@
+// Building elements. Users' text only ever becomes text nodes, never markup.
+
 "use strict";
 
 const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const MARKS = { pass: "✓", fail: "✕", error: "!", stale: "≈", unknown: "?" };
 
 const byId = (id) => document.getElementById(id);
+const report = JSON.parse(byId("data").textContent);
 
 function visible(text) {
   return String(text).replace(UNSAFE, (character) => {
@@ -30,19 +33,34 @@ function el(spec, ...children) {
   return fill(element, children);
 }
 
+function button(spec, action, ...children) {
+  const element = el(spec, children);
+  element.type = "button";
+  element.addEventListener("click", () => action(element));
+  return element;
+}
+
 function toggle(spec, pressed, action, ...children) {
-  const button = el(spec, children);
-  button.type = "button";
-  button.setAttribute("aria-pressed", pressed);
-  button.addEventListener("click", () => action(button));
-  return button;
+  const element = button(spec, action, children);
+  element.setAttribute("aria-pressed", pressed);
+  return element;
+}
+
+function explained(element, tooltip) {
+  element.title = tooltip;
+  return element;
+}
+
+/** Return a name in pieces, so that a narrow column breaks it after punctuation and not in a word. */
+function breakable(name) {
+  return name.split(/(?<=[:/_])/).map((piece) => [piece, el("wbr")]);
 }
 
 /** A row of buttons of which exactly one is pressed. */
 function choices(labels, chosen, choose) {
   const buttons = labels.map((label, index) =>
     toggle("button.choice", index === chosen, (pressed) => {
-      for (const button of buttons) button.setAttribute("aria-pressed", button === pressed);
+      for (const other of buttons) other.setAttribute("aria-pressed", other === pressed);
       choose(index);
     }, label));
   return buttons;
@@ -67,7 +85,7 @@ function badge(verdict, text = verdict) {
 function table(header, rows) {
   return el("table.figures",
     el("thead", el("tr", header.map((name) => el("th", name)))),
-    el("tbody", rows.map((row) => el("tr", row.map((cell) => el("td", cell))))));
+    el("tbody", rows.map((row) => el("tr", row.map((cell) => el("td", el("div.capped", cell)))))));
 }
 
 /** Space out compact JSON as text: parsing it would round long numbers and respell others. */
