@@ -22,6 +22,7 @@ COMMANDS = {
     "accept": "Write expectations from what was recorded.",
     "check": "Validate a suite's files, and find orphans and weak cases.",
     "show": "Print a cassette as a transcript.",
+    "diff": "Show what the agent does differently than at a git commit.",
     "report": "Redraw or merge JSON results.",
     "learn": "Write a service file from cassettes or HAR files.",
     "probe": "Ask the live service what the recordings left open.",
