@@ -34,6 +34,14 @@ COMMANDS = {
 
 
 class _LazyGroup(click.Group):
+    _owns_process = False
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        # This is how the script starts. A program that runs a command itself passes arguments.
+        if not args and "args" not in options and options.get("standalone_mode", True):
+            self._owns_process = True
+        return super().__call__(*args, **options)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -56,6 +64,10 @@ class _LazyGroup(click.Group):
             formatter.write_dl(list(COMMANDS.items()))
 
     def invoke(self, ctx: click.Context) -> Any:
+        if self._owns_process:
+            from replayeval.traffic.interception import own_the_process
+
+            own_the_process()
         try:
             return super().invoke(ctx)
         except ReplayEvalError as error:

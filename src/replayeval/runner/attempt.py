@@ -28,7 +28,7 @@ from replayeval.runner.staleness import StoredRun
 from replayeval.runner.transcript import Transcript
 from replayeval.scoring.outcome import CheckResult, Scored
 from replayeval.service.state import State
-from replayeval.traffic.outcomes import Handler
+from replayeval.traffic.outcomes import Escape, Handler
 from replayeval.traffic.scope import Scope
 
 T = TypeVar("T")
@@ -122,13 +122,21 @@ class Attempt:
         self._start_acting()
         try:
             # One scope for all turns, since an agent may keep workers and sessions between them.
-            with self._scope(self._router):
+            with self._scope(self._router) as scope:
                 dialogue.hold()
+                scope.wind_down(self._wrote_late, self._project.cancelled.is_set)
             self.result.reply, self.result.ending = dialogue.last_reply, dialogue.ending
         finally:
             self._stop_acting()
         if self._project.options.scored:
             self._check()
+
+    def _wrote_late(self, escape: Escape) -> None:
+        """Any thread may call this, even once the verdict is in."""
+        if not self._project.endpoints.ignores(escape.url or ""):
+            self._ledger.problem("error", escape.message)
+            if self.result.verdict == "pass":
+                self._conclude()
 
     def _start_acting(self) -> None:
         self._start = Checkpoint.of(self.stage)

@@ -71,6 +71,10 @@ def open_batch(
             project.cancelled = cancelled
         stack.enter_context(interruptible(cancelled))
         yield batch
+    for case in batch.result.cases:
+        # A thread that a case left behind may have written since the case was reported.
+        if case.verdict == "pass" and any(run.verdict == "error" for run in case.runs):
+            case.verdict = "error"
     batch.result.cases.sort(key=lambda case: case.position)
     batch.result.interrupted = cancelled.is_set()
 

@@ -31,7 +31,7 @@ from replayeval.suite.catalog import Catalog
 from replayeval.suite.planning import PlannedCase, Planner
 from replayeval.suite.source import SuiteSource, locate, read_suite
 from replayeval.suite.suite import Suite, Track
-from replayeval.traffic.interception import intercept
+from replayeval.traffic.interception import guard_services, intercept
 
 SuiteReference: TypeAlias = Suite | str | Path | None
 
@@ -95,6 +95,7 @@ class Project:
         self.source, self.suite, self.options = source, source.suite, options
         self.cancelled = threading.Event()
         self.endpoints = Endpoints(source)
+        guard_services(self.endpoints.service_of, self.endpoints.hosts)
         self.declared = {name: self._declared(name) for name in self.suite.services}
         self.catalog = self.stored_catalog()
         named = [

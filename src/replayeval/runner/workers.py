@@ -15,6 +15,9 @@ import time
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from replayeval.traffic.background import Work
+from replayeval.traffic.scope import acting_scope
+
 if TYPE_CHECKING:
     import asyncio
     from concurrent.futures import Future
@@ -116,6 +119,9 @@ def call(function: Callable[[], T], timeout: float, cancelled: threading.Event |
             if time.monotonic() >= deadline:
                 raise TimedOut
     finally:
+        if not outcome and (scope := acting_scope()):
+            # The thread is abandoned, and its requests must be refused for as long as it runs.
+            scope.background.add(task, Work(lambda: not outcome, patience=0))
         for future in list(awaited):
             future.cancel()
     if isinstance(outcome[0], Crashed):

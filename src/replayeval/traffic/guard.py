@@ -19,6 +19,7 @@ from replayeval.traffic.patching import Method, wrap
 from replayeval.traffic.scope import (
     Scope,
     acting_scope,
+    is_closed_for_good,
     is_exempt,
     is_offline,
     suspects,
@@ -136,11 +137,14 @@ def _check_http_client(connection: Any, _data: object) -> None:
 
 def _check_command(arguments: Any) -> None:
     """What a program such as curl sends cannot be seen, but a service's URL on its way can."""
-    scopes = [] if is_exempt() else suspects()
+    if is_exempt():
+        return
+    scopes = suspects()
     words = arguments if isinstance(arguments, list | tuple) else [arguments]
-    for secure, name, number in _URL.findall(" ".join(map(str, words)) if scopes else ""):
+    for secure, name, number in _URL.findall(" ".join(map(str, words))):
         host, port = _text(name).strip("[]"), int(number or (443 if secure else 80))
-        if any((host, port) in scope.guarded_hosts for scope in scopes):
+        is_guarded = any((host, port) in scope.guarded_hosts for scope in scopes)
+        if is_guarded or is_closed_for_good(host, port):
             _check("a subprocess for", host, port)
 
 
@@ -155,6 +159,8 @@ def _check(attempt: str, host: str, port: int | None) -> None:
         return
     elif any(scope.fenced for scope in scopes) or (not scopes and is_offline()):
         why = "an offline run opens no connection"
+    elif not scopes and is_closed_for_good(host, port):
+        why = "outside a case it would reach the live service past the write guard"
     else:
         return
     place = f"{host}:{port}" if port else host

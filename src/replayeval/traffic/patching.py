@@ -12,6 +12,27 @@ from typing import Any
 Method = Callable[..., Any]
 Patcher = Callable[[Any], None]
 
+_INHERITED = object()
+_replaced: list[tuple[Any, str, Any, Any]] = []
+"""Each owner and name, with what stood there and what stands there now."""
+
+
+def replace_attribute(owner: Any, name: str, replacement: Any) -> None:
+    if (original := vars(owner).get(name, _INHERITED)) is not replacement:
+        _replaced.append((owner, name, original, replacement))
+        setattr(owner, name, replacement)
+
+
+def _restore_attributes() -> None:
+    while _replaced:
+        owner, name, original, replacement = _replaced.pop()
+        if vars(owner).get(name) is not replacement:
+            continue  # Another library has patched it since, and would lose its own patch.
+        if original is _INHERITED:
+            delattr(owner, name)
+        else:
+            setattr(owner, name, original)
+
 
 def wrap(owner: Any, name: str) -> Callable[[Callable[[Method], Method]], None]:
     """Decorate a function that takes `owner.name` and returns what is to stand in its place."""
@@ -21,7 +42,7 @@ def wrap(owner: Any, name: str) -> Callable[[Callable[[Method], Method]], None]:
         if original is not None and not hasattr(original, "_replayeval_patch"):
             replacement: Any = functools.wraps(original)(make(original))
             replacement._replayeval_patch = True
-            setattr(owner, name, replacement)
+            replace_attribute(owner, name, replacement)
 
     return replace
 
@@ -40,6 +61,11 @@ class ImportWatcher:
             if sys.modules.get(name):
                 __import__(name)  # Waits, if another thread is half way through importing it.
                 patch(sys.modules[name])
+
+    def uninstall(self) -> None:
+        if self in sys.meta_path:
+            sys.meta_path.remove(self)
+        _restore_attributes()
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None

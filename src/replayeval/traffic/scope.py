@@ -14,6 +14,7 @@ from contextvars import ContextVar, Token
 from urllib.parse import urlsplit
 
 from replayeval.core.http import READ_METHODS
+from replayeval.traffic.background import Background
 from replayeval.traffic.outcomes import Blocked, Escape, Handler
 
 _bound: ContextVar[Scope | None] = ContextVar("replayeval_scope", default=None)
@@ -25,6 +26,12 @@ origin: ContextVar[Scope | None] = ContextVar("replayeval_origin", default=None)
 
 _running: dict[Scope, None] = {}
 _offline_holds: list[None] = []
+_closed_for_good: list[tuple[Callable[[str], object], Collection[tuple[str, int]]]] = []
+
+_LATE_WRITE = (
+    "was not sent: it came from a thread or task after the agent had replied;"
+    " have the tool wait for its work"
+)
 
 
 class Scope:
@@ -49,6 +56,8 @@ class Scope:
     ) -> None:
         self.handler, self.fenced, self.guarded_hosts = handler, fenced, guarded_hosts
         self.ended = False
+        self.on_late_write: Callable[[Escape], None] | None = None
+        self.background = Background()
         self._on_escape, self.on_stray = on_escape, on_stray
         self._streams: dict[Callable[[], None], None] = {}
         self._lock = threading.Lock()
@@ -62,12 +71,23 @@ class Scope:
         _bound.reset(self._token)
         self.end()
 
+    def wind_down(
+        self, on_write: Callable[[Escape], None], should_stop: Callable[[], bool]
+    ) -> None:
+        """Wait for what the case left running, which may still read meanwhile.
+
+        From now on a write is refused, and `on_write` hears of it, after the scope's end too.
+        """
+        self.on_late_write = on_write
+        self.background.wait(should_stop)
+
     def end(self) -> None:
         """Close open streams and refuse further requests. Any thread may do this to a hung case."""
         with self._lock:
             self.ended = True
             _running.pop(self, None)
             closers, self._streams = self._streams, {}
+        self.background.forget_if_done()
         if closers:
             with ExitStack() as stack:
                 for close in reversed(closers):
@@ -120,6 +140,20 @@ def writes_refused(is_guarded: Callable[[str], object]) -> Iterator[None]:
         _read_only.reset(token)
 
 
+def close_for_good(is_guarded: Callable[[str], object], hosts: Collection[tuple[str, int]]) -> None:
+    """As `writes_refused`, but in every thread and until the process ends."""
+    _closed_for_good.append((is_guarded, hosts))
+
+
+def _is_read_only(url: str) -> bool:
+    pickers = [_read_only.get(), *(is_guarded for is_guarded, _ in _closed_for_good)]
+    return any(is_guarded and is_guarded(url) for is_guarded in pickers)
+
+
+def is_closed_for_good(host: str, port: int | None) -> bool:
+    return any((host, port) in hosts for _, hosts in _closed_for_good)
+
+
 @contextmanager
 def kept_offline() -> Iterator[None]:
     """Block the traffic that is outside every scope."""
@@ -161,10 +195,18 @@ def scope_for(method: str, url: str) -> Scope | None:
     if _exempt.get():
         return None
     scopes = suspects()
-    if len(scopes) == 1 and not scopes[0].ended:
-        return scopes[0]
+    if len(scopes) == 1:
+        if (on_late_write := scopes[0].on_late_write) and method not in READ_METHODS:
+            escape = request_escape(method, url, _LATE_WRITE)
+            on_late_write(escape)
+            for scope in list(_running):
+                if scope is not scopes[0]:
+                    scope.on_stray(escape)
+            raise Blocked(escape.message)
+        if not scopes[0].ended:
+            return scopes[0]
     if not scopes and not _offline_holds:
-        if method not in READ_METHODS and (is_guarded := _read_only.get()) and is_guarded(url):
+        if method not in READ_METHODS and _is_read_only(url):
             why = "was not sent: outside a case nothing would undo it; move it to a `setup` hook"
             raise Blocked(request_escape(method, url, why).message)
         return None
