@@ -26,7 +26,14 @@ _TICKET_NAME = re.compile(
 )
 _TICKET = re.compile(r"(?:^|(?<==))[\w%.~+/-]{12,}=*(?![^&>])")
 _WORD = re.compile(r"[^\W_]+")
-_DISTINCTIVE = 5  # A shorter value, such as the id 3, may equal some setting by chance.
+
+
+def is_distinctive(value: str) -> bool:
+    """Return whether a value is long enough to be recognised anywhere.
+
+    A shorter one, such as the id 3, may equal some setting by chance.
+    """
+    return len(value) >= 5
 
 
 class Counterparts:
@@ -58,7 +65,7 @@ class Counterparts:
         if type(old) is not type(new) and not (isinstance(old, float) and isinstance(new, float)):
             return False
         if str(new) in self._pairs.get(str(old), ()):
-            return len(str(old)) >= _DISTINCTIVE or self._may_hold_generated(key)
+            return is_distinctive(str(old)) or self._may_hold_generated(key)
         return isinstance(old, str) and self._alike_text(old, new)
 
     def alike_exchanges(self, old: JsonObject, new: JsonObject) -> bool:
@@ -67,7 +74,7 @@ class Counterparts:
         self._pairs = trial = ChainMap({}, known)
         for change in differences(old, new):
             if self._is_made_for_answer(change):
-                self._pair(change.old, change.new)
+                self.pair(change.old, change.new)
             elif self._is_ticket(change):
                 self._pair_tickets(change.old, change.new)
         is_alike = self.alike(old, new)
@@ -75,6 +82,14 @@ class Counterparts:
         if is_alike:
             known.update(trial.maps[0])
         return is_alike
+
+    def moved(self) -> dict[str, list[str]]:
+        """Return the old counterparts of each new value that is not simply the same as before."""
+        olds_by_new: dict[str, list[str]] = {}
+        for old, news in self._pairs.items():
+            for new in news - {old}:
+                olds_by_new.setdefault(new, []).append(old)
+        return olds_by_new
 
     def _is_made_for_answer(self, change: Difference) -> bool:
         section, name = change.path[0], str(change.path[-1])
@@ -95,7 +110,7 @@ class Counterparts:
         """Pair cursors and tokens, which stand alone or in a link's query."""
         if isinstance(old, str) and isinstance(new, str):
             for left, right in zip(_TICKET.findall(old), _TICKET.findall(new), strict=False):
-                self._pair(unquote(left), unquote(right))
+                self.pair(unquote(left), unquote(right))
 
     def _pair_fields(self, old: Document, new: Document, generated: frozenset[str]) -> None:
         others: dict[str, list[Json]] = {}
@@ -105,9 +120,10 @@ class Counterparts:
             if not _is_under(path, generated):
                 self._settings.add(path.rpartition(".")[2])
             elif others.get(path):
-                self._pair(value, others[path].pop(0))
+                self.pair(value, others[path].pop(0))
 
-    def _pair(self, old: Json, new: Json) -> None:
+    def pair(self, old: Json, new: Json) -> None:
+        """Note that a new text or number stands where an old one did."""
         if not all(
             isinstance(v, str | int | float) and not isinstance(v, bool) for v in (old, new)
         ):

@@ -9,6 +9,7 @@ from typing import TypeVar
 from replayeval.cassette.comparable import comparable, comparable_messages, masked
 from replayeval.cassette.counterparts import Counterparts
 from replayeval.cassette.http_steps import http_data
+from replayeval.cassette.provider_ids import id_pairs
 from replayeval.cassette.recording import Cassette, HttpStep, ModelStep, Recording, ServiceStep
 from replayeval.cassette.state_format import state_data
 from replayeval.core.diff import same
@@ -16,6 +17,7 @@ from replayeval.core.http import NoResponse, status_of
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.formats import FORMATS
 from replayeval.providers.replies import read_reply, reply_body
+from replayeval.providers.shapes import mapping
 from replayeval.providers.wire_format import WireFormat
 
 Item = TypeVar("Item")
@@ -35,25 +37,44 @@ def same_behaviour(
     """
     if len(old.runs) != len(new.runs) or not same(old.state, new.state):
         return False
-    values = Counterparts(old, new, generated)
+    values = paired_values(old, new, generated)
     runs = zip(old.runs, new.runs, strict=True)
     return all(_same_run(*pair, values, volatile) for pair in runs) and values.alike(
         state_data(old.found), state_data(new.found)
     )
 
 
+def paired_values(
+    old: Cassette, new: Cassette, generated: Mapping[str, frozenset[str]]
+) -> Counterparts:
+    """Pair what the services and the model's provider made up for two cassettes of as many runs."""
+    values = Counterparts(old, new, generated)
+    for runs in zip(old.runs, new.runs, strict=True):
+        for old_id, new_id in id_pairs(*runs):
+            values.pair(old_id, new_id)
+    return values
+
+
+def same_requests(old: Recording, new: Recording, values: Counterparts) -> list[int] | None:
+    """Return each old request's place among the new ones, if two runs made the same requests.
+
+    Model calls are not compared. The generated values in the answers are added to `values`.
+    """
+    if old.edited or not same(old.given, new.given):
+        return None
+    if not values.alike(state_data(old.seeded), state_data(new.seeded)):
+        return None
+    return matching(_requests(old), _requests(new), lambda a, b: _same_request(a, b, values))
+
+
 def _same_run(
     old: Recording, new: Recording, values: Counterparts, volatile: Sequence[re.Pattern[str]]
 ) -> bool:
-    if old.edited or not same(old.given, new.given):
-        return False
-    if not values.alike(state_data(old.seeded), state_data(new.seeded)):
-        return False
     # Service steps first: their answers hold generated values that reach the model.
-    requests = _matching(_requests(old), _requests(new), lambda a, b: _same_request(a, b, values))
+    requests = same_requests(old, new, values)
     if requests is None:
         return False
-    turns = _matching(_turns(old, volatile), _turns(new, volatile), values.alike)
+    turns = matching(_turns(old, volatile), _turns(new, volatile), values.alike)
     if turns is None:
         return False
     if turns != sorted(turns):
@@ -62,7 +83,7 @@ def _same_run(
     return _turns_before(old) == [new_turns[index] for index in requests]
 
 
-def _matching(
+def matching(
     old: list[Item], new: list[Item], alike: Callable[[Item, Item], bool]
 ) -> list[int] | None:
     """Return each old item's place among the new ones, or None unless all have a partner."""
@@ -95,7 +116,12 @@ def _same_request(
     if isinstance(old, ServiceStep) and isinstance(new, ServiceStep):
         changes = state_data(old.changes), state_data(new.changes)
         return values.alike(*changes) and values.alike_exchanges(http_data(old), http_data(new))
-    return values.alike_exchanges(http_data(old), http_data(new))
+    was, now = http_data(old), http_data(new)
+    if old.request.method == "POST":
+        # Whatever a POST makes elsewhere, such as a provider's stored conversation, is new.
+        for key in ("id", "created", "created_at"):
+            values.pair(mapping(was.get("reply")).get(key), mapping(now.get("reply")).get(key))
+    return values.alike_exchanges(was, now)
 
 
 def _origin(step: ServiceStep | HttpStep) -> tuple[object, ...]:

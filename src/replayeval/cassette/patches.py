@@ -20,10 +20,13 @@ def patch_between(expected: Json, actual: Json) -> Json:
         return actual
     if _DROP in actual or _SET in actual:
         return {_SET: actual}
+    # Keys come in the order in which `patched` gives them back, so that a cassette that is read
+    # and written again stays the same text.
+    keys = [key for key in {**expected, **actual} if key in actual]
     patch = {
-        key: patch_between(expected.get(key), value)
-        for key, value in actual.items()
-        if key not in expected or not same(expected[key], value)
+        key: patch_between(expected.get(key), actual[key])
+        for key in keys
+        if key not in expected or not same(expected[key], actual[key])
     }
     dropped = [key for key in expected if key not in actual]
     return {**patch, _DROP: dropped} if dropped else patch

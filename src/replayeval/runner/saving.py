@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Literal
 
+from replayeval.cassette.carry_over import with_old_values
 from replayeval.cassette.equivalence import same_behaviour
 from replayeval.cassette.file import save_cassette
-from replayeval.cassette.recording import Cassette, Recording, ServiceStep, Step
+from replayeval.cassette.recording import Cassette, ModelStep, Recording, ServiceStep, Step
 from replayeval.runner.attempt import Attempt
 from replayeval.runner.case_result import case_result
 from replayeval.runner.mock_stage import MockStage
@@ -22,8 +23,11 @@ def save(job: Job, old: Cassette, attempts: list[Attempt], found: Given) -> Case
     change = None
     if all(map(_is_worth_keeping, attempts)):
         new = Cassette([_recording(attempt) for attempt in attempts], old.state, found)
-        new = replace(new, runs=[_fingerprinted(job, new, run) for run in new.runs])
+        new = _with_fingerprints(job, new)
         change = _change(job, old, new)
+        if change == "changed":
+            generated, volatile = job.project.catalog.generated_fields, job.project.volatile
+            new = _with_fingerprints(job, with_old_values(old, new, generated, volatile))
         if change != "unchanged":
             save_cassette(job.cassette_path, new)
     result = case_result(job, attempts, recording=True)
@@ -45,13 +49,29 @@ def _change(job: Job, old: Cassette, new: Cassette) -> Literal["new", "changed",
     )
     generated, volatile = job.project.catalog.generated_fields, job.project.volatile
     same = not edited and same_behaviour(old, new, generated, volatile)
-    return "unchanged" if same else "changed"
+    return "unchanged" if same and not _needs_new_usage(job, old, new) else "changed"
+
+
+def _needs_new_usage(job: Job, old: Cassette, new: Cassette) -> bool:
+    """Return whether tokens, time and cost alone are a reason to write a cassette again."""
+    if any(expect.limits_usage for _, expect in job.planned.expects):
+        return True  # The replay must be judged by the same figures as this recording was.
+    return _priced_calls(new) > _priced_calls(old)
+
+
+def _priced_calls(cassette: Cassette) -> int:
+    steps = (step for run in cassette.runs for step in run.steps)
+    return sum(isinstance(step, ModelStep) and step.cost is not None for step in steps)
 
 
 def _recording(attempt: Attempt) -> Recording:
     steps, given = attempt.steps(), attempt.stage.given
     seeded = {address: value for address, value in attempt.seeded.items() if address in given}
     return Recording(steps, attempt.scrubber.state(given), attempt.scrubber.state(seeded))
+
+
+def _with_fingerprints(job: Job, cassette: Cassette) -> Cassette:
+    return replace(cassette, runs=[_fingerprinted(job, cassette, run) for run in cassette.runs])
 
 
 def _fingerprinted(job: Job, cassette: Cassette, run: Recording) -> Recording:
