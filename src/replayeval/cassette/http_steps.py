@@ -12,18 +12,27 @@ from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.shapes import mapping
 from replayeval.service.state import ABSENT, Address, Changes, Document
 
-_HTTP_STEP: Shape = dict.fromkeys(sorted(http_format.REQUEST_KEYS | http_format.RESPONSE_KEYS), ANY)
+_HTTP_STEP: Shape = {
+    **dict.fromkeys(sorted(http_format.REQUEST_KEYS | http_format.RESPONSE_KEYS), ANY),
+    "own_headers": (dict,),
+    "by_hook": (bool,),
+}
 _SERVICE_STEP: Shape = {**_HTTP_STEP, "changes": (dict,), "source": (str,), "seal": ANY}
 _SOURCES = ("live", "derived", "fault")
 
 
 def http_data(step: HttpStep | ServiceStep) -> JsonObject:
-    return {**http_format.request_data(step.request), **http_format.response_data(step.response)}
+    sender = {"own_headers": dict(step.own_headers), "by_hook": step.by_hook}
+    return {
+        **http_format.request_data(step.request),
+        **{key: value for key, value in sender.items() if value},
+        **http_format.response_data(step.response),
+    }
 
 
 def read_http_step(data: Json) -> HttpStep:
     checked(data, _HTTP_STEP, "an http step")
-    return HttpStep(http_format.read_request(data), http_format.read_response(data))
+    return HttpStep(http_format.read_request(data), http_format.read_response(data), *_sender(data))
 
 
 def service_data(step: ServiceStep) -> JsonObject:
@@ -56,7 +65,12 @@ def read_service_step(service: str, data: Json) -> ServiceStep:
         elif not edited or not str(value).startswith("reply"):
             cause = f"{text} must be absent, its fields, or their place, such as reply.data"
             raise InvalidValue(cause, ("changes", text))
-    return ServiceStep(service, request, response, changes, state, source, edited)
+    return ServiceStep(service, request, response, changes, state, source, edited, *_sender(data))
+
+
+def _sender(data: JsonObject) -> tuple[dict[str, str], bool]:
+    headers = {name.lower(): str(value) for name, value in data.get("own_headers", {}).items()}
+    return headers, data.get("by_hook", False)
 
 
 def _mark(service: str, state: str, data: JsonObject) -> str:

@@ -32,7 +32,14 @@ _CASSETTE: Shape = {
     "runs": (list,),
     "tools": (dict,),
 }
-_RUN: Shape = {"given": _OPTIONAL, "seeded": _OPTIONAL, "seal": ANY, "steps": (list,)}
+_RUN: Shape = {
+    "given": _OPTIONAL,
+    "seeded": _OPTIONAL,
+    "seal": ANY,
+    "others": (dict,),
+    "complete": (bool,),
+    "steps": (list,),
+}
 _SERVICE_PREFIX = "service "  # For a service whose name would read as another kind of step.
 
 
@@ -64,6 +71,10 @@ def _run_data(run: Recording, models: ModelWriter) -> JsonObject:
     data: JsonObject = {key: value for key, value in start.items() if value}
     if data or run.edited:
         data["seal"] = "edited" if run.edited else _seal(data)
+    if run.others:
+        data["others"] = dict(run.others)
+    if run.complete:
+        data["complete"] = True
     return {**data, "steps": [_step_data(step, models) for step in run.steps]}
 
 
@@ -82,7 +93,11 @@ def _read_run(data: Json, models: ModelReader) -> Recording:
         seeded[address] = document
     seal = str(data.get("seal")).zfill(8)  # PyYAML leaves 01234589 unquoted, and so a number.
     edited = bool(given or seeded or "seal" in data) and seal != _seal(data)
-    return Recording(steps, given, seeded, edited)
+    others = data.get("others", {})
+    for kind, count in others.items():
+        if type(count) is not int:
+            raise InvalidValue(f"the count of {kind} must be a whole number", ("others", kind))
+    return Recording(steps, given, seeded, edited, data.get("complete", False), others)
 
 
 def _seal(run: JsonObject) -> str:

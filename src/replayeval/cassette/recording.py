@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -35,6 +36,10 @@ class ServiceStep:
     source: Literal["live", "derived", "fault"] = "live"
     edited: bool = False
     """The file no longer holds what was written, so the step is not evidence."""
+    own_headers: Mapping[str, str] = field(default_factory=dict)
+    """The headers that the sender chose. They are compared on replay, but select no answer."""
+    by_hook: bool = False
+    """A hook or a check sent it, and not the agent."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +48,8 @@ class HttpStep:
 
     request: Request
     response: Response | NoResponse
+    own_headers: Mapping[str, str] = field(default_factory=dict)
+    by_hook: bool = False
 
 
 Step: TypeAlias = ModelStep | ServiceStep | HttpStep
@@ -59,6 +66,11 @@ class Recording:
     """What the service made of that, defaults and generated values included."""
     edited: bool = False
     """`given` or `seeded` no longer holds what was written."""
+    complete: bool = False
+    """Its steps are all that was sent, with `own_headers` and `by_hook`. Imported runs, and those
+    of the first release, say less."""
+    others: Mapping[str, int] = field(default_factory=dict)
+    """How many items of other people the live services held, by kind."""
 
 
 @dataclass(frozen=True, slots=True)

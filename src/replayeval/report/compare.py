@@ -41,6 +41,6 @@ def change(case: CaseResult, result: Result) -> Change | None:
         return None
     if case.baseline is None:
         return "new"
-    if case.baseline == "pass":
+    if case.baseline == "pass" and case.went_wrong:
         return "regression"
     return "fix" if case.verdict == "pass" else "changed"

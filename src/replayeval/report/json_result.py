@@ -21,7 +21,7 @@ def json_text(result: Result) -> str:
     head = {
         "format": RESULT_FORMAT,
         "exit_code": result.exit_code,
-        "totals": {verdict: verdicts[verdict] for verdict in VERDICTS},
+        "totals": dict.fromkeys(VERDICTS, 0) | verdicts,
         **{f.name: getattr(result, f.name) for f in fields(Result) if f.name != "cases"},
     }
     cases = ",\n".join(map(encoded, result.cases))

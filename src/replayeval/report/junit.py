@@ -58,7 +58,9 @@ def _add_usage(suite: Element, cases: list[CaseResult]) -> None:
 def _add_case(suite: Element, case: CaseResult, result: Result, *, with_variant: bool) -> None:
     name = f"{case.name} [{variant(case)}]" if with_variant and variant(case) else case.name
     element = _add(suite, "testcase", classname=case.suite, name=name, time=_seconds([case]))
-    if case.verdict != "pass":
+    if case.verdict == "recorded":
+        _add(element, "skipped", message="it was recorded, and checks nothing yet")
+    elif case.went_wrong:
         cause = next((finding.cause for finding in findings(case)), case.verdict)
         tag = "failure" if case.verdict == "fail" else "error"
         _add(element, tag, failure_text(case), type=case.verdict, message=cause)

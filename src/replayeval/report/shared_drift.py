@@ -35,7 +35,7 @@ class Block(NamedTuple):
 
 def failure_blocks(cases: Sequence[CaseResult], *, each_in_full: bool = False) -> list[Block]:
     """Return why the cases that did not pass did not, in the order in which a report lists that."""
-    failed = [case for case in cases if case.verdict != "pass"]
+    failed = [case for case in cases if case.went_wrong]
     # A failure outranks a stale recording, so it is the last to be cut from a long list.
     failed.sort(key=lambda case: case.verdict not in ("fail", "error"))
     groups = {} if each_in_full else _shared_lines(failed)

@@ -14,6 +14,7 @@ from replayeval.runner.result import CaseResult, Result, Verdict
 from replayeval.scoring.statistics import wilson_interval
 
 VERDICTS: tuple[Verdict, ...] = ("pass", "fail", "error", "stale", "unknown")
+_UNCHECKED = ("captured", "recorded")
 NOT_UNDONE = "NOT UNDONE: the live service still holds these changes"
 RESTORE = "to finish the undo: replayeval restore"
 INTERRUPTED = "Interrupted: not every case ran."
@@ -84,13 +85,14 @@ def headline(result: Result) -> str:
         return f"no case ran: shard {number}/{count} is empty, as there are more shards than cases"
     verdicts = Counter(map(outcome, result.cases))
     total = counted(len(result.cases), "case")
-    if verdicts["captured"] and not verdicts["pass"]:
-        parts = [f"{verdicts.pop('captured'):,} of {total} captured"]
+    unchecked = next((word for word in _UNCHECKED if verdicts[word]), None)
+    if unchecked and not verdicts["pass"]:
+        parts = [f"{verdicts.pop(unchecked):,} of {total} {unchecked}"]
     else:
         parts = [f"{verdicts['pass']:,} of {total} passed"]
     if allowed := sum(case.stale_allowed and case.verdict == "pass" for case in result.cases):
         parts[0] += f" ({allowed:,} stale, allowed)"
-    parts += [f"{verdicts[v]:,} {v}" for v in ("captured", *VERDICTS[1:]) if verdicts[v]]
+    parts += [f"{verdicts[v]:,} {v}" for v in (*_UNCHECKED, *VERDICTS[1:]) if verdicts[v]]
     shard = f" (shard {result.shard[0]}/{result.shard[1]} only)" if result.shard else ""
     return ", ".join(parts) + shard
 
@@ -102,7 +104,7 @@ def cell(case: CaseResult) -> str:
 
 def remarks(case: CaseResult) -> list[str]:
     found = []
-    if len(case.runs) > 1:
+    if len(case.runs) > 1 and case.verdict != "recorded":
         passed = sum(run.verdict == "pass" for run in case.runs)
         share = f"{passed}/{len(case.runs)}"
         # After the word "fail", a bare 3/4 would read as three failures.
@@ -212,6 +214,6 @@ def notes_on_passes(cases: Sequence[CaseResult]) -> list[str]:
     name = namer(cases)
     noted: dict[str, list[str]] = {}
     for case in cases:
-        for note in notes(case) if case.verdict == "pass" else ():
+        for note in () if case.went_wrong else notes(case):
             noted.setdefault(note, []).append(name(case))
     return [f"{listed(names, 5)}: {note}" for note, names in noted.items()]

@@ -31,6 +31,7 @@ _STYLES = {
     "regression": "1;31",
     "stale": "1;33",
     "unknown": "1;35",
+    "recorded": "33",
     "note": "33",
     "next": "36",
     "heading": "1",
@@ -69,8 +70,8 @@ class TerminalReport:
 
     def finished(self, case: CaseResult) -> None:
         if self._progress:
-            self._progress.finished(passed=case.verdict == "pass")
-        if self._verbose or self._total <= _MOST_SHOWN or case.verdict != "pass" or case.recording:
+            self._progress.finished(passed=not case.went_wrong)
+        if self._verbose or self._total <= _MOST_SHOWN or case.went_wrong or case.recording:
             self._write([self._case_line(case), *(self._checks(case) if self._verbose else ())])
 
     def summary(self, result: Result, extra: Table | None = None) -> None:

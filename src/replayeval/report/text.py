@@ -92,6 +92,8 @@ def notes(case: CaseResult) -> list[str]:
 
 def tally(case: CaseResult) -> str:
     """Return how much of a case passed, always with the denominator."""
+    if case.verdict == "recorded":
+        return ""
     if len(case.runs) > 1:
         good = sum(run.verdict == "pass" for run in case.runs)
         verb = "captured" if outcome(case) == "captured" else "passed"

@@ -35,7 +35,8 @@ def record_batch(batch: Batch) -> None:
 
     def on_mock(job: Job) -> CaseResult:
         old = cassettes[job.position]
-        return save(job, old, with_live_model(job, old, _count(job, old)), old.found)
+        attempts = with_live_model(job, old, _count(job, old))
+        return _unless_unchecked(job, save(job, old, attempts, old.found))
 
     for project, jobs in itertools.groupby(pending, lambda job: job.project):
         if batch.result.not_undone:
@@ -51,7 +52,18 @@ def _still_good(job: Job, cassette: Cassette) -> CaseResult | None:
     if job.project.options.force or job.project.options.cases:
         return None
     result = replay(job, cassette)
-    return None if is_outdated(result) else result
+    return None if is_outdated(result) else _unless_unchecked(job, result)
+
+
+def _unless_unchecked(job: Job, result: CaseResult) -> CaseResult:
+    """Return a result in which a case that checks nothing has been recorded, and has not passed."""
+    if job.project.options.scored and not job.planned.checks_anything:
+        for run in result.runs:
+            if run.verdict == "pass":
+                run.verdict, run.score = "recorded", None
+        if result.verdict == "pass":
+            result.verdict, result.statistics = "recorded", None
+    return result
 
 
 def is_outdated(replayed: CaseResult) -> bool:
@@ -102,7 +114,7 @@ class LiveRecorder:
             attempts.append(attempt := retried(job, lambda: self._attempt(job, old)))
             if attempt.result.verdict == "error":
                 break
-        return save(job, old, attempts, found_by(attempts))
+        return _unless_unchecked(job, save(job, old, attempts, found_by(attempts)))
 
     def _attempt(self, job: Job, old: Cassette) -> Attempt:
         with self.stage(job, old) as stage:

@@ -9,7 +9,8 @@ from replayeval.scoring.outcome import CheckResult, Statistics
 
 RESULT_FORMAT = 1
 
-Verdict: TypeAlias = Literal["pass", "fail", "error", "stale", "unknown"]
+Verdict: TypeAlias = Literal["pass", "fail", "error", "stale", "unknown", "recorded"]
+"""`recorded` is what `record` says of a case that ran to its end and checks nothing."""
 Ending: TypeAlias = Literal["done", "missing_facts", "max_turns"]
 
 
@@ -152,6 +153,10 @@ class CaseResult:
     """For a case that did not pass: a short lead-in and the command to run."""
     baseline: Verdict | None = None
     """The verdict in the result given to `--baseline`, if it has this case."""
+
+    @property
+    def went_wrong(self) -> bool:
+        return self.verdict not in ("pass", "recorded")
 
 
 @dataclass(slots=True)

@@ -40,6 +40,7 @@ class Service(ServiceDescription):
     allow_live: Texts = Field([], description="Undeclared writes to let through: POST /reload.")
     secret: Texts = Field([], description="Further fields and headers that hold secrets.")
     keep_headers: Texts = Field([], description="Further headers to record and compare.")
+    ignore_headers: Texts = Field([], description="The tools' headers that are not compared.")
     file: str | None = Field(None, description="A service file to start from.")
     handlers: Any = Field(None, description="A code reference to your own routes for the mock.")
 

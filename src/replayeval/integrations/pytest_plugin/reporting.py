@@ -40,7 +40,7 @@ def recording_command(item: pytest.Item, on_mock: bool) -> str:
 
 def add_notes(item: pytest.Item, result: CaseResult) -> None:
     """Have the summary and JUnit XML say what was recorded, and what a pass rests on."""
-    said = notes(result) if result.verdict == "pass" else []
+    said = [] if result.went_wrong else notes(result)
     if result.recording:
         said.insert(0, f"recorded {result.cassette} ({result.recording})")
     item.user_properties += [(NAME, printable(note)) for note in said]

@@ -3,7 +3,7 @@
 "use strict";
 
 const UNSAFE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
-const MARKS = { pass: "✓", fail: "✕", error: "!", stale: "≈", unknown: "?" };
+const MARKS = { pass: "✓", fail: "✕", error: "!", stale: "≈", unknown: "?", recorded: "●" };
 
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("data").textContent);
