@@ -36,6 +36,8 @@ def test_each_variable_leads_to_its_real_url(client):
     assert reached == {
         "REPLAYEVAL_SERVICE_MY_CONFIG_URL": f"{ORIGIN}/v1/a%2Fb?q=1",
         "CONFIG_HOST": f"{ORIGIN}/a%2Fb?q=1",
+        "GOOGLE_GEMINI_BASE_URL": "https://generativelanguage.googleapis.com/a%2Fb?q=1",
+        "OLLAMA_HOST": "http://localhost:11434/a%2Fb?q=1",
         **{name: f"{url}/a%2Fb?q=1" for name, url in PROVIDERS.items()},
     }
 

@@ -18,7 +18,10 @@ FRAMING = frozenset(
 )
 """Headers about how one hop carried a body. They are untrue of the decoded body."""
 
-_NEXT_IN_LINK = re.compile(r'<([^>]*)>[^,]*rel="?next\b')
+# A Link header, by RFC 8288. Commas and semicolons are ordinary inside <...> and "...".
+_QUOTED = r'"(?:[^"\\]|\\.)*+"'
+_LINK = re.compile(rf'<([^<>]*+)>((?:{_QUOTED}|[^",<])*+)')
+_LINK_PARAMETER = re.compile(rf";\s*+([^\s=;]++)\s*+(?:=\s*+({_QUOTED}|[^;]*+))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +101,15 @@ def status_of(response: Response | NoResponse) -> int | str:
 
 def next_link(headers: Mapping[str, str]) -> str | None:
     """Return where a Link header says that the next page is."""
-    return found[1] if (found := _NEXT_IN_LINK.search(headers.get("link", ""))) else None
+    for target, written in _LINK.findall(headers.get("link", "")):
+        parameters: dict[str, str] = {}
+        for name, value in _LINK_PARAMETER.findall(written):
+            parameters.setdefault(name.lower(), value)  # Only the first of a name counts.
+        # A link with an anchor is about another resource than the one that was asked for.
+        is_about_this = not parameters.get("anchor", "").strip('"')
+        if is_about_this and "next" in parameters.get("rel", "").strip('" ').lower().split():
+            return str(target).strip()
+    return None
 
 
 def media_type(headers: Mapping[str, str]) -> str:

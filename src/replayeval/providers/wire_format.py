@@ -226,6 +226,23 @@ class WireFormat(ABC):
             written or count(details.get("cache_write_tokens")),
         )
 
+    # Replies that are fetched later
+
+    def pending_id(self, request: JsonObject, body: JsonObject) -> str:
+        """Return the id by which to fetch the reply, if a body only promises one."""
+        return ""
+
+    def may_call_tools(self, request: JsonObject) -> bool:
+        return bool(self.tools(request))
+
+    def starts_batch(self, path: str, body: JsonObject) -> bool:
+        """Return whether a POST starts a batch of this API's requests that may offer tools."""
+        return False
+
+    def batch_replies(self, result: JsonObject) -> list[JsonObject]:
+        """Return the bodies of the replies in a batch's results, or in one line of them."""
+        return []
+
     # Streams
 
     framings: ClassVar[tuple[Framing, ...]] = (SERVER_SENT_EVENTS,)

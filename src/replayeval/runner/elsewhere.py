@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 from fnmatch import fnmatchcase
 
 from replayeval.cassette.recording import HttpStep, ServiceStep, Step
 from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
 from replayeval.core.http_format import kept_request
 from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.providers.base_urls import provider_endpoint
 from replayeval.runner.endpoints import Endpoint
 from replayeval.runner.ledger import Ledger
 from replayeval.runner.project import Project
@@ -33,7 +36,7 @@ class Elsewhere:
         entry = self._ledger.request_made()
 
         def done(response: Response | NoResponse) -> None:
-            entry.step = HttpStep(stored, self._scrubber.kept(response))
+            self._ledger.answered_elsewhere(entry, HttpStep(stored, self._scrubber.kept(response)))
 
         return Forward(done)
 
@@ -54,7 +57,7 @@ class Elsewhere:
 
     def replay(self, request: Request) -> Response | NoResponse:
         entry = self._ledger.request_made()
-        stored = self._scrubber.request(kept_request(request))
+        stored = self._at_recorded_base_url(self._scrubber.request(kept_request(request)))
         response: Response | NoResponse
         if answers := self._answers.get(traffic_key(stored)):
             is_spent = len(answers) > 1 or request.method not in READ_METHODS
@@ -65,8 +68,17 @@ class Elsewhere:
             advice = self._advice_on_unrecorded(stored)
             self._ledger.problem("unknown", f"there is no recording of {stored}", advice)
             entry.source, response = "unknown", refusal("this request was not recorded")
-        entry.step = HttpStep(stored, response)
+        self._ledger.answered_elsewhere(entry, HttpStep(stored, response))
         return self._scrubber.revealed(response)
+
+    def _at_recorded_base_url(self, request: Request) -> Request:
+        """A provider's other endpoints, such as embeddings, replay under any base URL."""
+        endpoint = provider_endpoint(request.url, os.environ)
+        if not endpoint or traffic_key(request) in self._answers:
+            return request
+        urls = (step.request.url for step in self._steps if isinstance(step, HttpStep))
+        moved = (replace(request, url=url) for url in urls if url.endswith(endpoint))
+        return next((each for each in moved if traffic_key(each) in self._answers), request)
 
     def _advice_on_unrecorded(self, request: Request) -> str:
         for step in self._steps:

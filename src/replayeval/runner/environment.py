@@ -13,7 +13,8 @@ from replayeval.suite import variables
 from replayeval.suite.source import SuiteSource
 from replayeval.suite.suite import Suite
 
-PROVIDER_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "AZURE_OPENAI_API_KEY")
+PROVIDER_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "AZURE_OPENAI_API_KEY", "GOOGLE_API_KEY")
+_AWS_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
 
 
 @contextlib.contextmanager
@@ -32,7 +33,11 @@ def filled_in(values: Mapping[str, str]) -> Iterator[None]:
 
 
 def provider_stand_ins(mode: Mode) -> dict[str, str]:
-    return {} if mode.model_live else {key: variable_placeholder(key) for key in PROVIDER_KEYS}
+    if mode.model_live:
+        return {}
+    # A live service may be Amazon's, and these would take the place of the user's profile.
+    keys = PROVIDER_KEYS if mode.service_live else (*PROVIDER_KEYS, *_AWS_KEYS)
+    return {key: variable_placeholder(key) for key in keys}
 
 
 def stand_ins(suite: Suite, mode: Mode) -> dict[str, str]:

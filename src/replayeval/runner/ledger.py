@@ -6,17 +6,18 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Literal
 
 from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep, Speaker
 from replayeval.core.diff import MISSING
-from replayeval.core.http import READ_METHODS
+from replayeval.core.http import READ_METHODS, Response
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.providers.calls import Api, CallOutput, ModelReply, ToolCall
+from replayeval.providers.calls import Api, CallOutput, ModelCall, ModelReply, ToolCall
 from replayeval.providers.replies import read_reply
 from replayeval.providers.requests import tool_results
+from replayeval.runner.later_replies import LaterReplies
 from replayeval.runner.result import Problem
 
 _running_call: ContextVar[ToolCall | None] = ContextVar("running_call", default=None)
@@ -45,6 +46,8 @@ class ModelEntry:
     after_drift: bool = False
     """The answer was replayed although this request, or an earlier one, had changed."""
     user_turn: int = 1
+    from_batch: bool = False
+    """The reply came among a batch's results, so the cassette holds it in an `http` step."""
 
     @property
     def by_agent(self) -> bool:
@@ -78,6 +81,7 @@ class Ledger:
         """Why requests from threads of earlier cases were refused during this run."""
         self.agent_is_running = False
         self.agent_requests: list[tuple[Api, JsonObject]] = []
+        self.later: LaterReplies[ModelEntry] = LaterReplies()
         self._open_calls: list[CallEntry] = []
         self._result_ids: set[str] = set()
         self._turns = 0
@@ -109,13 +113,36 @@ class Ledger:
         return entry
 
     def model_answered(self, entry: ModelEntry, step: ModelStep) -> None:
-        entry.step, entry.reply = step, read_reply(step.call)
+        entry.step = step
+        self._take_reply(entry, step.call)
         if entry.by_agent:
+            self.later.note_call(entry, step.call)
+
+    def answered_elsewhere(self, entry: RequestEntry, step: HttpStep) -> None:
+        """Note an answer from outside the services, which may bring replies of the model's."""
+        entry.step = step
+        if not (entry.by_agent and isinstance(step.response, Response)):
+            return
+        for asker, call in self.later.replies_in(step.request, step.response):
+            if asker is None:
+                asker = ModelEntry(
+                    "agent", ModelStep(call), user_turn=self._user_turn, from_batch=True
+                )
+                self.entries.append(asker)
+            elif asker.step:
+                # What was measured is the wait for the ticket, so the model's time is unknown.
+                asker.step = replace(asker.step, seconds=0)
+            self._take_reply(asker, call)
+
+    def _take_reply(self, entry: ModelEntry, call: ModelCall) -> None:
+        entry.reply = read_reply(call)
+        if entry.by_agent:
+            still_open = [each for each in self._open_calls if each not in entry.calls]
             calls = (*entry.reply.tool_calls, *entry.reply.other_calls)
             entry.calls = [
-                CallEntry(call, self._turns, user_turn=entry.user_turn) for call in calls
+                CallEntry(made, self._turns, user_turn=entry.user_turn) for made in calls
             ]
-            self._open_calls = [*self._open_calls, *entry.calls]
+            self._open_calls = [*still_open, *entry.calls]
             self._turns += 1
 
     def request_made(self) -> RequestEntry:

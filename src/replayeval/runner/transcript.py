@@ -159,7 +159,8 @@ class Transcript:
         return turns
 
     def steps(self) -> list[Step]:
-        return collapse_retries([self._step(entry.step) for entry in self._entries if entry.step])
+        sent = (e for e in self._entries if not (isinstance(e, ModelEntry) and e.from_batch))
+        return collapse_retries([self._step(entry.step) for entry in sent if entry.step])
 
     def _notice_secrets(self) -> None:
         def notice(value: Json) -> Json:

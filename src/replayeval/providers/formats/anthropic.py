@@ -12,7 +12,7 @@ from replayeval.providers.calls import ANTHROPIC, CallFields, CallOutput
 from replayeval.providers.events import Assembled, Event
 from replayeval.providers.formats import anthropic_stream
 from replayeval.providers.framing import SERVER_SENT_EVENTS
-from replayeval.providers.shapes import string, without
+from replayeval.providers.shapes import mapping, mappings, string, value_at, without
 from replayeval.providers.typed_parts import plain_content
 from replayeval.providers.wire_format import (
     CUT_OFF,
@@ -82,6 +82,13 @@ class AnthropicFormat(WireFormat):
 
     def reply_messages(self, body: JsonObject) -> list[JsonObject]:
         return [self.message("assistant", body["content"])] if body.get("content") else []
+
+    def starts_batch(self, path: str, body: JsonObject) -> bool:
+        requests = (mapping(each.get("params")) for each in mappings(body.get("requests")))
+        return path.endswith("/messages/batches") and any(map(self.may_call_tools, requests))
+
+    def batch_replies(self, result: JsonObject) -> list[JsonObject]:
+        return mappings([value_at(result, ("result", "message"))]) if "custom_id" in result else []
 
     def assemble(self, events: Sequence[Event]) -> Assembled:
         return anthropic_stream.assemble(events)

@@ -14,7 +14,7 @@ from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.calls import CHAT, Api, CallFields, CallOutput, ToolCall
 from replayeval.providers.events import Assembled, Event
-from replayeval.providers.formats import chat_stream
+from replayeval.providers.formats import chat_stream, openai_batches
 from replayeval.providers.shapes import (
     is_empty,
     mapping,
@@ -105,6 +105,12 @@ class ChatFormat(WireFormat):
 
     def refusal(self, message: JsonObject) -> str:
         return string(message.get("refusal"))
+
+    def starts_batch(self, path: str, body: JsonObject) -> bool:
+        return openai_batches.starts_batch(path, body, "/chat/completions")
+
+    def batch_replies(self, result: JsonObject) -> list[JsonObject]:
+        return openai_batches.replies_in(result, "choices")
 
     def assemble(self, events: Sequence[Event]) -> Assembled:
         return chat_stream.assemble(events)

@@ -177,6 +177,16 @@ class GeminiFormat(WireFormat):
             count(usage.get("cachedContentTokenCount")),
         )
 
+    def starts_batch(self, path: str, body: JsonObject) -> bool:
+        return path.endswith(":batchGenerateContent")
+
+    def batch_replies(self, result: JsonObject) -> list[JsonObject]:
+        # Results are the lines of a file, or stand inside the batch's own description.
+        output = result.get("response") or value_at(result, ("metadata", "output"))
+        inlined = mappings(value_at(output, ("inlinedResponses", "inlinedResponses")))
+        bodies = mappings([line.get("response") for line in inlined or [result]])
+        return [body for body in bodies if self.is_reply(body)]
+
     def assemble(self, events: Sequence[Event]) -> Assembled:
         return gemini_stream.assemble(events)
 

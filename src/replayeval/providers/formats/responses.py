@@ -9,7 +9,7 @@ from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.calls import RESPONSES, CallFields, CallOutput, ToolCall
 from replayeval.providers.events import Assembled, Event
-from replayeval.providers.formats import responses_stream
+from replayeval.providers.formats import openai_batches, responses_stream
 from replayeval.providers.formats.responses_stream import WHEN_DONE
 from replayeval.providers.shapes import mapping, mappings, string, value_at, without
 from replayeval.providers.wire_format import (
@@ -98,6 +98,19 @@ class ResponsesFormat(WireFormat):
     def stop_reason(self, body: JsonObject) -> str:
         reason = string(value_at(body, ("incomplete_details", "reason")))
         return reason if reason in self.unfinished_reasons else super().stop_reason(body)
+
+    def pending_id(self, request: JsonObject, body: JsonObject) -> str:
+        is_pending = request.get("background") and body.get("status") in ("queued", "in_progress")
+        return string(body.get("id")) if is_pending else ""
+
+    def may_call_tools(self, request: JsonObject) -> bool:
+        return super().may_call_tools(request) or "prompt" in request
+
+    def starts_batch(self, path: str, body: JsonObject) -> bool:
+        return openai_batches.starts_batch(path, body, "/responses")
+
+    def batch_replies(self, result: JsonObject) -> list[JsonObject]:
+        return openai_batches.replies_in(result, "output")
 
     def assemble(self, events: Sequence[Event]) -> Assembled:
         return responses_stream.assemble(events)

@@ -15,15 +15,12 @@ from functools import partial
 from urllib.parse import quote, urlsplit
 
 from replayeval.core.http import NoResponse, Request, Response
+from replayeval.providers.base_urls import base_urls
 from replayeval.traffic.loopback import LoopbackServer
 from replayeval.traffic.messages import plain_url
 from replayeval.traffic.outcomes import Forward, Guarded, Handler
 from replayeval.traffic.proxying import ForwardTo, Rewrite, rewritten_headers
 
-_PROVIDER_DEFAULTS = {
-    "OPENAI_BASE_URL": "https://api.openai.com/v1",
-    "ANTHROPIC_BASE_URL": "https://api.anthropic.com",
-}
 _SPELLINGS: tuple[Callable[[str], str], ...] = (
     str,
     lambda origin: origin.replace("/", "\\/"),
@@ -54,8 +51,7 @@ class CaseServer:
             for variable, url in {**service_variables, **named}.items()
             if url.lower().startswith(("http://", "https://"))
         }
-        usual = {name: os.environ.get(name) or url for name, url in _PROVIDER_DEFAULTS.items()}
-        self._urls = {**usual, **(provider_urls or {}), **self._services}
+        self._urls = {**base_urls(os.environ), **(provider_urls or {}), **self._services}
 
     def __enter__(self) -> CaseServer:
         with ExitStack() as servers:
