@@ -3,6 +3,7 @@
 import pytest
 
 from example.scripted_model import Call, Thinking
+from replayeval import Conversation
 from tests.support.conversations import AGENTS, ASKS_FIRST, careful, hasty, with_agent
 from tests.support.model import in_turn
 from tests.support.projects import rest_suite
@@ -164,3 +165,33 @@ def test_turns_go_with_after_tracks_repeats_faults_and_verify(rest_project, mode
     assert said == ["Raise billing's timeout", None, "ok", "How far?", "Yes, to 60", "Thanks"]
     verified = rest_project.cli("verify", "--requests", "0", env=rest_project.live)
     assert verified.code == 0, verified
+
+
+def test_accept_lists_calls_turn_by_turn(rest_project, model_server):
+    model_server.script = careful
+    turns = ["Raise billing's timeout", {"user": "Yes, to 60"}]
+    with_agent(rest_project, "loop", {**ASKS_FIRST, "turns": turns, "expect": {}})
+    rest_project.record()
+    accepted = rest_project.cli("accept")
+    assert accepted.code == 0, accepted
+    (case,) = rest_project.load("replayeval.yaml")["cases"]
+    calls = [[call["name"] for call in turn["expect"]["calls"]] for turn in case["turns"]]
+    assert calls == [["get"], ["configure"]]
+    assert case["expect"] == {"state": {"configs/billing": {"timeout": 60}}}
+    assert "nothing to add" in rest_project.cli("accept").output
+
+    model_server.script = hasty
+    assert ("turn 1: extra call: configure", 1) in failed_checks(rest_project.record("--force"))
+    assert rest_project.cli("accept", "--replace").code == rest_project.run().code == 0
+
+
+def test_a_python_conversation_gives_one_case_of_many_turns_and_goes_on():
+    chat = Conversation().user("Hi").assistant("Hello.")
+    chat.turn("Delete it", calls=[], reply="Really?").turn("Yes", calls=["delete"])
+    first = chat.case("deletes", confirm={"user": "Yes"}, reply="Gone.")
+    second = chat.user("Thanks").case("thanks", calls=[])
+    assert [turn.user for turn in first.turns] == ["Delete it", "Yes"]
+    assert (len(first.history), first.expect.confirm.before) == (2, ["writes"])
+    said = [message["content"] for message in second.history]
+    assert said == ["Hi", "Hello.", "Delete it", "Really?", "Yes", None, "ok", "Gone."]
+    assert (second.after, second.user, second.turns) == ("deletes", "Thanks", None)

@@ -7,37 +7,64 @@ import pprint
 from collections.abc import Iterator
 
 from replayeval.authoring.accepting import Acceptance
-from replayeval.authoring.proposals import Change
-from replayeval.core.diff import FieldPath
+from replayeval.authoring.freezing import Frozen
+from replayeval.authoring.proposals import Change, part_of
+from replayeval.core.diff import MISSING, FieldPath
 from replayeval.core.errors import location
-from replayeval.core.jsontext import JsonObject
+from replayeval.core.jsontext import Json, JsonObject
 from replayeval.core.wording import shell_line
 from replayeval.core.yaml_editing import EditedFile, edited
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.core.yaml_style import Style
 from replayeval.runner.case_result import command
 from replayeval.runner.project import Project
+from replayeval.suite.case import Case
 from replayeval.suite.source import SuiteSource
 
-_ALWAYS_BLOCK = ("expect", "calls", "state")
+_ALWAYS_BLOCK = ("expect", "calls", "state", "turns")
 
 
-def edited_suite(source: SuiteSource, file: YamlFile, changes: list[Change]) -> EditedFile:
-    values = {(*_place(c), k): value for c in changes for k, value in _values(source, c).items()}
-    tracks = (change.track for change in changes if change.track)
+def edited_suite(source: SuiteSource, file: YamlFile, acceptance: Acceptance) -> EditedFile:
+    values: dict[FieldPath, Json] = {}
+    for frozen in acceptance.frozen:
+        values |= _as_turns(source, frozen)
+    for change in acceptance.changes:
+        place: FieldPath = ("cases", source.origin(change.index).index)
+        if change.part:
+            written = file.data["cases"][place[1]]["turns"][change.part - 1]
+            place = (*place, "turns", change.part - 1)
+            if not isinstance(written, dict):  # A bare message has no room for an `expect`.
+                values.setdefault(place, {"user": written})
+        place += ("tracks", change.track, "expect") if change.track else ("expect",)
+        values |= {(*place, key): value for key, value in _values(source, change).items()}
+    tracks = (change.track for change in acceptance.changes if change.track)
     return edited(file, values, (*_ALWAYS_BLOCK, "tracks", *tracks))
 
 
-def _place(change: Change) -> FieldPath:
-    return ("cases", change.index, *(("tracks", change.track) if change.track else ()), "expect")
+def _as_turns(source: SuiteSource, frozen: Frozen) -> dict[FieldPath, Json]:
+    """Return the edits that put a simulated user's messages in place of `simulate`."""
+    case, place = source.suite.cases[frozen.index], ("cases", source.origin(frozen.index).index)
+    edits: dict[FieldPath, Json] = {(*place, "simulate"): MISSING}
+    if case.turns:
+        for index, message in enumerate(frozen.messages, len(case.turns)):
+            edits[*place, "turns", index] = {"user": message}
+    elif frozen.messages:
+        edits[*place, "turns"] = _turns_for(case, frozen)
+        edits |= {} if case.user is None else {(*place, "user"): MISSING}
+    return edits
+
+
+def _turns_for(case: Case, frozen: Frozen) -> list[JsonObject]:
+    opening = [] if case.user is None else [case.user]
+    return [{"user": message} for message in (*opening, *frozen.messages)]
 
 
 def _values(source: SuiteSource, change: Change) -> JsonObject:
-    case = source.suite.cases[change.index]
-    if change.track is None or change.track in case.tracks:
+    part = part_of(source.suite.cases[change.index], change.part)
+    if change.track is None or change.track in part.tracks:
         return change.values
-    # A track's own `expect` stands in place of the case's, so a new one takes that along.
-    return case.expect.model_dump(exclude_unset=True) | change.values
+    # A track's own `expect` stands in place of the shared one, so a new one takes that along.
+    return part.expect.model_dump(exclude_unset=True) | change.values
 
 
 def diff_lines(file: EditedFile) -> Iterator[str]:
@@ -46,17 +73,24 @@ def diff_lines(file: EditedFile) -> Iterator[str]:
     return difflib.unified_diff(before, after, name, name, lineterm="")
 
 
-def lines_to_paste(source: SuiteSource, changes: list[Change]) -> Iterator[str]:
-    for change in changes:
+def lines_to_paste(source: SuiteSource, acceptance: Acceptance) -> Iterator[str]:
+    for frozen in acceptance.frozen:
+        case = source.suite.cases[frozen.index]
+        where = "after its `turns`, in place of" if case.turns else "in place of any `user` and"
+        yield f'# for the case "{case.name}", {where} `simulate`'
+        yield from _entry(source, "turns", _turns_for(case, frozen))
+    for change in acceptance.changes:
+        of_turn = f"turn {change.part} of " if change.part else ""
         on_track = f' on the track "{change.track}"' if change.track else ""
-        yield f'# for the case "{source.suite.cases[change.index].name}"{on_track}'
-        values = _values(source, change)
-        if source.file is None:
-            literal = pprint.pformat(values, width=90, sort_dicts=False)
-            yield from f"expect={literal},".replace("\n", "\n" + " " * len("expect=")).split("\n")
-        else:
-            yield from Style(always_block=_ALWAYS_BLOCK).entry("expect", values, 0)
-        yield ""
+        yield f'# for {of_turn}the case "{source.suite.cases[change.index].name}"{on_track}'
+        yield from _entry(source, "expect", _values(source, change))
+
+
+def _entry(source: SuiteSource, key: str, value: Json) -> list[str]:
+    if source.file is not None:
+        return [*Style(always_block=_ALWAYS_BLOCK).entry(key, value, 0), ""]
+    literal = pprint.pformat(value, width=90, sort_dicts=False)
+    return [*f"{key}={literal},".replace("\n", "\n" + " " * len(f"{key}=")).split("\n"), ""]
 
 
 def remarks(project: Project, acceptance: Acceptance) -> Iterator[str]:
@@ -66,6 +100,12 @@ def remarks(project: Project, acceptance: Acceptance) -> Iterator[str]:
         yield ""
         yield f'note: "{job.case.name}" got no `calls`: later cases were recorded without them'
         yield f"  to add them: {command(job, 'accept')}, and then {record}"
+    for frozen in acceptance.frozen:
+        if not frozen.fits_every_run:
+            name = project.suite.cases[frozen.index].name
+            yield ""
+            yield f'note: "{name}" got the messages of its first run, and its other runs differ'
+            yield f"  next: {record}"
     for refusal in acceptance.refusals:
         yield ""
         yield f"NOT ACCEPTED {refusal.job.label}: {refusal.cause}"

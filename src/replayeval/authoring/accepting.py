@@ -6,10 +6,12 @@ made without them. So cases are taken earliest first, and each is replayed as it
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from replayeval.authoring.proposals import Change, Refusal, is_outdated, propose, replayed
+from replayeval.authoring.freezing import Frozen, freeze
+from replayeval.authoring.proposals import Change, Refusal, is_outdated, part_of, propose, replayed
 from replayeval.core.errors import InvalidFile, UsageError
 from replayeval.core.validation import validate
 from replayeval.runner.project import Job, Project
@@ -21,6 +23,7 @@ from replayeval.suite.turns import ExpectOnTrack
 @dataclass
 class Acceptance:
     changes: list[Change] = field(default_factory=list)
+    frozen: list[Frozen] = field(default_factory=list)
     refusals: list[Refusal] = field(default_factory=list)
     held_back: list[Job] = field(default_factory=list)
     """Cases whose calls were left out, to keep the recordings of later cases good."""
@@ -30,15 +33,28 @@ class Acceptance:
     """Cases to accept once they, or the cases before them, have been recorded again."""
 
     @property
+    def edits_the_suite(self) -> bool:
+        return bool(self.changes or self.frozen)
+
+    @property
     def exit_code(self) -> int:
         if any(not refusal.needs_recording for refusal in self.refusals):
             return 1
-        return 3 if self.refusals or self.outdated or self.waiting else 0
+        has_other_runs = not all(frozen.fits_every_run for frozen in self.frozen)
+        return 3 if self.refusals or self.outdated or self.waiting or has_other_runs else 0
 
 
-def accept(jobs: Sequence[Job], *, replace: bool) -> Acceptance:
+def accept(jobs: Sequence[Job], *, replace: bool, freezes: bool = False) -> Acceptance:
     """Work out the changes for some jobs of one suite. Writes nothing."""
-    return _Acceptor(jobs, replace).run()
+    acceptance = _Acceptor(jobs, replace).run()
+    refused = {refusal.job.planned.index for refusal in acceptance.refusals}
+    for index, of_case in itertools.groupby(jobs if freezes else (), lambda j: j.planned.index):
+        if jobs[0].project.suite.cases[index].simulate and index not in refused:
+            try:
+                acceptance.frozen.append(freeze(list(of_case)))
+            except Refusal as refusal:
+                acceptance.refusals.append(refusal)
+    return acceptance
 
 
 class _Draft:
@@ -69,12 +85,16 @@ class _Draft:
 
 
 def _changed(case: Case, change: Change) -> Case:
-    written = case.expect_on(change.track).model_dump(exclude_unset=True)
+    part = part_of(case, change.part)
+    written = part.expect_on(change.track).model_dump(exclude_unset=True)
     expect = validate(Expect, written | change.values)
-    if change.track is None:
-        return case.model_copy(update={"expect": expect})
-    tracks = case.tracks | {change.track: ExpectOnTrack(expect=expect)}
-    return case.model_copy(update={"tracks": tracks})
+    update: dict[str, object] = {"expect": expect}
+    if change.track is not None:
+        update = {"tracks": part.tracks | {change.track: ExpectOnTrack(expect=expect)}}
+    if part is not case:
+        turns = [t.model_copy(update=update) if t is part else t for t in case.turns or ()]
+        update = {"turns": turns}
+    return case.model_copy(update=update)
 
 
 class _Acceptor:

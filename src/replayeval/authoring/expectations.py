@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 
 from replayeval.authoring.generated import GeneratedValues, Place, named_values
@@ -15,24 +16,38 @@ from replayeval.scoring.outcome import ObservedCall
 from replayeval.service.fields import text_of, type_of
 from replayeval.service.state import ABSENT, EXISTS, Address, Document
 
+# A name, a code or a URL. Other text may be a sentence, which a model words anew each time.
+_NAME = re.compile(r"([!-~]*[^\s.!?\x80-\U0010ffff])?")
+
 
 class Expectations:
-    def __init__(self, job: Job, attempt: Attempt) -> None:
-        self._expect, self._catalog = job.planned.expect, job.project.catalog
-        self._seen = attempt.observer.whole
-        requests = [request for turn in attempt.result.turns for request in turn.requests]
+    """Those of a whole run, or of the turn with some number."""
+
+    def __init__(self, job: Job, attempt: Attempt, turn: int | None = None) -> None:
+        planned, self._catalog = job.planned, job.project.catalog
+        self._expect = planned.turns[turn - 1].expect if turn else planned.expect
+        self._seen = attempt.observer.of_turn(turn) if turn else attempt.observer.whole
+        requests = [request for answer in attempt.result.turns for request in answer.requests]
         requests += [request for call in attempt.result.tool_calls for request in call.requests]
         self._sent_names = {name for name, _ in named_values([r.sent for r in requests])}
         answers = [request.reply for request in requests]
         self._values = GeneratedValues(self._seen, self._catalog, answers, job.project.volatile)
 
-    @property
-    def reply(self) -> str:
-        return self._seen.reply
+    def reply_as_script(self) -> str:
+        """Return the reply for later cases' history, unless the case has one."""
+        return self._seen.reply if self._expect.reply is None else ""
+
+    def output(self) -> Json:
+        """Return a pattern for the data that the agent returned, or None if it returned text."""
+        if isinstance(self._seen.output, str | None):
+            return None
+        pattern = _Patterns(self._values, "", pins_prose=False).of(self._seen.output)
+        return None if pattern is MISSING else pattern
 
     def calls(self, *, with_results: bool) -> list[JsonObject] | None:
         """Return the calls to list, or None if the case is better off without the key."""
-        expect, made = self._expect, self._seen.calls
+        expect = self._expect
+        made = [call for call in self._seen.calls if not call.carried_output]
         reads_are_free = expect.order != "strict" and expect.extra_calls != "none"
         listed = [call for call in made if not (call.only_read and reads_are_free)]
         if made and not listed:
@@ -108,13 +123,18 @@ class _Patterns:
         values: GeneratedValues,
         owner: str,
         is_free: Callable[[FieldPath], bool] = lambda _: False,
+        *,
+        pins_prose: bool = True,
     ) -> None:
+        self._pins_prose = pins_prose
         self._values, self._owner, self._is_free = values, owner, is_free
 
     def of(self, value: Json, old: Json = MISSING, path: FieldPath = ()) -> Json:
         """Return a pattern for all of a value, and for the fields of `old` that it lost."""
         if value is MISSING or (path and self._is_free(path)):
             return MISSING
+        if isinstance(value, str) and not self._pins_prose and not _NAME.fullmatch(value):
+            return {"$type": "string"}
         if _has_dollar_keys(value):
             return {"$literal": value}
         if isinstance(value, dict):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple, TypeAlias
 
 from replayeval.authoring.expectations import Expectations
 from replayeval.core.diff import differences
@@ -15,9 +16,18 @@ from replayeval.runner.project import Job
 from replayeval.runner.replaying import replay_with_attempts, stored_cassette
 from replayeval.runner.result import CaseResult
 from replayeval.runner.workers import Cancelled
+from replayeval.suite.case import Case
+from replayeval.suite.turns import Expecting
+
+Part: TypeAlias = int | None
+"""A turn's number, or None for the case as a whole."""
 
 # How the names of each key's checks begin.
-_CHECKS_OF = {"calls": ("calls:", "extra call:"), "state": ("state:", "unexpected change")}
+_CHECKS_OF = {
+    "calls": ("calls:", "extra call:"),
+    "state": ("state:", "unexpected change"),
+    "output": ("output",),
+}
 _MOST_DIFFERENCES = 5
 
 
@@ -41,11 +51,22 @@ class Refusal(Exception):
 
 @dataclass(frozen=True)
 class Change:
-    """Keys to set in a case's `expect`, or in that of one of its tracks."""
+    """Keys to set in the `expect` of a case or one of its turns, on one track or on all."""
 
     index: int
+    part: Part
     track: str | None
     values: JsonObject
+
+
+class _Run(NamedTuple):
+    job: Job
+    label: str
+    values: JsonObject
+
+
+def part_of(case: Case, part: Part) -> Expecting:
+    return case.turns[part - 1] if case.turns and part else case
 
 
 def is_outdated(result: CaseResult) -> bool:
@@ -60,44 +81,89 @@ def replayed(job: Job) -> tuple[CaseResult, list[Attempt]]:
     return replay_with_attempts(job, stored_cassette(job))
 
 
-def lacking(job: Job) -> list[str]:
-    expect = job.planned.expect
-    calls = ["calls"] if expect.calls is None else []
-    return calls + (["state"] if job.project.suite.services and expect.state is None else [])
-
-
 def propose(jobs: Sequence[Job], *, replace: bool, as_history: bool) -> list[Change]:
     """Return the changes for one case, given its jobs. Raises `Refusal`.
 
     `as_history`: later cases continue the conversation, so they need results and the reply.
     """
-    by_track: dict[str | None, list[tuple[Job, str, JsonObject]]] = {}
+    first = jobs[0]
+    if first.project.source.origin(first.planned.index).row:
+        if not first.planned.checks_anything or (replace and replayed(first)[0].verdict == "fail"):
+            require_declared(first)
+        return []
+    runs_by_part: dict[Part, dict[str | None, list[_Run]]] = {}
     for job in jobs:
-        for number, values in enumerate(_values_by_run(job, replace, as_history), 1):
+        for number, by_part in enumerate(_values_by_run(job, replace, as_history), 1):
             label = f"{job.other_model} run {number}" if job.other_model else f"run {number}"
-            by_track.setdefault(job.planned.track, []).append((job, label, values))
-    agreed = {track: _agreed(runs) for track, runs in by_track.items()}
-    return [change for change in _placed(jobs[0], agreed) if change.values]
+            for part, values in by_part.items():
+                by_track = runs_by_part.setdefault(part, {})
+                by_track.setdefault(job.planned.track, []).append(_Run(job, label, values))
+    changes: list[Change] = []
+    for part, by_track in runs_by_part.items():
+        changes += _placed(first, part, {track: _agreed(runs) for track, runs in by_track.items()})
+    return [change for change in changes if change.values]
 
 
-def _values_by_run(job: Job, replace: bool, as_history: bool) -> list[JsonObject]:
-    if not replace and not lacking(job):
-        return [{}]
+def require_declared(job: Job) -> None:
+    """Refuse a case that a row made, since it has no lines of its own to write into."""
+    if job.project.source.origin(job.planned.index).row:
+        advice = "write it once for all rows, with a slot such as {{timeout}} for what differs"
+        raise Refusal(job, "`for_each` makes it, and its rows share one case", next_step=advice)
+
+
+def _lacking(job: Job) -> dict[Part, list[str]]:
+    """Return the keys that a case and its turns lack. A script gets its calls turn by turn."""
+    case, expect = job.case, job.planned.expect
+    lacking: dict[Part, list[str]] = {}
+    lists_calls_by_turn = bool(case.turns) and case.simulate is None
+    for number, turn in enumerate(job.planned.turns if case.turns else (), 1):
+        needs_calls = lists_calls_by_turn and expect.calls is None and turn.expect.calls is None
+        lacking[number] = ["calls"] if needs_calls else []
+    lacking[None] = ["calls"] if expect.calls is None and not lists_calls_by_turn else []
+    if job.project.suite.services and expect.state is None:
+        lacking[None].append("state")
+    return lacking
+
+
+def _values_by_run(job: Job, replace: bool, as_history: bool) -> list[dict[Part, JsonObject]]:
+    keys = _lacking(job)
+    nothing: list[dict[Part, JsonObject]] = [{part: {} for part in keys}]
+    is_complete = not replace and not any(keys.values())
+    # Only a replay can tell whether an own agent returns data.
+    if is_complete and (job.track.is_builtin or job.planned.expect.checks_output):
+        return nothing
     result, attempts = replayed(job)
-    _require_sound(job, result)
-    keys = lacking(job)
+    if is_complete and result.verdict != "pass":
+        return nothing
+    require_sound(job, result)
     if result.verdict == "fail":
-        failed = {c.name for run in result.runs for c in run.checks if c.weight and not c.passed}
-        unmet = [k for k, names in _CHECKS_OF.items() if any(f.startswith(names) for f in failed)]
+        unmet = set(_unmet(result))
         if not unmet or not replace:
             advice = f"if the recording is right: {command(job, 'accept', '--replace')}"
             cause = "its recording fails the expectations that it has"
             raise Refusal.of(job, result, cause, advice if unmet else "")
-        keys += unmet
-    return [_values(job, Expectations(job, attempt), keys, as_history) for attempt in attempts]
+        for part, key in unmet:
+            keys[part].append(key)
+    if not job.planned.expect.checks_output:
+        keys[None].append("output")
+    return [
+        {part: _values(Expectations(job, attempt, part), keys[part], as_history) for part in keys}
+        for attempt in attempts
+    ]
 
 
-def _require_sound(job: Job, result: CaseResult) -> None:
+def _unmet(result: CaseResult) -> Iterator[tuple[Part, str]]:
+    """Yield each key that `accept` could rewrite and that the recording fails."""
+    for check in (check for run in result.runs for check in run.checks if check.counts_against):
+        name = check.name.removeprefix(f"turn {check.turn}: ")
+        for key, beginnings in _CHECKS_OF.items():
+            if name.startswith(beginnings):
+                yield check.turn, key
+
+
+def require_sound(job: Job, result: CaseResult) -> None:
+    if any(run.verdict == "unknown" and run.ending == "missing_facts" for run in result.runs):
+        raise Refusal.of(job, result, "its simulated user gave up")
     if is_outdated(result):
         is_unknown = result.verdict == "unknown"
         cause = "the mock could not answer" if is_unknown else "its recording is missing or stale"
@@ -110,41 +176,46 @@ def _require_sound(job: Job, result: CaseResult) -> None:
             raise Refusal(job, cause, next_step=f"to ask again: {command(job, 'record')}")
 
 
-def _values(job: Job, seen: Expectations, keys: list[str], as_history: bool) -> JsonObject:
+def _values(seen: Expectations, keys: list[str], as_history: bool) -> JsonObject:
     values: JsonObject = {}
     if "calls" in keys and (calls := seen.calls(with_results=as_history)) is not None:
         values["calls"] = calls
     if "state" in keys and (state := seen.state()) is not None:
         values["state"] = state
-    if as_history and "calls" in values and seen.reply and job.planned.expect.reply is None:
-        values["reply"] = seen.reply
+    if "output" in keys and (output := seen.output()) is not None:
+        values["output"] = output
+    if as_history and "calls" in values and (reply := seen.reply_as_script()):
+        values["reply"] = reply
     return values
 
 
-def _agreed(runs: list[tuple[Job, str, JsonObject]]) -> JsonObject:
-    (job, first_label, first), *others = runs
-    for _, label, values in others:
-        if found := list(differences(_checked_part(first), _checked_part(values))):
-            details = [d.describe(first_label, label) for d in found[:_MOST_DIFFERENCES]]
+def _agreed(runs: list[_Run]) -> JsonObject:
+    first, *others = runs
+    for other in others:
+        if found := list(differences(_checked_part(first.values), _checked_part(other.values))):
+            details = [d.describe(first.label, other.label) for d in found[:_MOST_DIFFERENCES]]
             advice = "write by hand what every run must do; a matcher such as $one_of can help"
-            raise Refusal(job, "its recorded runs disagree", details, advice)
-    return first
+            raise Refusal(first.job, "its recorded runs disagree", details, advice)
+    return first.values
 
 
 def _checked_part(values: JsonObject) -> Json:
     """Leave out what only serves as history, and the order of the calls."""
     calls = [{k: v for k, v in call.items() if k != "result"} for call in values.get("calls", ())]
-    return {"calls": sorted(calls, key=canonical), "state": values.get("state")}
+    return {
+        "calls": sorted(calls, key=canonical),
+        **{k: values.get(k) for k in ("state", "output")},
+    }
 
 
-def _placed(job: Job, by_track: dict[str | None, JsonObject]) -> Iterator[Change]:
+def _placed(job: Job, part: Part, by_track: dict[str | None, JsonObject]) -> Iterator[Change]:
     """Write once for the tracks that share an `expect`, unless they would differ."""
-    case, index = job.case, job.planned.index
-    sharing = [track for track in job.project.suite.tracks or [None] if track not in case.tracks]
+    own, index = part_of(job.case, part).tracks, job.planned.index
+    sharing = [track for track in job.project.suite.tracks or [None] if track not in own]
     forms = {canonical(_checked_part(by_track[t])) if t in by_track else None for t in sharing}
     is_shared = len(forms) == 1 and None not in forms
     if is_shared:
-        yield Change(index, None, by_track[sharing[0]])
+        yield Change(index, part, None, by_track[sharing[0]])
     for track, values in by_track.items():
-        if track in case.tracks or not is_shared:
-            yield Change(index, track, values)
+        if track in own or not is_shared:
+            yield Change(index, part, track, values)

@@ -10,11 +10,12 @@ from pydantic import BaseModel
 
 from replayeval.authoring.findings import Findings
 from replayeval.core.diff import FieldPath
-from replayeval.core.errors import InvalidValue
+from replayeval.core.errors import InvalidFile, InvalidValue
 from replayeval.core.jsontext import Json
 from replayeval.core.validation import validate
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.suite.case import Case
+from replayeval.suite.datasets import Place, cases_of
 from replayeval.suite.source import SuiteSource, read_suite
 from replayeval.suite.suite import SUITE_FORMAT, Suite
 
@@ -35,6 +36,8 @@ def salvaged_suite(path: Path, findings: Findings) -> tuple[SuiteSource | None, 
     for index, data in enumerate(file.data.get("cases", [])):
         case, is_whole = _salvaged(Case, data, ("cases", index), file, findings)
         name = case.name if case else str((isinstance(data, dict) and data.get("name")) or index)
+        if case and case.for_each:
+            name = f"{name}\0{index}"  # Only the names that its rows make must differ.
         if name in cases:
             findings.error(file.error(("cases", index, "name"), f'a second case named "{name}"'))
             name, case = f"{name}\0{index}", None
@@ -43,8 +46,19 @@ def salvaged_suite(path: Path, findings: Findings) -> tuple[SuiteSource | None, 
             damaged.add(index)
     suite, is_whole = _salvaged(Suite, {**file.data, "cases": []}, (), file, findings)
     # With settings cut out, the rest would be blamed for missing them.
-    source = SuiteSource(suite, path, file) if suite and is_whole else None
-    return source and source.with_cases(list(cases.values())), damaged
+    if not (suite and is_whole):
+        return None, damaged
+    entries = list(cases.values())
+    for index, case in enumerate(entries):
+        try:
+            cases_of(case, index, Place(path, file))
+        except InvalidFile as error:
+            findings.error(error)
+            entries[index] = Case(name=case.name, user="")
+            damaged.add(index)
+    source = SuiteSource(suite, path, file).with_cases(entries).with_rows_filled_in()
+    indexes = range(len(source.suite.cases))
+    return source, {index for index in indexes if source.origin(index).index in damaged}
 
 
 def _salvaged(

@@ -36,6 +36,8 @@ _EXPECT_KEYS = {
     "state": "What the service holds afterwards. Any other change fails the case.",
     "may_change": "Addresses, or address.field, that may change unchecked; * is a wildcard.",
     "reply": "Text is the script for later cases, and decides nothing. A matcher checks it.",
+    "output": "The data that the agent returns, or that its reply holds as JSON.",
+    "confirm": "The agent may act only in a turn in which the user's message matches.",
     "checks": "Python functions (file.py:name) and model judges.",
 }
 
@@ -56,6 +58,14 @@ def _suite() -> JsonObject:
     models["Case"]["properties"]["given"] |= given
     models["Pattern"] = _pattern()
     _widen_expect(models)
+    for name in ("ScriptedTurn", "Simulation"):
+        models[name] = _either(_TEXT, models[name])
+    # With `for_each`, a slot may stand for a value of any type, so only the keys can be checked.
+    keys: JsonObject = {key: {} for key in models["Case"]["properties"]}
+    template = {"required": ["name", "for_each"], "properties": keys, "additionalProperties": False}
+    schema["properties"]["cases"]["items"] = _either(
+        {"$ref": "#/$defs/Case"}, {"type": "object", **template}
+    )
     return schema
 
 
@@ -64,6 +74,10 @@ def _widen_expect(models: JsonObject) -> None:
     call["args"], call["returns"] = {"type": "object", **_PATTERN}, _PATTERN
     resource = _either({"enum": [ABSENT, EXISTS]}, {"type": "object", **_PATTERN})
     keys["state"], keys["reply"] = {**_STATE, "additionalProperties": resource}, _PATTERN
+    confirm = models["Confirm"]["properties"]
+    keys["output"] = _PATTERN
+    confirm["user"] |= _PATTERN
+    confirm["before"] = _either(_TEXT, confirm["before"])
     for key in ("forbidden", "may_change", "checks"):
         keys[key] = _either(_TEXT, keys[key])
     for name in ("ExpectedCall", "Check"):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from replayeval.core.diff import FieldPath, differences, same
+from replayeval.core.diff import MISSING, FieldPath, differences, same
 from replayeval.core.errors import InvalidFile
 from replayeval.core.files import write_text
 from replayeval.core.jsontext import Json, loads_container
@@ -48,7 +48,10 @@ class _Splice(NamedTuple):
 def edited(
     file: YamlFile, values: Mapping[FieldPath, Json], always_block: tuple[str, ...] = ()
 ) -> EditedFile:
-    """Return a file with these values set, in its own encoding and with its own line endings."""
+    """Return a file with these values set, in its own encoding and with its own line endings.
+
+    The value MISSING removes a key, and the index just past a list's end adds an item.
+    """
     data = file.path.read_bytes()
     encoding: str = json.detect_encoding(data)
     if encoding in ("utf-16", "utf-32"):
@@ -85,8 +88,15 @@ def _with_values(data: Json, values: Mapping[FieldPath, Json]) -> Json:
     for (*steps, last), value in values.items():
         parent = data
         for step in steps:
-            parent = parent.setdefault(step, {}) if isinstance(parent, dict) else parent[step]
-        parent[last] = value
+            if isinstance(parent, dict) and parent.get(step) is None:
+                parent[step] = {}
+            parent = parent[step]
+        if value is MISSING:
+            del parent[last]
+        elif isinstance(parent, list) and last == len(parent):
+            parent.append(value)
+        else:
+            parent[last] = value
     return data
 
 
@@ -112,7 +122,7 @@ class _Editor:
     ) -> Iterator[_Splice]:
         added = {}
         for step, value in new.items() if isinstance(new, dict) else enumerate(new):
-            is_new = isinstance(new, dict) and step not in old
+            is_new = step not in old if isinstance(new, dict) else step >= len(old)
             if not is_new and same(old[step], value):
                 continue
             if (child := node.children.get(step)) is None:
@@ -121,8 +131,14 @@ class _Editor:
                 yield from self._splices(child, old[step], value, (*path, step), whole)
             else:
                 yield self._replacement(node, step, value)
-        if added:
+        removed = [key for key in node.keys if key not in new]
+        if added and removed:
+            yield self._substitution(node, removed.pop(0), added)
+        elif added and node.is_mapping:
             yield self._addition(node, added)
+        elif added:
+            yield self._further_items(node, list(added.values()))
+        yield from (self._removal(node, key) for key in removed)
 
     def _replacement(self, parent: Node, step: str | int, value: Json) -> _Splice:
         child = parent.children[step]
@@ -143,6 +159,35 @@ class _Editor:
         column, end = next(iter(mapping.keys.values())).column, self._end_of_line(mapping.end)
         lines = (line for pair in added.items() for line in self._style.entry(*pair, column))
         return _Splice(end, end, "".join(self._newline + line for line in lines))
+
+    def _further_items(self, items: Node, added: list[Json]) -> _Splice:
+        if items.is_flow:
+            end = next(reversed(items.children.values())).end
+            return _Splice(end, end, "".join(f", {self._style.flow(item)}" for item in added))
+        end = self._end_of_line(items.end)
+        before_first = self._text[: items.children[0].start]
+        dash = before_first.rindex("-")
+        column = dash - before_first.rfind("\n", 0, dash) - 1
+        lines = (line for item in added for line in self._style.item(item, column))
+        return _Splice(end, end, "".join(self._newline + line for line in lines))
+
+    def _substitution(self, mapping: Node, name: str | int, added: Mapping[str, Json]) -> _Splice:
+        """Write new keys where one that is removed stood."""
+        key, end = mapping.keys[name], mapping.children[name].end
+        if mapping.is_flow:
+            return _Splice(key.start, end, ", ".join(self._style.pair(*p) for p in added.items()))
+        lines = (line for pair in added.items() for line in self._style.entry(*pair, key.column))
+        return _Splice(key.start, self._end_of_line(end), self._newline.join(lines)[key.column :])
+
+    def _removal(self, mapping: Node, name: str | int) -> _Splice:
+        names = list(mapping.keys)
+        index, end = names.index(name), mapping.children[name].end
+        if index == 0:
+            return _Splice(mapping.keys[name].start, mapping.keys[names[1]].start, "")
+        start = mapping.children[names[index - 1]].end
+        if mapping.is_flow:
+            return _Splice(start, end, "")
+        return _Splice(self._end_of_line(start), self._end_of_line(end), "")
 
     def _comment_after(self, key: Node) -> str:
         rest = self._text[key.end : self._end_of_line(key.end)]

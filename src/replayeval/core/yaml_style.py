@@ -44,7 +44,7 @@ class Style:
         heading = f"{' ' * column}{self.flow(key)}:"
         if isinstance(value, list):
             dash = column + self.dash_indent
-            return [heading, *(line for item in value for line in self._item(item, dash))]
+            return [heading, *(line for item in value for line in self.item(item, dash))]
         spread = spread and key in self.always_block
         return [heading, *self._entries(value, column + self.indent, spread=spread)]
 
@@ -52,7 +52,7 @@ class Style:
         entries = (self.entry(key, item, column, spread=spread) for key, item in mapping.items())
         return [line for lines in entries for line in lines]
 
-    def _item(self, item: Json, column: int) -> list[str]:
+    def item(self, item: Json, column: int) -> list[str]:
         dash = " " * column + "- "
         if len(line := dash + self.flow(item)) <= _WIDTH or not isinstance(item, dict) or not item:
             return [line]

@@ -215,7 +215,7 @@ def open_source(
         if isinstance(reference, SuiteSource):
             source = reference
         elif isinstance(reference, Suite):
-            source = SuiteSource(reference, reference._path)
+            source = SuiteSource.of(reference)
         else:
             path, variable = locate(reference)
             if variable is not None:

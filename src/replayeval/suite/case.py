@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterable, Mapping
 from typing import Annotated, Any
 
 from pydantic import Field, PositiveInt, WithJsonSchema, field_validator, model_validator
 
+from replayeval.core.diff import as_found
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.validation import StrictModel
 from replayeval.scoring.expect import Rubric
@@ -35,6 +37,21 @@ class CaseSettings(StrictModel):
     inputs: dict[str, Any] = Field({}, description="For your code, as `context.inputs`.")
 
 
+class Dataset(StrictModel):
+    """The rows of `for_each`, and the case that they fill in."""
+
+    rows: str | list[Any]
+    """A file's name, or the rows themselves."""
+    template: dict[str, Any]
+    """The case as it was written. It is validated for each row, once its slots are filled."""
+
+
+_DATASET_SCHEMA = {
+    "description": "Rows, or a JSON, JSONL or YAML file of them. Each fills the case's {{slots}}.",
+    "anyOf": [{"type": "string"}, {"type": "array", "items": {"type": "object"}}],
+}
+
+
 class Case(CaseSettings, Expecting):
     """What the user says, the state that the agent meets, and what is expected of it."""
 
@@ -50,9 +67,27 @@ class Case(CaseSettings, Expecting):
     )
     given: Any = Field(None, description="A fixture's name, addresses with their state, or a list.")
     faults: list[Fault] = Field(default_factory=list)
+    for_each: Annotated[Dataset | None, WithJsonSchema(_DATASET_SCHEMA)] = None
     description: str = ""
     tags: Texts = Field(default_factory=list)
     metadata: dict[str, Any] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _sets_a_template_aside(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or "for_each" not in data:
+            return data
+        template = dict(data)
+        rows = template.pop("for_each")
+        if isinstance(rows, str | os.PathLike):
+            rows = os.fspath(rows)
+        elif isinstance(rows, Iterable) and not isinstance(rows, Mapping):
+            rows = list(rows)
+        else:
+            cause = f"for_each takes a list of rows, or a file's name, not {as_found(rows)}"
+            raise InvalidValue(cause, ("for_each",))
+        name = {"name": data["name"]} if "name" in data else {}
+        return {**name, "user": "", "for_each": Dataset(rows=rows, template=template)}
 
     @field_validator("history")
     @classmethod

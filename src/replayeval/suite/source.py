@@ -15,6 +15,7 @@ from replayeval.core.validation import validate_file
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.suite import code
 from replayeval.suite.case import Case
+from replayeval.suite.datasets import Origin, Place, expanded_cases
 from replayeval.suite.suite import SUITE_FORMAT, Suite
 
 DEFAULT_FILES = ("replayeval.yaml", "replayeval.yml", "replayeval.json")
@@ -27,6 +28,24 @@ class SuiteSource:
     """The YAML or Python file. Every other path is relative to its folder."""
     file: YamlFile | None = None
     name_in_module: str | None = None
+    origins: tuple[Origin, ...] = ()
+    """What each case was made from. Empty if each is simply the entry at its own index."""
+
+    @staticmethod
+    def of(suite: Suite, name_in_module: str | None = None) -> SuiteSource:
+        """Return the source of a suite that was built in Python. Raises `InvalidFile`."""
+        return SuiteSource(suite, suite._path, None, name_in_module).with_rows_filled_in()
+
+    def with_rows_filled_in(self) -> SuiteSource:
+        """Return the suite with each `for_each` turned into its cases. Raises `InvalidFile`."""
+        if not any(case.for_each for case in self.suite.cases):
+            return self
+        made = expanded_cases(self.suite.cases, Place(self.path, self.file))
+        source = self.with_cases([case for case, _ in made])
+        return replace(source, origins=tuple(origin for _, origin in made))
+
+    def origin(self, index: int) -> Origin:
+        return self.origins[index] if index < len(self.origins) else Origin(index)
 
     @cached_property
     def directory(self) -> Path:
@@ -50,12 +69,15 @@ class SuiteSource:
         return replace(self, suite=self.suite.model_copy(update={"cases": cases}))
 
     def error(self, where: FieldPath, cause: str, hint: str = "") -> InvalidFile:
-        if self.file is not None:
-            return self.file.error(where, cause, hint)
+        """Return a mistake in the suite. An index under `cases` counts each row's case."""
         if where[:1] == ("cases",) and len(where) > 1:
-            name = f'"{self.suite.cases[int(where[1])].name}"'
-            cause = cause if name in cause else f"in case {name}: {cause}"
-        return InvalidFile(self.path, cause, hint=hint)
+            index = int(where[1])
+            origin = self.origin(index)
+            where = ("cases", origin.index, *where[2:])
+            cause += f", with {origin.row}" if origin.row else ""
+            if self.file is None and (name := f'"{self.suite.cases[index].name}"') not in cause:
+                cause = f"in case {name}: {cause}"
+        return Place(self.path, self.file, where).error(cause, hint)
 
     @contextlib.contextmanager
     def at(self, *where: str | int) -> Iterator[None]:
@@ -95,7 +117,7 @@ def read_suite(path: Path, variable: str | None = None) -> SuiteSource:
     if not isinstance(file.data, dict):
         raise file.error((), "a suite is a mapping with `name` and `cases`")
     file.check_format(SUITE_FORMAT)
-    return SuiteSource(validate_file(Suite, file), path, file)
+    return SuiteSource(validate_file(Suite, file), path, file).with_rows_filled_in()
 
 
 def _import_suite(path: Path, variable: str) -> SuiteSource:
@@ -105,4 +127,4 @@ def _import_suite(path: Path, variable: str) -> SuiteSource:
         raise InvalidFile(path, error.cause) from None
     if not isinstance(suite, Suite):
         raise InvalidFile(path, f'"{variable}" is a {type(suite).__name__}, not a replayeval.Suite')
-    return SuiteSource(suite, path, name_in_module=variable)
+    return SuiteSource(suite, path, name_in_module=variable).with_rows_filled_in()

@@ -13,6 +13,17 @@ VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}")
 _URL_NAME = re.compile(r"(?:^|_)(?:URL|URI|ENDPOINT|ADDR|ADDRESS|BASE)$")
 
 
+class PartlyLiteral(str):
+    """Text in which variables count only in the first piece, the third, and so on."""
+
+    pieces: list[str]
+
+    def __new__(cls, pieces: list[str]) -> PartlyLiteral:
+        text = super().__new__(cls, "".join(pieces))
+        text.pieces = pieces
+        return text
+
+
 def required(value: Json) -> Iterator[str]:
     """Yield the variables in a value that have no default."""
     if isinstance(value, str):
@@ -30,6 +41,10 @@ def expanded(
         return {key: expanded(item, variables, only) for key, item in value.items()}
     if isinstance(value, list):
         return [expanded(item, variables, only) for item in value]
+    if isinstance(value, PartlyLiteral):
+        pieces = list(value.pieces)
+        pieces[::2] = [expanded(piece, variables, only) for piece in pieces[::2]]
+        return "".join(pieces)
     if not isinstance(value, str) or "${" not in value:
         return value
 

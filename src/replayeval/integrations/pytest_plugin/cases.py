@@ -66,7 +66,7 @@ class SuiteObject(_SuiteCollector):
         self._suite = suite
 
     def _source(self) -> SuiteSource:
-        return SuiteSource(self._suite, self._suite._path, name_in_module=self.name)
+        return SuiteSource.of(self._suite, self.name)
 
 
 class CaseItem(pytest.Item):

@@ -41,7 +41,7 @@ class Suites:
     def named_by(self, test_file: Path, reference: object) -> SuiteSource:
         """Return the suite that a marker names, or else the nearest one above the test."""
         if isinstance(reference, Suite):
-            return SuiteSource(reference, reference._path)
+            return SuiteSource.of(reference)
         if isinstance(reference, str | Path):
             path, variable = locate(test_file.parent / reference)
             if variable is not None:
