@@ -75,8 +75,9 @@ def test_the_limit_fails_and_the_other_checks_still_run(rest_project, model_serv
         assert (outcome.verdicts, len(said(outcome))) == ({"vague": "fail"}, 3)
         failed = [check["name"] for check in only_run(outcome)["checks"] if not check["passed"]]
         assert failed == ["state: configs/billing", "max_turns"]
-    assert "never finished" not in rest_project.cli("accept").output
-    assert "never finished" in rest_project.cli("accept", "--freeze").output
+    before = rest_project.files()
+    assert rest_project.cli("accept", "--freeze").code == 1
+    assert rest_project.files() == before
 
 
 @pytest.mark.parametrize(

@@ -49,11 +49,11 @@ def accept(jobs: Sequence[Job], *, replace: bool, freezes: bool = False) -> Acce
     acceptance = _Acceptor(jobs, replace).run()
     refused = {refusal.job.planned.index for refusal in acceptance.refusals}
     for index, of_case in itertools.groupby(jobs if freezes else (), lambda j: j.planned.index):
-        if jobs[0].project.suite.cases[index].simulate and index not in refused:
+        if jobs[0].project.suite.cases[index].simulate:
             try:
                 acceptance.frozen.append(freeze(list(of_case)))
             except Refusal as refusal:
-                acceptance.refusals.append(refusal)
+                acceptance.refusals += [] if index in refused else [refusal]
     return acceptance
 
 

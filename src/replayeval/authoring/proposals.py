@@ -158,7 +158,7 @@ def _unmet(result: CaseResult) -> Iterator[tuple[Part, str]]:
         name = check.name.removeprefix(f"turn {check.turn}: ")
         for key, beginnings in _CHECKS_OF.items():
             if name.startswith(beginnings):
-                yield check.turn, key
+                yield (check.turn if check.is_of_a_turn else None), key
 
 
 def require_sound(job: Job, result: CaseResult) -> None:

@@ -237,7 +237,6 @@ class Attempt:
         if stored := self._stored:
             if finished and not problems:
                 problems += stored.unused(router.replays["agent"])
-                problems += stored.unused(router.replays["user"])
                 problems += stored.unsent(self._ledger, self._project)
             problems += stored.edits()
             for speaker, replay in router.replays.items():

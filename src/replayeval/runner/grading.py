@@ -32,7 +32,9 @@ def grade(
             for result in check(expect, observations[number]):
                 result.name, result.turn = f"turn {number}: {result.name}", number
                 checks.append(result)
-    checks += check(of_case, observations[None])
+    for result in check(of_case, observations[None]):
+        result.turn = result.turn if job.planned.is_conversation else None
+        checks.append(result)
     if ending == "max_turns" and job.case.simulate:
         limit = counted(job.case.simulate.max_turns, "message")
         fault = f"the simulated user had not finished after {limit}"
@@ -51,7 +53,12 @@ def faults_of_the_scenario(result: RunResult, scored: Scored | None) -> Iterator
     advice = "The case is at fault, and not the agent. Add to its `goal` or `knows`."
     has_failed = scored is not None and not scored.passed and not scored.crashed
     # What went wrong in a scripted turn had nothing to do with the simulated user.
-    failed_earlier = any(t.went_wrong and t.speaker == "script" for t in result.conversation)
+    scripted = [turn.number for turn in result.conversation if turn.speaker == "script"]
+    failed_earlier = any(
+        check.counts_against and (check.is_of_a_turn or check.required)
+        for check in result.checks
+        if check.turn in scripted
+    )
     if result.ending and not result.conversation:
         yield Problem("unknown", "the simulated user left without saying anything", [advice])
     elif result.ending == "missing_facts" and has_failed and not failed_earlier:

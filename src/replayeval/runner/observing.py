@@ -40,6 +40,7 @@ class Observer:
         self._states = [moment.state(found) for moment in (start, *(t.start for t in turns[1:]))]
         self._states.append(stage.snapshot())
         self._before, self._after = map(self._scrubbed, (self._states[0], self._states[-1]))
+        self._changes = {turn.number: self._changes_in(turn.number) for turn in turns}
 
     def fill_in(self, result: RunResult) -> None:
         transcript, planned = self._transcript, self._job.planned
@@ -112,6 +113,7 @@ class Observer:
             parent_kinds=stage.catalog.parent_kinds,
             messages=tuple(scrub(turns[-1].given)) if turns else (),
             user_turns={t.number: self._observed_turn(t) for t in turns if expect.confirm},
+            changed_in={at: turn.number for turn in turns for at in self._changes[turn.number]},
         )
 
     def _calls(
@@ -132,17 +134,22 @@ class Observer:
         writes = self._transcript.of_turn(turn.number).writes(self._job.project.suite.read_only)
         return ObservedTurn(message, writes)
 
-    def _turn_result(self, turn: PlayedTurn) -> TurnResult:
-        before, after = self._states[turn.number - 1 : turn.number + 1]
+    def _changes_in(self, number: int) -> dict[Address, StateChange]:
+        if not self._job.planned.is_conversation:
+            return {}
+        before, after = self._states[number - 1 : number + 1]
         changed = [at for at in before | after if not same(before.get(at), after.get(at))]
         old = self._scrubbed({at: before[at] for at in changed if at in before})
         new = self._scrubbed({at: after[at] for at in changed if at in after})
+        return {at: StateChange(old.get(at), new.get(at)) for at in old | new}
+
+    def _turn_result(self, turn: PlayedTurn) -> TurnResult:
         return TurnResult(
             turn.number,
             "simulator" if turn.is_simulated else "script",
             self._scrubber.value(turn.user),
             self._scrubber.value(turn.reply and turn.reply.text),
-            {str(at): StateChange(old.get(at), new.get(at)) for at in old | new},
+            {str(at): change for at, change in self._changes[turn.number].items()},
             went_wrong=turn.reply is None,
         )
 

@@ -164,6 +164,7 @@ def _made(expected: ExpectedCall, call: ObservedCall, fit: _Fit, misplaced: bool
         expected.weight,
         crashed=fit.crashed,
         required=misplaced,
+        turn=call.user_turn if fit.faults else None,
     )
 
 
@@ -188,15 +189,18 @@ def _extra_call_checks(extra: list[ObservedCall], expect: Expect) -> list[CheckR
         CheckResult.requirement(
             f"extra call: {call.name}",
             f"{written(call)} is not listed, and {_defect(call) or why}",
+            turn=call.user_turn,
         )
         for call in extra
     ]
 
 
 def forbidden_check(globs: Sequence[str], made: Sequence[ObservedCall]) -> CheckResult:
-    offenders = [written(call) for call in made if matches_any(call.name, globs)]
-    fault = f"called {', '.join(offenders)}" if offenders else ""
-    return CheckResult.requirement("forbidden", fault)
+    offenders = [call for call in made if matches_any(call.name, globs)]
+    if not offenders:
+        return CheckResult.requirement("forbidden")
+    fault = f"called {', '.join(map(written, offenders))}"
+    return CheckResult.requirement("forbidden", fault, turn=offenders[0].user_turn)
 
 
 def written(call: ObservedCall) -> str:

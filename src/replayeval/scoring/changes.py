@@ -28,6 +28,8 @@ def state_checks(expect: Expect, observation: Observation, matching: Matching) -
         _resource_check(address, declared, observation, matching)
         for address, declared in expect.resources.items()
     ]
+    for address, check in zip(expect.resources, listed, strict=True):
+        check.turn = None if check.passed else observation.changed_in.get(address)
     stray = list(_stray_changes(expect, observation))
     return listed + (stray or [CheckResult.requirement("no other changes")])
 
@@ -88,26 +90,26 @@ def _without_generated(value: Json, listed: Json, generated: frozenset[str], at:
 
 
 def _stray_changes(expect: Expect, observation: Observation) -> Iterator[CheckResult]:
+    def stray(address: Address, what: str, details: list[str]) -> CheckResult:
+        turn = observation.changed_in.get(address)
+        return CheckResult.requirement("unexpected change", f"{address} {what}", details, turn)
+
     before, after = observation.before, observation.after
     for address, old in before.items():
         new = after.get(address)
         is_replaced = address in observation.replaced
         if is_replaced and not _may_go(address, expect, observation):
-            yield _stray(address, "was deleted and created again", [])
+            yield stray(address, "was deleted and created again", [])
         if new is old:
             continue
         if new is None:
             if not _may_go(address, expect, observation):
-                yield _stray(address, "was deleted", [show(old, 200)])
+                yield stray(address, "was deleted", [show(old, 200)])
         elif fields := _stray_fields(address, old, new, expect, observation):
-            yield _stray(address, "has other changes", fields)
+            yield stray(address, "has other changes", fields)
     for address, new in after.items():
         if address not in before and not _is_accounted_for(address, expect):
-            yield _stray(address, "was created", [show(new, 200)])
-
-
-def _stray(address: Address, what: str, details: list[str]) -> CheckResult:
-    return CheckResult.requirement("unexpected change", f"{address} {what}", details)
+            yield stray(address, "was created", [show(new, 200)])
 
 
 def _is_accounted_for(address: Address, expect: Expect) -> bool:

@@ -32,9 +32,7 @@ def confirm_checks(
         if mismatches:
             fault = f"acted in turn {number}, where the user only said {show(turn.message, 80)}"
             details = [*deeds, *(f"the user's message: {mismatch}" for mismatch in mismatches)]
-            failure = CheckResult.requirement("confirm", fault, details)
-            failure.turn = number
-            failures.append(failure)
+            failures.append(CheckResult.requirement("confirm", fault, details, number))
     return failures or [CheckResult.requirement("confirm")]
 
 

@@ -68,6 +68,8 @@ class Observation:
     """The data that the agent returned, or else its reply."""
     user_turns: Mapping[int, ObservedTurn] = field(default_factory=dict)
     """By number."""
+    changed_in: Mapping[Address, int] = field(default_factory=dict)
+    """For each resource that changed, the last turn that changed it."""
 
 
 @dataclass(slots=True)
@@ -84,16 +86,24 @@ class CheckResult:
     required: bool = False
     """Failing it fails the run whatever the score, and passing it earns no credit."""
     turn: int | None = None
-    """The turn of the conversation that it is about. None if it is about the whole."""
+    """The turn whose `expect` has it, or else the one in which it went wrong, if that is known."""
+
+    @property
+    def is_of_a_turn(self) -> bool:
+        return self.name.startswith(f"turn {self.turn}: ")
 
     @property
     def counts_against(self) -> bool:
         return self.crashed or (not self.passed and self.weight > 0)
 
     @classmethod
-    def requirement(cls, name: str, fault: str = "", details: Sequence[str] = ()) -> CheckResult:
+    def requirement(
+        cls, name: str, fault: str = "", details: Sequence[str] = (), turn: int | None = None
+    ) -> CheckResult:
         """Return the result of a rule against doing too much, which passes if it has no fault."""
-        return cls(name, not fault, fault, list(details), float(not fault), required=True)
+        return cls(
+            name, not fault, fault, list(details), float(not fault), required=True, turn=turn
+        )
 
     @classmethod
     def crash(cls, name: str, cause: Exception, weight: float) -> CheckResult:
