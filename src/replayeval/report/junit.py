@@ -1,7 +1,8 @@
 """JUnit XML for CI servers, as Jenkins' schema `junit-10.xsd` allows it.
 
-Nothing is ever `skipped`, since CI servers count that as green. The schema gives a test case no
-properties, so what is known of a case stands in its `system-out`.
+CI servers count `skipped` as green, so it is used only for a case that was recorded and checks
+nothing. The schema gives a test case no properties, so what is known of a case stands in its
+`system-out`.
 """
 
 from __future__ import annotations
@@ -25,7 +26,8 @@ def junit_text(result: Result) -> str:
         suites.setdefault(case.suite, []).append(case)
     several = summary.has_namesakes(result.cases)
     for name, cases in suites.items():
-        suite = _add(root, "testsuite", name=name, skipped="0", time=_seconds(cases))
+        skipped = sum(case.verdict == "recorded" for case in cases)
+        suite = _add(root, "testsuite", name=name, skipped=str(skipped), time=_seconds(cases))
         _add_usage(suite, cases)
         for case in cases:
             _add_case(suite, case, result, with_variant=several)
