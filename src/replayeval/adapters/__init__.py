@@ -15,17 +15,21 @@ from replayeval.adapters.client import Client
 from replayeval.adapters.errors import Refused, Unknown
 from replayeval.adapters.mock_state import MockState
 from replayeval.adapters.scratch import Scratch, Workbench
+from replayeval.adapters.simulation import Simulation
 from replayeval.adapters.values import RESTORE_ONLY, UNREAD, Group, Meaning, ResourceKind
+from replayeval.core.diff import MISSING, Difference
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import dumps, loads
 from replayeval.service.state import Address, Document
 
 __all__ = [
+    "MISSING",
     "RESTORE_ONLY",
     "UNREAD",
     "Adapter",
     "Address",
     "Client",
+    "Difference",
     "Document",
     "Group",
     "Meaning",
@@ -35,6 +39,7 @@ __all__ = [
     "ResourceKind",
     "Response",
     "Scratch",
+    "Simulation",
     "Unknown",
     "Workbench",
     "dumps",
