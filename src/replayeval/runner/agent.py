@@ -148,8 +148,15 @@ class Agent:
     def _new_loop(self) -> loop.Loop:
         job, track = self._job, self._job.track
         assert job.model is not None
+        recorded = self._first_recorded("agent")
         settings = loop.LoopSettings(
-            job.model, track.system, track.max_steps, self._seed("agent"), track.params, self._live
+            job.model,
+            track.system,
+            track.max_steps,
+            self._seed("agent"),
+            track.params,
+            self._live,
+            recorded.api if recorded else None,
         )
         return loop.Loop(settings, self._project.code.toolboxes[job.planned.track], self)
 
@@ -160,9 +167,13 @@ class Agent:
         if self._recording is None:
             return random.randrange(1 << 31) if seed == "random" else CONSTANT_SEED
         # Unless a seed is asked for, a replay sends whichever the recording did.
-        steps = (s for s in self._recording.steps if isinstance(s, ModelStep))
-        seeds = (step.call.request.get("seed") for step in steps if step.speaker == speaker)
-        return next(seeds, CONSTANT_SEED)
+        recorded = self._first_recorded(speaker)
+        return recorded.request.get("seed") if recorded else CONSTANT_SEED
+
+    def _first_recorded(self, speaker: Speaker) -> ModelCall | None:
+        steps = self._recording.steps if self._recording else []
+        asked = (step for step in steps if isinstance(step, ModelStep))
+        return next((step.call for step in asked if step.speaker == speaker), None)
 
     def _run_command(self, command: str | list[str], messages: list[JsonObject]) -> str:
         from replayeval.runner.agents.command_agent import run_command

@@ -12,8 +12,7 @@ from dataclasses import dataclass, field
 from replayeval.core.errors import InvalidValue, ReplayEvalError, suggestion
 from replayeval.core.http import Response
 from replayeval.core.jsontext import JsonObject
-from replayeval.providers.calls import ANTHROPIC, ModelCall, ToolCall
-from replayeval.providers.formats import FORMATS
+from replayeval.providers.calls import CHAT, RESPONSES, Api, ModelCall, ToolCall
 from replayeval.providers.models import api_and_name, check_model
 from replayeval.providers.replies import read_reply, reply_body
 from replayeval.runner.agents import loop_sdk
@@ -26,6 +25,8 @@ from replayeval.runner.agents.tools import Toolbox
 from replayeval.runner.agents.tools_base import Tool, ToolResult, ToolSchema
 
 _NOT_PARAMS = ("model", "messages", "input", "stream", "background")
+# These reason unless told otherwise, and Chat Completions then refuses their function tools.
+_TOOLS_ONLY_ON_RESPONSES = ("gpt-5.6", "gpt-6")
 
 
 class StepLimit(ReplayEvalError):
@@ -43,6 +44,8 @@ class LoopSettings:
     params: JsonObject = field(default_factory=dict)
     """Further fields of each request. Null leaves a field out; `tools` adds to the toolbox's."""
     live: bool = False
+    recorded_api: Api | None = None
+    """The API of the recording that is replayed."""
 
     def __post_init__(self) -> None:
         check_model(self.model)
@@ -106,14 +109,13 @@ class Loop:
         tools, max_steps = self._tools, self._settings.max_steps
         for step in range(1, max_steps + 1):
             text, calls, answer = conversation.next_turn()
-            is_reply = not calls and not _is_paused(answer)
+            is_reply = not calls and not conversation.dialect.is_paused(reply_body(answer))
             is_last = is_reply or any(c.name in tools and not tools[c.name].run for c in calls)
             if step == max_steps and not is_last:
                 break
             results = [(call, _result(call, tools, self._host)) for call in calls]
             if text or not is_reply:  # Providers refuse to be sent an empty message.
-                said = FORMATS[answer.api].reply_messages(reply_body(answer))
-                conversation.dialect.add_turn(said, results)
+                conversation.dialect.add_turn(reply_body(answer), results)
             if is_last:
                 return text
         raise StepLimit(
@@ -130,8 +132,8 @@ class _Conversation:
         tools: Mapping[str, Tool],
         host: LoopHost,
     ) -> None:
-        api, self._name = api_and_name(settings.model)
-        dialect = DIALECTS[api]
+        self._name = api_and_name(settings.model)[1]
+        dialect = DIALECTS[_api_for(settings, has_tools=bool(tools))]
         system = [{"role": "system", "content": settings.system}] if settings.system else []
         self.dialect = dialect([*system, *messages])
         self._settings, self._host = settings, host
@@ -156,9 +158,12 @@ class _Conversation:
         return {name: value for name, value in body.items() if value is not None}
 
 
-def _is_paused(answer: ModelCall) -> bool:
-    """Anthropic breaks off a long run of its own tools, and goes on when asked again."""
-    return answer.api == ANTHROPIC and reply_body(answer).get("stop_reason") == "pause_turn"
+def _api_for(settings: LoopSettings, has_tools: bool) -> Api:
+    """Return the API of the model's provider, or Responses where only that one takes tools."""
+    api, name = api_and_name(settings.model)
+    refuses_tools = api == CHAT and name.startswith(_TOOLS_ONLY_ON_RESPONSES)
+    keeps_to_chat = "reasoning_effort" in settings.params or settings.recorded_api == CHAT
+    return RESPONSES if has_tools and refuses_tools and not keeps_to_chat else api
 
 
 def _result(call: ToolCall, tools: Mapping[str, Tool], host: LoopHost) -> ToolResult:

@@ -10,8 +10,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
-from replayeval.core.jsontext import JsonObject
+from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.calls import Api, ToolCall
+from replayeval.providers.formats import FORMATS
+from replayeval.providers.shapes import string, value_at
 from replayeval.runner.agents.loop_history import (
     SYSTEM_ROLES,
     arguments_text,
@@ -22,6 +24,8 @@ from replayeval.runner.agents.loop_history import (
 from replayeval.runner.agents.tools_base import ToolResult, ToolSchema
 
 Results = Sequence[tuple[ToolCall, ToolResult]]
+
+_HOLDING_VALUES = ("const", "default", "enum", "examples")  # In a schema, these hold no schemas.
 
 
 class Dialect(ABC):
@@ -44,8 +48,15 @@ class Dialect(ABC):
     def tool(schema: ToolSchema) -> JsonObject: ...
 
     @abstractmethod
-    def add_turn(self, said: list[JsonObject], results: Results) -> None:
-        """Add a reply's messages or items, and the results of the calls in them."""
+    def add_turn(self, reply: JsonObject, results: Results) -> None:
+        """Add what a reply's body says, and the results of the calls in it."""
+
+    def is_paused(self, reply: JsonObject) -> bool:
+        """Return whether the provider broke off its own work, and goes on when asked again."""
+        return False
+
+    def _said(self, reply: JsonObject) -> list[JsonObject]:
+        return FORMATS[self.api].reply_messages(reply)
 
     @abstractmethod
     def add_message(self, message: JsonObject) -> None:
@@ -62,15 +73,21 @@ class ChatCompletions(Dialect):
     @staticmethod
     def tool(schema: ToolSchema) -> JsonObject:
         strict = {"strict": True} if schema.strict else {}
-        return {"type": "function", "function": {**schema.declared("parameters"), **strict}}
+        return {"type": "function", "function": {**_for_openai(schema), **strict}}
 
-    def add_turn(self, said: list[JsonObject], results: Results) -> None:
-        kept = {k: v for k, v in said[0].items() if v is not None and k not in self._REPLY_ONLY}
+    def add_turn(self, reply: JsonObject, results: Results) -> None:
+        said = self._said(reply)[0]
+        kept = {k: v for k, v in said.items() if v is not None and k not in self._REPLY_ONLY}
+        if said.get("refusal") and not said.get("content"):
+            kept["content"] = said["refusal"]
         self._items.append({"role": "assistant", **kept})
         self._items += [
-            {"role": "tool", "tool_call_id": call.id, "content": result.text}
+            {"role": "tool", "tool_call_id": call.id, "content": _text_without_images(result)}
             for call, result in results
         ]
+        # A tool's message takes only text here, so its images follow in one of the user's.
+        if images := [_image_part(url) for _, result in results for url in result.images]:
+            self._items.append({"role": "user", "content": images})
 
     def add_message(self, message: JsonObject) -> None:
         item = dict(message)
@@ -96,11 +113,13 @@ class Responses(Dialect):
     @staticmethod
     def tool(schema: ToolSchema) -> JsonObject:
         # This API is strict unless told otherwise, which would make every parameter required.
-        return {"type": "function", **schema.declared("parameters"), "strict": schema.strict}
+        return {"type": "function", **_for_openai(schema), "strict": schema.strict}
 
-    def add_turn(self, said: list[JsonObject], results: Results) -> None:
-        self._items += said
-        self._items += [self._output(call.id, result.text) for call, result in results]
+    def add_turn(self, reply: JsonObject, results: Results) -> None:
+        self._items += self._said(reply)
+        for call, result in results:
+            parts = list(self._parts({"content": _result_parts(result)}))
+            self._items.append(self._output(call.id, parts if result.images else result.text))
 
     def add_message(self, message: JsonObject) -> None:
         if message["role"] == "tool":
@@ -115,8 +134,8 @@ class Responses(Dialect):
             ]
 
     @staticmethod
-    def _output(call_id: str, text: str) -> JsonObject:
-        return {"type": "function_call_output", "call_id": call_id, "output": text}
+    def _output(call_id: str, output: Json) -> JsonObject:
+        return {"type": "function_call_output", "call_id": call_id, "output": output}
 
     @staticmethod
     def _parts(message: JsonObject) -> Iterator[JsonObject]:
@@ -127,6 +146,8 @@ class Responses(Dialect):
                 image = part["image_url"]
                 detail = image.get("detail", "auto")
                 yield {"type": "input_image", "image_url": image["url"], "detail": detail}
+            elif part["type"] == "file":
+                yield {"type": "input_file", **part["file"]}
             else:
                 yield part
 
@@ -134,20 +155,30 @@ class Responses(Dialect):
 class AnthropicMessages(Dialect):
     api = "anthropic-messages"
     _MAX_TOKENS = 8192  # The API has no default.
+    _container: str | None = None
 
     def fields(self, seed: int | None, params: JsonObject) -> JsonObject:
         system = "\n\n".join(self._system) or None
-        return {"max_tokens": self._MAX_TOKENS, "system": system, "messages": list(self._items)}
+        return {
+            "max_tokens": self._MAX_TOKENS,
+            "system": system,
+            "messages": list(self._items),
+            "container": self._container,
+        }
 
     @staticmethod
     def tool(schema: ToolSchema) -> JsonObject:
         return {**schema.declared("input_schema"), **({"strict": True} if schema.strict else {})}
 
-    def add_turn(self, said: list[JsonObject], results: Results) -> None:
-        # The API refuses to take back the empty text that it sometimes sends.
-        blocks = [block for turn in said for block in turn["content"] if block.get("text") != ""]
+    def add_turn(self, reply: JsonObject, results: Results) -> None:
+        if self.is_paused(reply):  # Code that was running goes on in the same container.
+            self._container = value_at(reply, ("container", "id")) or self._container
+        blocks = [block for message in self._said(reply) for block in message["content"]]
         self._add("assistant", [self._acceptable(block) for block in blocks])
         self._add("user", [self._result(call.id, result) for call, result in results])
+
+    def is_paused(self, reply: JsonObject) -> bool:
+        return reply.get("stop_reason") == "pause_turn"
 
     def add_message(self, message: JsonObject) -> None:
         if message["role"] == "tool":
@@ -161,6 +192,8 @@ class AnthropicMessages(Dialect):
             self._add(message["role"], [*map(self._block, content_parts(message)), *uses])
 
     def _add(self, role: str, blocks: list[JsonObject]) -> None:
+        # The API refuses blank text, although it sometimes sends that itself.
+        blocks = [b for b in blocks if b.get("type") != "text" or string(b.get("text")).strip()]
         # Roles alternate, and the results of parallel calls share one message.
         if self._items and self._items[-1]["role"] == role:
             blocks = [*self._items.pop()["content"], *blocks]
@@ -172,19 +205,29 @@ class AnthropicMessages(Dialect):
         malformed = block["type"] == "tool_use" and not isinstance(block.get("input"), dict)
         return {**block, "input": {}} if malformed else block
 
-    @staticmethod
-    def _result(call_id: str, result: ToolResult) -> JsonObject:
-        block = {"type": "tool_result", "tool_use_id": call_id, "content": result.text}
+    def _result(self, call_id: str, result: ToolResult) -> JsonObject:
+        content = list(map(self._block, _result_parts(result))) if result.images else result.text
+        block = {"type": "tool_result", "tool_use_id": call_id, "content": content}
         return {**block, "is_error": True} if result.failed else block
 
-    @staticmethod
-    def _block(part: JsonObject) -> JsonObject:
-        if part["type"] != "image_url":
+    def _block(self, part: JsonObject) -> JsonObject:
+        if part["type"] == "image_url":
+            return {"type": "image", "source": self._source(part["image_url"]["url"])}
+        if part["type"] != "file":
             return part
-        url = part["image_url"]["url"]
-        media_type, inline, data = url.removeprefix("data:").partition(";base64,")
+        file = part["file"]
+        if "file_data" not in file:
+            return {"type": "document", "source": {"type": "file", "file_id": file.get("file_id")}}
+        title = {"title": file["filename"]} if "filename" in file else {}
+        data = file["file_data"]
+        url = data if data.startswith("data:") else f"data:application/pdf;base64,{data}"
+        return {"type": "document", "source": self._source(url), **title}
+
+    @staticmethod
+    def _source(url: str) -> JsonObject:
+        media_type, is_inline, data = url.removeprefix("data:").partition(";base64,")
         encoded = {"type": "base64", "media_type": media_type, "data": data}
-        return {"type": "image", "source": encoded if inline else {"type": "url", "url": url}}
+        return encoded if is_inline else {"type": "url", "url": url}
 
 
 DIALECTS: dict[Api, type[Dialect]] = {
@@ -198,3 +241,31 @@ def _has_media(message: JsonObject) -> bool:
 
 def _function(call: ToolCall) -> JsonObject:
     return {"name": call.name, "arguments": arguments_text(call)}
+
+
+def _image_part(url: str) -> JsonObject:
+    return {"type": "image_url", "image_url": {"url": url}}
+
+
+def _result_parts(result: ToolResult) -> list[JsonObject]:
+    text = [{"type": "text", "text": result.text}] if result.text.strip() else []
+    return [*text, *map(_image_part, result.images)]
+
+
+def _text_without_images(result: ToolResult) -> str:
+    note = "[The next message holds this result's images.]" if result.images else ""
+    return "\n".join(filter(None, (result.text, note)))
+
+
+def _for_openai(schema: ToolSchema) -> JsonObject:
+    return {**schema.declared("parameters"), "parameters": _with_items(schema.parameters)}
+
+
+def _with_items(schema: Json) -> Json:
+    """Give every array `items`, which OpenAI demands and the schema of a tuple lacks."""
+    if isinstance(schema, list):
+        return [_with_items(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    walked = {k: v if k in _HOLDING_VALUES else _with_items(v) for k, v in schema.items()}
+    return {**walked, "items": walked.get("items", {})} if schema.get("type") == "array" else walked

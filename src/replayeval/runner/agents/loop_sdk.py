@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import inspect
 import os
 import threading
 from functools import lru_cache
@@ -45,23 +46,25 @@ def require_key(api: Api, model: str) -> None:
 
 def send(api: Api, body: JsonObject) -> ModelCall:
     """Send exactly this body, with the SDK's own address, credentials and retries."""
-    import httpx2
-
     package, path = _ENDPOINTS[api]
     sdk, client = _sdk_and_client(package)
     options: JsonObject = {"headers": {"Content-Type": JSON_TYPE}}
     if package == "openai":
         options["security"] = {"bearer_auth": True}  # Never the admin key.
+    # Older SDKs have no `content`, and take bytes as the `body`.
+    parameter = "content" if "content" in inspect.signature(client.post).parameters else "body"
     try:
         # `create` would reorder the fields, respell numbers and refuse parameters newer than it.
-        content = jsontext.dump_bytes(body)
-        answer = client.post(path, cast_to=httpx2.Response, content=content, options=options)
+        sent = {parameter: jsontext.dump_bytes(body)}
+        content = client.post(path, cast_to=bytes, options=options, **sent)
+        response = Response(200, {"content-type": JSON_TYPE}, content)
     except sdk.APIStatusError as error:
-        answer = error.response
+        refusal = error.response
+        response = Response(refusal.status_code, dict(refusal.headers), refusal.content)
     except sdk.APIConnectionError as error:
         where = client.base_url.netloc.decode()
         raise ModelError(f"no answer from {where}: {error.__cause__ or error}") from None
-    return ModelCall(api, body, Response(answer.status_code, dict(answer.headers), answer.content))
+    return ModelCall(api, body, response)
 
 
 def _sdk_and_client(package: str) -> tuple[Any, Any]:

@@ -11,6 +11,7 @@ import tempfile
 import threading
 from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TextIO, TypeVar, cast
 
@@ -30,6 +31,7 @@ T = TypeVar("T")
 
 # Recorded requests carry this, so it does not follow the package's version.
 _CLIENT_INFO = types.Implementation(name="replayeval", version="1")
+_IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # Those that models take.
 _MOST_PAGES = 1000
 _SECONDS_TO_END = 10  # The SDK asks, terminates and kills, and waits two seconds after each.
 
@@ -78,7 +80,7 @@ class _Connection:
         case = host.subprocess_server()
         local_args = jsontext.loads(case.with_local_links(jsontext.dump_bytes(args).decode()))
         result = host.wait(self._call(tool.name, local_args))
-        return ToolResult(case.with_real_links(result.text), result.failed)
+        return replace(result, text=case.with_real_links(result.text))
 
     async def _call(self, name: str, args: JsonObject) -> ToolResult:
         try:
@@ -87,7 +89,7 @@ class _Connection:
             if error.code == types.CONNECTION_CLOSED:
                 raise self._failure(error) from None
             return ToolResult.failure(error.message)
-        return ToolResult(_text(result), failed=result.is_error)
+        return _tool_result(result)
 
     def close(self) -> None:
         """End the connection and its process. Any thread may call this, any number of times."""
@@ -112,12 +114,15 @@ class _Connection:
             await self._done.wait()
 
     async def _list(self) -> list[types.Tool]:
-        tools, cursor = [], None
+        tools: dict[str, types.Tool] = {}
+        cursor = None
         for _ in range(_MOST_PAGES):
             page = await self._client.list_tools(cursor=cursor)
-            tools += page.tools
-            if not (cursor := page.next_cursor):
-                return tools
+            tools |= {tool.name: tool for tool in page.tools}
+            # An empty cursor is a cursor too. Servers that mean "no more" by it give it again.
+            if page.next_cursor in (None, cursor):
+                return list(tools.values())
+            cursor = page.next_cursor
         raise McpFailure(f"the MCP server {self._server} lists tools without end")
 
     async def _while_connected(self, work: Coroutine[Any, Any, T]) -> T:
@@ -180,12 +185,28 @@ def _schema(tool: types.Tool) -> ToolSchema:
     return ToolSchema(name, tool.description or "", tool.input_schema)
 
 
-def _text(result: types.CallToolResult) -> str:
+def _tool_result(result: types.CallToolResult) -> ToolResult:
     if not result.content and result.structured_content is not None:
-        return jsontext.dumps(result.structured_content)
-    return "\n".join(
-        block.text
-        if isinstance(block, types.TextContent)
-        else block.model_dump_json(by_alias=True, exclude_none=True)
-        for block in result.content
-    )
+        return ToolResult(jsontext.dumps(result.structured_content), result.is_error)
+    texts, images = [], []
+    for block in result.content:
+        media_type, data = _binary_content(block)
+        if isinstance(block, types.TextContent):
+            texts.append(block.text)
+        elif not data:
+            texts.append(block.model_dump_json(by_alias=True, exclude_none=True))
+        elif media_type in _IMAGE_TYPES:
+            images.append(f"data:{media_type};base64,{data}")
+        else:
+            texts.append(f"[{media_type} content, which cannot be shown]")
+    return ToolResult("\n".join(texts), result.is_error, tuple(images))
+
+
+def _binary_content(block: types.ContentBlock) -> tuple[str, str]:
+    """Return a block's media type and its base64, or two empty strings if it is not binary."""
+    if isinstance(block, types.ImageContent | types.AudioContent):
+        return block.mime_type, block.data
+    resource = block.resource if isinstance(block, types.EmbeddedResource) else None
+    if isinstance(resource, types.BlobResourceContents):
+        return resource.mime_type or "binary", resource.blob
+    return "", ""

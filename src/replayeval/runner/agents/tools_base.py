@@ -36,6 +36,8 @@ class ToolResult:
 
     text: str
     failed: bool = False
+    images: tuple[str, ...] = ()
+    """As `data:` URLs."""
 
     @classmethod
     def failure(cls, cause: str) -> ToolResult:
