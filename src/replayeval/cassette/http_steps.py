@@ -17,7 +17,13 @@ _HTTP_STEP: Shape = {
     "own_headers": (dict,),
     "by_hook": (bool,),
 }
-_SERVICE_STEP: Shape = {**_HTTP_STEP, "changes": (dict,), "source": (str,), "seal": ANY}
+_SERVICE_STEP: Shape = {
+    **_HTTP_STEP,
+    "changes": (dict,),
+    "source": (str,),
+    "applied": (bool,),
+    "seal": ANY,
+}
 _SOURCES = ("live", "derived", "fault")
 
 
@@ -43,6 +49,8 @@ def service_data(step: ServiceStep) -> JsonObject:
         }
     if step.source != "live":
         data["source"] = step.source
+    if step.applied:
+        data["applied"] = True
     mark = "edited" if step.edited else _mark(step.service, step.state, data)
     return {**data, "seal": f"{step.state}-{mark}".removeprefix("-")}
 
@@ -65,7 +73,10 @@ def read_service_step(service: str, data: Json) -> ServiceStep:
         elif not edited or not str(value).startswith("reply"):
             cause = f"{text} must be absent, its fields, or their place, such as reply.data"
             raise InvalidValue(cause, ("changes", text))
-    return ServiceStep(service, request, response, changes, state, source, edited, *_sender(data))
+    applied = data.get("applied", False)
+    return ServiceStep(
+        service, request, response, changes, state, source, edited, *_sender(data), applied
+    )
 
 
 def _sender(data: JsonObject) -> tuple[dict[str, str], bool]:

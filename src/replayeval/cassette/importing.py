@@ -26,7 +26,7 @@ from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.redaction import Redactor
 from replayeval.learning.har import read_har
 from replayeval.providers.calls import ModelCall
-from replayeval.providers.detect import model_request
+from replayeval.providers.detect import model_request, version_query
 from replayeval.providers.prices import cost_of
 from replayeval.providers.shapes import mapping
 
@@ -67,7 +67,7 @@ def _step(exchange: Exchange, aliases: Aliases, services: Iterable[str]) -> Step
     if found := model_request(request):
         api, body, deployment = found
         call = ModelCall(api, body, response, deployment)
-        return ModelStep(call, cost=cost_of(call, request.url))
+        return ModelStep(call, cost=cost_of(call, request.url), query=version_query(request.url))
     return HttpStep(kept_request(request), kept_response(response))
 
 

@@ -25,6 +25,7 @@ _STEP: Shape = {
     "continues": (int,),
     **dict.fromkeys(SPEAKER_KEYS.values(), (bool,)),
     "deployment": (str,),
+    "query": (str,),
     "settings": (dict,),
     "system": ANY,
     "tools": (list,),
@@ -47,6 +48,7 @@ class Turn:
     messages: list[Json] = field(default_factory=list)
     reply: JsonObject = field(default_factory=dict)
     envelope: JsonObject | None = None
+    query: str = ""
 
     @property
     def wire(self) -> WireFormat:
@@ -80,6 +82,7 @@ class ModelReader:
         turn = Turn(base.api, data.get("deployment", base.deployment), base.settings)
         if "settings" in data:
             turn.settings = mapping(patched(base.settings, data["settings"]))
+        turn.query = data.get("query", base.query)
         turn.system = data.get("system", base.system)
         turn.tools = self._named_tools(data["tools"]) if "tools" in data else base.tools
         new = within(("new_messages",), read_messages, turn.wire, data.get("new_messages", []))
@@ -94,7 +97,7 @@ class ModelReader:
         usage = data.get("usage", {})
         cost = float(usage["cost"]) if "cost" in usage else None
         speaker: Speaker = next((s for s, key in SPEAKER_KEYS.items() if data.get(key)), "agent")
-        return ModelStep(call, float(usage.get("seconds", 0)), speaker, cost)
+        return ModelStep(call, float(usage.get("seconds", 0)), speaker, cost, turn.query)
 
     def _base(self, data: JsonObject) -> Turn:
         if "api" in data:

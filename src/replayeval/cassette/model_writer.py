@@ -65,6 +65,8 @@ class ModelWriter:
             data["api"] = turn.api
         elif earlier != len(turns) - 1:
             data["continues"] = earlier + 1
+        if step.query != base.query:
+            data["query"] = step.query
         data |= self._changed_setup(base, turn) | _changed_messages(base, turn, keys)
         data |= answer_data(replace(step.call, request=turn.request()), step.seconds, base.envelope)
         if step.cost is not None:

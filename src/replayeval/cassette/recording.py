@@ -22,6 +22,8 @@ class ModelStep:
     speaker: Speaker = "agent"
     cost: float | None = None
     """In US dollars, at the prices of the day of recording. None if the price was unknown."""
+    query: str = ""
+    """The part of the URL's query that picks the API's version. Only `export` needs it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,8 @@ class ServiceStep:
     """The headers that the sender chose. They are compared on replay, but select no answer."""
     by_hook: bool = False
     """A hook or a check sent it, and not the agent."""
+    applied: bool = False
+    """This is a fault's answer, and the service's own to the same request is an earlier step."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 from collections.abc import Iterator
 from dataclasses import replace
+from io import BytesIO
 from urllib.parse import urlencode, urlsplit
 
 from replayeval.cassette.fields import within
@@ -142,7 +143,9 @@ def _listed(value: Json) -> list[Json]:
 def _untagged(value: Json) -> Json:
     if isinstance(value, dict):
         return {key: within((key,), _untagged, item) for key, item in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, BytesIO):  # vcrpy rebuilds a body that was a file or an iterator.
+        return value.getvalue()
+    if isinstance(value, list | tuple | Iterator):
         return [_untagged(item) for item in value]
     if not isinstance(value, Tagged):
         return value

@@ -1,13 +1,17 @@
-"""Finding the interactions in a vcrpy cassette, whichever serializer wrote it."""
+"""Finding the interactions in a vcrpy cassette, whichever serializer wrote it.
+
+vcrpy's own safe loader reads its YAML, so a value means here what it would mean in a replay. Our
+reader sees the text first, because it holds a file to the limits and knows each value's line.
+"""
 
 from __future__ import annotations
 
-import re
 import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import yaml
+from vcr.serializers import yamlserializer
 
 from replayeval.cassette.vcr_entries import read_interaction
 from replayeval.core import jsontext
@@ -15,20 +19,45 @@ from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile, InvalidValue, location
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import Json
-from replayeval.core.yaml_parsers import FastParser
+from replayeval.core.yaml_builder import Tagged
 from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml_scalars import plain_scalar
 from replayeval.providers.shapes import mapping
 
-# PyYAML writes these without quotes because YAML 1.1 takes them for text: 08901, 12e45, 0o17.
-_TEXT_IN_OLD_YAML = r"[-+]?0\d*[89]\d*|[-+]?\d+[eE]\d+|[-+]?\d*\.\d*[eE]\d+|0o[0-7]+"
-_MAY_HOLD_SUCH_TEXT = re.compile(rf"[ \[](?:{_TEXT_IN_OLD_YAML})(?:$|[,\]}}])", re.MULTILINE)
+_STANDARD_TAG = "tag:yaml.org,2002:"
+
+
+def _inert(loader: yaml.SafeLoader, node: yaml.Node) -> Tagged:
+    """Keep what stands under an unknown tag as data, so that only its own entry is left out."""
+    value: Json
+    if isinstance(node, yaml.MappingNode):
+        value = loader.construct_mapping(node, deep=True)
+    elif isinstance(node, yaml.SequenceNode):
+        value = loader.construct_sequence(node, deep=True)
+    else:
+        value = node.value
+    return Tagged(node.tag.removeprefix(_STANDARD_TAG), value)
+
+
+def _as_text(_: yaml.SafeLoader, node: yaml.ScalarNode) -> str:
+    return str(node.value)
+
+
+def _as_spelled(_: yaml.SafeLoader, node: yaml.ScalarNode) -> Json:
+    return plain_scalar(node.value)
+
+
+# Some projects store a JSON body parsed, and JSON has no dates and keeps a number's spelling.
+_SERIALIZER = yamlserializer.with_custom_tags(
+    {None: _inert, f"{_STANDARD_TAG}timestamp": _as_text, f"{_STANDARD_TAG}float": _as_spelled}
+)
 
 
 def read_vcr(path: Path, text: str, on_skip: Callable[[str], None]) -> list[Exchange]:
     """Return a cassette's exchanges. `on_skip` is told of each interaction that cannot be read."""
     exchanges = []
-    file = None if path.suffix == ".toml" else _yaml(path, text)
-    data = _toml(path, text) if file is None else file.data
+    file = None if path.suffix == ".toml" else YamlFile(path, text, foreign=True)
+    data = _toml(path, text) if file is None else _loaded(file)
     for number, (where, entry) in enumerate(_interactions(path, data), 1):
         try:
             exchanges.append(read_interaction(entry))
@@ -38,17 +67,20 @@ def read_vcr(path: Path, text: str, on_skip: Callable[[str], None]) -> list[Exch
     return exchanges
 
 
-def _yaml(path: Path, text: str) -> YamlFile:
-    file = YamlFile(path, text, foreign=True)
-    if not _MAY_HOLD_SUCH_TEXT.search(text) or not isinstance(jsontext.loads_container(text), str):
-        return file
-    pieces, done = [], 0
-    for token in yaml.scan(text, FastParser):
-        value = token.value if isinstance(token, yaml.ScalarToken) and token.plain else ""
-        if re.fullmatch(_TEXT_IN_OLD_YAML, value):
-            pieces += [text[done : token.start_mark.index], f"'{value}'"]
-            done = token.end_mark.index
-    return YamlFile(path, "".join((*pieces, text[done:])), foreign=True)
+def _loaded(file: YamlFile) -> Json:
+    if not isinstance(jsontext.loads_container(file.text), str) or _is_cassetters(file):
+        return file.data  # Both are YAML 1.2, in which `no` is text and `1e5` is a number.
+    try:
+        return _SERIALIZER.deserialize(file.text)
+    except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError):
+        # vcrpy gives up on a whole file for one odd value, such as half of an emoji.
+        return file.data
+
+
+def _is_cassetters(file: YamlFile) -> bool:
+    _, first = next(_interactions(file.path, file.data), ((), None))
+    body = mapping(mapping(mapping(first).get("response")).get("body"))
+    return "type" in body and body.keys() <= {"type", "content"}
 
 
 def _toml(path: Path, text: str) -> Json:

@@ -29,6 +29,7 @@ COMMANDS = {
     "verify": "Compare the cassettes and the mock with the live service.",
     "serve": "Serve the mock over HTTP.",
     "import": "Make a cassette from a vcrpy cassette or a HAR file.",
+    "export": "Write a cassette as a vcrpy cassette or a HAR file.",
     "schema": "Print the JSON Schema of a file format.",
 }
 

@@ -6,8 +6,11 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
 import click
+
+from replayeval.core.errors import UsageError
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -38,6 +41,37 @@ def _shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int
     if not match or not 1 <= int(match[1]) <= int(match[2]):
         raise click.BadParameter("it must read like 1/4, counting from 1")
     return int(match[1]), int(match[2])
+
+
+def is_http_url(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+    except ValueError:
+        return False
+    return parts.scheme in ("http", "https") and bool(parts.netloc) and text.split() == [text]
+
+
+def _urls_by_name(_: click.Context, __: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    urls = {}
+    for text in texts:
+        name, _equals, url = text.partition("=")
+        if not (re.fullmatch(r"[\w-]+", name) and is_http_url(url)):
+            raise UsageError(
+                "--service takes a name and a URL, as in config=https://example.com/v1"
+            )
+        urls[name] = url
+    return urls
+
+
+def service_urls(help: str) -> Callable[[Command], Command]:
+    return click.option(
+        "--service",
+        "services",
+        multiple=True,
+        callback=_urls_by_name,
+        metavar="NAME=URL",
+        help=help,
+    )
 
 
 suites = click.argument("suites", nargs=-1, metavar="[SUITE]...")

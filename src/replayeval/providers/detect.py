@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from urllib.parse import unquote
+import re
+from urllib.parse import unquote, urlsplit
 
 from replayeval.core import jsontext
 from replayeval.core.http import Request
@@ -10,6 +11,7 @@ from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import Api, ModelCall
 from replayeval.providers.formats import FORMATS
 
+_VERSION_PARAMETER = re.compile(r"(?:beta|api-version)=[\w.-]{1,24}")
 _FORMATS_BY_ENDING = {ending: wire for wire in FORMATS.values() for ending in wire.path_endings}
 
 
@@ -31,6 +33,11 @@ def model_request(request: Request) -> tuple[Api, JsonObject, str] | None:
         return None
     deployment = wire.deployment_pattern.search(path.removesuffix(ending))
     return wire.api, body, deployment[1] if deployment else ""
+
+
+def version_query(url: str) -> str:
+    """Return the query parameters by which clients pick an API's version. Others may hold a key."""
+    return "&".join(filter(_VERSION_PARAMETER.fullmatch, urlsplit(url).query.split("&")))
 
 
 def http_request(call: ModelCall, origin: str | None = None) -> Request:

@@ -15,7 +15,7 @@ from replayeval.core.http import NoResponse, Request, Response, Send
 from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import Api, ModelCall
-from replayeval.providers.detect import model_request
+from replayeval.providers.detect import model_request, version_query
 from replayeval.providers.prices import cost_of
 from replayeval.runner.elsewhere import Elsewhere, refusal
 from replayeval.runner.endpoints import Endpoint
@@ -122,7 +122,7 @@ class Router:
             call = ModelCall(api, body, self._scrubber.kept(response), deployment)
             # No time at all means that the time is unknown, as it is after an import.
             seconds = max(round(time.monotonic() - started, 2), 0.01)
-            step = ModelStep(call, seconds, entry.speaker, cost=cost_of(call, url))
+            step = ModelStep(call, seconds, entry.speaker, cost_of(call, url), version_query(url))
             self.ledger.model_answered(entry, step)
 
         return Forward(done)
@@ -145,7 +145,9 @@ class Router:
         if not fault:
             return self._answer(endpoint, request, stored, send)
         entry, response = self.ledger.request_made(), fault.response()
-        entry.step = ServiceStep(endpoint.name, stored, response, source="fault")
+        entry.step = ServiceStep(
+            endpoint.name, stored, response, source="fault", applied=fault.applied
+        )
         entry.source, entry.applied = "fault", fault.applied
         return response
 
