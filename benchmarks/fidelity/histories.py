@@ -144,12 +144,12 @@ class History:
         some = dict([self.random.choice(list(fresh.items()))])
         requests = {
             "get": lambda: ("GET", resource.url(item)),
-            "list": lambda: ("GET", resource.list(item.parent)),
+            "list": lambda: _read(resource.list(item.parent)),
             "filter": lambda: (
-                resource.filter and ("GET", resource.filter(item.parent, fresh["owner"]))
+                resource.filter and _read(resource.filter(item.parent, fresh["owner"]))
             ),
             "page": lambda: (
-                resource.page and ("GET", resource.page(item.parent, self.random.randint(1, 2)))
+                resource.page and _read(resource.page(item.parent, self.random.randint(1, 2)))
             ),
             "replace": lambda: resource.replace and resource.replace(changed, item.revision),
             "stale": lambda: (
@@ -173,6 +173,11 @@ class History:
         if item and read and response.is_success and (revision := read(response)) != item.revision:
             item.revisions.append(revision)
         return response
+
+
+def _read(request):
+    """A read is a URL, or a whole request where it is made by POST."""
+    return ("GET", request) if isinstance(request, str) else request
 
 
 def _entry(response):

@@ -110,17 +110,10 @@ class Vault:
             yield link
 
 
-def _without_managed_fields(response):
-    def stripped(value):
-        return {key: item for key, item in value.items() if key != "managedFields"}
-
-    response._content = json.dumps(json.loads(response.read(), object_hook=stripped)).encode()
-
-
 class Kubernetes:
-    """Config maps and service accounts, as a client that ignores `managedFields` sees them."""
+    """Config maps and service accounts."""
 
-    generated_fields = ["uid", "resourceVersion", "creationTimestamp"]
+    generated_fields = ["uid", "resourceVersion", "creationTimestamp", "time"]
     id_fields, revision_parameters = ["uid", "resourceVersion"], ["resourceVersion"]
 
     def __init__(self):
@@ -155,7 +148,6 @@ class Kubernetes:
             "https",
             verify=False,
             headers=headers,
-            event_hooks={"response": [_without_managed_fields]},
         )
 
     @contextlib.contextmanager

@@ -7,6 +7,7 @@ import dialects
 import frameworks
 import histories
 import later_dialects
+import products
 import programs
 
 SERVICES = {
@@ -21,6 +22,8 @@ SERVICES = {
     "kubernetes": programs.Kubernetes,
     "nomad": programs.Nomad,
     "meilisearch": programs.Meilisearch,
+    "gitea": products.Gitea,
+    "prefect": products.Prefect,
     **dialects.DIALECTS,
     **later_dialects.DIALECTS,
 }

@@ -1,0 +1,147 @@
+"""Products whose items have many fields that the client never gives."""
+
+import contextlib
+import subprocess
+import tempfile
+import uuid
+from pathlib import Path
+
+from histories import Resource
+from running import client, free_port, running
+
+
+def _text(fields):
+    return " ".join(map(str, fields.values()))
+
+
+def _colour(fields):
+    return f"{sum(_text(fields).encode()) * 4099 % 0xFFFFFF:06x}"
+
+
+class Gitea:
+    """Repositories, and the labels in them."""
+
+    generated_fields = ["id", "created", "created_at", "updated_at", "last_login", "url"]
+    id_fields = ["id"]
+    projects = Resource(
+        url=lambda item: f"/api/v1/repos/bench/{item.id}",
+        create=lambda item: (
+            "POST",
+            "/api/v1/user/repos",
+            {"json": {"name": item.name, "description": _text(item.fields)}},
+        ),
+        list=lambda _: "/api/v1/user/repos",
+        patch=lambda item, some: (
+            "PATCH",
+            f"/api/v1/repos/bench/{item.id}",
+            {"json": {"description": _text(some)}},
+        ),
+        page=lambda _, page: f"/api/v1/user/repos?limit=1&page={page}",
+    )
+    flags = Resource(
+        url=lambda item: f"/api/v1/repos/bench/{item.parent.id}/labels/{item.id}",
+        create=lambda item: (
+            "POST",
+            f"/api/v1/repos/bench/{item.parent.id}/labels",
+            {"json": {"name": item.name, "color": _colour(item.fields)}},
+        ),
+        list=lambda parent: f"/api/v1/repos/bench/{parent.id}/labels",
+        id=lambda response: response.json()["id"],
+        missing_id=lambda random: random.randrange(1000, 2000),
+        patch=lambda item, some: (
+            "PATCH",
+            f"/api/v1/repos/bench/{item.parent.id}/labels/{item.id}",
+            {"json": {"description": _text(some)}},
+        ),
+    )
+
+    @contextlib.contextmanager
+    def started(self):
+        self._port = free_port()
+        with tempfile.TemporaryDirectory() as folder:
+            settings = Path(folder, "app.ini")
+            settings.write_text(
+                "I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true\n"
+                f"WORK_PATH = {folder}\n"
+                "[database]\nDB_TYPE = sqlite3\n"
+                "[security]\nINSTALL_LOCK = true\nPASSWORD_HASH_ALGO = pbkdf2_v1\n"
+                "[cron.update_checker]\nENABLED = false\n"
+                f"[server]\nHTTP_ADDR = 127.0.0.1\nHTTP_PORT = {self._port}\nDOMAIN = 127.0.0.1\n"
+                "DISABLE_SSH = true\nOFFLINE_MODE = true\n"
+            )
+            gitea = ["gitea", "--config", settings]
+            user = ["--username=bench", "--password=benchmark", "--email=bench@example.com"]
+            for command in (["migrate"], ["admin", "user", "create", "--admin", *user]):
+                subprocess.run([*gitea, *command], check=True, capture_output=True)
+            with running([*gitea, "web"], self._port):
+                yield
+
+    @contextlib.contextmanager
+    def emptied(self):
+        with client(self._port, auth=("bench", "benchmark")) as link:
+            for repository in link.get("/api/v1/user/repos").json():
+                link.delete(f"/api/v1/repos/bench/{repository['name']}")
+            yield link
+
+
+def _uuid(random):
+    return str(uuid.UUID(bytes=random.randbytes(16), version=4))
+
+
+class Prefect:
+    """Variables and work pools. Lists are read by POST."""
+
+    generated_fields = ["id", "created", "updated", "default_queue_id"]
+    id_fields = ["id"]
+    projects = Resource(
+        url=lambda item: f"/api/variables/{item.id}",
+        create=lambda item: (
+            "POST",
+            "/api/variables/",
+            {"json": {"name": item.name, "value": item.fields}},
+        ),
+        list=lambda _: ("POST", "/api/variables/filter", {"json": {}}),
+        id=lambda response: response.json()["id"],
+        missing_id=_uuid,
+        patch=lambda item, some: ("PATCH", f"/api/variables/{item.id}", {"json": {"value": some}}),
+        page=lambda _, page: (
+            "POST",
+            "/api/variables/filter",
+            {"json": {"limit": 1, "offset": page - 1}},
+        ),
+    )
+    flags = Resource(
+        url=lambda item: f"/api/work_pools/{item.id}",
+        create=lambda item: (
+            "POST",
+            "/api/work_pools/",
+            {"json": {"name": item.name, "type": "process", "description": _text(item.fields)}},
+        ),
+        list=lambda _: ("POST", "/api/work_pools/filter", {"json": {}}),
+        patch=lambda item, some: (
+            "PATCH",
+            f"/api/work_pools/{item.id}",
+            {"json": {"description": _text(some)}},
+        ),
+        filter=lambda _, owner: (
+            "POST",
+            "/api/work_pools/filter",
+            {"json": {"work_pools": {"name": {"any_": [owner]}}}},
+        ),
+    )
+
+    @contextlib.contextmanager
+    def started(self):
+        self._port = free_port()
+        settings = ["PREFECT_HOME=.", "PREFECT_SERVER_ANALYTICS_ENABLED=false", "DO_NOT_TRACK=1"]
+        command = ["prefect", "server", "start", "--no-ui", "--no-services", "--port", self._port]
+        with running(["env", *settings, *command], self._port):
+            yield
+
+    @contextlib.contextmanager
+    def emptied(self):
+        with client(self._port) as link:
+            for kind, field in (("variables", "id"), ("work_pools", "name")):
+                for row in link.post(f"/api/{kind}/filter", json={}).json():
+                    link.delete(f"/api/{kind}/{row[field]}")
+            yield link
