@@ -15,7 +15,7 @@ from replayeval.service.formats import at_position, position_of
 from replayeval.service.mock import Mock
 from tests.support.shared import ROOT
 
-PROJECT = {"name": "Web Shop", "owner": "eli"}
+PROJECT = {"name": "Web-Shop", "owner": "eli"}
 FLAG = {"name": "tour", "owner": "fay", "project_id": 1}
 
 
@@ -36,6 +36,7 @@ def learned(tmp_path, monkeypatch):
         def send(line, body=None):
             request = Request.of_json(*line.split(), body) if body else Request(*line.split())
             response = mock.answer(request).response
+            send.invented = response.headers.get("replayeval-invented")
             return response.status, json.loads(response.body or "null")
 
         return send
@@ -82,7 +83,8 @@ def test_a_number_that_starts_anew_for_each_project_is_not_taken_for_a_sequence(
     send = learned("numbered")
     send("POST /api/projects", PROJECT)
 
-    assert send("POST /api/flags", FLAG)[0] == 501
+    assert send("POST /api/flags", FLAG)[0] == 201
+    assert send.invented == "/number"
 
 
 def test_an_id_at_the_end_of_a_resource_name(learned):
@@ -97,14 +99,14 @@ def test_a_text_that_is_shown_as_an_object(learned):
     assert send("POST /api/projects", PROJECT)[1]["owner"]["login"] == "eli"
 
 
-def test_an_unexplained_field_costs_only_the_answers_that_show_it(learned):
+def test_an_unexplained_field_is_named_in_the_answers_that_show_it(learned):
     send = learned("unexplained")
 
     assert send("POST /api/projects", PROJECT)[0] == 201
-    assert send("GET /api/projects")[1][0]["name"] == "Web Shop"
-    status, refusal = send("GET /api/projects/1")
-    assert status == 501
-    assert "shard" in refusal["reason"]
+    assert send("GET /api/projects")[1][0]["name"] == "Web-Shop"
+    assert send.invented is None
+    assert isinstance(send("GET /api/projects/1")[1]["shard"], str)
+    assert send.invented == "/shard"
 
 
 def test_made_up_values_keep_their_form(learned):

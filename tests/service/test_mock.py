@@ -247,12 +247,13 @@ class TestOpenQuestions:
         assert "resources.configs: routes: {'PUT item': {write: replace}}" in answer.reason
         assert mock.snapshot()[at("configs/a")]["x"] == 1
 
-    def test_a_deferred_doubt_refuses_reads_until_a_write_settles_it(self):
+    def test_a_field_in_dispute_is_a_stand_in_until_a_write_settles_it(self):
         mock = self.mock(defer_doubts=True)
 
         assert send(mock, "PUT", "/configs/a", {"x": 2})[0] == 204
-        assert send(mock, "GET", "/configs/a")[0] == 501
+        assert ask(mock, "GET", "/configs/a").response.headers["replayeval-invented"] == "/y"
         assert send(mock, "PUT", "/configs/a", {"x": 3, "y": 3})[0] == 204
+        assert "replayeval-invented" not in ask(mock, "GET", "/configs/a").response.headers
         assert send(mock, "GET", "/configs/a") == (200, {"name": "a", "x": 3, "y": 3})
 
     @pytest.mark.parametrize(

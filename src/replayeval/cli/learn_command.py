@@ -105,9 +105,9 @@ def _report(update: Update) -> Iterator[str]:
     if update.left_out:
         left_out = counted(update.left_out, "exchange")
         yield f"Left out {left_out}: a service file keeps those that show the most, up to its size."
-    right = sum(kind.reproduced for kind in kinds) + len(others) - len(unexplained)
-    total = sum(kind.exchanges for kind in kinds) + len(others)
-    wrong = update.lesson.audit.wrong.total()
+    verdicts = update.lesson.audit.count()
+    right = verdicts["right"] + verdicts["labelled"] + len(others) - len(unexplained)
+    total, wrong = verdicts.total() + len(others), verdicts["wrong"]
     line = f"The rules alone reproduce {right} of {counted(total, 'exchange')}"
     yield line + (f", and answer {wrong} wrongly." if wrong else ".")
     place = location(update.path)
@@ -119,7 +119,8 @@ def _table(kinds: Sequence[KindSummary]) -> Iterator[str]:
     for kind in kinds:
         cells = [[kind.name, kind.path], kind.known, kind.open or ["-"]]
         wrapped = [[part for line in cell for part in _wrapped(line)] for cell in cells]
-        rows.append([*wrapped, [f"{kind.reproduced}/{kind.exchanges}"]])
+        reproduced = kind.verdicts["right"] + kind.verdicts["labelled"]
+        rows.append([*wrapped, [f"{reproduced}/{kind.verdicts.total()}"]])
     widths = [max(len(line) for row in rows for line in row[n]) for n in range(4)]
     for row in rows:
         for line in itertools.zip_longest(*row, fillvalue=""):

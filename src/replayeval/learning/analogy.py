@@ -12,13 +12,13 @@ from replayeval.learning.sharing import essence, replies_in
 from replayeval.service.fields import steps
 from replayeval.service.kind import Kind, path_shape
 from replayeval.service.route import COLLECTION, ITEM, PAGES, RouteKey
-from replayeval.service.templates import SPREAD, VARIES, slots
+from replayeval.service.templates import SPREAD, STAND_IN, VARIES, count_stand_ins, slots
 
 
-def fill_in_links(routes: Routes, theirs: Routes) -> None:
+def fill_in_links(kind: Kind, routes: Routes, theirs: Routes) -> None:
     """Fill in the links to other pages, where a kind's lists only ever had null for them."""
     for key, route in routes.items():
-        for outcome in PAGES if key.method == "GET" and key.target != ITEM else ():
+        for outcome in PAGES if kind.lists(key) else ():
             for other in theirs.get(key, {}).values():
                 if isinstance(route.get(outcome), dict):
                     route[outcome] = _with_links(route[outcome], other)
@@ -51,13 +51,17 @@ def _look_alike(reply: JsonObject, kind: Kind, other: JsonObject, peer: Kind) ->
 
 def _outline(template: Json) -> object:
     """Return a template's structure, without its words and slots."""
-    if isinstance(template, dict) and VARIES not in template and not _is_item_and_more(template):
+    if isinstance(template, dict) and not _is_one_value(template):
         return {key: _outline(part) for key, part in template.items() if key != "headers"}
     return [_outline(part) for part in template] if isinstance(template, list) else None
 
 
-def _is_item_and_more(template: JsonObject) -> bool:
-    return SPREAD in template and any(root == "computed" for root, _, _ in slots(template))
+def _is_one_value(template: JsonObject) -> bool:
+    """Whether a mapping stands for one value, or for an item with a few fields more."""
+    if VARIES in template or STAND_IN in template:
+        return True
+    roots = {root for root, _, _ in slots(template)}
+    return SPREAD in template and bool(roots & {"computed", "omit"} or count_stand_ins(template))
 
 
 def fill_in_routes(kind: Kind, routes: Routes, peer: Kind, theirs: Routes) -> None:
@@ -81,6 +85,8 @@ def fill_in_routes(kind: Kind, routes: Routes, peer: Kind, theirs: Routes) -> No
         if not _carries_over(kind, routes, peer, key, outcome):
             continue
         is_success = reply["status"] < 400
+        if is_success and outcome in ("missing", "gone") and not reply.keys() & {"body", "text"}:
+            continue  # To shrug at a missing item is one handler's habit, and not the service's.
         own = analogies.get(essence(reply)) if writes_agree or not is_success else None
         if (
             own is None
@@ -120,7 +126,7 @@ def _carries_over(kind: Kind, routes: Routes, peer: Kind, key: RouteKey, outcome
 
 def _can_fill(kind: Kind, reply: JsonObject) -> bool:
     roots = {root for root, _, _ in slots(reply)}
-    if "computed" in roots or (roots & {"item", "old"} and (kind.computed or kind.unexplained)):
+    if "computed" in roots or count_stand_ins(reply) or (roots & {"item", "old"} and kind.computed):
         return False
     fields = [path for root, path, _ in slots(reply) if root in ("item", "old", "fresh") and path]
     return all(steps(path)[0] in kind.known_fields for path in fields)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
-from replayeval.core.jsontext import JsonObject
+from replayeval.core.jsontext import JsonObject, canonical
 from replayeval.learning import analogy, listings, sharing
 from replayeval.learning.lists import lists_of
 from replayeval.learning.outcomes import Routes, rejection_replies, routes_of
@@ -27,7 +27,12 @@ class Behaviour:
     def routes(self) -> dict[str, Routes]:
         """Return each kind's routes. The settings that go with them are added to the study."""
         self._find_lists()
+        seen_empty = [route["empty"] for route in self._list_routes() if "empty" in route]
         self._share_routes()
+        if not seen_empty or not all("{{items}}" in canonical(reply) for reply in seen_empty):
+            for route in self._list_routes():
+                if "empty" in route and route["empty"] not in seen_empty:
+                    route["empty"] = sharing.with_doubtful_rows(route["empty"])
         for name, settings in self._study.settings.items():
             for peer in self._peers[name]:
                 self._share_settings(name, peer)
@@ -37,9 +42,17 @@ class Behaviour:
             is_open = settings["defaults"] and not self._study.in_suite
             settings.setdefault("extra_fields", ["keep", "drop", "reject"] if is_open else ["keep"])
             for key, route in self._routes[name].items():
-                if key.method not in ("GET", "DELETE") and "ok" in route:
+                if (
+                    key.method not in ("GET", "DELETE")
+                    and "ok" in route
+                    and not self._kinds[name].lists(key)
+                ):
                     route.update(self._write_settings(name, key))
         return self._routes
+
+    def _list_routes(self) -> Iterator[JsonObject]:
+        for name, kind in self._kinds.items():
+            yield from (route for key, route in self._routes[name].items() if kind.lists(key))
 
     def _alike(self, name: str) -> list[str]:
         kind, routes = self._kinds[name], self._routes[name]
@@ -64,7 +77,7 @@ class Behaviour:
     def _share_routes(self) -> None:
         for name, kind in self._kinds.items():
             for peer in self._peers[name]:
-                analogy.fill_in_links(self._routes[name], self._routes[peer])
+                analogy.fill_in_links(kind, self._routes[name], self._routes[peer])
             sharing.within_kind(kind, self._routes[name])
         # What one kind borrows, a third must not take for evidence.
         own = {

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from replayeval.core.jsontext import Json
 from replayeval.service.fields import below, steps
-from replayeval.service.formats import NOISE, UUID, position_of, seconds_in
+from replayeval.service.formats import UUID, position_of, seconds_in
 
 T = TypeVar("T")
 
@@ -18,7 +18,6 @@ USUAL_SMALLEST_PAGE = 10
 _TOKEN = re.compile(
     r"(?:\d{1,4}-|[a-z]{1,8}[_:-])?([A-Za-z0-9_-]{8,}={0,2}|[A-Za-z0-9+/]{16,}={1,2})"
 )
-_DURATION = re.compile(r"\d[\d.]* ?(?:[nuµm]?s|[kKMG]i?B)")
 _ID_NAMES = ("id", "_id", "uuid", "uid", "pk", "@id", "key", "slug", "name")
 _NAME_FIELDS = ("name", "key", "slug", "title", "email", "username", "login", "code", "label")
 
@@ -48,23 +47,6 @@ def _is_noise(text: str) -> bool:
     return len(re.findall(r"\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]", text)) >= 3
 
 
-def looks_made_up(texts: Sequence[str]) -> bool:
-    """Whether texts differ only in runs of noise, as `sha256:…` and durations do."""
-    if all(_DURATION.fullmatch(text) for text in texts):
-        return True
-    is_each_new = len(set(texts)) == len(texts) > 3 and len({*map(len, texts)}) == 1
-    if is_each_new and re.search(r"\d[A-Za-z]", " ".join(texts)):
-        return True
-    outlines = {NOISE.sub("*", UUID.sub("*", text)) for text in texts}
-    return len(outlines) == 1 and "*" in outlines.pop()
-
-
-def is_measure(path: str, values: Sequence[Json]) -> bool:
-    """Whether numbers are sizes or durations, which follow from nothing that a client sees."""
-    is_named = re.search(r"(?i)size|bytes|duration|elapsed|latency|took|memory", last_name(path))
-    return bool(is_named) or all(isinstance(value, float) for value in values)
-
-
 def last_name(path: str) -> str:
     return (steps(path) or ("",))[-1]
 
@@ -85,6 +67,16 @@ def sounds_like_name(path: str) -> bool:
 
 def sounds_like_revision(path: str) -> bool:
     return bool(re.search(r"(?i)rev(?:ision)?$|version$|etag|^cas$|generation", last_name(path)))
+
+
+def sounds_generated(path: str) -> bool:
+    """Whether a name says id or revision. Other random text, such as a checksum, is a stand-in."""
+    is_id = re.search(r"(?:^|[_-])(?i:(?:uu|gu|u)?id)$|[a-z](?:Id|ID)$", last_name(path))
+    return bool(is_id) or sounds_like_revision(path)
+
+
+def sounds_counted(path: str) -> bool:
+    return sounds_generated(path) or bool(re.search(r"(?i)index|seq|serial|num", last_name(path)))
 
 
 def sounds_renewed(path: str) -> bool:

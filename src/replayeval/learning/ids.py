@@ -16,6 +16,7 @@ from replayeval.service.formats import position_of
 from replayeval.service.kind import Kind
 from replayeval.service.rules import Counting
 
+_ENOUGH_TO_ASCEND = 5
 # The rejections that may use up a number, as a database sequence does, likeliest first.
 _BURNERS: tuple[list[str], ...] = (
     [],
@@ -45,10 +46,12 @@ def id_rule(kind: Kind, found: Sequence[Step]) -> JsonObject | None:
     ids = [step.ids[-1] for step in made if step.ids]
     held = (kind.id_in(step.new) for step in made if step.new)
     like = next((value for value in held if value is not None), ids[0])
-    if all(style_of(text) == "uuid" for text in ids):
-        return {"style": "uuid"}
     if all(text.isdecimal() for text in ids):
         return {"style": "number", **({"like": "1"} if isinstance(like, str) else {})}
+    if len(ids) >= _ENOUGH_TO_ASCEND and ids == sorted(set(ids)):
+        return {"style": "token", "like": like, "ascending": True}
+    if all(style_of(text) == "uuid" for text in ids):
+        return {"style": "uuid"}
     return {"style": "token", "like": like}
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.learning.clues import last_name, style_of
+from replayeval.learning.clues import last_name, sounds_generated, style_of
 from replayeval.learning.slots import Sample, matching_slots, shares_name
 from replayeval.learning.text_templates import text_templates
 from replayeval.service.fields import below, type_of, value_at
@@ -15,6 +15,7 @@ from replayeval.service.formats import position_of
 from replayeval.service.templates import (
     OMIT,
     SPREAD,
+    STAND_IN,
     VARIES,
     Context,
     Unfilled,
@@ -23,6 +24,7 @@ from replayeval.service.templates import (
 )
 
 _RESTLESS_NAME = re.compile(r"(?i)index|rev|time|took|duration|seq|elapsed|ms$|request|trace")
+_RESTLESS_TYPES = {"integer", "number", "string"}
 _WORD = re.compile(r"[\w.:+-]{8,}")
 
 
@@ -31,7 +33,11 @@ class Unexplained(Exception):
 
 
 def induce(samples: Sequence[Sample], name: str = "") -> Json:
-    """Return a template for all samples. `name` is the key that the value stands under."""
+    """Return a template for all samples. `name` is the key that the value stands under.
+
+    A field that nothing explains becomes a stand-in. Raises `Unexplained` if there is no field
+    around what is unexplained.
+    """
     shown = [sample for sample in samples if sample.value is not MISSING]
     if not shown:
         return OMIT
@@ -75,10 +81,10 @@ def _scalar(samples: Sequence[Sample], name: str, constant: bool) -> Json:
         return literal(values[0])
     types = {type_of(value) for value in values}
     if (
-        all(map(style_of, values))
-        or types == {"number"}
-        or (_RESTLESS_NAME.search(name) and types <= {"integer", "string"} and len(types) == 1)
-        or (texts and len({_WORD.sub(_masked, text) for text in texts}) == 1)
+        all(style_of(value) in ("time", "uuid") for value in values)
+        or (all(map(style_of, values)) and sounds_generated(name))
+        or (_RESTLESS_NAME.search(name) and len(types) == 1 and types <= _RESTLESS_TYPES)
+        or (texts and " " in texts[0] and len({_WORD.sub(_masked, text) for text in texts}) == 1)
     ):
         return {VARIES: texts[0] if texts else values[0]}
     raise Unexplained(name)
@@ -135,7 +141,20 @@ def _mapping(samples: Sequence[Sample]) -> JsonObject:
     for root in ("item", "old", "other", "body"):
         if (template := _as_copy_of(root, samples, keys)) is not None:
             return template
-    return {key: induce(_parts(samples, key), key) for key in keys}
+    return {key: _field(samples, key) for key in keys}
+
+
+def _field(samples: Sequence[Sample], key: str) -> Json:
+    parts = _parts(samples, key)
+    try:
+        return induce(parts, key)
+    except Unexplained:
+        if "{{" in key:
+            raise
+        shown = [value for _, value in parts if value is not MISSING]
+        # The fullest example shows the shape best.
+        example = max(shown, key=bool) if len(shown) * 2 > len(parts) else MISSING
+        return {STAND_IN: OMIT if example is MISSING else literal(example)}
 
 
 def _with_slot_keys(context: Context, value: JsonObject) -> JsonObject:
@@ -159,10 +178,11 @@ def _as_copy_of(root: str, samples: Sequence[Sample], keys: list[str]) -> JsonOb
         if not all(same(source.get(key, MISSING), v.get(key, MISSING)) for source, v in pairs)
     ]
     copied = len(every_key) - len(changed)
-    leaves_out = any(key not in keys for key in changed)
+    extras = samples[0].context.get("stand_ins", ())
+    leaves_out = any(key not in keys and key not in extras for key in changed)
     has_fixed_keys = all(len(value) == len(keys) for _, value in pairs)
     # A reference may give way to the item that it points to.
     embeds = not samples[0].context.get("apart", {}).keys().isdisjoint(keys)
     if copied < 2 or (leaves_out and has_fixed_keys and not embeds):
         return None
-    return {SPREAD: "{{" + root + "}}", **{k: induce(_parts(samples, k), k) for k in changed}}
+    return {SPREAD: "{{" + root + "}}", **{key: _field(samples, key) for key in changed}}

@@ -48,7 +48,11 @@ def envelopes(traffic: Traffic, declared: JsonObject) -> JsonObject:
         outer = inner if all(value_at(body, inner) is not MISSING for body in written) else ""
     else:
         outer, inner = _aligned(shown, bodies, written)
-    creates = (c for c, each in traffic if c.request.method == "POST" and each.response.ok)
+    creates = (
+        c
+        for c, each in traffic
+        if c.request.method == "POST" and each.response.ok and not c.is_read
+    )
     if any(is_array_of_one(call.body) for call in creates):
         outer = "0"
     settings: JsonObject = {"envelope": inner} if inner else {}
@@ -118,7 +122,9 @@ def id_settings(kind: Kind, traffic: Traffic) -> JsonObject:
     """Return the settings that say which field holds the id."""
     documents = [(i, kind.unwrap(body)) for i, body in _shown_items(traffic)]
     holders = [{p for p, v in leaves(doc) if text_of(v) == i} for i, doc in documents if doc]
-    posts = [(c, e) for c, e in traffic if c.request.method == "POST" and e.response.ok]
+    posts = [
+        (c, e) for c, e in traffic if c.request.method == "POST" and e.response.ok and not c.is_read
+    ]
     if holders:
         fields = set.intersection(*holders)
     else:

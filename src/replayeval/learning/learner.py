@@ -6,21 +6,20 @@ what a request means. The last stage plays the evidence back, and withdraws the 
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import JsonObject
 from replayeval.learning import structure, views
-from replayeval.learning.audit import Audit, audit
+from replayeval.learning.audit import Audit
 from replayeval.learning.behaviour import Behaviour
 from replayeval.learning.fixed import fixed_answers
-from replayeval.learning.outcomes import Routes
-from replayeval.learning.study import Histories, Study, paths_of
+from replayeval.learning.mending import mended
+from replayeval.learning.study import Histories, Study
 from replayeval.learning.tidying import tidied
 from replayeval.learning.timeline import Timeline
 from replayeval.service.description import ServiceDescription
-from replayeval.service.route import UNKNOWN
 
 # These say something about the moment or the client, and nothing about the service's rules.
 _PASSING_STATUSES = (304, 401, 406, 407, 408, 429, 502, 503, 504)
@@ -60,27 +59,10 @@ def learn(histories: Histories, declared: ServiceDescription, *, in_suite: bool 
     validations = structure.find_validation(study)
     structure.find_ids(study)
     views.fill_slots(study)
-    result = _withdraw_what_fails(study, Behaviour(study, validations).routes())
+    result = mended(study, Behaviour(study, validations).routes())
     for name, settings in study.settings.items():
         names = [fields[-1] for fields in settings["unique"]] + validations[name].names
         makes_ids = study.kind(name).id_field in settings["generated"]
         if names and makes_ids and not study.is_declared(name):
             settings["key"] = names[0]
     return Lesson(tidied(study.settings, fixed_answers(study.timelines)), study.timelines, result)
-
-
-def _withdraw_what_fails(study: Study, routes: Mapping[str, Routes]) -> Audit:
-    while True:
-        for name, settings in study.settings.items():
-            learned = {str(key): route for key, route in sorted(routes[name].items())}
-            settings["routes"] = {**paths_of(settings), **learned}
-        result = audit(study.description(), study.timelines)
-        unsound = [
-            (route, outcome)
-            for name, key, outcome in result.unsound()
-            if isinstance((route := routes[name].get(key, {})).get(outcome), dict)
-        ]
-        if not unsound:
-            return result
-        for route, outcome in unsound:
-            route[outcome] = UNKNOWN

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from replayeval.core.diff import same
 from replayeval.core.jsontext import Json, JsonObject
@@ -11,6 +11,7 @@ from replayeval.learning.clues import mentions
 from replayeval.service.fields import type_of
 
 _PLAIN = "a-z0-9_-"
+_FEW_CHOICES = 5
 
 
 def _size(value: Json) -> float:
@@ -57,20 +58,36 @@ def bounds_from(
             rejected = {"type": "string", "pattern": f".*[{re.escape(''.join(odd))}].*"}
             return {"pattern": f"[{known}{_PLAIN}]*"}, {**rejected, "label": "characters"}
         if 0 < len(value) <= 2 * max(map(len, peers)):
-            return _choices(value, sorted(set(peers)), message)
+            return _choices(value, peers, message)
     sizes = [_size(peer) for peer in peers]
     if min(sizes) <= _size(value) <= max(sizes):
         return {"values": peers[:50]}, {"values": [value], "label": "value"}
     return _range(value, sizes, message)
 
 
-def _choices(value: str, peers: list[str], message: str) -> tuple[JsonObject, JsonObject]:
-    rejected: JsonObject = {"values": [value]}
+def _choices(value: str, accepted: list[str], message: str) -> tuple[JsonObject, JsonObject]:
+    """Return the ranges for text that was turned down though its characters are ordinary."""
+    peers = sorted(set(accepted))
+    rejected: JsonObject = {"values": [value], "label": "value"}
     if len(peers) > 1 and all(mentions(message, peer) for peer in peers):
         # The answer lists the choices, so any word that it does not use is none of them.
         words = sorted(set(re.findall(r"[\w-]+", message)) - {value})
-        rejected = {"type": "string", "pattern": f"(?!(?:{'|'.join(words)})$)[a-z-]+"}
-    return {"values": peers[:50]}, {**rejected, "label": "value"}
+        pattern = f"(?!(?:{'|'.join(words)})$)[a-z-]+"
+        return {"values": peers}, {"type": "string", "pattern": pattern, "label": "value"}
+    for form in _forms(peers):
+        if not re.fullmatch(form, value, re.S):
+            return {"pattern": form}, rejected
+    are_few = len(peers) <= _FEW_CHOICES or len(peers) * 3 <= len(accepted)
+    return ({"values": peers[:50]} if are_few else {}), rejected
+
+
+def _forms(texts: list[str]) -> Iterator[str]:
+    """Yield patterns that all of some texts fit, such as an address's `@` or a colour's digits."""
+    marks = set.intersection(*(set(re.sub(r"[\w\s-]", "", text)) for text in texts))
+    yield from (f".*{re.escape(mark)}.*" for mark in sorted(marks))
+    for form in (r"\d+", r"#?[0-9a-fA-F]+", r"\d.*", r"[A-Za-z].*", r".*[A-Za-z0-9]"):
+        if len(texts) > 1 and all(re.fullmatch(form, text, re.S) for text in texts):
+            yield form
 
 
 def _range(value: Json, sizes: list[float], message: str) -> tuple[JsonObject, JsonObject]:

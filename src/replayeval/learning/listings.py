@@ -36,11 +36,19 @@ def listings(
         cursors = link_parameters([each.step for each in lists[name]])
         shared = [o for o in own.orders if all(o in other.orders for other in others)]
         settings[name] = {
-            "order": shared or own.orders,
+            "order": _without_random_ids(kinds[name], shared or own.orders),
             **size_settings(lists[name], own.page_size),
             "query": {**cursors, **_query(kinds[name], own, others)},
         }
     return settings
+
+
+def _without_random_ids(kind: Kind, orders: list[str]) -> list[str]:
+    """Return the orders less that by random ids, which fits short lists by chance."""
+    rule = kind.generated.get(kind.id_field)
+    if rule is None or rule.style not in ("uuid", "token") or rule.ascending:
+        return orders
+    return [order for order in orders if not order.endswith("$id")] or orders
 
 
 def usual_orders(kind: Kind, orders: list[str]) -> list[str]:

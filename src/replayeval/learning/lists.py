@@ -87,7 +87,7 @@ def lists_of(name: str, timelines: Sequence[Timeline]) -> list[Listed]:
     for each in found:
         known = fields | each.step.call.kind.known_fields
         for parameter, value in each.step.call.query[:6]:
-            if f"?{parameter}" not in dict(each.step.key.conditions):
+            if (f"?{parameter}", value) not in each.step.key.conditions:
                 each.query.append((f"{parameter}={value}", *guess(parameter, value, sorted(known))))
     return found
 
@@ -163,12 +163,16 @@ def _all_fields(lists: Sequence[Listed]) -> list[str]:
 
 
 def _usual_fields(kind: Kind, lists: Sequence[Listed]) -> list[str]:
+    """Return what services sort by unasked: age, id, or a name that the rows show."""
+    rows = [each.step.rows[0].value for each in lists if each.step.rows]
+    shown = [{last_name(path) for path, _ in leaves(row)} for row in rows if isinstance(row, dict)]
     names = [
         path
         for path in _all_fields(lists)
         if sounds_like_name(path)
         and path != kind.id_field
         and value_at(kind.defaults, path) is MISSING
+        and all(last_name(path) in names for names in shown)
     ]
     rising = [f for f, rule in kind.generated.items() if rule.style in ("time", "sequence")]
     own_id = kind.id_field if kind.typed_id("1") == 1 else "$id"
@@ -177,9 +181,6 @@ def _usual_fields(kind: Kind, lists: Sequence[Listed]) -> list[str]:
 
 def _plausible(kind: Kind, orders: list[str]) -> list[str]:
     """Drop the orders that fit by chance, or that say the same as a better one."""
-    rule = kind.generated.get(kind.id_field)
-    if rule and rule.style in ("uuid", "token"):
-        orders = [order for order in orders if not order.endswith("$id")] or orders
     fitting = list(orders)
     for order in fitting:
         sign, name = order[: order.startswith("-")], order.lstrip("-")

@@ -25,7 +25,7 @@ from replayeval.service.reading import row_context
 from replayeval.service.route import ANY_VALUE, OUTCOMES, PAGES, UNKNOWN, RouteKey
 from replayeval.service.state import Address
 from replayeval.service.store import Item
-from replayeval.service.templates import SPREAD, VARIES, slots
+from replayeval.service.templates import SPREAD, VARIES, count_stand_ins, slots
 
 Routes: TypeAlias = dict[RouteKey, JsonObject]
 """Each route's settings, with whole replies for its outcomes."""
@@ -49,11 +49,17 @@ def context_of(kind: Kind, step: Step) -> JsonObject:
         renewed = {f: rule for f, rule in kind.generated.items() if rule.when != "create"}
         context["fresh"] = {field: rule.like or "" for field, rule in renewed.items()}
     context["latest"] = {f: r.like for f, r in kind.generated.items() if r.style == "sequence"}
+    context["stand_ins"] = kind.stand_ins
     if item is None and (step.after or step.before):
-        context["unseen"] = {field: rule.like or "" for field, rule in kind.generated.items()}
+        context["unseen"] = _unseen(kind)
     if step.rows is not None:
         context["items"] = [] if step.rows_at is None else value_at(step.reply, step.rows_at)
     return {**context, **(step.violation.context() if step.violation else {})}
+
+
+def _unseen(kind: Kind) -> JsonObject:
+    """Return the generated fields of an item that no read has shown, each with a sample."""
+    return {field: rule.like or "" for field, rule in kind.generated.items()}
 
 
 def routes_of(kind: Kind, steps: Sequence[Step]) -> Routes:
@@ -65,7 +71,7 @@ def routes_of(kind: Kind, steps: Sequence[Step]) -> Routes:
     for step in lists:
         if step.key in uneven:
             names = [(f"?{name}", ANY_VALUE) for name, _ in step.key.for_listing(step.call.query)]
-            step.key = replace(step.key, conditions=tuple(sorted([*step.key.conditions, *names])))
+            step.key = replace(step.key, conditions=tuple(sorted({*step.key.conditions, *names})))
     routes = _routes(kind, steps)
     for step in lists:
         if step.key.plain in {key.plain for key in uneven}:
@@ -96,7 +102,10 @@ def _routes(kind: Kind, steps: Sequence[Step]) -> Routes:
     pooled = {pool: reply_of(kind, found) for pool, found in pools.items()}
     for (key, outcome), found in groups.items():
         is_shown = any("unseen" not in context_of(kind, step) for step in spread(found))
-        reply = (is_shown and pooled[_pool(key, outcome, found)]) or reply_of(kind, found)
+        reply = pooled[_pool(key, outcome, found)] if is_shown else None
+        if reply is None or count_stand_ins(reply):
+            own = reply_of(kind, found)
+            reply = min(filter(None, (reply, own)), key=count_stand_ins, default=None)
         shows_item = any(root in ("item", "id") for root, _, _ in slots(reply))
         if (key.method, key.target, outcome) == ("GET", "item", "ok") and not shows_item:
             reply = None  # It merely repeats the one item that was seen.
@@ -142,14 +151,14 @@ def _row_settings(
     rows = _rows(steps)
     if any(isinstance(row.value, dict) for row in rows):
         known = ([row for row in each if row.version.document] for each in (rows, _rows(others)))
-        rows = next(filter(None, known), [] if kind.generated else rows)
-    samples = [
-        Sample(
-            row_context(kind, Item(Address("", ids), ids, version.best), DEFAULT_BASE_URL) | more,
-            value,
-        )
-        for ids, value, version, more in rows
-    ]
+        rows = next(filter(None, known), rows)
+    samples = []
+    for ids, value, version, more in rows:
+        context = row_context(kind, Item(Address("", ids), ids, version.best), DEFAULT_BASE_URL)
+        context |= {**more, "stand_ins": kind.stand_ins}
+        if version.document is None:
+            context["unseen"] = _unseen(kind)
+        samples.append(Sample(context, value))
     keyed = isinstance(value_at(steps[0].reply, steps[0].rows_at or ""), dict)
     with contextlib.suppress(Unexplained):
         if samples and (each := induce(samples)):
@@ -176,13 +185,15 @@ def rejection_replies(kind: Kind, steps: Sequence[Step]) -> JsonObject:
     replies = {}
     for cause, by_field in by_cause.items():
         general = reply_of(kind, [step for found in by_field.values() for step in found])
-        if general and (cause in by_field or any(root == "field" for root, _, _ in slots(general))):
+        names_field = any(root == "field" for root, _, _ in slots(general))
+        if general and (cause in by_field or names_field) and not count_stand_ins(general):
             replies[cause] = general
             continue
         for name, found in by_field.items():
             if reply := reply_of(kind, found):
                 replies[name] = reply
-                continue
+                if not count_stand_ins(reply):
+                    continue
             for method in dict.fromkeys(step.key.method for step in found):
                 if reply := reply_of(kind, [s for s in found if s.key.method == method]):
                     replies[f"{method} {name}"] = reply
@@ -207,7 +218,7 @@ def reply_of(kind: Kind, steps: Sequence[Step]) -> JsonObject | None:
                 bodies.append(body)
     if not bodies:
         return None
-    body = min(bodies, key=lambda body: canonical(body).count(VARIES))
+    body = min(bodies, key=lambda body: (count_stand_ins(body), canonical(body).count(VARIES)))
     return {"status": steps[0].status, **_headers(with_item or pairs), **body}
 
 

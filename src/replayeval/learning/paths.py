@@ -173,6 +173,10 @@ def _joined(shapes: dict[Shape, list[Exchange]]) -> dict[Shape, list[Exchange]]:
         found = [exchange for shape in members for exchange in shapes[shape]]
         whole = tail == (ANY,) and any(_shows_tail(each, len(head)) for each in spread(found))
         alike = _have_the_same_fields([shapes[shape] for shape in members])
+        # A word that items are posted to names a collection, however alike the items are.
+        posts = (e for shape in members for e in shapes.get(shape[: len(head) + 1], ()))
+        if tail == (ANY,) and any(each.request.method == "POST" for each in posts):
+            alike = False
         if whole or (alike and len(members) > 2) or all(s[len(head)] in ids for s in members):
             return _joined(_with_id_after(shapes, head, whole))
     return shapes

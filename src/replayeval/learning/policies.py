@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.clues import spread
 from replayeval.learning.timeline import Step
 from replayeval.service.documents import completed, place_context, sent_fields, written
-from replayeval.service.fields import value_at, with_value
+from replayeval.service.fields import differing_fields, is_within, value_at, with_value
 from replayeval.service.kind import Kind
 from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.refusal import Refusal
@@ -46,12 +47,14 @@ def policies(kind: Kind, steps: Sequence[Step]) -> Policies:
     nulls = set(NULLS)
     for family, found in families.items():
         updates = spread([step for step in found if step.outcome == "ok" and step.new])
-        fitting = [
-            (policy, null)
+        misfits = {
+            (policy, null): sum(_misfits(kind, step, policy, null) for step in updates)
             for policy in _candidates(family, found)
             for null in NULLS
-            if all(_reproduces(kind, step, policy, null) for step in updates)
-        ]
+        }
+        # A field that every hypothesis gets wrong decides nothing, and becomes a stand-in.
+        fewest = min(misfits.values())
+        fitting = [each for each, count in misfits.items() if count == fewest < math.inf]
         if "merge-patch" not in str(family) and fitting:
             nulls &= {null for _, null in fitting}
         settings[family] = {"write": list(dict.fromkeys(policy for policy, _ in fitting))}
@@ -63,26 +66,31 @@ def policies(kind: Kind, steps: Sequence[Step]) -> Policies:
 def _candidates(family: RouteKey, steps: Sequence[Step]) -> Sequence[str]:
     if any(isinstance(step.call.sent, list) and step.key.method == "PATCH" for step in steps):
         return ["json_patch"]
-    return ["deep_merge"] if "merge-patch" in str(family) else _POLICIES
+    if "merge-patch" in str(family):
+        return ["deep_merge"]
+    # The likeliest comes first: where hypotheses disagree, its value is the stand-in.
+    return (*_POLICIES[1:], "replace") if family.method == "PATCH" else _POLICIES
 
 
-def _reproduces(kind: Kind, step: Step, policy: str, nulls: str) -> bool:
+def _misfits(kind: Kind, step: Step, policy: str, nulls: str) -> float:
+    """Return how many fields a hypothesis gets wrong in one update."""
     new, ids = step.new or {}, step.ids or ()
     # Where the old item was never read, what was written to it last has to do.
     old = step.before.best if step.before else {}
     if step.old is None and (policy == "json_patch" or step.key.method == "PATCH" or not old):
-        return True
+        return 0
     with contextlib.suppress(Refusal, Unfilled):
         if not isinstance(
             fields := sent_fields(step.call), list if policy == "json_patch" else dict
         ):
-            return False
+            return math.inf
         document = written(kind, old, fields, policy, nulls)
         for field in (kind.id_field, *kind.generated):
             document = with_value(document, field, value_at(new, field))
         place = {**place_context(kind, ids), "path": kind.item_path(ids), "base": DEFAULT_BASE_URL}
-        return same(completed(kind, document, place), new)
-    return False
+        wrong = differing_fields(completed(kind, document, place), new)
+        return sum(not any(is_within(f, own) for own in kind.server_fields) for f in wrong)
+    return math.inf
 
 
 def _touches(kind: Kind, updates: Sequence[Step]) -> bool | None:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from replayeval.core.diff import MISSING
-from replayeval.learning.clues import scalars, sounds_like_revision
+from replayeval.learning.clues import scalars, sounds_like_revision, sounds_renewed
 from replayeval.learning.timeline import Step
 from replayeval.service.fields import text_of, value_at
 from replayeval.service.kind import Kind
@@ -21,14 +21,13 @@ def revision_of(kind: Kind, steps: Sequence[Step]) -> tuple[str | None, set[str]
     # What a create can bring is the client's own, as an API's version is.
     own = {pair for step in steps if step.outcome == "created" for pair in _offered(step)}
     for step in steps:
-        held = {
-            bare_token(text_of(value)): field
-            for field in renewed
-            if (value := value_at(step.old, field)) is not MISSING
-        }
+        held: defaultdict[str, list[str]] = defaultdict(list)
+        for field in renewed:
+            if (value := value_at(step.old, field)) is not MISSING:
+                held[bare_token(text_of(value))].append(field)
         if step.call.is_read:
             tag = bare_token(step.exchange.response.headers.get("etag", ""))
-            fields.update([held[tag]] if tag in held else [])
+            fields.update(held.get(tag, ()))
         for place, token in _offered(step) if step.before and not step.call.is_read else ():
             is_current = token in held or (step.before and token in step.before.tokens)
             clues = [is_current, sounds_like_revision(place.removeprefix("?"))]
@@ -36,11 +35,13 @@ def revision_of(kind: Kind, steps: Sequence[Step]) -> tuple[str | None, set[str]
             if (any(clues) if place[0] == "?" else all(clues)) and (place, token) not in own:
                 carriers.add(place)
             if token in held and place in carriers:
-                fields[held[token]] += 10
+                # A write that failed with a field's present value speaks against that field.
+                fields.update(dict.fromkeys(held[token], 10 if step.wrote else -10 * step.is_write))
     if not fields and carriers != {"if-match"}:
         counts = [field for field in renewed if kind.generated[field].style == "sequence"]
         fields.update([field for field in renewed if sounds_like_revision(field)] or counts)
-    return next((field for field, _ in fields.most_common(1)), None), carriers
+    best = max(fields, key=lambda field: (fields[field], sounds_renewed(field)), default=None)
+    return best, carriers
 
 
 def _offered(step: Step) -> Iterator[tuple[str, str]]:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.learning.clues import (
-    is_measure,
     last_name,
-    looks_made_up,
+    sounds_counted,
+    sounds_generated,
     sounds_like_revision,
     sounds_renewed,
     spread,
@@ -19,13 +19,23 @@ from replayeval.learning.clues import (
 )
 from replayeval.learning.induction import Unexplained, induce
 from replayeval.learning.slots import Sample
-from replayeval.learning.timeline import Step
+from replayeval.learning.timeline import Step, Timeline
 from replayeval.service.documents import place_context, sent_fields
-from replayeval.service.fields import is_within, leaves, nodes, value_at, with_value
+from replayeval.service.fields import (
+    below,
+    differing_fields,
+    leaves,
+    nodes,
+    value_at,
+    with_value,
+)
 from replayeval.service.formats import position_of
 from replayeval.service.kind import Kind
 from replayeval.service.mock import DEFAULT_BASE_URL
-from replayeval.service.templates import VARIES, Unfilled, literal, slots
+from replayeval.service.templates import VARIES, Unfilled, count_stand_ins, literal, slots
+
+_ENOUGH_TO_COUNT = 8
+_YEAR_2001 = 1_000_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +50,9 @@ class _Write:
         value = value_at(self.sent, field)
         return value is not MISSING and same(value, value_at(self.new, field))
 
+    def changes(self, field: str) -> bool:
+        return not same(value_at(self.old, field), value_at(self.new, field))
+
 
 class ServerFields:
     def __init__(self, kind: Kind, found: Sequence[Step]) -> None:
@@ -50,7 +63,8 @@ class ServerFields:
         self._generated: JsonObject = {}
         self._derived: JsonObject = {}
         self._defaults: JsonObject = {}
-        self._ruleless: list[str] = []
+        self._defaults_within: JsonObject = {}
+        self._stand_ins: JsonObject = {}
 
     def settings(self) -> JsonObject:
         writes = (*self._creates, *self._updates)
@@ -60,13 +74,13 @@ class ServerFields:
         for field in sorted(added, key=lambda field: not all(map(style_of, self._made(field)))):
             self._classify(field)
             self._pending.remove(field)
-        return {"generated": self._generated, "derived": self._derived, "defaults": self._defaults}
-
-    def unexplained(self, declared: Collection[str]) -> list[str]:
-        """Return, after `settings`, the fields that no client sets and no rule gives."""
-        given = {path for w in (*self._creates, *self._updates) for path, _ in nodes(w.sent)}
-        given |= {*self._kind.inputs, *declared}
-        return [f for f in self._ruleless if not any(is_within(other, f) for other in given)]
+        return {
+            "generated": self._generated,
+            "derived": self._derived,
+            "defaults": self._defaults,
+            "defaults_within": self._defaults_within,
+            "stand_ins": self._stand_ins,
+        }
 
     def _is_added(self, field: str) -> bool:
         unasked = (*self._first(field), *self._inherited(field))
@@ -74,7 +88,13 @@ class ServerFields:
 
     def _first(self, field: str) -> list[Json]:
         """Return what new items held in a field that they were not given."""
-        return [value_at(write.new, field) for write in self._creates if not write.gives(field)]
+        return [value_at(write.new, field) for write in self._creates_without(field)]
+
+    def _creates_without(self, field: str) -> list[_Write]:
+        return [write for write in self._creates if value_at(write.sent, field) is MISSING]
+
+    def _is_settable(self, field: str) -> bool:
+        return any(write.gives(field) for write in self._creates)
 
     def _inherited(self, field: str) -> list[Json]:
         """Return what items held in a field that nobody had set, where only a patch was read."""
@@ -115,7 +135,6 @@ class ServerFields:
             return
         if style == "sequence" and not sounds_renewed(field) and self._copies_the_id(field):
             return
-        style = style or self._made_up(field, made)
         if style:
             when = self._when(field, style)
             self._generated[field] = {"style": style, "when": when}
@@ -127,33 +146,51 @@ class ServerFields:
         unasked = first or self._inherited(field) or [new for _, new in self._renewals(field)]
         if unasked and all(value is not MISSING and same(value, unasked[0]) for value in unasked):
             self._defaults = with_value(self._defaults, field, literal(unasked[0]))
-        elif not style and any(value is not MISSING for value in first):
-            self._ruleless.append(field)
+        elif not style and not self._default_within(field):
+            self._stand_in(field, unasked)
 
-    def _made_up(self, field: str, made: list[Json]) -> str | None:
-        """Return the style of values that no rule gives, if a client could not foresee them."""
-        writes = (*self._creates, *self._updates)
-        if len({canonical(value) for value in made}) < 2 or MISSING in self._first(field):
-            return None
-        if all(isinstance(value, str) for value in made):
-            is_settable = any(write.gives(field) for write in self._creates)
-            return "token" if looks_made_up(made) and not is_settable else None
-        is_number = all(type(value) in (int, float) for value in made)
-        is_own = not any(write.gives(field) for write in writes)
-        return "number" if is_number and is_own and is_measure(field, made) else None
+    def _default_within(self, field: str) -> bool:
+        """Take note of a default that is filled in only where the mapping around it was given."""
+        outer, name = field.removesuffix("." + field.rpartition(".")[2]), last_name(field)
+        holders = [value_at(write.new, outer) for write in self._creates_without(field)]
+        values = [holder.get(name, MISSING) for holder in holders if isinstance(holder, dict)]
+        if outer == field or not values or values[0] is MISSING or style_of(values[0]):
+            return False
+        if not all(same(value, values[0]) for value in values):
+            return False
+        self._defaults_within.setdefault(outer, {})[name] = literal(values[0])
+        return True
+
+    def _stand_in(self, field: str, unasked: list[Json]) -> None:
+        shown = [value for value in unasked if value is not MISSING]
+        if not shown:
+            return
+        is_given = self._is_settable(field) or any(
+            write.old is not None and write.gives(field) and write.changes(field)
+            for write in self._updates
+        )
+        example = {"like": max(shown, key=bool)} if len(shown) * 2 > len(unasked) else {}
+        self._stand_ins[field] = {**example, "when": ["absent" if is_given else "write"]}
+        values = [value_at(write.new, field) for write in (*self._creates, *self._updates)]
+        if not is_given and (parts := _varying_parts(values)):
+            self._stand_ins[field] |= {"like": values[0], "parts": parts}
 
     def _style(
         self, field: str, made: list[Json], styles: set[str | None], varies: bool
     ) -> str | None:
-        if styles == {"time"}:
-            return "time"
-        if styles - {None} and (varies or len(self._first(field)) == 1):
-            tokens = all(isinstance(value, str) for value in made)
-            return "uuid" if styles == {"uuid"} else "token" if tokens else None
-        is_settable = any(write.gives(field) for write in self._creates)
-        if is_settable or not varies or is_measure(field, made):
+        """Return how an id, a time or a revision is generated, or None for any other field."""
+        if self._is_settable(field) or not made:
             return None
-        if any(position_of(value) is None for value in made):
+        if styles == {"time"}:
+            return "time" if varies or self._may_be_now(made[0]) else None
+        if styles - {None} and (varies or len(self._first(field)) == 1):
+            if styles == {"uuid"}:
+                return "uuid"
+            is_text = all(isinstance(value, str) for value in made)
+            return (
+                "token" if is_text and (sounds_generated(field) or self._is_quoted(made)) else None
+            )
+        if not varies or any(type(v) is float or position_of(v) is None for v in made):
             return None
         rises = {(position_of(b) or 0) - (position_of(a) or 0) for a, b in self._renewals(field)}
         starts = {canonical(value) for value in self._first(field) if value is not MISSING}
@@ -162,7 +199,26 @@ class ServerFields:
         )
         if starts_alike and rises <= {1} and (rises or sounds_like_revision(field)):
             return "version"
-        return "sequence" if all(rise > 0 for rise in rises) else None
+        # A size or a count may rise by chance, but it does not do so with every write for long.
+        is_told = sounds_counted(field) or len(set(made)) == len(made) >= _ENOUGH_TO_COUNT
+        return "sequence" if is_told and all(rise > 0 for rise in rises) else None
+
+    def _may_be_now(self, value: Json) -> bool:
+        """Whether a time that never varied may come from a coarse clock, and be no constant."""
+        documents = [write.new for write in self._creates]
+        others = (
+            {canonical(value_at(document, field)) for document in documents}
+            for field, held in leaves(documents[0] if documents else {})
+            if style_of(held) == "time" and len(str(held)) <= len(str(value))
+        )
+        is_recent = (position_of(value) or 0) > _YEAR_2001
+        return is_recent and not any(len(values) > 2 for values in others)
+
+    def _is_quoted(self, values: list[Json]) -> bool:
+        """Whether clients put such values into a query or If-Match, as they do with revisions."""
+        requests = [write.step.exchange.request for write in self._updates]
+        texts = [request.url + request.headers.get("if-match", "") for request in requests]
+        return any(value.strip('"') in text for value in values for text in texts)
 
     def _when(self, field: str, style: str) -> str:
         first = self._first(field)
@@ -179,9 +235,10 @@ class ServerFields:
         return all(str(value) == str(own_id) for value, own_id in ids) and self._derive(field)
 
     def _derive(self, field: str) -> bool:
-        is_settable = any(write.gives(field) for write in self._creates)
-        creates = [write for write in self._creates if not write.gives(field)]
-        if not is_settable and (template := self._template(field, [*creates, *self._updates])):
+        creates = self._creates_without(field)
+        if not self._is_settable(field) and (
+            template := self._template(field, [*creates, *self._updates])
+        ):
             self._derived[field] = template
         elif creates and (template := self._template(field, creates)):
             self._defaults = with_value(self._defaults, field, template)
@@ -207,9 +264,25 @@ class ServerFields:
             roots = {root for root, _, _ in slots(template)} - {"braces", "nothing", "omit"}
             varies = VARIES in canonical(template)
             # Only an array needs this: any other value that varies is generated in its own right.
-            if isinstance(template, list) if varies else roots:
+            if (isinstance(template, list) if varies else roots) and not count_stand_ins(template):
                 return template
         return None
+
+
+def _varying_parts(values: Sequence[Json]) -> list[str]:
+    """Return the fields of rows in which some lists differ, if they are otherwise the same."""
+    parts: dict[str, None] = {}
+    for rows in values:
+        if not isinstance(rows, list) or len(rows) != len(values[0]):
+            return []
+        for number, (first, row) in enumerate(zip(values[0], rows, strict=True)):
+            if not (isinstance(first, dict) and isinstance(row, dict)):
+                return []
+            for name in {**first, **row}:
+                is_generated = style_of(first.get(name)) == "time" == style_of(row.get(name))
+                if not is_generated and not same(first.get(name, MISSING), row.get(name, MISSING)):
+                    parts[below(str(number), name)] = None
+    return list(parts)
 
 
 def _leaf_names(defaults: JsonObject) -> list[str]:
@@ -224,3 +297,12 @@ def _writes(kind: Kind, found: Sequence[Step]) -> list[_Write]:
             sent = {**step.call.scope, **sent} if isinstance(sent, dict) else step.new
             writes.append(_Write(step, sent or {}, step.old, step.new or {}))
     return writes
+
+
+def restless_fields(name: str, timelines: Sequence[Timeline]) -> Iterator[str]:
+    """Yield the fields that changed between two reads of an item, and that no client gives."""
+    found = [step for timeline in timelines for step in timeline.steps if step.call.name == name]
+    given = {path for step in found for path, _ in nodes(step.call.sent) if step.is_write}
+    for step in found:
+        if step.call.is_read and step.old is not None and step.new is not None:
+            yield from (f for f in differing_fields(step.old, step.new) if f not in given)

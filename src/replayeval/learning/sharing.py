@@ -9,7 +9,7 @@ from replayeval.learning.outcomes import Routes
 from replayeval.learning.policies import family_of
 from replayeval.service.kind import Kind
 from replayeval.service.route import ITEM, OUTCOMES, PAGES, REVISION, UNKNOWN, RouteKey
-from replayeval.service.templates import VARIES, slots
+from replayeval.service.templates import STAND_IN, VARIES, slots
 
 _IF_MATCH = (("if-match", REVISION),)
 
@@ -37,9 +37,10 @@ def within_kind(kind: Kind, routes: Routes) -> None:
         for key in [key for key in routes if key.target == ITEM and key.method != "GET"]:
             if not key.conditions:
                 _between_variants(routes, RouteKey(key.method, ITEM, _IF_MATCH))
+    _between_deletes(routes)
     _between_verbs(kind, routes)
     for key, route in routes.items():
-        if key.method == "GET" and key.target != ITEM:
+        if kind.lists(key):
             _between_pages(kind, route)
 
 
@@ -57,6 +58,14 @@ def _between_variants(routes: Routes, key: RouteKey) -> None:
         routes.setdefault(family, {}).setdefault("created", route["created"])  # Only if absent.
     elif key != key.plain and key == family and "missing" in routes.get(key.plain, {}):
         route.setdefault("missing", routes[key.plain]["missing"])
+
+
+def _between_deletes(routes: Routes) -> None:
+    """Tell a delete that always needs a precondition from one that met an unknown dependant."""
+    deletes = [route for key, route in routes.items() if key.method == "DELETE"]
+    for route in deletes:
+        if "duplicate" in route and ("ok" in route or not any("ok" in each for each in deletes)):
+            route.setdefault("in_use", route.pop("duplicate"))
 
 
 def _between_verbs(kind: Kind, routes: Routes) -> None:
@@ -139,3 +148,11 @@ def _with_next_link(template: Json) -> Json:
     if links and template.get("next", "") is None:
         return {**template, "next": links[0].replace("previous", "next").replace("short", "sorted")}
     return {key: _with_next_link(part) for key, part in template.items()}
+
+
+def with_doubtful_rows(reply: Json) -> Json:
+    """Return a list's reply for use with no rows, which services spell as `[]`, null or nothing."""
+    if not isinstance(reply, dict) or not isinstance(body := reply.get("body"), dict):
+        return reply
+    fields = (name for name in body if "{{items}}" in canonical(body[name]))
+    return {**reply, "body": {**body, **{name: {STAND_IN: body[name]} for name in fields}}}

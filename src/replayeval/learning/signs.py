@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from replayeval.core.diff import same
+from replayeval.core.diff import MISSING, same
 from replayeval.learning.clues import scalars, sounds_like_revision, style_of
 from replayeval.learning.paths import says_something
 from replayeval.learning.timeline import Step, Version
+from replayeval.service.fields import text_of, value_at
 from replayeval.service.route import REVISION
 from replayeval.service.writing import bare_token
 
@@ -39,6 +40,10 @@ def tokens(step: Step) -> Iterator[str]:
     if "etag" in step.exchange.response.headers:
         yield bare_token(step.exchange.response.headers["etag"])
     field = step.call.kind.revision
+    held = value_at(step.call.kind.unwrap(step.reply), field) if field else MISSING
+    if held is not MISSING:
+        yield bare_token(text_of(held))  # The answer may show an earlier revision too.
+        return
     for path, text in scalars(step.reply):
         if (field and path.endswith(field)) or sounds_like_revision(path) or style_of(text):
             yield bare_token(text)

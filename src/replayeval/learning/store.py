@@ -30,7 +30,7 @@ from replayeval.learning.study import identity_of
 from replayeval.service.description import ServiceDescription, combined, written
 from replayeval.service.file import FORMAT, TOOL_KEYS, block, described, open_service_file
 from replayeval.service.mock import DEFAULT_BASE_URL
-from replayeval.service.templates import VARIES
+from replayeval.service.templates import STAND_IN, VARIES
 
 _NEW_FILE = f"""\
 format: {FORMAT}
@@ -176,7 +176,7 @@ def _masked(settings: Json) -> str:
     def mask(value: Json) -> Json:
         if isinstance(value, dict):
             is_sample = value.get("style") not in ("counter", "version")
-            samples = (VARIES, *["like"] * is_sample)
+            samples = (VARIES, STAND_IN, *["like"] * is_sample)
             return {key: None if key in samples else mask(item) for key, item in value.items()}
         if isinstance(value, list):
             return [mask(item) for item in value]

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import JsonObject
-from replayeval.learning import ids, layout, views
+from replayeval.learning import ids, layout, searches, views
 from replayeval.learning.clues import spread
 from replayeval.learning.inputs import input_settings
+from replayeval.learning.keys import needed_by_lists
 from replayeval.learning.kinds import find_kinds
+from replayeval.learning.list_defaults import defaults_in_lists
 from replayeval.learning.paths import says_something
 from replayeval.learning.references import Dependence, find_references
 from replayeval.learning.revisions import revision_of
 from replayeval.learning.rows import RowFinder
-from replayeval.learning.server_fields import ServerFields
+from replayeval.learning.server_fields import ServerFields, restless_fields
 from replayeval.learning.study import Study
 from replayeval.learning.timeline import Timeline
 from replayeval.learning.tracking import Reading
@@ -27,7 +30,8 @@ _ENOUGH_HISTORIES, _MOST_BUILT_IN = 3, 5
 
 def find_layouts(study: Study) -> None:
     if not study.in_suite:
-        study.settings = find_kinds(study.exchanges(), study.settings)
+        study.settings = find_kinds(searches.others(study.exchanges()), study.settings)
+    searches.attach(study)
     for name, traffic in study.traffic().items():
         stated = {"envelope": None} if study.in_suite else {}
         found = layout.envelopes(traffic, {**stated, **study.declared(name, "envelope")})
@@ -39,7 +43,9 @@ def find_layouts(study: Study) -> None:
         lists = [each for call, each in traffic if call.is_read and not call.is_item]
         bodies = [content(each.response) for each in spread([*filter(says_something, lists)])]
         rows = RowFinder.learned(kind, bodies, known)
-        study.readings[name] = Reading(layout.id_sources(kind, traffic), rows)
+        study.readings[name] = Reading(
+            layout.id_sources(kind, traffic), rows, needed=needed_by_lists(traffic)
+        )
     study.track()
 
 
@@ -80,9 +86,6 @@ def _lists(name: str, timeline: Timeline) -> bool:
 
 
 def find_views(study: Study) -> None:
-    """A suite's items are what a read shows, since cases make claims about those."""
-    if study.in_suite:
-        return
     references = find_references(study.description().resources, study.timelines)
     for name in study.settings:
         given = views.given_fields(study.steps(name))
@@ -100,24 +103,13 @@ def find_inputs(study: Study) -> None:
 def find_server_fields(study: Study) -> None:
     carriers: set[str] = set()
     for name in study.settings:
-        kind, steps = study.kind(name), study.steps(name)
-        server_fields = ServerFields(kind, steps)
-        found = server_fields.settings()
-        declared = {f for each in study.declared(name, *found).values() for f in each}
-        numbered = _numbered(study, name, found["generated"])
-        unexplained = server_fields.unexplained(declared)
-        unexplained += [f for f, ways in numbered.items() if ways is None and f not in declared]
-        if unexplained and not study.in_suite:
-            study.settle(name, {"unexplained": unexplained})
-            views.hide(study, name)
-            steps = study.steps(name)
-            found = ServerFields(kind, steps).settings()
-        for field, ways in numbered.items():
-            if ways and field in found["generated"]:
-                found["generated"][field] |= {"style": "counter", "after": ways}
-        if rule := ids.id_rule(kind, steps):
-            found["generated"] = {kind.id_field: rule, **found["generated"]}
+        found = _server_fields(study, name)
+        if _shows_more_items(study, name, found["stand_ins"]):
+            stand_ins = found["stand_ins"]
+            found = _server_fields(study, name)
+            found["stand_ins"] |= stand_ins
         study.settle(name, found)
+        steps = study.steps(name)
         revision, places = revision_of(study.kind(name), steps)
         study.settle(name, {"revision": revision})
         carriers |= places
@@ -125,6 +117,39 @@ def find_server_fields(study: Study) -> None:
         study.settings[name]["accepts"] = {field: {} for field in sorted(fields)}
     for name, reading in study.readings.items():
         study.readings[name] = replace(reading, carriers=carriers)
+
+
+def _server_fields(study: Study, name: str) -> JsonObject:
+    kind, steps = study.kind(name), study.steps(name)
+    found = ServerFields(kind, steps).settings()
+    generated, stand_ins = found["generated"], found["stand_ins"]
+    for field, ways in _numbered(study, name, generated).items():
+        if ways:
+            generated[field] |= {"style": "counter", "after": ways}
+        elif ways is None:
+            stand_ins[field] = {"like": generated.pop(field)["like"], "when": ["write"]}
+    for field in restless_fields(name, study.timelines):
+        if field not in generated:
+            stand_ins.setdefault(field, {}).pop("parts", None)
+            stand_ins[field]["when"] = ["always"]
+    for field in [field for field in stand_ins if study.declares_field(name, field)]:
+        del stand_ins[field]
+    found["defaults_within"] |= defaults_in_lists(steps)
+    if rule := ids.id_rule(kind, steps):
+        found["generated"] = {kind.id_field: rule, **generated}
+    return found
+
+
+def _shows_more_items(study: Study, name: str, stand_ins: JsonObject) -> bool:
+    """Read the histories again if echoes or rows may differ from reads only in stand-ins."""
+    own = {field: rule for field, rule in stand_ins.items() if "absent" not in rule["when"]}
+    if not own or all(step.new is not None for step in study.steps(name) if step.wrote):
+        return False
+    reading = study.readings[name]
+    fillers = {field: rule.get("like", MISSING) for field, rule in own.items()}
+    study.readings[name] = replace(reading, view=replace(reading.view, fillers=fillers))
+    study.track()
+    return True
 
 
 def _numbered(study: Study, name: str, generated: JsonObject) -> dict[str, list[str] | None]:
@@ -165,7 +190,7 @@ def find_validation(study: Study) -> dict[str, Validation]:
     kinds, validations = study.description().resources, {}
     for name, settings in study.settings.items():
         validation = Validation(name, {**kinds, name: study.kind(name)}, study.timelines)
-        settings.update(validation.settings(checks_types=not study.in_suite))
+        settings.update(validation.settings())
         for field in validation.fields_rejected_for("dangling"):
             settings["references"][field]["dangling"] = ["reject"]
         validations[name] = validation

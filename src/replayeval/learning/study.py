@@ -12,6 +12,7 @@ from replayeval.learning.tracking import Reading, Tracker
 from replayeval.learning.versions import fill_in, versions_of
 from replayeval.service.calls import Call
 from replayeval.service.description import ServiceDescription, overlaid, written
+from replayeval.service.fields import is_within
 from replayeval.service.kind import Conventions, Kind
 from replayeval.service.route import RouteKey
 
@@ -19,7 +20,7 @@ Histories: TypeAlias = Mapping[str, Sequence[Exchange]]
 
 _IDENTITY = (
     *("path", "collection", "parent", "key", "id"),
-    *("create", "example", "envelope", "request_envelope"),
+    *("list", "read_only", "create", "example", "envelope", "request_envelope"),
 )
 
 
@@ -39,6 +40,11 @@ class Study:
         """Return those of some settings that a person gave for a kind."""
         given = self._declared.get(name, self._declared_for_all)
         return {setting: given[setting] for setting in settings if setting in given}
+
+    def declares_field(self, name: str, field: str) -> bool:
+        """Return whether a person said where a field's value comes from."""
+        settings = self.declared(name, "generated", "derived", "computed", "stand_ins", "inputs")
+        return any(is_within(field, other) for fields in settings.values() for other in fields)
 
     def settle(self, name: str, found: JsonObject) -> None:
         """Add settings to a kind. Later stages build on declarations, where those differ."""

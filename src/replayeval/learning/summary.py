@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from replayeval.learning.audit import Verdict
 from replayeval.learning.learner import Lesson
 from replayeval.service.description import ServiceDescription
 from replayeval.service.kind import Kind
@@ -17,8 +19,7 @@ class KindSummary:
     path: str
     known: list[str]
     open: list[str]
-    reproduced: int
-    exchanges: int
+    verdicts: Counter[Verdict]
 
 
 def summarise(description: ServiceDescription, lesson: Lesson) -> list[KindSummary]:
@@ -28,8 +29,7 @@ def summarise(description: ServiceDescription, lesson: Lesson) -> list[KindSumma
             kind.path,
             list(_known(kind)),
             list(_open(kind, name in description.parents)),
-            lesson.audit.reproduced(name),
-            lesson.audit.seen[name],
+            lesson.audit.count(name),
         )
         for name, kind in description.kinds.items()
     ]
@@ -41,7 +41,7 @@ def _known(kind: Kind) -> Iterator[str]:
         for text, r in kind.routes.items()
         if {r.ok is None, r.created is None} != {True}
     ]
-    verbs = (k.method if k.target == ITEM or k.method != "GET" else "list" for k in keys)
+    verbs = ("list" if kind.lists(key) else key.method for key in keys)
     yield " ".join(dict.fromkeys(verbs)) or "no route"
     facts = {
         "generated": list(kind.generated),
@@ -64,8 +64,8 @@ def _open(kind: Kind, is_nested: bool) -> Iterator[str]:
             yield f"{text}: a missing item"
         if key == RouteKey("POST", COLLECTION) and not kind.generated.get(kind.id_field):
             yield from [f"{text}: a duplicate"] * (route.duplicate is route.ok is None)
-    if kind.unexplained:
-        yield f"no rule for {', '.join(kind.unexplained)}"
+    if kind.stand_ins:
+        yield f"stand-ins: {', '.join(kind.stand_ins)}"
     if kind.maybe_required:
         yield f"required? {', '.join(kind.maybe_required)}"
     if kind.maybe_unique:

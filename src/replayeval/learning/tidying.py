@@ -8,7 +8,19 @@ from replayeval.service.kind import Kind
 from replayeval.service.route import OUTCOMES, RouteKey
 
 _ORDER = (
-    *("path", "collection", "parent", "key", "id", "holds_id", "id_pattern", "create", "envelope"),
+    *(
+        "path",
+        "collection",
+        "list",
+        "read_only",
+        "parent",
+        "key",
+        "id",
+        "holds_id",
+        "id_pattern",
+        "create",
+        "envelope",
+    ),
     *(
         "request_envelope",
         "example",
@@ -16,13 +28,15 @@ _ORDER = (
         "generated",
         "revision",
         "defaults",
+        "defaults_within",
         "derived",
+        "stand_ins",
         "inputs",
     ),
 )
 _HYPOTHESES = (
     *("extra_fields", "nulls", "client_ids", "on_parent_delete", "write", "order"),
-    *("after", "dangling", "on_delete", "type"),
+    *("after", "dangling", "on_delete", "type", "when"),
 )
 
 
@@ -38,6 +52,8 @@ def _kind(settings: JsonObject) -> JsonObject:
     settings["accepts"] = {
         field: _range(each) for field, each in sorted(settings["accepts"].items())
     }
+    settings["familiar"] = {f: _range(each) for f, each in sorted(settings["familiar"].items())}
+    settings["stand_ins"] = {f: _short(each) for f, each in settings["stand_ins"].items()}
     settings["references"] = {f: _short(each) for f, each in settings["references"].items()}
     listing = settings["listing"]
     query = {pattern: _only(roles) for pattern, roles in sorted(listing["query"].items())}
@@ -84,7 +100,7 @@ def _named_replies(routes: JsonObject, rejections: JsonObject) -> JsonObject:
         if isinstance(reply, str) or list(reply) == ["status"]:
             return reply if isinstance(reply, str) else reply["status"]
         if canonical(reply) not in names:
-            word = _word_for(key, outcome)
+            word = _word_for(key, outcome, reply)
             numbered = (f"{word}_{number}" for number in range(2, len(replies) + 3))
             names[canonical(reply)] = name = next(n for n in (word, *numbered) if n not in replies)
             replies[name] = reply
@@ -100,8 +116,8 @@ def _named_replies(routes: JsonObject, rejections: JsonObject) -> JsonObject:
     return {"routes": named, "replies": {**replies, **dict(sorted(rejections.items()))}}
 
 
-def _word_for(key: RouteKey, outcome: str) -> str:
-    if key.method == "GET" and key.target != "item" and outcome in ("ok", "more", "later"):
+def _word_for(key: RouteKey, outcome: str, reply: Json) -> str:
+    if "{{items}}" in canonical(reply):
         return "list"
     return "deleted" if (key.method, outcome) == ("DELETE", "ok") else outcome
 

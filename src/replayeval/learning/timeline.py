@@ -13,7 +13,7 @@ from replayeval.service.calls import Call
 from replayeval.service.checks import Violation
 from replayeval.service.route import RouteKey
 from replayeval.service.state import Address, Document
-from replayeval.service.store import Ids, Store
+from replayeval.service.store import Ids, Item, Store
 
 Settings: TypeAlias = dict[str, JsonObject]
 """Each kind's settings so far, by name, as they will stand in the file."""
@@ -119,7 +119,7 @@ def apply(store: Store, effects: Sequence[Effect]) -> None:
         if version is None and item:
             store.remove(item)
         elif version and not (item and version.document and same(item.document, version.document)):
-            store.put(Address(kind, ids), ids, version.best)
+            store.put(Item(Address(kind, ids), ids, version.best))
 
 
 def steps_of(timelines: Sequence[Timeline], name: str) -> list[Step]:

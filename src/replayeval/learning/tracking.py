@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from replayeval.core.diff import MISSING, same
-from replayeval.core.http import Exchange
+from replayeval.core.http import Exchange, Request
 from replayeval.core.jsontext import Json
 from replayeval.learning import signs
 from replayeval.learning.clues import USUAL_SMALLEST_PAGE
@@ -33,6 +33,8 @@ class Reading:
     id_sources: Sequence[str]
     rows: RowFinder
     carriers: Collection[str] = ("if-match",)
+    needed: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """By target, the parameters without which a list was turned down."""
     started_empty: bool = False
     view: View = field(default_factory=View)
 
@@ -59,12 +61,24 @@ class Tracker:
             call = next(self._description.router.calls(exchange.request), None)
             if call is None:
                 self._timeline.others.append((exchange, len(self._versions)))
+                self._note_action(exchange)
                 continue
-            key = key_of(call, self._readings[call.name].carriers)
+            reading = self._readings[call.name]
+            key = key_of(call, reading.carriers, reading.needed.get(call.target, ()))
             self._step = step = Step(exchange, call, key, content(exchange.response))
             self._classify(step)
             self._timeline.steps.append(step)
         return self._timeline
+
+    def _note_action(self, exchange: Exchange) -> None:
+        """Forget what an item holds after a write below its path, such as to `.../publish`."""
+        request = exchange.request
+        if request.method == "GET" or not exchange.response.ok or not self._timeline.steps:
+            return
+        outer = Request("GET", request.path.rstrip("/").rpartition("/")[0])
+        call = next(self._description.router.calls(outer), None)
+        if call and (version := self._versions.get(place := (call.name, call.ids))):
+            self._set(place, Version(version.best), self._timeline.steps[-1].effects)
 
     def _classify(self, step: Step) -> None:
         call = step.call
@@ -267,7 +281,10 @@ class Tracker:
             self._sweep()
         elif exists:
             step.before = self._versions[place]
-            step.outcome = "stale" if signs.is_stale(step, step.before) else "in_use"
+            if signs.is_stale(step, step.before):
+                step.outcome = "stale"
+            else:
+                step.outcome = "in_use" if any(self._dependants(place)) else "duplicate"
 
     def _remove(self, first: Place) -> None:
         waiting = [first]

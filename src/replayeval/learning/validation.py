@@ -10,12 +10,15 @@ from dataclasses import replace
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.clues import last_name, mentions, sounds_like_name
+from replayeval.learning.combinations import Combinations
 from replayeval.learning.limits import bounds_from, is_unusual
+from replayeval.learning.sorts import familiar
 from replayeval.learning.timeline import Step, Timeline
 from replayeval.service.checks import Violation, pointed_to
 from replayeval.service.documents import sent_fields
 from replayeval.service.fields import is_within, nodes, type_of, value_at
 from replayeval.service.kind import Kind
+from replayeval.service.route import REVISION
 from replayeval.service.store import Item, Store
 from replayeval.service.templates import Unfilled
 
@@ -43,9 +46,11 @@ class Validation:
         self._distinct = self._candidates_for_unique()
         self.names = [fields[-1] for fields in self._distinct]
         """The fields that people would call an item by."""
+        self._combinations = Combinations(self._kind, self._always)
         self._rejected: list[tuple[Step, Violation]] = []
         for step, store in self._replay(timelines):
             if step.wrote and step.after:
+                self._combinations.note_taken(step, step.after.best, store)
                 shared = [
                     f for f in self._distinct if self._sharing(step, f, step.after.best, store)
                 ]
@@ -63,11 +68,20 @@ class Validation:
         for step, sent in self._taken:
             # What the service fills in is valid too, though null need not be.
             filled = [pair for pair in nodes(step.new or {}) if pair[1] is not None]
-            for field, value in (*nodes(sent), *filled):
+            kept = [(f, value) for f, value in nodes(sent) if _was_kept(step, f, value)]
+            for field, value in (*kept, *filled):
                 known = values[field]
                 if len(known) < _MOST_VALUES or type(value) is not type(known[0]):
                     known.append(value)
+        # A field that the service always alters is known by what was sent all the same.
+        for field, value in (pair for _, sent in self._taken for pair in nodes(sent)):
+            if not any(type_of(known) == type_of(value) for known in values[field]):
+                values[field] += [value] * (not self._is_ever_kept(field))
         return values
+
+    def _is_ever_kept(self, field: str) -> bool:
+        sent = ((step, value_at(fields, field)) for step, fields in self._taken)
+        return any(v is not MISSING and _was_kept(step, field, v) for step, v in sent)
 
     def _always_sent(self) -> list[str]:
         creates = [sent for step, sent in self._taken if step.outcome == "created"]
@@ -102,6 +116,10 @@ class Validation:
 
     def _explain(self, step: Step, store: Store) -> None:
         call, sent = step.call, _sent(step)
+        places = [place for place, value in step.key.conditions if value == REVISION]
+        if step.status == 400 and any(_blames(step, place.lstrip("?")) for place in places):
+            step.outcome = None  # The revision itself was malformed, which says nothing of fields.
+            return
         clashes = isinstance(sent, dict) and any(self._faults_of_state(step, sent, store))
         is_conflict = step.status < 400 or (step.status in _CONFLICTS and not clashes)
         if step.before and (is_conflict or not call.is_item):
@@ -114,6 +132,8 @@ class Validation:
             causes = [] if isinstance(sent, list) else [Violation("malformed", value=sent)]
         named = [c for c in causes if c.field and _blames(step, c.field.split()[-1])]
         likely = named or [c for c in causes if c.cause != "invalid" or len(causes) == 1]
+        if not likely and isinstance(sent, dict) and not call.is_item:
+            likely = list(self._combinations.clashes(step, sent, store))
         if call.is_item and not step.before and not (named and step.status in (400, 409, 422)):
             step.outcome = None if causes and step.key.method == "PUT" else "missing"
         elif likely:
@@ -157,18 +177,22 @@ class Validation:
     def fields_rejected_for(self, cause: str) -> list[str]:
         return list(dict.fromkeys(v.field for _, v in self._rejected if v.cause == cause))
 
-    def settings(self, *, checks_types: bool) -> JsonObject:
-        """`checks_types`: refuse a type that a field never had, though none was seen rejected."""
+    def settings(self) -> JsonObject:
         required = self.fields_rejected_for("required")
         unique = [fields.split() for fields in self.fields_rejected_for("not_unique")]
-        accepts = self._accepts(checks_types or bool(self.fields_rejected_for("invalid")))
+        accepts: JsonObject = {field: {} for field in self._client_fields()}
+        rejects = self._rejects(accepts)
         return {
             "required": required,
             "maybe_required": [field for field in self._always if field not in required],
             "unique": unique,
-            "maybe_unique": [f for f in self._distinct if self._may_be_unique(f, unique)],
+            "maybe_unique": [
+                *(fields for fields in self._distinct if self._may_be_unique(fields, unique)),
+                *self._combinations.doubts(unique, has_names=bool(self.names)),
+            ],
             "accepts": accepts,
-            "rejects": self._rejects(accepts),
+            "rejects": rejects,
+            "familiar": self._familiar(accepts),
             **({"extra_fields": ["reject"]} if self.fields_rejected_for("extra_field") else {}),
         }
 
@@ -182,15 +206,28 @@ class Validation:
         clashes = [step for step, found in self._rejected if found.field.split() in scoped]
         return any(not any(_blames(step, other[0]) for other in scoped) for step in clashes)
 
-    def _accepts(self, checks_types: bool) -> JsonObject:
-        own = (*self._kind.generated, *self._kind.derived)
+    def _client_fields(self) -> list[str]:
+        kind = self._kind
+        own = (*kind.generated, *kind.derived)
         sent = {field for _, fields in self._taken for field, _ in nodes(fields)}
-        return {
-            field: {"type": sorted({*map(type_of, values)})} if checks_types else {}
-            for field, values in self._values.items()
+        return [
+            field
+            for field in self._values
             if "." not in field or (field in sent and field.rpartition(".")[0] in self._always)
             if not any(is_within(field, other) for other in own)
-        }
+        ]
+
+    def _familiar(self, accepts: JsonObject) -> JsonObject:
+        kind, found = self._kind, {}
+        for field, accepted in accepts.items():
+            is_name = sounds_like_name(field) or field == kind.key
+            sorts = familiar(self._values.get(field, []), is_name=is_name)
+            if field in kind.references or field == kind.id_field or field in kind.stand_ins:
+                sorts = {name: sorts[name] for name in sorts.keys() & {"type"}}
+            # Where a rejection gave a bound, that bound says more.
+            if sorts := {name: bound for name, bound in sorts.items() if name not in accepted}:
+                found[field] = sorts
+        return found
 
     def _rejects(self, accepts: JsonObject) -> list[JsonObject]:
         """Return the values known to be rejected, and narrow `accepts` to those known not to be."""
@@ -221,3 +258,11 @@ def _message(step: Step) -> str:
 
 def _blames(step: Step, field: str) -> bool:
     return mentions(_message(step), last_name(field))
+
+
+def _was_kept(step: Step, field: str, value: Json) -> bool:
+    """Whether a value came back as it was sent. One that was converted or cut teaches no sort."""
+    if step.new is None or isinstance(value, dict | list):
+        return True
+    shown = value_at(step.new, field)
+    return same(shown, value) or (value is None and step.outcome == "ok")

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from replayeval.core.diff import MISSING, same
-from replayeval.core.jsontext import Json
+from replayeval.core.diff import MISSING
+from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.clues import spread
 from replayeval.learning.timeline import Timeline, Version
-from replayeval.service.fields import nodes, value_at, with_value
+from replayeval.service.fields import differing_fields, is_within, nodes, value_at, with_value
 from replayeval.service.kind import Kind
 
 
@@ -21,6 +21,19 @@ class View:
     hidden: Sequence[str] = ()
     folds: Mapping[str, str] = field(default_factory=dict)
     """References, each with the place in an embedded item where its value shows."""
+    fillers: Mapping[str, Json] = field(default_factory=dict)
+    """Stand-ins, each with a value. An echo or a row that lacks only these shows a whole item."""
+
+    def same_item(self, shown: Json, document: Json) -> bool:
+        differing = differing_fields(self.held(shown), document)
+        return all(any(is_within(name, filler) for filler in self.fillers) for name in differing)
+
+    def filled(self, shown: JsonObject) -> JsonObject:
+        item: JsonObject = self.held(shown)
+        for name, value in self.fillers.items():
+            if value_at(item, name) is MISSING:
+                item = with_value(item, name, value)
+        return item
 
     def held(self, shown: Json) -> Json:
         if not isinstance(item := shown, dict):
@@ -51,7 +64,7 @@ def fill_in(kind: Kind, view: View, versions: Sequence[Version]) -> None:
         if (place := _place_of_item(kind, view, by_source[source], versions)) is not None:
             for version, body in by_source[source]:
                 if version.document is None and isinstance(item := value_at(body, place), dict):
-                    version.document = view.held(item)
+                    version.document = view.filled(item)
 
 
 def _place_of_item(
@@ -61,14 +74,14 @@ def _place_of_item(
     usual = [kind.envelope or "", ""]
     if pairs:
         for place in (*usual, *(path for path, _ in nodes(pairs[0][1]))):
-            agreeing = sum(same(view.held(value_at(body, place)), held) for held, body in pairs)
+            agreeing = sum(view.same_item(value_at(body, place), held) for held, body in pairs)
             if agreeing > 0.8 * len(pairs):
                 return place
         return None
     extras = [
         v.document.keys() - v.guess.keys() for v in spread(versions) if v.document and v.guess
     ]
-    added = set.intersection(*extras) if extras else set()
+    added = set.intersection(*extras) - view.fillers.keys() if extras else set()
     for place in (*usual, *(path for path, _ in nodes(shown[0][1]) if "." not in path)):
         items = [(version, view.held(value_at(body, place))) for version, body in spread(shown)]
         if all(_looks_whole(kind, version, item, added) for version, item in items):

@@ -1,7 +1,4 @@
-"""Fields that answers show and an item does not hold: those of other items, and the unexplained.
-
-Keeping them out of the item means that they cost only the answers that show them.
-"""
+"""Fields that answers show and an item does not hold, because they follow from other items."""
 
 from __future__ import annotations
 
@@ -26,7 +23,7 @@ from replayeval.service.kind import Kind
 from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.relatives import Relatives
 from replayeval.service.store import Ids, Store
-from replayeval.service.templates import slot_value, slots
+from replayeval.service.templates import count_stand_ins, slot_value, slots
 
 # An id or a link alone follows from the reference, which the item holds.
 _POINTER = re.compile(r"\.(?:_?id|href|url|uri|self)$")
@@ -42,19 +39,27 @@ def find_computed(study: Study) -> None:
             is_expanded = field in kind.references and isinstance(shown[0].value, dict)
             is_open = not any(is_within(field, other) for other in (kind.id_field, *found))
             if is_open and (is_expanded or field not in given):
-                found |= _from_relatives(field, shown) or _mixed(field, shown, given)
+                found |= (
+                    _from_children(field, samples)
+                    or _from_relatives(field, shown)
+                    or _mixed(field, shown, given)
+                )
         study.settle(name, {"computed": found})
-        hide(study, name)
+        if study.in_suite and dict(_folds(study, study.kind(name))):
+            # A recorded item is what a read showed, so it lacks the reference that these need.
+            own = {f: rule for f, rule in found.items() if "{{linked" not in canonical(rule)}
+            study.settle(name, {"computed": own})
+        _hide(study, name)
 
 
 def given_fields(steps: Sequence[Step]) -> set[str]:
-    sent = {path for step in steps for path, _ in nodes(step.call.sent)}
+    sent = {path for step in steps if step.is_write for path, _ in nodes(step.call.sent)}
     return sent | {field for step in steps for field in step.call.scope}
 
 
-def hide(study: Study, name: str) -> None:
+def _hide(study: Study, name: str) -> None:
     kind = study.kind(name)
-    view = View((*kind.computed, *kind.unexplained), dict(_folds(study, kind)))
+    view = View(tuple(kind.computed), dict(_folds(study, kind)))
     if view != study.readings[name].view:
         study.readings[name] = replace(study.readings[name], view=view)
         study.track()
@@ -112,12 +117,11 @@ def _shown(step: Step) -> Iterator[tuple[Ids, JsonObject]]:
 def _from_relatives(field: str, shown: Sequence[Sample]) -> JsonObject:
     if len({canonical(value) for _, value in shown}) < 2 or style_of(shown[0].value) == "time":
         return {}  # One clock gives many items the same time.
-    if slot := _some_of_each(shown):
-        return {field: "{{" + slot + "}}"}
     with contextlib.suppress(Unexplained):
         template = induce(shown, last_name(field))
         used = [(root, path) for root, path, _ in slots(template)]
-        if any(r == "children" or (r == "linked" and not _POINTER.search(p)) for r, p in used):
+        telling = (r == "children" or (r == "linked" and not _POINTER.search(p)) for r, p in used)
+        if any(telling) and not count_stand_ins(template):
             return {field: template}
     return {}
 
@@ -131,15 +135,26 @@ def _mixed(field: str, shown: Sequence[Sample], given: set[str]) -> JsonObject:
     return _from_relatives(field, samples)
 
 
-def _some_of_each(shown: Sequence[Sample]) -> str | None:
-    """Return the slot that gives a few fields of each child, if that is what a list holds."""
-    context, rows = next((each for each in shown if each.value), shown[0])
-    if isinstance(rows, list) and rows and isinstance(rows[0], dict):
-        for name in context["children"] if all(map(str.isidentifier, rows[0])) else ():
-            slot = f"children.{name}.items|pick {' '.join(rows[0])}"
-            if all(same(slot_value(slot, c), value) for c, value in shown):
-                return slot
-    return None
+def _from_children(field: str, samples: Sequence[Sample]) -> JsonObject:
+    """Return the rule for a list of an item's children: whole, a few fields of each, or ids."""
+    lists = [Sample(context, value_at(item, field)) for context, item in samples]
+    lists = [sample for sample in lists if isinstance(sample.value, list)]
+    context, rows = next((sample for sample in lists if sample.value), Sample({}, []))
+    for name in context["children"] if rows else ():
+        views = ["items", "ids"]
+        if isinstance(rows[0], dict) and all(map(str.isidentifier, rows[0])):
+            views.append(f"items|pick {' '.join(rows[0])}")
+        for view in views:
+            choices = [f"children.{name}.{order}{view}" for order in ("", "sorted_")]
+            if all(_same_rows(slot_value(choices[0], c), shown) for c, shown in lists):
+                slot = max(choices, key=lambda s: sum(same(slot_value(s, c), v) for c, v in lists))
+                is_omitted = all(shown for _, shown in lists) and len(lists) < len(samples)
+                return {field: "{{" + slot + "|or_omit" * is_omitted + "}}"}
+    return {}
+
+
+def _same_rows(ours: Json, shown: Json) -> bool:
+    return sorted(map(canonical, ours)) == sorted(map(canonical, shown))
 
 
 def fill_slots(study: Study) -> None:
@@ -162,5 +177,5 @@ def _slots(
     kind = description.resources[name]
     context = Relatives(description, store, name, ids, version.best).context()
     context |= {**place_context(kind, ids), "item": version.best, "base": DEFAULT_BASE_URL}
-    apart = {last_name(field): field for field in (*kind.computed, *kind.unexplained)}
+    apart = {last_name(field): field for field in kind.computed}
     return {"computed": computed_fields(kind, context), "apart": apart}

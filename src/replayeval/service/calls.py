@@ -12,11 +12,11 @@ from replayeval.core import jsontext
 from replayeval.core.diff import MISSING
 from replayeval.core.http import FORM_TYPE, JSON_TYPE, READ_METHODS, Request, Response, media_type
 from replayeval.core.jsontext import Json
-from replayeval.service.fields import below, steps, text_of, value_at
+from replayeval.service.fields import below, leaves, steps, text_of, value_at
 from replayeval.service.kind import PARAMETER, Kind
 from replayeval.service.route import ANY_VALUE, COLLECTION, ITEM, REVISION, RouteKey
 
-_CONDITION_HEADERS = ("if-match", "if-none-match", "prefer", "range")
+_CONDITION_HEADERS = ("if-match", "if-none-match", "if-unmodified-since", "prefer", "range")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,12 @@ class Call:
 
     @property
     def is_read(self) -> bool:
-        return self.request.method in READ_METHODS
+        return self.request.method in READ_METHODS or self.is_search
+
+    @property
+    def is_search(self) -> bool:
+        """Whether this is a list that is asked for by POST. Its body is part of its `query`."""
+        return self.kind.list_key == RouteKey(self.request.method, self.target)
 
     @property
     def sent(self) -> Json:
@@ -121,7 +126,7 @@ class Router:
         found = []
         for name, kind in kinds.items():
             templates = {ITEM: kind.path, COLLECTION: kind.collection_template}
-            others = (key.target for key in kind.route_keys)
+            others = (key.target for key in (*kind.route_keys, kind.list_key) if key)
             templates.update((path, path) for path in others if path not in templates)
             found += [(template, name, kind, label) for label, template in templates.items()]
         found.sort(key=lambda target: _specificity(target[0]))
@@ -171,9 +176,20 @@ def _call(target: _Target, match: re.Match[str], request: Request) -> Call | Non
     ids = tuple(given.pop(name) for name in target.kind.parameters if name in given)
     prefix = given.pop("prefix", "")
     body = content(request)
+    if target.kind.list_key == RouteKey(request.method, target.label):
+        query += _as_parameters(body)
     return Call(
         request, target.name, target.kind, target.label, ids, given, prefix, (*query,), body
     )
+
+
+def _as_parameters(body: Json) -> Iterator[tuple[str, str]]:
+    """Yield a search's body as a query would spell it: `filter.name=billing`, `limit=5`."""
+    for name, value in leaves(body) if body is not MISSING else ():
+        if isinstance(value, list) and len(value) == 1:
+            yield name, text_of(value[0])
+        elif value not in ({}, None):
+            yield name, text_of(value)
 
 
 def route_for(call: Call) -> RouteKey | None:

@@ -105,14 +105,15 @@ def _bad_values(write: Write) -> Iterator[Violation | Refusal]:
     kind = write.kind
     for field, value in _changed(write) if kind.rejects or kind.accepts else ():
         rejection = next((r for r in kind.rejects if r.field == field and r.holds(value)), None)
+        is_accepted = field not in kind.accepts or kind.accepts[field].holds(value)
+        is_familiar = field not in kind.familiar or kind.familiar[field].holds(value)
         if rejection:
             yield Violation("invalid", field, value, reply=rejection.reply)
-        elif field in kind.accepts and not kind.accepts[field].holds(value):
-            if kind.assume == "conventions":
-                yield Violation("invalid", field, value)
-            else:
-                gap = f"a value such as {show(value, 40)} was never seen in {field}"
-                yield Refusal(gap, f"accepts: {{{field}: {{}}}}")
+        elif kind.assume == "conventions":
+            yield from () if is_accepted else [Violation("invalid", field, value)]
+        elif not (is_accepted and is_familiar):
+            gap = f"a value such as {show(value, 40)} was never seen in {field}"
+            yield Refusal(gap, f"accepts: {{{field}: {{}}}}")
 
 
 def extra_fields(kind: Kind, sent: Document, old: Item | None) -> list[str]:
@@ -122,14 +123,15 @@ def extra_fields(kind: Kind, sent: Document, old: Item | None) -> list[str]:
 
 def _extra_fields(write: Write) -> Iterator[Violation | Refusal]:
     kind = write.kind
-    if kind.extra_fields in (["keep"], ["drop"]):
-        return
     for name in extra_fields(kind, write.sent, write.old):
+        # Services that take any field still keep names such as `_meta` and `$set` for themselves.
+        may_be_reserved = kind.assume == "nothing" and name.startswith(("_", "$"))
         if kind.extra_fields == ["reject"]:
             yield Violation("extra_field", name, write.sent[name])
-        else:
+        elif len(kind.extra_fields) != 1 or may_be_reserved:
             gap = f"the field {name} was never seen, and may be kept, dropped or rejected"
-            yield Refusal(gap, "extra_fields: keep")
+            setting = f"accepts: {{{name}: {{}}}}" if may_be_reserved else "extra_fields: keep"
+            yield Refusal(gap, setting)
 
 
 def pointed_to(
@@ -162,7 +164,7 @@ def _clashes(write: Write, store: Store) -> Iterator[Violation | Refusal]:
     for fields in kind.unique:
         if other := _sharing(write, fields, store):
             value = value_at(write.result, fields[-1])
-            yield Violation("not_unique", " ".join(fields), value, other.document)
+            yield Violation("not_unique", " ".join(fields), value, other.shown)
             return
     for fields in kind.maybe_unique:
         if _sharing(write, fields, store):

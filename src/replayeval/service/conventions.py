@@ -46,6 +46,8 @@ def _routes(kind: Kind) -> JsonObject:
         "PATCH item content-type=application/json-patch+json": {"write": "json_patch", **item},
         "PATCH item content-type=application/merge-patch+json": {"write": "deep_merge", **item},
     }
+    if kind.list_key:
+        routes[str(kind.list_key)] = {**pages, **nested}
     checked = {"stale": "stale", "missing": "stale"}
     writes = {"PUT": {"write": "replace", **item}, "PATCH": {"write": "merge", **item}}
     for method, route in {**writes, "DELETE": delete}.items():

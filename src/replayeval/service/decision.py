@@ -39,6 +39,7 @@ class Decision:
     written: Sequence[Item] = ()
     removed: Sequence[Item] = ()
     violation: Violation | None = None
+    listed: Sequence[Item] = ()
     doubts: Mapping[Address, Doubt] = field(default_factory=dict)
     """The items that the decision leaves in doubt."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import JsonObject
@@ -24,10 +25,13 @@ def delete(world: World, call: Call, key: RouteKey) -> Decision:
     if item is None:
         decision = missing_item(world, call)
         return Decision(decision.outcome, decision.context, removed=list(_swept(world)))
-    world.require_certain([item], of_content=key.checks_revision)
-    context = {**item_context(world, item), "old": item.document}
+    world.require_certain([item])
+    context = {**item_context(world, item), "old": item.shown}
     if key.checks_revision and is_stale(world, call, key, item):
         return Decision("stale", context)
+    route = call.kind.routes[str(key)]
+    if route.ok is None and route.duplicate is not None:
+        return Decision("duplicate", context)  # It takes another route, such as with a revision.
     removed: dict[Address, Item] = {item.address: item}
     cleared: dict[Address, Item] = {}
     doubts: dict[Address, Doubt] = {}
@@ -35,17 +39,16 @@ def delete(world: World, call: Call, key: RouteKey) -> Decision:
     while waiting:
         for other, field, effects in _dependants(world, waiting.pop()):
             if "restrict" in effects:
-                world.require_certain([other], of_content=False)
+                world.require_certain([other])
                 if len(effects) > 1:
                     raise _open(effects, other, field, world)
                 return Decision("in_use", context)
             if len(effects) != 1:
-                doubts[other.address] = Doubt(
-                    [other.document, None], _open(effects, other, field, world)
-                )
+                refusal = _open(effects, other, field, world)
+                doubts[other.address] = Doubt([other.document, None], refusal)
             elif effects == ["clear"] and field:
                 document = with_value(cleared.get(other.address, other).document, field, None)
-                cleared[other.address] = Item(other.address, other.ids, document)
+                cleared[other.address] = replace(other, document=document)
             elif effects == ["cascade"] and other.address not in removed:
                 removed[other.address] = other
                 waiting.append(other)

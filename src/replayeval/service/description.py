@@ -19,10 +19,13 @@ from replayeval.service.state import Address
 # How many levels of each setting merge, so that a declaration need only say what differs.
 MERGE_DEPTH = {
     **dict.fromkeys(("defaults", "derived", "inputs", "accepts", "generated", "replies"), 1),
+    **dict.fromkeys(("defaults_within", "familiar", "stand_ins"), 1),
     **dict.fromkeys(("routes", "references", "listing"), 2),
 }
 # Declaring the first settles the doubts in the second.
 _SETTLES = {"required": "maybe_required", "unique": "maybe_unique"}
+# A field that is declared under one of the latter is no longer in doubt under the former.
+_SETTLED_BY_FIELD = {"familiar": ("accepts",), "stand_ins": ("generated", "derived", "computed")}
 
 
 class ServiceDescription(Conventions):
@@ -103,6 +106,10 @@ def _plain(value: Any) -> Json:
 def overlaid(under: JsonObject, over: JsonObject) -> JsonObject:
     """Return one kind's settings on top of another's."""
     merged = {**under, **{doubt: [] for name, doubt in _SETTLES.items() if name in over}}
+    for doubt, settings in _SETTLED_BY_FIELD.items():
+        settled = {field for name in settings for field in over.get(name) or ()}
+        if doubt in under:
+            merged[doubt] = {f: rule for f, rule in under[doubt].items() if f not in settled}
     for name, value in over.items():
         merged[name] = _merged(under.get(name), value, MERGE_DEPTH.get(name, 0))
     return merged
@@ -152,6 +159,8 @@ def _renamed(kind: JsonObject, kinds: Mapping[str, str], path: str) -> JsonObjec
     renamed = dict(kind)
     if "parent" in kind:
         renamed["parent"] = kinds.get(kind["parent"], kind["parent"])
+    if kind.get("list"):
+        renamed["list"] = rename(kind["list"])
     if "routes" in kind:
         renamed["routes"] = {rename(key): route for key, route in kind["routes"].items()}
     if "references" in kind:

@@ -7,7 +7,7 @@ import contextlib
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.calls import Call
-from replayeval.service.fields import leaves, value_at, with_value
+from replayeval.service.fields import leaves, steps, value_at, with_value
 from replayeval.service.kind import Kind
 from replayeval.service.refusal import Refusal
 from replayeval.service.state import Document
@@ -99,6 +99,8 @@ def completed(kind: Kind, fields: Document, context: Context) -> Document:
             fields = fields if value else with_value(fields, name, MISSING)
     if kind.defaults:
         fields = _with_defaults(fields, render(kind.defaults, {**context, "item": fields}))
+    for place, defaults in kind.defaults_within.items():
+        fields = _with_defaults_within(fields, steps(place), render(defaults, context))
     for name, template in kind.derived.items():
         fields = with_value(fields, name, render(template, {**context, "item": fields}))
     return fields
@@ -126,3 +128,15 @@ def _with_defaults(fields: JsonObject, defaults: JsonObject) -> JsonObject:
         elif isinstance(default, dict) and isinstance(fields[name], dict):
             filled[name] = _with_defaults(fields[name], default)
     return filled
+
+
+def _with_defaults_within(value: Json, place: tuple[str, ...], defaults: JsonObject) -> Json:
+    if isinstance(value, list) and place[:1] == ("*",):
+        return [_with_defaults_within(row, place[1:], defaults) for row in value]
+    if not isinstance(value, dict):
+        return value
+    if not place:
+        return _with_defaults(value, defaults)
+    if place[0] not in value:
+        return value
+    return {**value, place[0]: _with_defaults_within(value[place[0]], place[1:], defaults)}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from replayeval.core.diff import MISSING
+from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject, dumps
 
 _STEP = re.compile(r"(?:\\.|[^.])+", re.DOTALL)
@@ -49,6 +49,10 @@ def _with_value(document: JsonObject, path: tuple[str, ...], value: Json) -> Jso
     name = path[0]
     if len(path) > 1:
         inner = document.get(name)
+        if isinstance(inner, list) and len(path) > 2 and isinstance(value_at(inner, path[1]), dict):
+            rows = list(inner)
+            rows[int(path[1])] = _with_value(rows[int(path[1])], path[2:], value)
+            return {**document, name: rows}
         if not isinstance(inner, dict) and value is MISSING:
             return document
         value = _with_value(inner if isinstance(inner, dict) else {}, path[1:], value)
@@ -85,3 +89,13 @@ def type_of(value: Json) -> str:
         return "number"
     names = {str: "string", bool: "boolean", int: "integer", dict: "object", list: "array"}
     return names.get(type(value), "null")
+
+
+def differing_fields(one: Json, other: Json, path: str = "") -> Iterator[str]:
+    """Yield the innermost fields in which two values differ. An array counts as one value."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        for name in {**one, **other}:
+            left, right = one.get(name, MISSING), other.get(name, MISSING)
+            yield from differing_fields(left, right, below(path, name))
+    elif not same(one, other):
+        yield path

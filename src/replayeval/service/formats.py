@@ -110,6 +110,19 @@ def new_token(like: str, seed: str, version: int) -> str:
     return head + "".join(alphabet[byte % len(alphabet)] for byte in _noise(seed, len(tail))) + end
 
 
+def token_after(token: str) -> str:
+    """Return the next text of the same length and alphabet, in the order that text sorts in."""
+    alphabet = sorted(_alphabet(re.sub(r"[\W_]", "", token)))
+    characters = list(token)
+    for place in reversed(range(len(token))):
+        if token[place] in alphabet[:-1]:
+            characters[place] = alphabet[alphabet.index(token[place]) + 1]
+            break
+        if token[place] in alphabet:
+            characters[place] = alphabet[0]
+    return "".join(characters)
+
+
 def _alphabet(text: str) -> str:
     if re.fullmatch(r"[0-9a-f]+", text):
         return string.digits if text.isdecimal() else "0123456789abcdef"

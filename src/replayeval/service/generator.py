@@ -34,6 +34,7 @@ class Generator:
         self._outer_ids = outer_ids
         self._kinds, self._store, self._remembered = kinds, store, remembered
         self._writes: Counter[Address] = Counter()
+        self._last_tokens: dict[tuple[str, str], str] = {}
         self._highest: dict[object, int] = {}
         self._counted: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
         # Read only when a new value is needed, which a faithful replay never comes to.
@@ -76,6 +77,18 @@ class Generator:
                 return value
         return self.new_value(address, field, old)
 
+    def stand_in(self, address: Address, field: str, held: Json) -> Json:
+        """Return the likeliest value of a field that no rule gives, or MISSING for none."""
+        rule = self._kinds[address.kind].stand_ins[field]
+        seen, turn = self._remembered.get(address, ()), self._writes[address]
+        if turn < len(seen):
+            return value_at(seen[turn], field)
+        if held is not MISSING or "like" not in rule.model_fields_set:
+            return held
+        if isinstance(rule.like, str) and formats.NOISE.search(rule.like):
+            return formats.new_token(rule.like, f"{address} {field}", 1)
+        return rule.like
+
     def new_value(self, address: Address, field: str, old: Json = MISSING) -> Json:
         rule = self._kinds[address.kind].generated[field]
         if rule.style == "version":
@@ -89,6 +102,10 @@ class Generator:
             like = _like(rule)
             floor = max(formats.position_of(like) or 0, formats.position_of(old) or 0)
             return formats.at_position(like, max(floor, self._highest.get(_clock(rule), 0)) + 1)
+        if rule.ascending:
+            self._read_up()
+            highest = self._last_tokens.get((address.kind, field), "")
+            return formats.token_after(max(highest, str(rule.like)))
         turn = self._writes[address]
         while True:
             value = _arbitrary(rule, f"{address} {field} {turn}", turn + 1)
@@ -135,6 +152,9 @@ class Generator:
         for address, document in self._unread:
             kind = self._kinds.get(address.kind)
             for field, rule in kind.generated.items() if kind else ():
+                if rule.ascending and isinstance(token := value_at(document, field), str):
+                    place = address.kind, field
+                    self._last_tokens[place] = max(token, self._last_tokens.get(place, ""))
                 if (position := formats.position_of(value_at(document, field))) is None:
                     continue
                 if rule.style == "counter":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -15,8 +16,16 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.jsontext import Json
 from replayeval.core.validation import StrictModel
 from replayeval.service.fields import steps, text_of, value_at, with_value
-from replayeval.service.route import Reply, Route, RouteKey
-from replayeval.service.rules import Generated, Listing, OnDelete, Range, Reference, Rejection
+from replayeval.service.route import COLLECTION, ITEM, Reply, Route, RouteKey
+from replayeval.service.rules import (
+    Generated,
+    Listing,
+    OnDelete,
+    Range,
+    Reference,
+    Rejection,
+    StandInRule,
+)
 from replayeval.service.settings import OneOrMore, Template
 from replayeval.service.state import Document
 from replayeval.service.templates import VARIES, slots
@@ -75,6 +84,11 @@ class Kind(Conventions):
     collection: str | None = Field(
         None, description="Where items are listed and posted. By default `path` without its id."
     )
+    list: str | None = Field(
+        None,
+        description="A POST that only reads, such as `POST /alerts/search`; `{}` asks for all.",
+    )
+    read_only: bool = Field(False, description="Reference data, which nothing may write.")
     parent: str | None = Field(
         None, description="The kind that the outer ids belong to, if `path` is not under its path."
     )
@@ -88,12 +102,18 @@ class Kind(Conventions):
         {}, description="Items, by id, that even a new service has. Suites leave them out."
     )
     defaults: dict[str, Template] = Field({}, description="Values for fields that are left out.")
+    defaults_within: dict[str, dict[str, Template]] = Field(
+        {}, description="Defaults inside a field, if it is there. `ports.*` is each row of a list."
+    )
     derived: dict[str, Template] = Field({}, description="Fields that follow from other fields.")
     computed: dict[str, Template] = Field(
         {}, description="Fields that follow from other items. Replies show them, by `computed`."
     )
+    stand_ins: dict[str, StandInRule] = Field(
+        {}, description="Fields that no rule gives. Answers name them in `Replayeval-Invented`."
+    )
     unexplained: OneOrMore[str] = Field(
-        [], description="Fields that no rule gives. Items lack them; their replies are `unknown`."
+        [], description="Fields whose replies are `unknown`. Learning now writes `stand_ins`."
     )
     inputs: dict[str, Template] = Field(
         {}, description="Fields that are not plain copies from the body: `{{text|base64}}`."
@@ -101,7 +121,12 @@ class Kind(Conventions):
     dropped: OneOrMore[str] = Field([], description="Fields that are accepted and never shown.")
     omit_empty: bool = Field(False, description="False, zero and empty values are not shown.")
     accepts: dict[str, Range] = Field({}, description="The known fields, and their valid values.")
-    rejects: list[Rejection] = Field([], description="Values that are known to be turned down.")
+    familiar: dict[str, Range] = Field(
+        {}, description="The sorts of value that fields were seen to take. Others are `unknown`."
+    )
+    rejects: builtins.list[Rejection] = Field(
+        [], description="Values that are known to be turned down."
+    )
     required: OneOrMore[str] = Field([], description="Fields that a write must have.")
     maybe_required: OneOrMore[str] = Field([], description="Fields never seen left out.")
     unique: OneOrMore[OneOrMore[str]] = Field(
@@ -128,6 +153,13 @@ class Kind(Conventions):
         if len(set(names)) < len(names):
             raise InvalidValue(f'the parameters of "{path}" need a different name each')
         return path if path.startswith("/") else f"/{path}"
+
+    @field_validator("list")
+    @classmethod
+    def _is_a_post(cls, text: str | None) -> str | None:
+        if text is not None and not re.fullmatch(r"POST /[^ ?]*", text):
+            raise InvalidValue(f'"{text}" must read like "POST /alerts/search"')
+        return text
 
     @field_validator("id_pattern")
     @classmethod
@@ -203,6 +235,18 @@ class Kind(Conventions):
         return any(root == "text" for root, _, _ in slots(self.inputs))
 
     @cached_property
+    def list_key(self) -> RouteKey | None:
+        """The route that lists items by POST."""
+        if self.list is None:
+            return None
+        key = RouteKey.parse(self.list)
+        return RouteKey("POST", COLLECTION) if key.target == self.collection_template else key
+
+    def lists(self, key: RouteKey) -> bool:
+        """Return whether a route reads a list."""
+        return key.plain == self.list_key or (key.method == "GET" and key.target != ITEM)
+
+    @cached_property
     def route_keys(self) -> tuple[RouteKey, ...]:
         return tuple(map(RouteKey.parse, self.routes))
 
@@ -215,12 +259,13 @@ class Kind(Conventions):
 
     @cached_property
     def server_fields(self) -> frozenset[str]:
-        """The fields whose values a client cannot foresee: generated, or derived from such."""
+        """The fields whose values a client cannot foresee: generated, invented, or derived so."""
         made = {*self.generated, *([self.id_field] if self.server_chooses_id else [])}
+        made.update(name for name, rule in self.stand_ins.items() if rule.is_the_services_own)
         unforeseen = {("item", name) for name in made} | {("etag", ""), ("parent", "")}
         if self.id_field in made:
             unforeseen |= {("id", ""), ("path", "")}
-        return frozenset(made) | {
+        return frozenset({*made, *self.computed}) | {
             name
             for name, template in self.derived.items()
             if any((root, path) in unforeseen for root, path, _ in slots(template))
@@ -232,7 +277,7 @@ class Kind(Conventions):
         """The top-level fields that anything is known of."""
         named = (self.accepts, self.generated, self.derived, self.inputs, self.references)
         paths = [self.id_field, self.key or self.id_field, *self.dropped, *self.required]
-        paths += [path for names in named for path in names]
+        paths += [path for names in (*named, self.stand_ins) for path in names]
         return frozenset({*self.defaults, *self.example, *(n for p in paths for n in steps(p)[:1])})
 
 

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.calls import Call
-from replayeval.service.fields import steps, text_of, value_at
+from replayeval.service.fields import is_within, steps, text_of, value_at
 from replayeval.service.refusal import Refusal
 from replayeval.service.rules import Listing
 from replayeval.service.store import Item, pointed_id
@@ -151,7 +151,14 @@ def _filtered(rows: list[Item], use: Use, items: Collection[Item]) -> list[Item]
 
 
 def _held(item: Item, use: Use) -> Json:
-    return value_at(item.document, use.field)
+    return _known_value(item, use.field)
+
+
+def _known_value(item: Item, field: str) -> Json:
+    """Return a field that decides which rows a list has, or where. A stand-in may not."""
+    if any(is_within(field, place) for place in item.stand_ins):
+        raise Refusal(f"the list depends on {field}, which no rule gives for {item.address}")
+    return value_at(item.document, field)
 
 
 def _passes(value: Json, use: Use) -> bool:
@@ -171,7 +178,7 @@ def ordered(rows: list[Item], order: str) -> list[Item]:
         return rows
     if field in ("$created", "$updated"):
         return sorted(rows, key=lambda row: getattr(row, field[1:]), reverse=down)
-    values = [row.ids[-1] if field == "$id" else value_at(row.document, field) for row in rows]
+    values = [row.ids[-1] if field == "$id" else _known_value(row, field) for row in rows]
     types = {int if isinstance(value, float) else type(value) for value in values}
     if len(types) > 1 or not types <= {int, str, bool}:
         raise Refusal(f"the order of items that lack {field}, or differ in its type, is not known")

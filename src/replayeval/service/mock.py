@@ -56,7 +56,8 @@ class Mock:
     write to an address reuses the generated values of the nth.
 
     A write whose answer is certain and whose effect is not is refused, so that state is always
-    certain. With `defer_doubts` it is answered, and what would show its effect is refused.
+    certain. With `defer_doubts` it is answered: the fields in dispute are stand-ins, and what
+    would show an item that may be gone is refused.
     """
 
     def __init__(
@@ -69,6 +70,8 @@ class Mock:
     ) -> None:
         self._description, self._defers_doubts = description, defer_doubts
         self.world = World(description, base_url, remembered)
+        self._has_own_writes = False
+        """Whether the state has moved on from what the real service was seen to hold."""
 
     def seed(self, address: Address, declared: Declared) -> Changes:
         """Make an item hold the declared fields and what the service adds, and nothing else."""
@@ -94,12 +97,13 @@ class Mock:
             fields = world.stamped(address, fields, None)
             ids = world.ids_for(address, fields)
             fields = fields if kind.holds_id else with_value(fields, kind.id_field, MISSING)
-            document = world.completed(kind, ids, fields)
+            item = world.finished(Item(address, ids, fields), fields, None)
         except (Refusal, Unfilled) as error:
             raise InvalidValue(f"{address} cannot be made: {error}") from None
         if (other := world.store.find(address.kind, ids)) and other.address != address:
             raise InvalidValue(f"{address} and {other.address} cannot both have the id {ids[-1]}")
-        return world.commit([Item(address, ids, document)], [])
+        self._has_own_writes = True
+        return world.commit([item], [])
 
     def apply(self, changes: Changes) -> None:
         """Make items hold exactly these documents."""
@@ -107,7 +111,10 @@ class Mock:
             self._check(address)
             if document is not None:
                 ids = self.world.ids_for(address, document)
-                self.world.commit([Item(address, ids, document, self._age(address, ids[-1]))], [])
+                rules = self.world.kinds[address.kind].stand_ins
+                restless = frozenset(name for name in rules if "always" in rules[name].when)
+                item = Item(address, ids, document, self._age(address, ids[-1]), 0, restless)
+                self.world.commit([item], [])
         for address, document in changes.items():
             if document is None:
                 self._remove(address)
@@ -141,22 +148,9 @@ class Mock:
         context = {**request_context(call), "base": self.world.base_url, **decision.context}
         context["latest"] = self.world.generator.latest(call.name)
         plan = Plan(call, key, decision, reply_for(call, key, decision), context)
-        if decision.doubts or self.world.doubts:
-            self._require_one_answer(plan)
+        if decision.doubts and not self._defers_doubts:
+            raise next(iter(decision.doubts.values())).refusal
         return plan
-
-    def _require_one_answer(self, plan: Plan) -> None:
-        doubts = plan.decision.doubts
-        if doubts and not self._defers_doubts:
-            raise next(iter(doubts.values())).refusal
-        own = self.world.store.find(plan.call.name, plan.call.ids) if plan.call.is_item else None
-        before = self.world.doubts.get(own.address) if own else None
-        after = next((doubts.get(item.address) for item in plan.decision.written), before)
-        for slot, doubt in (("old", before), ("item", after)):
-            for document in filter(None, doubt.documents) if doubt else ():
-                other = replace(plan, context={**plan.context, slot: document})
-                if doubt and _response(other).body != _response(plan).body:
-                    raise doubt.refusal
 
     def carry_out(self, plan: Plan) -> Changes:
         call, decision = plan.call, plan.decision
@@ -166,6 +160,7 @@ class Mock:
             self.world.generator.show(decision.removed[0].address, fresh)
         changes = self.world.commit(decision.written, decision.removed)
         self.world.doubts.update(decision.doubts)
+        self._has_own_writes |= bool(changes)
         return changes
 
     def id_of(self, address: Address) -> Json:
@@ -180,6 +175,14 @@ class Mock:
 
     def snapshot(self) -> State:
         return {address: item.document for address, item in self.world.store.by_address.items()}
+
+    def stand_ins(self) -> dict[Address, frozenset[str]]:
+        """Return, by item, the fields of `snapshot` that the real service may hold otherwise."""
+        if not self._has_own_writes:
+            return {}
+        kinds, items = self.world.kinds, self.world.store.by_address.values()
+        found = {i.address: i.stand_ins.union(kinds[i.address.kind].computed) for i in items}
+        return {address: fields for address, fields in found.items() if fields}
 
     def _route(self, request: Request) -> tuple[Call, RouteKey]:
         first = None
@@ -200,6 +203,8 @@ class Mock:
             return read_item(self.world, call)
         if call.is_read:
             return read_list(self.world, call, key, route)
+        if call.kind.read_only:
+            raise Refusal(f"{call.name} is `read_only`, so no write to it was ever seen")
         if key.method != "DELETE":
             return write(self.world, call, key, route)
         if not call.is_item:

@@ -24,7 +24,7 @@ from replayeval.service.world import World
 def missing_parent(world: World, call: Call) -> Decision | None:
     """Return the decision for a request under something that is not there."""
     places = list(world.ancestors(call.name, call.ids)) if call.kind.needs_parent else []
-    world.require_certain(filter(None, (world.store.find(*p) for p in places)), of_content=False)
+    world.require_certain(filter(None, (world.store.find(*p) for p in places)))
     absent = [place for place in places if world.store.find(*place) is None]
     if absent:
         return Decision("parent_missing" if len(absent) == 1 else "ancestor_missing")
@@ -50,7 +50,7 @@ def check_id(kind: Kind, text: str) -> None:
 def item_context(world: World, item: Item) -> JsonObject:
     context = place_context(world.kinds[item.address.kind], item.ids)
     context |= world.computed(item)
-    return {**context, "item": item.document, "etag": world.etag(item.document)}
+    return {**context, "item": item.shown, "etag": world.etag(item.document)}
 
 
 def read_item(world: World, call: Call) -> Decision:
@@ -70,7 +70,7 @@ def read_list(world: World, call: Call, key: RouteKey, route: Route) -> Decision
     context = page_context(call, page, listing, world.base_url)
     rows = rows_of(world, call.kind, route, page.rows)
     first = world.store.first.get((call.name, call.ids), MISSING)
-    return Decision(page.outcome, {**context, "items": rows, "first": first})
+    return Decision(page.outcome, {**context, "items": rows, "first": first}, listed=page.rows)
 
 
 def in_scope(call: Call, items: Collection[Item]) -> Collection[Item]:
@@ -86,7 +86,7 @@ def in_scope(call: Call, items: Collection[Item]) -> Collection[Item]:
 def rows_of(world: World, kind: Kind, route: Route, items: Sequence[Item]) -> Json:
     rows: list[Json]
     if route.each == "{{item}}":
-        rows = [item.document for item in items]
+        rows = [item.shown for item in items]
     else:
         contexts = (row_context(kind, i, world.base_url) | world.computed(i) for i in items)
         rows = [render(route.each, context) for context in contexts]
@@ -96,4 +96,4 @@ def rows_of(world: World, kind: Kind, route: Route, items: Sequence[Item]) -> Js
 
 
 def row_context(kind: Kind, item: Item, base: str) -> JsonObject:
-    return {**place_context(kind, item.ids), "item": item.document, "base": base}
+    return {**place_context(kind, item.ids), "item": item.shown, "base": base}

@@ -25,16 +25,16 @@ class Relatives:
         self.children = dict(self._children())
 
     def context(self) -> JsonObject:
-        children = {
-            name: {
-                "count": len(items),
-                "ids": [self._kinds[name].typed_id(item.ids[-1]) for item in items],
-                "items": [item.document for item in items],
-            }
-            for name, items in self.children.items()
-        }
-        linked = {name: item.document for name, item in self.linked.items()}
+        children = {name: self._rows(name, items) for name, items in self.children.items()}
+        linked = {name: item.shown for name, item in self.linked.items()}
         return {"linked": linked, "children": children}
+
+    def _rows(self, name: str, items: Collection[Item]) -> JsonObject:
+        rows: JsonObject = {"count": len(items)}
+        for order, ordered in (("", items), ("sorted_", sorted(items, key=lambda item: item.ids))):
+            rows[f"{order}ids"] = [self._kinds[name].typed_id(item.ids[-1]) for item in ordered]
+            rows[f"{order}items"] = [item.shown for item in ordered]
+        return rows
 
     def _linked(self) -> Iterator[Item | None]:
         if parent := self._parents.get(self._name):

@@ -16,6 +16,7 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.http import JSON_TYPE, Response
 from replayeval.core.jsontext import dump_bytes
 from replayeval.core.validation import StrictModel
+from replayeval.service.invented import INVENTED_HEADER, pointers, unmarked
 from replayeval.service.settings import OneOrMore, Template, TextTemplate
 from replayeval.service.templates import Context, Unfilled, render, render_text
 
@@ -102,17 +103,22 @@ class Reply(StrictModel):
             return Response(self.status, {"content-type": "text/plain", **headers}, text)
         if "body" not in self.model_fields_set:
             return Response(self.status, headers)
-        if (body := render(self.body, context)) is MISSING:
+        body, stand_ins = unmarked(render(self.body, context))
+        if body is MISSING:
             raise Unfilled(self.body)
+        if stand_ins:
+            headers[INVENTED_HEADER] = pointers(stand_ins)
         return Response.of_json(self.status, body, {"content-type": JSON_TYPE, **headers})
 
 
 def _header(template: str, context: Context) -> Any:
     """Return a header's value, or MISSING. Only a link to the next page may not be left out."""
     try:
-        value = render(template, context)
+        value, stand_ins = unmarked(render(template, context))
     except Unfilled:
-        value = MISSING
+        value, stand_ins = MISSING, []
+    if stand_ins:
+        value = MISSING  # Only the fields of a body can be named as stand-ins.
     if value is MISSING and "{{next." in template:
         raise Unfilled("next.url")
     return value
@@ -136,6 +142,9 @@ class Route(StrictModel):
     )
     unchanged: OneOrMore[Literal["keep", "touch"]] = Field(
         ["keep"], description="Whether an update that changes nothing renews generated fields."
+    )
+    stand_ins: OneOrMore[str] = Field(
+        [], description="Fields that an update by this route changes in a way that no rule gives."
     )
     each: Template = Field("{{item}}", description="One row of a list.")
     exact: bool = Field(False, description="A list takes only the parameters that its route names.")

@@ -41,12 +41,35 @@ class Generated(StrictModel):
         description="What a counter follows: the highest value ever, the highest now, the highest "
         "ever of any kind, or the highest ever under the same parent.",
     )
+    ascending: bool = Field(False, description="Each new token sorts after all the others.")
     burnt_by: list[str] = Field([], description="Rejections that use up a counter's value.")
 
     @model_validator(mode="before")
     @classmethod
     def _from_style(cls, data: Any) -> Any:
         return {"style": data} if isinstance(data, str) else data
+
+
+class StandInRule(StrictModel):
+    """A field that no rule gives. Answers show a value of the right shape, and name the field."""
+
+    like: Any = Field(None, description="A value of that shape. Without it, none is added.")
+    when: OneOrMore[Literal["write", "always", "absent", "sent"]] = Field(
+        ["write"],
+        description="When it is not known: after any write to the item; always, since it changes "
+        "by itself; after a write that leaves it out; or after a write that gives it.",
+    )
+
+    parts: OneOrMore[str] = Field(
+        [], description="If only these places in `like` are not known: `0.fields` in its first row."
+    )
+
+    def places(self, field: str) -> list[str]:
+        return [f"{field}.{part}" for part in self.parts] or [field]
+
+    @property
+    def is_the_services_own(self) -> bool:
+        return "write" in self.when or "always" in self.when
 
 
 class Range(StrictModel):

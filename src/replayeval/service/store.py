@@ -10,6 +10,7 @@ from typing import TypeAlias
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, canonical
 from replayeval.service.fields import text_of, value_at
+from replayeval.service.invented import marked
 from replayeval.service.state import Address, Document
 
 Ids: TypeAlias = tuple[str, ...]
@@ -23,6 +24,13 @@ class Item:
     document: Document
     created: int = 0
     updated: int = 0
+    stand_ins: frozenset[str] = frozenset()
+    """The fields whose values the real service may not hold."""
+
+    @property
+    def shown(self) -> Document:
+        """The document for a reply's template, in which stand-ins are marked."""
+        return marked(self.document, self.stand_ins) if self.stand_ins else self.document
 
 
 def index_key(value: Json) -> str:
@@ -60,8 +68,9 @@ class Store:
     def values_of(self, kind: str, field: str) -> Iterable[str]:
         return self._index(kind, field)
 
-    def put(self, address: Address, ids: Ids, document: Document, created: int = 0) -> None:
-        """`created` places a new item in the order of creation. By default it comes last."""
+    def put(self, new: Item) -> None:
+        """A new item comes last in the order of creation, unless its `created` says otherwise."""
+        address, ids, document = new.address, new.ids, new.document
         self.writes += 1
         old = self.find(address.kind, ids)
         if (there := self.by_address.get(address)) and there is not old:
@@ -70,9 +79,9 @@ class Store:
             self._unindex(old)
             if old.address != address:
                 del self.by_address[old.address]
-        item = self.by_address[address] = Item(
-            address, ids, document, old.created if old else created or self.writes, self.writes
-        )
+        created = old.created if old else new.created or self.writes
+        item = Item(address, ids, document, created, self.writes, new.stand_ins)
+        self.by_address[address] = item
         self.first.setdefault((address.kind, ids[:-1]), document)
         self.deleted.pop((address.kind, ids), None)
         for outer in _outer(ids):

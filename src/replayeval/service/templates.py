@@ -15,7 +15,8 @@ from urllib.parse import quote
 from replayeval.core import jsontext
 from replayeval.core.diff import MISSING, FieldPath, differences
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.service.fields import text_of, value_at
+from replayeval.service.fields import steps, text_of
+from replayeval.service.invented import Invented, unmarked
 
 Context: TypeAlias = Mapping[str, Json]
 
@@ -24,6 +25,8 @@ SPREAD = "..."
 """The key whose value's fields are copied into the mapping around it."""
 VARIES = "$varies"
 """The key of `{$varies: EXAMPLE}`: a value such as a request id, for which the example stands."""
+STAND_IN = "$stand_in"
+"""The key of `{$stand_in: EXAMPLE}`: a value that no rule gives, which answers name as such."""
 OMIT = "{{omit}}"
 
 _CONSTANTS: Context = {"braces": "{{", "nothing": "", "omit": MISSING}
@@ -48,6 +51,7 @@ FILTERS: dict[str, Callable[..., Json]] = {
     "snake": lambda value: re.sub(r"[^a-z0-9]+", "_", str.lower(value)).strip("_"),
     "url": lambda value: quote(text_of(value), safe="", errors="replace"),
     "length": len,
+    "or_omit": lambda value: value or MISSING,
     "pick": lambda rows, *names: [{n: row[n] for n in names if n in row} for row in rows],
 }
 
@@ -59,13 +63,34 @@ class Unfilled(Exception):
 def slot_value(slot: str, context: Context) -> Json:
     """Return the value of `item.name|upper`, or MISSING."""
     root, path, filters = _parse(slot)
-    value = value_at(context.get(root, _CONSTANTS.get(root, MISSING)), path)
-    for name in filters if value is not MISSING else ():
+    value = _value_below(context.get(root, _CONSTANTS.get(root, MISSING)), steps(path))
+    if not filters or value is MISSING:
+        return value
+    # These filters leave each stand-in where it is. After any other, the whole result is one.
+    keeps_marks = isinstance(value, list) and all(
+        f.startswith(("pick", "or_omit")) for f in filters
+    )
+    value, stand_ins = (value, []) if keeps_marks else unmarked(value)
+    for name in filters:
         try:
             function, *arguments = name.split(" ")
             value = FILTERS[function](value, *arguments)
         except (KeyError, TypeError, ValueError):
             raise Unfilled(slot) from None
+    return Invented(value) if stand_ins else value
+
+
+def _value_below(value: Json, path: tuple[str, ...]) -> Json:
+    """Return what stands at a path, or MISSING. Any part of a stand-in is a stand-in."""
+    for depth, step in enumerate(path):
+        if isinstance(value, dict):
+            value = value.get(step, MISSING)
+        elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+            value = value[int(step)]
+        elif isinstance(value, Invented):
+            return Invented(_value_below(value.value, path[depth:]))
+        else:
+            return MISSING
     return value
 
 
@@ -83,8 +108,10 @@ def render(template: Json, context: Context) -> Json:
             return template
         if whole := SLOT.fullmatch(template):
             return slot_value(whole[1], context)
-        return render_text(template, context)
+        return _render_sentence(template, context)
     if isinstance(template, dict):
+        if STAND_IN in template:
+            return Invented(render(template[STAND_IN], context))
         varies = VARIES in template
         return render(template[VARIES], context) if varies else _render_mapping(template, context)
     if isinstance(template, list):
@@ -93,12 +120,25 @@ def render(template: Json, context: Context) -> Json:
 
 
 def render_text(template: str, context: Context) -> str:
+    """Return text with its slots filled, for a place where a stand-in could not be named."""
+    text = _render_sentence(template, context) if "{{" in template else template
+    if isinstance(text, Invented):
+        raise Unfilled(template)
+    return text
+
+
+def _render_sentence(template: str, context: Context) -> str | Invented:
+    stand_ins: list[FieldPath] = []
+
     def fill(match: re.Match[str]) -> str:
-        if (value := slot_value(match[1], context)) is MISSING:
+        value, places = unmarked(slot_value(match[1], context))
+        if value is MISSING:
             raise Unfilled(match[1])
+        stand_ins.extend(places)
         return text_of(value)
 
-    return SLOT.sub(fill, template) if "{{" in template else template
+    text = SLOT.sub(fill, template)
+    return Invented(text) if stand_ins else text
 
 
 def _render_mapping(template: JsonObject, context: Context) -> JsonObject:
@@ -117,7 +157,7 @@ def _render_mapping(template: JsonObject, context: Context) -> JsonObject:
 def literal(value: Json) -> Json:
     """Return the template that always gives this value."""
     if isinstance(value, str):
-        mark = "{{nothing}}" if value in (SPREAD, VARIES) else ""
+        mark = "{{nothing}}" if value in (SPREAD, VARIES, STAND_IN) else ""
         return mark + value.replace("{{", "{{braces}}")
     if isinstance(value, dict):
         return {literal(key): literal(item) for key, item in value.items()}
@@ -133,18 +173,25 @@ def slots(template: Json) -> Iterator[tuple[str, str, tuple[str, ...]]]:
             yield from slots(part)
 
 
-def fits(template: Json, context: Context, value: Json) -> bool:
-    """Whether a template gives a value, apart from the places that it says vary."""
+def count_stand_ins(template: Json) -> int:
+    if isinstance(template, dict):
+        return 1 if STAND_IN in template else sum(map(count_stand_ins, template.values()))
+    return sum(map(count_stand_ins, template)) if isinstance(template, list) else 0
+
+
+def misfits(template: Json, context: Context, value: Json) -> list[FieldPath]:
+    """Return where a template fails to give a value, stand-ins and varying places aside."""
     try:
-        rendered = render(template, context)
+        rendered, excused = unmarked(render(template, context))
     except Unfilled:
-        return False
-    loose = list(_loose_places(template, ()))
-    found = differences(rendered, value)
-    return all(any(each.path[: len(place)] == place for place in loose) for each in found)
+        return [()]
+    excused += varying_places(template)
+    places = (difference.path for difference in differences(rendered, value))
+    return [place for place in places if not any(place[: len(at)] == at for at in excused)]
 
 
-def _loose_places(template: Json, place: FieldPath) -> Iterator[FieldPath]:
+def varying_places(template: Json, place: FieldPath = ()) -> Iterator[FieldPath]:
+    """Yield the places of a template that hold generated values which no item keeps."""
     if isinstance(template, str):
         if "{{fresh." in template or "{{latest." in template:
             yield place
@@ -152,4 +199,4 @@ def _loose_places(template: Json, place: FieldPath) -> Iterator[FieldPath]:
         yield place
     elif isinstance(template, dict | list):
         for step, part in template.items() if isinstance(template, dict) else enumerate(template):
-            yield from _loose_places(part, (*place, step))
+            yield from varying_places(part, (*place, step))

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from replayeval.core.diff import MISSING
+from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import JsonObject, digest
 from replayeval.service.checks import pointed_to
 from replayeval.service.description import ServiceDescription
 from replayeval.service.documents import completed, computed_fields, place_context
-from replayeval.service.fields import text_of, value_at, with_value
+from replayeval.service.fields import is_within, text_of, value_at, with_value
 from replayeval.service.generator import Generator
 from replayeval.service.kind import Kind
 from replayeval.service.refusal import Doubt, Refusal
 from replayeval.service.relatives import Relatives
 from replayeval.service.state import Address, Changes, Document
 from replayeval.service.store import Ids, Item, Store
+from replayeval.service.templates import slots
 
 
 class World:
@@ -35,11 +37,11 @@ class World:
         self.etags: dict[str, str] = {}
         """Each entity tag that a client may hold, with the mock's own tag for the same content."""
 
-    def require_certain(self, items: Iterable[Item], *, of_content: bool = True) -> None:
-        """Refuse if an item is in doubt, or only if its being there is."""
+    def require_certain(self, items: Iterable[Item]) -> None:
+        """Refuse if one of some items may be gone."""
         for item in items if self.doubts else ():
             doubt = self.doubts.get(item.address)
-            if doubt and (of_content or None in doubt.documents):
+            if doubt and None in doubt.documents:
                 raise doubt.refusal
 
     def children(self, item: Item) -> Iterator[Item]:
@@ -78,6 +80,34 @@ class World:
                 fields = with_value(fields, name, value)
         return fields
 
+    def finished(self, draft: Item, sent: Document, old: Item | None) -> Item:
+        """Return a written item with its defaults, derived fields and stand-ins."""
+        kind, fields = self.kinds[draft.address.kind], draft.document
+        before = old.document if old else {}
+
+        def is_given(field: str) -> bool:
+            value = value_at(sent, field)  # To send back what was read gives nothing new.
+            return value is not MISSING and not same(value, value_at(before, field))
+
+        stand_ins = {field for field in (old.stand_ins if old else ()) if not is_given(field)}
+        for field, rule in kind.stand_ins.items():
+            is_absent = value_at(fields, field) is MISSING
+            if is_given(field):
+                is_invented = "sent" in rule.when or rule.is_the_services_own
+            else:
+                is_invented = rule.is_the_services_own or ("absent" in rule.when and is_absent)
+                if is_invented:
+                    value = self.generator.stand_in(draft.address, field, value_at(fields, field))
+                    fields = with_value(fields, field, value)
+            stand_ins.update(rule.places(field) if is_invented else [])
+        stand_ins |= draft.stand_ins
+        for field, template in kind.derived.items() if stand_ins else ():
+            sources = (path for root, path, _ in slots(template) if root == "item")
+            if any(is_within(source, place) for source in sources for place in stand_ins):
+                stand_ins.add(field)
+        document = self.completed(kind, draft.ids, fields)
+        return Item(draft.address, draft.ids, document, stand_ins=frozenset(stand_ins))
+
     def completed(self, kind: Kind, ids: Ids, fields: Document) -> Document:
         context = {**place_context(kind, ids), "base": self.base_url, "path": kind.item_path(ids)}
         return completed(kind, fields, {**context, "linked": self._linked(kind, fields)})
@@ -101,9 +131,10 @@ class World:
         self.require_certain(
             itertools.chain(relatives.linked.values(), *relatives.children.values())
         )
-        context = {**place_context(kind, item.ids), "item": item.document, "base": self.base_url}
+        context = {**place_context(kind, item.ids), "item": item.shown, "base": self.base_url}
         fields = computed_fields(kind, context | relatives.context())
-        if lacking := [field for field in kind.computed if value_at(fields, field) is MISSING]:
+        needed = [field for field, rule in kind.computed.items() if "|or_omit" not in str(rule)]
+        if lacking := [field for field in needed if value_at(fields, field) is MISSING]:
             raise Refusal(f"what {lacking[0]} shows without the other item was never seen")
         return {"computed": fields}
 
@@ -129,7 +160,7 @@ class World:
 
     def _put(self, item: Item, changes: Changes) -> None:
         old = self.store.find(item.address.kind, item.ids)
-        self.store.put(item.address, item.ids, item.document, item.created)
+        self.store.put(item)
         kind, noted = self.kinds[item.address.kind], item.document
         if not kind.holds_id and kind.id_field in kind.generated:
             noted = with_value(noted, kind.id_field, kind.typed_id(item.ids[-1]))
@@ -139,6 +170,4 @@ class World:
             changes[old.address] = None
             for child in list(self.children(item)):
                 keys = item.address.keys + child.address.keys[len(item.ids) :]
-                self._put(
-                    Item(Address(child.address.kind, keys), child.ids, child.document), changes
-                )
+                self._put(replace(child, address=Address(child.address.kind, keys)), changes)

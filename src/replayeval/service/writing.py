@@ -10,15 +10,13 @@ from replayeval.service import checks
 from replayeval.service.calls import Call
 from replayeval.service.decision import Decision
 from replayeval.service.documents import sent_fields, written
-from replayeval.service.fields import text_of, value_at, with_value
+from replayeval.service.fields import differing_fields, text_of, value_at, with_value
 from replayeval.service.reading import check_id, item_context, missing_item
 from replayeval.service.refusal import Doubt, Refusal
 from replayeval.service.route import REVISION, Route, RouteKey
 from replayeval.service.state import Address, Document
 from replayeval.service.store import Item, index_key
 from replayeval.service.world import World
-
-_MOST_RESULTS = 16
 
 
 def write(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
@@ -33,7 +31,7 @@ def write(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
         if call.is_item and (route.created is None or type(fields) is list):
             return missing_item(world, call)
         return _create(world, call, fields, own_id)
-    world.require_certain([item], of_content=route.ok is None or key.checks_revision)
+    world.require_certain([item])
     if key.checks_revision and is_stale(world, call, key, item):
         return Decision("stale", item_context(world, item))
     if route.ok is None and (route.duplicate is not None or not call.is_item):
@@ -63,6 +61,9 @@ def is_stale(world: World, call: Call, key: RouteKey, item: Item) -> bool:
     token = call.carried(place) or ""
     if field := call.kind.revision:
         current = value_at(item.document, field)
+        is_counted = current is not MISSING and text_of(current).isdecimal()
+        if is_counted and not bare_token(token).isdecimal() and call.kind.assume == "nothing":
+            raise Refusal(f"a revision such as {token}, which is no number, was never seen")
         return current is MISSING or bare_token(token) != bare_token(text_of(current))
     current = world.etag(item.document)
     tag = world.etags.get(token) or world.etags.get(f'"{bare_token(token)}"')
@@ -101,7 +102,7 @@ def _create(world: World, call: Call, sent: Document, own_id: Json) -> Decision:
     ids = (*outer, text_of(value_at(fields, kind.id_field) if own_id is None else own_id))
     if not kind.holds_id:
         fields = with_value(fields, kind.id_field, MISSING)
-    item = Item(address, ids, world.completed(kind, ids, fields))
+    item = world.finished(Item(address, ids, fields), sent, None)
     return Decision("created", item_context(world, item), written=[item])
 
 
@@ -153,7 +154,7 @@ def _update(
     results = _results(
         world, call, key, route, old, sent if patches else _own_fields(call, sent, old)
     )
-    if not 0 < len(results) <= _MOST_RESULTS:
+    if not results:
         raise _open_write(call, key, route)
     partial = patches or (key.method == "PATCH" if route.partial is None else route.partial)
     verdicts = [
@@ -167,20 +168,19 @@ def _update(
         raise _open_write(call, key, route)
     if violation := verdicts[0]:
         return Decision.rejecting(violation, item_context(world, old))
-    is_idle = (
-        len(results) == 1 and same(results[0], old.document) and old.address not in world.doubts
-    )
+    is_idle = len(results) == 1 and same(results[0], old.document)
     if is_idle and len(route.unchanged) != 1:
         gap = "it is open whether a write that changes nothing counts as a new version"
         raise Refusal(gap, f"routes: {{'{key}': {{unchanged: touch}}}}")
     if is_idle and route.unchanged == ["keep"]:
-        return Decision("ok", {**item_context(world, old), "old": old.document})
+        return Decision("ok", {**item_context(world, old), "old": old.shown})
     address = _address_after(world, old, results[0])
-    stamped = (world.stamped(address, result, old.document) for result in results)
-    documents = [world.completed(kind, old.ids, document) for document in stamped]
-    item = Item(address, old.ids, documents[0])
-    doubts = {address: Doubt(documents, _open_write(call, key, route))} if results[1:] else {}
-    context = {**item_context(world, item), "old": old.document}
+    fields = world.stamped(address, results[0], old.document)
+    disputed = {field for other in results[1:] for field in differing_fields(results[0], other)}
+    draft = Item(address, old.ids, fields, stand_ins=frozenset({*disputed, *route.stand_ins}))
+    item = world.finished(draft, results[0] if patches else sent, old)
+    context = {**item_context(world, item), "old": old.shown}
+    doubts = {address: Doubt(results, _open_write(call, key, route))} if disputed else {}
     return Decision("ok", context, written=[item], doubts=doubts)
 
 
@@ -188,16 +188,15 @@ def _results(
     world: World, call: Call, key: RouteKey, route: Route, old: Item, fields: Json
 ) -> list[Document]:
     """Return each document that an update may lead to, before generated fields are renewed."""
-    kind, doubt = call.kind, world.doubts.get(old.address)
+    kind = call.kind
     is_merge_patch = dict(key.conditions).get("content-type") == "application/merge-patch+json"
-    starts = filter(None, doubt.documents) if doubt else [old.document]
+    own = [name for name, rule in kind.stand_ins.items() if rule.is_the_services_own]
     results: list[Document] = []
-    for start, policy, nulls in itertools.product(
-        starts, route.write, ["remove"] if is_merge_patch else kind.nulls
-    ):
-        document = written(kind, start, fields, policy, nulls)
-        for name in (kind.id_field, *kind.generated):
-            document = with_value(document, name, value_at(start, name))
+    null_rules = ["remove"] if is_merge_patch else kind.nulls
+    for policy, nulls in itertools.product(route.write, null_rules):
+        document = written(kind, old.document, fields, policy, nulls)
+        for name in (kind.id_field, *kind.generated, *own):
+            document = with_value(document, name, value_at(old.document, name))
         document = world.completed(kind, old.ids, document)
         if not any(same(document, other) for other in results):
             results.append(document)
