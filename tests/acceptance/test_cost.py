@@ -6,8 +6,11 @@ import pytest
 from genai_prices import Usage, calc_price
 
 from example.scripted_model import Call
+from replayeval.cassette.file import load_cassette
+from replayeval.providers.prices import cost_of
 from tests.support.model import in_turn
 from tests.support.projects import CONFIGURE, rest_suite
+from tests.support.shared import SHARED, needs_shared
 
 CASSETTE = "cassettes/demo/configure.yaml"
 MODEL = "gpt-5.4-mini"
@@ -63,6 +66,22 @@ def test_a_cassette_without_figures_gets_todays_price_but_no_time(project):
     assert project.run().code == 0
     limit(project, max_seconds=1)
     assert "the model's time is unknown" in project.run().output
+
+
+@needs_shared("more-model-traffic")
+@pytest.mark.parametrize(
+    ("name", "is_priced"),
+    [
+        ("bedrock_stream_parallel_loop", True),
+        ("gemini_stream_three_step_loop", True),
+        ("ollama_thinking_tool_call", False),
+    ],
+)
+def test_each_apis_price_is_found_behind_a_gateway_too(workspace, name, is_priced):
+    workspace.cli("import", SHARED / "more-model-traffic" / f"{name}.yaml", "-o", "case.yaml")
+    step = load_cassette(workspace.path / "case.yaml").runs[0].steps[0]
+    assert bool(step.cost) == is_priced
+    assert cost_of(step.call, "https://gateway.test/") == step.cost
 
 
 @pytest.mark.parametrize("value", [-1, "$1", True])

@@ -103,15 +103,18 @@ def _note_setup(setup: JsonObject, step: JsonObject, tools: JsonObject) -> None:
 
 
 def _setup_in(step: JsonObject, tools: JsonObject) -> Iterator[tuple[str, Json]]:
-    for key in ("api", "deployment"):
-        if key in step:
-            yield key, step[key]
+    settings = mapping(step.get("settings"))
+    if "api" in step:
+        yield "api", step["api"]
+    if "deployment" in step:
+        # Gemini and Bedrock name the model in the URL alone.
+        yield "deployment" if "model" in settings else "model", step["deployment"]
     if step.get("system") is not None:
         yield "system prompt", step["system"]
     for message in mappings(step.get("new_messages")):
         if message.keys() in ({"system"}, {"developer"}):
             yield "system prompt", next(iter(message.values()))
-    for name, value in mapping(step.get("settings")).items():
+    for name, value in settings.items():
         if name not in _PLUMBING:
             yield name if name == "model" else f"setting {name}", value
     for name in step.get("tools", ()):

@@ -33,4 +33,4 @@ def _excerpt(words: list[str], start: int, end: int) -> str:
     text = "".join(words[start:end])
     if start > 0:
         text = "..." + text
-    return text.rstrip() + "..." if end < len(words) else text
+    return text.rstrip().removesuffix(".") + "..." if end < len(words) else text

@@ -45,6 +45,8 @@ def headline(diff: SuiteDiff) -> str:
         return f"No cassette has changed since {diff.ref}. After a change, run `record` first."
     acting = sum(bool(case.actions) for case in diff.changed)
     compared = counted(len(diff.changed) + diff.unchanged, "case")
+    if not acting:
+        return f"The same calls and effects as at {diff.ref}, in {compared}"
     return f"Calls or effects differ from {diff.ref} in {acting:,} of {compared}"
 
 

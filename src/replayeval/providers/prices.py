@@ -5,7 +5,8 @@ from __future__ import annotations
 import contextlib
 
 from replayeval.core.http import Response
-from replayeval.providers.calls import ModelCall
+from replayeval.providers.calls import OLLAMA, ModelCall
+from replayeval.providers.formats import FORMATS
 from replayeval.providers.replies import read_reply
 
 
@@ -29,9 +30,16 @@ def cost_of(call: ModelCall, url: str = "") -> float | None:
         cache_read_tokens=reply.cache_read_tokens,
         cache_write_tokens=reply.cache_write_tokens,
     )
-    for host in (url, None):
+    for host in _hosts_to_try(call, url):
         with contextlib.suppress(LookupError, ValueError):
-            return round(
-                float(calc_price(usage, reply.model, provider_api_url=host).total_price), 8
-            )
+            price = calc_price(usage, reply.model, provider_api_url=host).total_price
+            # The list also gives 0 for a model that it knows only by name.
+            return round(float(price), 8) or None
     return None
+
+
+def _hosts_to_try(call: ModelCall, url: str) -> list[str | None]:
+    """Return where to look for a model's price, best first. None stands for the model's maker."""
+    if call.api == OLLAMA:
+        return [url]  # A model on one's own machine does not cost what its maker charges.
+    return [url, FORMATS[call.api].origin, None]

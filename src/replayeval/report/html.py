@@ -58,7 +58,9 @@ def _page(result: Result) -> JsonObject:
     lines = (summary.baseline_line(result), summary.recording_line(result), str(usage_of(cases)))
     alarms = [[summary.INTERRUPTED]] if result.interrupted else []
     if result.not_undone:
-        alarms.append([summary.NOT_UNDONE, *result.not_undone, summary.RESTORE])
+        # The list may have to be scrolled, so its length and the cure stand in the title.
+        title = f"{summary.NOT_UNDONE} ({len(result.not_undone):,}); {summary.RESTORE}"
+        alarms.append([title, *result.not_undone])
     prompts = dict.fromkeys(run.system for case in cases for run in case.runs)
     prompt_numbers = {text: number for number, text in enumerate(prompts)}
     return {

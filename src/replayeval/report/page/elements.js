@@ -53,7 +53,7 @@ function explained(element, tooltip) {
 
 /** Return a name in pieces, so that a narrow column breaks it after punctuation and not in a word. */
 function breakable(name) {
-  return name.split(/(?<=[:/_])/).map((piece) => [piece, el("wbr")]);
+  return name.split(/(?<=[:/_]|[a-z]\.)/).map((piece) => [piece, el("wbr")]);
 }
 
 /** A row of buttons of which exactly one is pressed. */
