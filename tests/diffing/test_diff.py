@@ -160,6 +160,17 @@ def test_new_and_removed_cassettes_and_another_commit(project):
     assert "Removed since HEAD~1: configure" in outcome.output
 
 
+def test_the_cassettes_of_pytest_tests_count_too(project):
+    project.record()
+    cassette = "cassettes/demo/_tests/test_agent/test_timeout.yaml"
+    project.write(cassette, project.read("cassettes/demo/configure.yaml"))
+    commit(project)
+    project.edit(cassette, "{name: billing, timeout: 60}", "{name: search, timeout: 60}")
+    outcome = project.cli("diff")
+    assert outcome.code == 1
+    assert "Acts differently: _tests/test_agent/test_timeout" in outcome.output
+
+
 def test_a_suite_in_a_subfolder_that_was_never_recorded(project):
     project.write("evals [1]/replayeval.yaml", rest_suite(CONFIGURE))
     commit(project)

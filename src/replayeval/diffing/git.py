@@ -5,35 +5,35 @@ from __future__ import annotations
 import io
 import os
 import subprocess
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from replayeval.core.errors import UsageError, location
 
 
-def files_at(ref: str, folder: Path) -> dict[str, bytes]:
-    """Return the content of the files directly in a folder at a commit, by their names.
+def files_at(ref: str, folder: Path) -> dict[Path, bytes]:
+    """Return the content of each file that was under a folder at a commit.
 
     The folder need not exist, either now or then. Raises `UsageError`.
     """
     start = next(place for place in (folder, *folder.parents) if place.is_dir())
     commit = _commit(ref, start)
     inside = folder.relative_to(start).as_posix()
-    listing = _git(start, "ls-tree", "-z", commit, "--", f"{inside}/").stdout
-    blobs: dict[str, bytes] = {}
+    listing = _git(start, "ls-tree", "-r", "-z", commit, "--", f"{inside}/").stdout
+    blobs: dict[Path, bytes] = {}
     for entry in filter(None, listing.split(b"\0")):
-        description, _, path = entry.partition(b"\t")
+        description, _, name = entry.partition(b"\t")
         _mode, kind, object_id = description.split()
         if kind == b"blob":
-            blobs[PurePosixPath(os.fsdecode(path)).name] = object_id
+            blobs[start / os.fsdecode(name)] = object_id
     # One process reads all the files. It sends "ID TYPE SIZE", the content, and a blank line.
     wanted = b"".join(object_id + b"\n" for object_id in blobs.values())
     stream = io.BytesIO(_git(start, "cat-file", "--batch", given=wanted).stdout)
     files = {}
-    for name in blobs:
+    for path in blobs:
         size = stream.readline().split()[-1]
         if not size.isdigit():
-            raise UsageError(f"git does not have the content of {name} at {ref}; fetch it first")
-        files[name] = stream.read(int(size))
+            raise UsageError(f"git lacks the content of {location(path)} at {ref}; fetch it first")
+        files[path] = stream.read(int(size))
         stream.readline()
     return files
 

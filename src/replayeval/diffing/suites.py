@@ -48,8 +48,8 @@ def _add_folder(
     diff: SuiteDiff, folder: Path, noise: Noise, names: dict[str, str], prefix: str
 ) -> None:
     committed = files_at(diff.ref, folder)
-    old = _by_stem([folder / name for name in committed])
-    new = _by_stem([path for path in folder.glob("*") if path.is_file()])
+    old = _by_stem(folder, list(committed))
+    new = _by_stem(folder, [path for path in folder.rglob("*") if path.is_file()])
     places = {name: place for place, name in enumerate(names)}
 
     def place_in_suite(stem: str) -> tuple[int, str]:
@@ -64,7 +64,7 @@ def _add_folder(
             diff.removed.append(name)
             continue
         old_path = Path(f"{diff.ref}:{location(old[stem])}")
-        old_text, new_text = text_of_file(old_path, committed[old[stem].name]), read_text(new[stem])
+        old_text, new_text = text_of_file(old_path, committed[old[stem]]), read_text(new[stem])
         if old_text == new_text:
             diff.unchanged += 1
         else:
@@ -72,8 +72,18 @@ def _add_folder(
             diff.changed.append(case_diff(name, was, now, noise))
 
 
-def _by_stem(paths: list[Path]) -> dict[str, Path]:
-    return {path.stem: path for suffix in _SUFFIXES for path in paths if path.suffix == suffix}
+def _by_stem(folder: Path, paths: list[Path]) -> dict[str, Path]:
+    """Return the cassettes among some files, by their place in the folder without its suffix.
+
+    Those of pytest tests and of pydantic-evals datasets lie in subfolders.
+    """
+    cassettes = {}
+    for suffix in _SUFFIXES:
+        for path in paths:
+            place = path.relative_to(folder)
+            if path.suffix == suffix and place.parts[0] != "_services":
+                cassettes[place.with_suffix("").as_posix()] = path
+    return cassettes
 
 
 def _parts(stem: str) -> tuple[str, str, str]:
