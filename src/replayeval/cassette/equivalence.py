@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from replayeval.cassette.comparable import comparable, comparable_messages, masked
@@ -13,7 +14,8 @@ from replayeval.cassette.provider_ids import id_pairs
 from replayeval.cassette.recording import Cassette, HttpStep, ModelStep, Recording, ServiceStep
 from replayeval.cassette.state_format import state_data
 from replayeval.core.diff import same
-from replayeval.core.http import NoResponse, status_of
+from replayeval.core.http import NoResponse, Response, status_of
+from replayeval.core.http_format import kept_response
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.formats import FORMATS
 from replayeval.providers.replies import read_reply, reply_body
@@ -72,7 +74,7 @@ def _same_run(
 ) -> bool:
     # Service steps first: their answers hold generated values that reach the model.
     requests = same_requests(old, new, values)
-    if requests is None:
+    if requests is None or not _replays_as_fully(old, new, requests):
         return False
     turns = matching(_turns(old, volatile), _turns(new, volatile), values.alike)
     if turns is None:
@@ -115,13 +117,31 @@ def _same_request(
         return False
     if isinstance(old, ServiceStep) and isinstance(new, ServiceStep):
         changes = state_data(old.changes), state_data(new.changes)
-        return values.alike(*changes) and values.alike_exchanges(http_data(old), http_data(new))
-    was, now = http_data(old), http_data(new)
+        return values.alike(*changes) and values.alike_exchanges(_compared(old), _compared(new))
+    was, now = _compared(old), _compared(new)
     if old.request.method == "POST":
         # Whatever a POST makes elsewhere, such as a provider's stored conversation, is new.
         for key in ("id", "created", "created_at"):
             values.pair(mapping(was.get("reply")).get(key), mapping(now.get("reply")).get(key))
     return values.alike_exchanges(was, now)
+
+
+def _compared(step: ServiceStep | HttpStep) -> JsonObject:
+    if isinstance(step.response, Response):
+        step = replace(step, response=kept_response(step.response))
+    return http_data(step)
+
+
+def _replays_as_fully(old: Recording, new: Recording, places: list[int]) -> bool:
+    """Return whether each old answer has the headers and the layout that a tool may now need."""
+    steps = _requests(new)
+    for step, place in zip(_requests(old), places, strict=True):
+        was, now = http_data(step), http_data(steps[place])
+        if was.get("reply_layout") != now.get("reply_layout"):
+            return False
+        if now.get("other_headers", {}).keys() - was.get("other_headers", {}).keys():
+            return False
+    return True
 
 
 def _origin(step: ServiceStep | HttpStep) -> tuple[object, ...]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from replayeval.cassette.exact_answers import EXACT_KEYS, exact_answer_data, read_exact_answer
 from replayeval.cassette.fields import ANY, Shape, checked, within
 from replayeval.cassette.recording import HttpStep, ServiceStep
 from replayeval.core import http_format, jsontext
@@ -14,6 +15,7 @@ from replayeval.service.state import ABSENT, Address, Changes, Document
 
 _HTTP_STEP: Shape = {
     **dict.fromkeys(sorted(http_format.REQUEST_KEYS | http_format.RESPONSE_KEYS), ANY),
+    **dict.fromkeys(sorted(EXACT_KEYS), ANY),
     "own_headers": (dict,),
     "by_hook": (bool,),
 }
@@ -32,13 +34,13 @@ def http_data(step: HttpStep | ServiceStep) -> JsonObject:
     return {
         **http_format.request_data(step.request),
         **{key: value for key, value in sender.items() if value},
-        **http_format.response_data(step.response),
+        **exact_answer_data(step.response),
     }
 
 
 def read_http_step(data: Json) -> HttpStep:
     checked(data, _HTTP_STEP, "an http step")
-    return HttpStep(http_format.read_request(data), http_format.read_response(data), *_sender(data))
+    return HttpStep(http_format.read_request(data), read_exact_answer(data), *_sender(data))
 
 
 def service_data(step: ServiceStep) -> JsonObject:
@@ -57,7 +59,7 @@ def service_data(step: ServiceStep) -> JsonObject:
 
 def read_service_step(service: str, data: Json) -> ServiceStep:
     checked(data, _SERVICE_STEP, f"a step of the service {service}")
-    request, response = http_format.read_request(data), http_format.read_response(data)
+    request, response = http_format.read_request(data), read_exact_answer(data)
     source = data.get("source", "live")
     if source not in _SOURCES:
         raise InvalidValue(f"source must be one of {', '.join(_SOURCES)}", ("source",))

@@ -28,6 +28,12 @@ _RESPONSE_HEADERS = frozenset(
 )
 _PAGING_OR_REVISION = re.compile(r"(?:^|-)(?:total|count|pages?|cursor|index|revision)(?:-|$)")
 _NEVER_KEPT = re.compile(r"rate-?limit|retry|token|secret|auth|key|cookie")
+_FOR_BROWSERS = re.compile(
+    r"(?:access-control|cross-origin)-.*|content-security-policy.*|(?:permissions|referrer)-policy"
+    r"|strict-transport-security|x-(?:content-type|frame)-options|x-xss-protection|nel|report-to"
+)
+_BOUNDARY = re.compile(r'(?i)multipart/.*?;\s*boundary="?([^";]+)')
+_FIXED_BOUNDARY = b"replayeval-boundary"
 
 
 @lru_cache(maxsize=1024)
@@ -43,16 +49,44 @@ def kept_request(request: Request, also: Collection[str] = ()) -> Request:
         if (name in _REQUEST_HEADERS or name in also or _pages_or_revises(name))
         and (request.body or name != "content-type")
     }
-    return Request(request.method, request.url, headers, request.body)
+    return with_fixed_boundary(Request(request.method, request.url, headers, request.body))
 
 
-def kept_response(response: Response, also: Collection[str] = ()) -> Response:
-    """Return a response exactly as it would come back from a file."""
+def with_fixed_boundary(request: Request) -> Request:
+    """Return a multipart request with a steady boundary, since clients draw theirs at random."""
+    content_type = request.headers.get("content-type", "")
+    if not (found := _BOUNDARY.match(content_type)) or b"--" + _FIXED_BOUNDARY in request.body:
+        return request
+    headers = {
+        **request.headers,
+        "content-type": content_type.replace(found[1], _FIXED_BOUNDARY.decode()),
+    }
+    body = request.body.replace(b"--" + found[1].encode(), b"--" + _FIXED_BOUNDARY)
+    return Request(request.method, request.url, headers, body)
+
+
+def meaningful_headers(headers: Mapping[str, str], also: Collection[str] = ()) -> dict[str, str]:
+    """Return those of an answer's headers that say something about a resource."""
+    return {
+        name: value
+        for name, value in headers.items()
+        if name in _RESPONSE_HEADERS or name in also or _pages_or_revises(name)
+    }
+
+
+def without_browser_headers(response: Response, but: Collection[str] = ()) -> Response:
+    """Return an answer without the long headers that only a browser heeds."""
     headers = {
         name: value
         for name, value in response.headers.items()
-        if name in _RESPONSE_HEADERS or name in also or _pages_or_revises(name)
+        if name in but or not _FOR_BROWSERS.fullmatch(name)
     }
+    return Response(response.status, headers, response.body, response.cut)
+
+
+def kept_response(response: Response, also: Collection[str] = ()) -> Response:
+    """Return what is compared and learned of an answer: compact JSON, and a few headers."""
+    headers = meaningful_headers(response.headers, also)
     form, value = parse_body(response.body, headers)
     body = response.body if not form else _body_bytes(form, value)
     return Response(response.status, headers, body, response.cut)
@@ -94,6 +128,7 @@ def request_key(request: Request) -> str:
     """Return text that is equal for requests which mean the same, whichever client sent them."""
     if not (request.body or request.query or request.headers):
         return f"{request.method} {request.path}"
+    request = with_fixed_boundary(request)
     headers = {**request.headers, "content-type": media_type(request.headers)}
     query = sorted(request.query, key=lambda pair: pair[0])
     body = parse_body(request.body, request.headers)

@@ -17,11 +17,20 @@ from replayeval.runner.ledger import Ledger
 from replayeval.runner.project import Project
 from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.side_traffic import traffic_key
+from replayeval.runner.translating import Translator
 from replayeval.traffic.outcomes import Forward, Outcome
 
 
 class Elsewhere:
-    def __init__(self, project: Project, steps: Sequence[Step], ledger: Ledger, scrubber: Scrubber):
+    def __init__(
+        self,
+        project: Project,
+        steps: Sequence[Step],
+        ledger: Ledger,
+        scrubber: Scrubber,
+        translator: Translator,
+    ):
+        self._translator = translator
         self._project, self._steps, self._ledger, self._scrubber = project, steps, ledger, scrubber
         self._answers: dict[str, list[Response | NoResponse]] = {}
         for step in reversed(steps):
@@ -36,7 +45,8 @@ class Elsewhere:
         entry = self._ledger.request_made()
 
         def done(response: Response | NoResponse) -> None:
-            self._ledger.answered_elsewhere(entry, HttpStep(stored, self._scrubber.kept(response)))
+            step = HttpStep(stored, self._scrubber.replayable(response))
+            self._ledger.answered_elsewhere(entry, step)
 
         return Forward(done)
 
@@ -57,7 +67,8 @@ class Elsewhere:
 
     def replay(self, request: Request) -> Response | NoResponse:
         entry = self._ledger.request_made()
-        stored = self._at_recorded_base_url(self._scrubber.request(kept_request(request)))
+        sent = kept_request(request)
+        stored = self._at_recorded_base_url(self._translator.request("", sent))
         response: Response | NoResponse
         if answers := self._answers.get(traffic_key(stored)):
             is_spent = len(answers) > 1 or request.method not in READ_METHODS
@@ -68,8 +79,8 @@ class Elsewhere:
             advice = self._advice_on_unrecorded(stored)
             self._ledger.problem("unknown", f"there is no recording of {stored}", advice)
             entry.source, response = "unknown", refusal("this request was not recorded")
-        self._ledger.answered_elsewhere(entry, HttpStep(stored, response))
-        return self._scrubber.revealed(response)
+        self._ledger.answered_elsewhere(entry, step := HttpStep(stored, response))
+        return self._translator.response(step, sent)
 
     def _at_recorded_base_url(self, request: Request) -> Request:
         """A provider's other endpoints, such as embeddings, replay under any base URL."""
@@ -87,7 +98,8 @@ class Elsewhere:
                     f"If it is meant for the service {step.service}, take its address from the "
                     "same variable as the suite's `url`, which has a stand-in offline."
                 )
-        return "If it does not matter to the case, add its host to the suite's `ignore`."
+        ignoring = "If it does not matter to the case, add its host to the suite's `ignore`."
+        return next(self._translator.fresh.advice("", request), ignoring)
 
 
 def refusal(reason: str) -> Response:

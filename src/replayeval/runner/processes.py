@@ -27,9 +27,13 @@ JOBS_PER_GROUP = 20
 """A worker takes this many neighbouring jobs at a time, and reports on them together."""
 
 
+def can_fork() -> bool:
+    return hasattr(os, "fork") and sys.platform != "darwin" and threading.active_count() == 1
+
+
 def process_count(jobs: int) -> int:
     """Return how many processes are worth starting; 1 where forking is not safe."""
-    if not hasattr(os, "fork") or sys.platform == "darwin" or threading.active_count() > 1:
+    if not can_fork():
         return 1
     if sys.platform == "linux":
         cores = len(os.sched_getaffinity(0))

@@ -17,6 +17,7 @@ from replayeval.runner.project import Job
 from replayeval.runner.replaying import replay, retried, stored_cassette, with_live_model
 from replayeval.runner.result import CaseResult
 from replayeval.runner.saving import save
+from replayeval.runner.trial_replay import replayed_apart
 from replayeval.runner.workers import Cancelled
 from replayeval.service.state import Given
 
@@ -26,11 +27,15 @@ def record_batch(batch: Batch) -> None:
     cassettes = {job.position: stored_cassette(job) for job in batch.jobs}
     pending = []
     with contextlib.suppress(Cancelled):
+        is_forced = batch.options.force or batch.options.cases
+        apart = {} if is_forced else replayed_apart(batch.jobs, cassettes)
         for job in batch.jobs:
-            if result := _still_good(job, cassettes[job.position]):
-                batch.finished(result)
-            else:
-                pending.append(job)
+            if not is_forced:
+                result = apart.get(job.position) or replay(job, cassettes[job.position])
+                if not is_outdated(result):
+                    batch.finished(_unless_unchecked(job, result))
+                    continue
+            pending.append(job)
     require_keys(pending)
 
     def on_mock(job: Job) -> CaseResult:
@@ -45,14 +50,6 @@ def record_batch(batch: Batch) -> None:
             _record_live(batch, list(jobs), cassettes)
         else:
             batch.run(list(jobs), on_mock, batch.options.jobs or LIVE_MODEL_JOBS)
-
-
-def _still_good(job: Job, cassette: Cassette) -> CaseResult | None:
-    """Return a case's offline result, unless the case is to be recorded."""
-    if job.project.options.force or job.project.options.cases:
-        return None
-    result = replay(job, cassette)
-    return None if is_outdated(result) else _unless_unchecked(job, result)
 
 
 def _unless_unchecked(job: Job, result: CaseResult) -> CaseResult:

@@ -12,7 +12,7 @@ from replayeval.cassette.recording import ModelStep, Recording, ServiceStep, Spe
 from replayeval.cassette.replay import ModelReplay
 from replayeval.core import limits
 from replayeval.core.http import NoResponse, Request, Response, Send
-from replayeval.core.http_format import kept_request, kept_response
+from replayeval.core.http_format import kept_request, without_browser_headers
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.calls import Api, ModelCall
 from replayeval.providers.detect import model_request, version_query
@@ -25,6 +25,7 @@ from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.side_traffic import without_base_path
 from replayeval.runner.stage import Stage
+from replayeval.runner.translating import Translator
 from replayeval.service.state import Answer
 from replayeval.traffic.outcomes import Escape, Forward, Halt, Outcome
 
@@ -33,7 +34,6 @@ _ASKERS: dict[Speaker, str] = {
     "judge": "a check or hook",
     "user": "the simulated user",
 }
-_SESSION_HEADERS = ("set-cookie", "www-authenticate")
 
 
 class Router:
@@ -53,7 +53,8 @@ class Router:
             speaker: ModelReplay([s for s in turns if s.speaker == speaker], redactor, volatile)
             for speaker in _ASKERS
         }
-        self._elsewhere = Elsewhere(self._project, steps, self.ledger, scrubber)
+        self._translator = Translator(job, stage, steps, self.ledger, scrubber)
+        self._elsewhere = Elsewhere(self._project, steps, self.ledger, scrubber, self._translator)
 
     def __call__(self, request: Request) -> Outcome:
         if len(self.ledger.entries) >= limits.REQUESTS_PER_RUN:
@@ -100,7 +101,8 @@ class Router:
         """Return the recorded call that answers a model request."""
         entry = self.ledger.model_asked(api, body)
         replay = self.replays[entry.speaker]
-        step = replay.answer(api, self._scrubber.hide.value(body), deployment)
+        as_recorded = self._translator.fresh.without_renewals(self._scrubber.hide.value(body))
+        step = replay.answer(api, as_recorded, deployment)
         if step is None:
             self._run_out_of_turns(_ASKERS[entry.speaker])
         entry.after_drift = replay.has_drifted
@@ -132,7 +134,7 @@ class Router:
     ) -> Response | NoResponse | Forward:
         stored = kept_request(request, endpoint.keep_headers)
         if not self._stage.live:
-            request = stored = self._scrubber.request(stored)
+            request, stored = stored, self._translator.request(endpoint.name, stored)
         fault = None
         for number, declared in enumerate(self._faults if self.ledger.agent_is_running else ()):
             if declared.matches(endpoint.name, stored):
@@ -160,17 +162,18 @@ class Router:
         *,
         behind_fault: bool = False,
     ) -> Response | NoResponse | Forward:
+        """`request` is what the client sent, and `stored` is that as a cassette holds it."""
         entry = self.ledger.request_made()
         entry.behind_fault = behind_fault
         try:
-            answer = self._stage.answer(endpoint.name, request)
+            answer = self._stage.answer(endpoint.name, request if self._stage.live else stored)
         except Exception as error:
             # A tool would take this for the service's failure, and carry on.
             answer = Answer(
                 refusal(str(error)), "refused", reason=f"{type(error).__name__}: {error}"
             )
         if answer.source == "unknown" and not self._stage.live:
-            answer = self._reconsidered(endpoint, request, answer)
+            answer = self._reconsidered(endpoint, stored, answer)
         response = answer.response
         if answer.source in ("unknown", "refused"):
             verb = "the mock cannot answer" if answer.source == "unknown" else "refused"
@@ -178,26 +181,23 @@ class Router:
                 "unknown" if answer.source == "unknown" else "error",
                 f"{endpoint.name}: {verb} {stored}",
                 *answer.reason.splitlines(),
+                *self._translator.fresh.advice(endpoint.name, stored),
             )
-        if self._stage.live:
-            response = self._scrubber.kept(response, endpoint.keep_headers)
+        if self._stage.live and isinstance(response, Response):
+            response = without_browser_headers(response, endpoint.keep_headers)
+            response = self._scrubber.replayable(response)
         changes = self._stage.catalog.qualified(endpoint.name, answer.changes)
         is_evidence = answer.source in ("live", "recorded")
         entry.source = answer.source
         entry.step = ServiceStep(
             endpoint.name, stored, response, changes, source="live" if is_evidence else "derived"
         )
-        if not self._stage.live:
-            return self._scrubber.revealed(response)
-        if isinstance(answer.response, NoResponse):
-            return response
-        # The agent gets the answer as a replay will give it, and what its session needs besides.
-        return kept_response(answer.response, {*endpoint.keep_headers, *_SESSION_HEADERS})
+        return response if self._stage.live else self._translator.response(entry.step, request)
 
     def _reconsidered(self, endpoint: Endpoint, request: Request, refused: Answer) -> Answer:
         """Answer what the mock refused only for want of another case's sign-in, or a base path."""
         shared = self._project.shared_answers
-        if request.method == "POST" and (sign_in := shared.answer(request, endpoint.name)):
+        if sign_in := shared.answer(request, endpoint.name):
             return Answer(sign_in, "recorded")
         if endpoint.path:
             return refused

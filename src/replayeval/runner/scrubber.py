@@ -9,6 +9,7 @@ from replayeval.core.http import NoResponse, Request, Response
 from replayeval.core.http_format import kept_response
 from replayeval.core.jsontext import Json
 from replayeval.core.redaction import Redactor
+from replayeval.runner.tokens import dated
 from replayeval.service.state import Address
 
 _LABEL = "$name"
@@ -55,14 +56,19 @@ class Scrubber:
             return response
         return self.redactor.scrub_http(self.hide.http(response))
 
-    def kept(
-        self, response: Response | NoResponse, also: frozenset[str] = frozenset()
-    ) -> Response | NoResponse:
-        """Return a live answer without the headers that are not stored, noticing their secrets."""
+    def kept(self, response: Response | NoResponse) -> Response | NoResponse:
+        """Return a model's answer as it is to be stored, noticing the secrets in its headers."""
         if isinstance(response, NoResponse):
             return response
         self.redactor.notice_http(response)
-        return kept_response(response, also)
+        return kept_response(response)
+
+    def replayable(self, response: Response | NoResponse) -> Response | NoResponse:
+        """Return a live answer as it is to be stored, whole, noticing its secrets."""
+        if isinstance(response, NoResponse):
+            return response
+        self.redactor.notice_http(response)
+        return dated(response)
 
     def revealed(self, response: Response | NoResponse) -> Response | NoResponse:
         """Return a stored answer with this machine's URLs in it. Secrets stay placeholders."""

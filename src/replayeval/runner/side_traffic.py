@@ -11,25 +11,27 @@ from pathlib import Path
 from replayeval.cassette.file import load_cassette
 from replayeval.cassette.recording import HttpStep, ServiceStep, Step
 from replayeval.core.errors import ReplayEvalError
-from replayeval.core.http import READ_METHODS, Request, Response
+from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
 from replayeval.core.http_format import request_key
-
-_ISSUED_TOKEN = re.compile(rb'(?i)"(?:(?:access|auth|id|session)_?)?(?:token|jwt)"\s*:\s*"')
+from replayeval.runner.tokens import issues_token
 
 
 def traffic_key(request: Request) -> str:
     return "/".join(request.url.split("/")[:3]) + request_key(request)
 
 
+def fetched_token(step: HttpStep | ServiceStep) -> bool:
+    """Return whether all that a step did was to fetch a token, or a session's cookie."""
+    changed = isinstance(step, ServiceStep) and step.changes
+    is_candidate = step.request.method in ("GET", "POST") and not changed
+    return is_candidate and issues_token(step.request, step.response)
+
+
 def is_sign_in(step: Step | None) -> bool:
-    """Whether a step only fetched a token."""
-    return (
-        isinstance(step, HttpStep | ServiceStep)
-        and step.request.method == "POST"
-        and not (isinstance(step, ServiceStep) and step.changes)
-        and isinstance(step.response, Response)
-        and bool(_ISSUED_TOKEN.search(step.response.body))
-    )
+    """Return whether a step is a POST that only fetched a token, and so is no write."""
+    if not isinstance(step, HttpStep | ServiceStep):
+        return False
+    return step.request.method == "POST" and fetched_token(step)
 
 
 class SharedAnswers:
@@ -40,21 +42,22 @@ class SharedAnswers:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._answers: dict[tuple[str, str], Response] | None = None
+        self._shared: dict[tuple[str, str], HttpStep | ServiceStep] | None = None
         self._lock = threading.Lock()
 
-    def answer(self, request: Request, service: str = "") -> Response | None:
-        with self._lock:
-            if self._answers is None:
-                self._answers = dict(self._read())
-        return self._answers.get((service, traffic_key(request)))
+    def answer(self, request: Request, service: str = "") -> Response | NoResponse | None:
+        step = self._by_request().get((service, traffic_key(request)))
+        return step.response if step else None
 
-    def _read(self) -> Iterator[tuple[tuple[str, str], Response]]:
-        for step in self._steps():
-            is_look_up = isinstance(step, HttpStep) and step.request.method in READ_METHODS
-            if (is_look_up or is_sign_in(step)) and _was_accepted(step):
-                assert isinstance(step.response, Response)
-                yield (_place(step), traffic_key(step.request)), step.response
+    def requests(self, service: str) -> list[Request]:
+        return [step.request for step in self._by_request().values() if _place(step) == service]
+
+    def _by_request(self) -> dict[tuple[str, str], HttpStep | ServiceStep]:
+        with self._lock:
+            if self._shared is None:
+                steps = filter(_is_shared, self._steps())
+                self._shared = {(_place(step), traffic_key(step.request)): step for step in steps}
+            return self._shared
 
     def _steps(self) -> Iterator[HttpStep | ServiceStep]:
         for path in sorted(self._folder.glob("*.y*ml")):
@@ -87,6 +90,14 @@ def without_base_path(url: str, service: str, recorded: Iterable[Step]) -> tuple
     texts = (text for a in answers for text in (a.body.decode("latin-1"), *a.headers.values()))
     link = re.compile(rf'(?:^|["<]){re.escape(url)}(?:$|[">])')
     return ending, ending != url and any(map(link.search, texts))
+
+
+def _is_shared(step: HttpStep | ServiceStep) -> bool:
+    if fetched_token(step):
+        # A form that signs in answers with a redirect.
+        return isinstance(step.response, Response) and step.response.status < 400
+    is_look_up = isinstance(step, HttpStep) and step.request.method in READ_METHODS
+    return is_look_up and _was_accepted(step)
 
 
 def _was_accepted(step: HttpStep | ServiceStep) -> bool:

@@ -116,6 +116,13 @@ def whole_body(body: Any) -> bytes:
         return b"".join(whole_body(chunk) for chunk in body)
 
 
+def decoded_headers(method: str, headers: Mapping[str, str]) -> dict[str, str]:
+    """Return a real answer's headers without those that are untrue of its decoded body."""
+    # The answer to HEAD has no body, and its length is the very thing that was asked for.
+    framing = FRAMING - {"content-length"} if method == "HEAD" else FRAMING
+    return {name: value for name, value in headers.items() if name not in framing}
+
+
 def header_lines(headers: Mapping[str, str]) -> list[tuple[bytes, bytes]]:
     """Return an answer's headers for the wire: no framing, and a line for each cookie."""
     return [

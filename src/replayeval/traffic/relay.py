@@ -9,8 +9,8 @@ from dataclasses import replace
 from typing import Any
 
 from replayeval.core.compression import BodyTooLarge, Decoder
-from replayeval.core.http import FRAMING, NoResponse, Request, Response, media_type
-from replayeval.traffic.messages import HeaderPairs, has_body, joined_headers
+from replayeval.core.http import NoResponse, Request, Response, media_type
+from replayeval.traffic.messages import HeaderPairs, decoded_headers, has_body, joined_headers
 from replayeval.traffic.outcomes import Forward
 from replayeval.traffic.reply import Cut, Reply, Unanswered, stored_reply
 from replayeval.traffic.scope import Scope, request_escape, unintercepted
@@ -86,7 +86,7 @@ class _Tap:
             and media_type(headers) not in ("text/event-stream", "application/x-ndjson")
         )
         self._decoder = Decoder(headers.get("content-encoding", ""))
-        head = Response(status, {k: v for k, v in headers.items() if k not in FRAMING})
+        head = Response(status, decoded_headers(self.request.method, headers))
         with self._lock:
             self._disconnect = disconnect
             if not self.finished:

@@ -30,6 +30,7 @@ class Reply:
     def __init__(self, method: str, response: Response, *, streamed: bool = False) -> None:
         self.status = response.status
         self.headers: Mapping[str, str] = response.headers
+        self._is_head = method == "HEAD"
         self._has_body = has_body(method, response.status)
         self._body = response.body if self._has_body else b""
         self._cut = self._has_body and response.cut
@@ -57,6 +58,8 @@ class Reply:
             lines.append((b"transfer-encoding", b"chunked"))
         elif self._has_body:
             lines.append((b"content-length", b"%d" % len(self._body)))
+        elif self._is_head and (length := self.headers.get("content-length", "")).isdecimal():
+            lines.append((b"content-length", length.encode()))
         return lines
 
     def wire_head(self) -> bytes:

@@ -17,8 +17,8 @@ from dataclasses import replace
 from itertools import chain
 
 from replayeval.core.compression import BodyTooLarge, Decoder
-from replayeval.core.http import FRAMING, NoResponse, Request, Response, media_type
-from replayeval.traffic.messages import WireRequest, joined_headers
+from replayeval.core.http import NoResponse, Request, Response, media_type
+from replayeval.traffic.messages import WireRequest, decoded_headers, joined_headers
 from replayeval.traffic.scope import unintercepted
 from replayeval.traffic.upstream import Overrides, Transport, Upstream, failure_of
 
@@ -58,7 +58,7 @@ class Sender:
 
     def _receive(self, request: Request, upstream: Upstream) -> Response:
         headers = joined_headers(upstream.headers)
-        head = Response(upstream.status, {k: v for k, v in headers.items() if k not in FRAMING})
+        head = Response(upstream.status, decoded_headers(request.method, headers))
         body = self._body = _Body(upstream, headers)
         ended = False
         try:

@@ -30,6 +30,7 @@ def _intercepting(httpx: Any, original: Method) -> Method:
         scope, url = _route(request)
         if scope is None:
             return original(transport, request)
+        _check_headers(httpx, request)
         sent = WireRequest.of(request.method, url, request.headers.raw, request.read())
 
         def send(outgoing: WireRequest, overrides: Overrides) -> Upstream:
@@ -55,6 +56,7 @@ def _intercepting_async(httpx: Any, original: Method) -> Method:
         scope, url = _route(request)
         if scope is None:
             return await original(transport, request)
+        _check_headers(httpx, request)
         sent = WireRequest.of(request.method, url, request.headers.raw, await request.aread())
 
         async def forward() -> AsyncUpstream:
@@ -143,6 +145,13 @@ def _route(request: Any) -> tuple[Scope | None, str]:
     target = url.raw_path if url.query else url.raw_path.removesuffix(b"?")
     text = f"{url.scheme}://{url.netloc.decode()}{target.decode()}"
     return scope_for(request.method, text), text
+
+
+def _check_headers(httpx: Any, request: Any) -> None:
+    """A token that ends in a line break must fail here as it does in production."""
+    for _, value in request.headers.raw:
+        if value != value.strip() or b"\n" in value or b"\r" in value:
+            raise httpx.LocalProtocolError(f"Illegal header value {value!r}")
 
 
 def _native(httpx: Any, failure: Unanswered) -> Exception:
