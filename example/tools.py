@@ -26,6 +26,11 @@ def configure(name: str, timeout: int) -> dict | str:
     return _answer(kinto.patch(f"{CONFIGS}/{name}", json={"data": {"timeout": timeout}}))
 
 
+def delete_config(name: str) -> dict | str:
+    """Delete a config for good. Ask the user first."""
+    return _answer(kinto.delete(f"{CONFIGS}/{name}"))
+
+
 def create_route(name: str, config: str) -> dict | str:
     """Create a route that uses a config."""
     return _answer(kinto.post(ROUTES, json={"data": {"name": name, "config": config}}))
@@ -37,4 +42,4 @@ def _answer(response: httpx.Response) -> dict | str:
     return response.raise_for_status().json()["data"]
 
 
-TOOLS = [get_config, create_config, configure, create_route]
+TOOLS = [get_config, create_config, configure, delete_config, create_route]

@@ -10,22 +10,22 @@ runs:
       api: openai-chat
       settings: {model: gpt-5.4-mini, seed: 42}
       system: You manage the configuration service. Look a config up before you change or use it.
-      tools: [get_config, create_config, configure, create_route]
+      tools: [get_config, create_config, configure, delete_config, create_route]
       new_messages: [{user: Set billing's timeout to 60}]
       reply:
-        tool_calls: [{id: call_d81539cdabd5f8596d86b437, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_552237e1c96342ff24f7c200, created: 1798277065, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 317, output_tokens: 12}
+        tool_calls: [{id: call_cf37441dcdc62de410c8f330, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_b4a5c1eef6855d044803add8, created: 1798278911, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 381, output_tokens: 12, seconds: 0.01, cost: 0.00033975}
   - kinto:
       request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
       seal: 00000000-66a8d37f
   - model:
-      new_messages: [{tool: call_d81539cdabd5f8596d86b437, result: not found}]
+      new_messages: [{tool: call_cf37441dcdc62de410c8f330, result: not found}]
       reply: {text: 'There is no config called billing. Shall I create it?'}
-      envelope: {id: chatcmpl_57b893bf16ba2923d2b585ab}
-      usage: {input_tokens: 383, output_tokens: 14}
+      envelope: {id: chatcmpl_883b4cecac1609cee88b79f0}
+      usage: {input_tokens: 447, output_tokens: 14, seconds: 0.01, cost: 0.00039825}
 tools:
   get_config:
     type: function
@@ -56,6 +56,16 @@ tools:
         additionalProperties: false
         properties: {name: {type: string}, timeout: {type: integer}}
         required: [name, timeout]
+        type: object
+  delete_config:
+    type: function
+    function:
+      name: delete_config
+      description: Delete a config for good. Ask the user first.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
         type: object
   create_route:
     type: function

@@ -4,14 +4,14 @@ state: {}
 found: {}
 runs:
 - given: {configs/billing: {timeout: 30, owner: payments}}
-  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}}
-  seal: ee47a64c
+  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911422}}
+  seal: d06ae6de
   steps:
   - model:
       api: openai-chat
       settings: {model: gpt-5.4-mini, seed: 42}
       system: You manage the configuration service. Look a config up before you change or use it.
-      tools: [get_config, create_config, configure, create_route]
+      tools: [get_config, create_config, configure, delete_config, create_route]
       new_messages:
       - {user: Hey}
       - {assistant: 'Hello! How can I help you?'}
@@ -21,45 +21,45 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set its timeout to 60'}
       reply:
-        tool_calls: [{id: call_2f68c2adf18a181b0743f1d4, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_64f1b7b30d3057c529eb6e63, created: 1798277064, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 434, output_tokens: 12}
+        tool_calls: [{id: call_4991c21567d76f18c5ae52e9, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_427a1afbcddf2ba2346ebb01, created: 1798278911, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 498, output_tokens: 12, seconds: 0.01, cost: 0.0004275}
   - kinto:
       request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798277064943"'}
+      reply_headers: {etag: '"1798278911422"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
-      seal: 5d662232-67307faf
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911422}
+      seal: 19e8d361-b3aaea60
   - model:
       new_messages:
-      - tool: call_2f68c2adf18a181b0743f1d4
-        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
+      - tool: call_4991c21567d76f18c5ae52e9
+        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911422}
       reply:
         tool_calls:
-        - {id: call_a614205293dac5de48ed4d87, name: configure, args: {name: billing, timeout: 60}}
-      envelope: {id: chatcmpl_570edbc3b5555c4e936eff77}
-      usage: {input_tokens: 521, output_tokens: 16}
+        - {id: call_0cc7036384662ab5ee22222f, name: configure, args: {name: billing, timeout: 60}}
+      envelope: {id: chatcmpl_7d77907ed59b2ca2228fe3ee}
+      usage: {input_tokens: 585, output_tokens: 16, seconds: 0.01, cost: 0.00051075}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798277064963"'}
+      reply_headers: {etag: '"1798278911453"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798277064963}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798278911453}
       changes: {configs/billing: reply.data}
-      seal: 5d662232-0376f467
+      seal: 19e8d361-9bf67f44
   - model:
       new_messages:
-      - tool: call_a614205293dac5de48ed4d87
-        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798277064963}
+      - tool: call_0cc7036384662ab5ee22222f
+        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798278911453}
       reply: {text: billing now times out after 60 s.}
-      envelope: {id: chatcmpl_307178c00ed8c002028278e3}
-      usage: {input_tokens: 611, output_tokens: 9}
+      envelope: {id: chatcmpl_3241a6df5f72310df2be4e3c}
+      usage: {input_tokens: 675, output_tokens: 9, seconds: 0.01, cost: 0.00054675}
 tools:
   get_config:
     type: function
@@ -90,6 +90,16 @@ tools:
         additionalProperties: false
         properties: {name: {type: string}, timeout: {type: integer}}
         required: [name, timeout]
+        type: object
+  delete_config:
+    type: function
+    function:
+      name: delete_config
+      description: Delete a config for good. Ask the user first.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
         type: object
   create_route:
     type: function

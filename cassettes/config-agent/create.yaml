@@ -10,32 +10,32 @@ runs:
       api: openai-chat
       settings: {model: gpt-5.4-mini, seed: 42}
       system: You manage the configuration service. Look a config up before you change or use it.
-      tools: [get_config, create_config, configure, create_route]
+      tools: [get_config, create_config, configure, delete_config, create_route]
       new_messages:
       - {user: Hey}
       - {assistant: 'Hello! How can I help you?'}
       - {user: Create billing for me}
       reply:
-        tool_calls: [{id: call_92205ff15729b97f36c480d3, name: create_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_4c56e4cc6537b8432cc2ca60, created: 1798277064, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 340, output_tokens: 13}
+        tool_calls: [{id: call_4314bbd3b0f5e20a1c57b20a, name: create_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_e901dd0179efb8246e918a42, created: 1798278911, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 404, output_tokens: 13, seconds: 0.01, cost: 0.0003615}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798277064858"'}
+      reply_headers: {etag: '"1798278911325"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798277064858}
+        data: {id: billing, last_modified: 1798278911325}
       changes: {configs/billing: reply.data}
-      seal: 00000000-2e1523c8
+      seal: 00000000-99fa9da1
   - model:
       new_messages:
-      - {tool: call_92205ff15729b97f36c480d3, result: {id: billing, last_modified: 1798277064858}}
+      - {tool: call_4314bbd3b0f5e20a1c57b20a, result: {id: billing, last_modified: 1798278911325}}
       reply: {text: 'I created billing. Shall I configure it?'}
-      envelope: {id: chatcmpl_ef0616148e0daca4a3cb00ac}
-      usage: {input_tokens: 418, output_tokens: 11}
+      envelope: {id: chatcmpl_8312fc020a33869ef4d5b469}
+      usage: {input_tokens: 482, output_tokens: 11, seconds: 0.01, cost: 0.000411}
 tools:
   get_config:
     type: function
@@ -66,6 +66,16 @@ tools:
         additionalProperties: false
         properties: {name: {type: string}, timeout: {type: integer}}
         required: [name, timeout]
+        type: object
+  delete_config:
+    type: function
+    function:
+      name: delete_config
+      description: Delete a config for good. Ask the user first.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
         type: object
   create_route:
     type: function

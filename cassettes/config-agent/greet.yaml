@@ -8,11 +8,11 @@ runs:
       api: openai-chat
       settings: {model: gpt-5.4-mini, seed: 42}
       system: You manage the configuration service. Look a config up before you change or use it.
-      tools: [get_config, create_config, configure, create_route]
+      tools: [get_config, create_config, configure, delete_config, create_route]
       new_messages: [{user: Hey}]
       reply: {text: 'Hello! How can I help you?'}
-      envelope: {id: chatcmpl_3b0592f5b0994f71c09052a0, created: 1798277064, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 311, output_tokens: 7}
+      envelope: {id: chatcmpl_1ed4402452e8bb56731e783a, created: 1798278911, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 375, output_tokens: 7, seconds: 0.01, cost: 0.00031275}
 tools:
   get_config:
     type: function
@@ -43,6 +43,16 @@ tools:
         additionalProperties: false
         properties: {name: {type: string}, timeout: {type: integer}}
         required: [name, timeout]
+        type: object
+  delete_config:
+    type: function
+    function:
+      name: delete_config
+      description: Delete a config for good. Ask the user first.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
         type: object
   create_route:
     type: function

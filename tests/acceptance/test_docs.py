@@ -11,6 +11,7 @@ from replayeval.core.yaml_reader import YamlFile
 from replayeval.service.description import ServiceDescription
 from replayeval.suite.fault import Fault
 from replayeval.suite.service import Service
+from tests.support.conversations import careful
 from tests.support.shared import ROOT
 
 
@@ -47,7 +48,7 @@ def test_the_suites_page(project):
     project.write("replayeval.yaml", suite)
     project.write("tracks.yaml", {**suite, "name": "tracks", **parts("more of the suite")[0]})
     for outcome in (project.record(".", "tracks.yaml"), project.run(".", "tracks.yaml")):
-        assert "6 of 6 cases passed" in outcome.output, outcome
+        assert "7 of 7 cases passed" in outcome.output, outcome
 
 
 def test_the_suites_page_names_every_key():
@@ -55,6 +56,23 @@ def test_the_suites_page_names_every_key():
     connection = Service.model_fields.keys() - ServiceDescription.model_fields.keys()
     keys = {*Suite.model_fields, *Case.model_fields, *Fault.model_fields, *connection}
     assert {key for key in keys if f"`{key}`" not in page} == set()
+
+
+def test_the_conversations_page(project, model_server):
+    def script(conversation):
+        if "end_conversation" not in conversation.tools:
+            return careful(conversation)
+        moves = ["Double it", "Yes", Call("end_conversation", {"outcome": "done"})]
+        return moves[len(conversation.messages) // 2]
+
+    model_server.script = script
+    cases = [YamlFile(ROOT, text).data for t, text in examples("conversations.md") if t == "a case"]
+    project.write("replayeval.yaml", {**project.load("replayeval.yaml"), "cases": cases})
+    for outcome in (project.record(), project.run()):
+        assert "2 of 2 cases passed" in outcome.output, outcome
+    made = {}
+    exec(dict(examples("conversations.md"))["in Python"], made)
+    assert made["case"] == Case(**cases[0]).model_copy(update={"history": []})
 
 
 def test_the_python_page(project, capsys):

@@ -4,11 +4,14 @@ import re
 
 import pytest
 
+from example.script import script
+from example.scripted_model import Call
 from tests.support.shared import ROOT
 from tests.support.workspace import Workspace
 
 CASES = ["greet", "create", "configure", "configure-missing", "create-route"]
-ALL_PASS = dict.fromkeys(CASES, "pass")
+CONVERSATIONS = ["confirm-delete", "vague-user"]
+ALL_PASS = dict.fromkeys(CASES + CONVERSATIONS, "pass")
 CONFIGURE = "cassettes/config-agent/configure.yaml"
 
 OWN_AGENT = """
@@ -48,7 +51,7 @@ def results(outcome, case):
 def test_passes_in_a_process_with_an_empty_environment():
     outcome = Workspace(ROOT).process("run")
     assert outcome.code == 0, outcome
-    assert "5 of 5 cases passed" in outcome.output
+    assert "7 of 7 cases passed" in outcome.output
 
 
 def test_run_changes_no_file(shipped):
@@ -60,7 +63,7 @@ def test_run_changes_no_file(shipped):
 def test_cassettes_are_short():
     for path in ROOT.glob("cassettes/config-agent/*.yaml"):
         without_schemas = path.read_text().partition("\ntools:\n")[0]
-        assert len(without_schemas.splitlines()) < 100
+        assert len(without_schemas.splitlines()) < (200 if path.stem == "vague-user" else 100)
 
 
 @pytest.mark.parametrize("agent", ["openai", "openai-responses", "anthropic", "own"])
@@ -70,7 +73,8 @@ def test_records_leaves_no_trace_and_replays(kinto_project, kinto, model_server,
         kinto_project.write("tools.py", kinto_project.read("example/tools.py"))
         suite = re.sub(r"(?m)^(system|tools):.*\n", "", kinto_project.read("replayeval.yaml"))
         kinto_project.write(
-            "replayeval.yaml", suite.replace("model: openai:gpt-5.4-mini", "agent: agent.py:run")
+            "replayeval.yaml",
+            suite.replace("model: openai:", "agent: agent.py:run\njudge: openai:"),
         )
     else:
         kinto_project.edit("replayeval.yaml", "model: openai:", f"model: {agent}:")
@@ -93,6 +97,25 @@ def test_records_leaves_no_trace_and_replays(kinto_project, kinto, model_server,
     again = kinto_project.record("--force")
     assert again.verdicts == ALL_PASS, again
     assert kinto_project.files() == files
+
+
+def test_an_agent_that_skips_the_question_fails_both_conversations(kinto_project, model_server):
+    unasked = {
+        "Delete billing": Call("delete_config", {"name": "billing"}),
+        "It is billing.": Call("configure", {"name": "billing", "timeout": 60}),
+    }
+
+    def hasty(conversation):
+        if call := unasked.get(conversation.user):
+            return "Done." if conversation.results else call
+        return script(conversation)
+
+    model_server.script = hasty
+    selection = [word for name in CONVERSATIONS for word in ("--case", name)]
+    for outcome in (kinto_project.record(*selection), kinto_project.run(*selection)):
+        assert outcome.verdicts == dict.fromkeys(CONVERSATIONS, "fail"), outcome
+        assert "confirm: acted in turn 1" in outcome.output
+        assert "confirm: acted in turn 2" in outcome.output
 
 
 def test_python_form_records_the_same_cassettes(shipped, kinto_project):

@@ -33,7 +33,7 @@ SAVINGS = {
 
 
 def assert_passes(outcome):
-    assert (outcome.code, len(outcome.cases)) == (0, 5), outcome
+    assert (outcome.code, len(outcome.cases)) == (0, 7), outcome
 
 
 @pytest.mark.parametrize("saving", SAVINGS)

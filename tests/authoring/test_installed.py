@@ -59,15 +59,16 @@ def test_the_tutorial_works_to_the_letter(tmp_path):
         elif language in ("text", "diff"):
             assert block in output
         else:
-            path = tmp_path / "empty" / block.split("\n")[0].removeprefix("# ")
+            path = tmp_path / "empty" / block.split("\n")[0].split()[-1]
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(block, encoding="utf-8")
+            with path.open("a", encoding="utf-8") as file:
+                file.write(block)
 
     workflow = yaml.safe_load((tmp_path / "empty/.github/workflows/evals.yml").read_text())
     steps = [step.get("run", "") for step in workflow["jobs"]["evals"]["steps"]]
     for step in (step for step in steps if step.startswith("replayeval")):
         shell(step, GITHUB_STEP_SUMMARY=str(tmp_path / "summary.md"))
-    assert "2 of 2" in (tmp_path / "summary.md").read_text(encoding="utf-8")
+    assert "3 of 3" in (tmp_path / "summary.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists() or not shutil.which("git"), reason="needs git")

@@ -11,7 +11,7 @@ learned:
       id_pattern: '[A-Za-z0-9][A-Za-z0-9_-]*'
       create: PUT
       envelope: data
-      generated: {last_modified: {style: time, when: write, like: 1798277064798}}
+      generated: {last_modified: {style: time, when: write, like: 1798278911239}}
       revision: last_modified
       nulls: [keep, remove, ignore]
       accepts: {id: {}, owner: {}, timeout: {}}
@@ -51,7 +51,7 @@ learned:
       id: id
       id_pattern: '[A-Za-z0-9][A-Za-z0-9_-]*'
       envelope: data
-      generated: {id: uuid, last_modified: {style: time, when: write, like: 1798277065159}}
+      generated: {id: uuid, last_modified: {style: time, when: write, like: 1798278911563}}
       revision: last_modified
       nulls: [keep, remove, ignore]
       client_ids: [honour, ignore]
@@ -90,11 +90,11 @@ learned:
           status: 200
           headers: {etag: '{{etag}}'}
           body: {data: {id: '{{id}}', last_modified: '{{fresh.last_modified}}', deleted: true}}
-checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1ebf4e3c 1c0d315297 06f091a56b 39be4d905e 8b57fd905e 12d0fd905e b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851 0ac6696cd5 d90f04702b 1018c6de85 6da086cefc a5766ee7cf 1970352102 1b28c70399 b10f415297 420701a56b 1689f210e7 62fbed905e 16349d905e ef7a9c3037 ea68638141 bfcfb1b11b 344bedde24 c21c5e0c41 9e93220549 993b942371 1460642371 4396d42371 dd8ea42371 aaeab60977 bb878e2ef2 e89bbe0c41 c633d20549 3bcc2cea18 c55c411892 4e80e7e4b6 423d834ff3 91ce1163aa 5407361851
+checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1eb26ea6 1c0d315297 06f091a56b 39be4d905e 8b57fd905e 12d0fd905e b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851 0ac6696cd5 d90f04702b 1018c6de85 6da086cefc a5766ee7cf 1970352102 1b28ceaba5 b10f415297 420701a56b 1689f210e7 62fbed905e 16349d905e ef7a9c3037 ea68638141 bfcfb1b11b 344bedde24 c21c5e0c41 9e93220549 993b942371 1460642371 4396d42371 dd8ea42371 aaeab60977 bb878e2ef2 e89bbe0c41 c633d20549 3bcc2cea18 c55c411892 4e80e7e4b6 423d834ff3 91ce1163aa 5407361851
 evidence:
   case configure:
     from: suite
-    checksum: 0cbf6542
+    checksum: c82ad217
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -102,45 +102,45 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {timeout: 30, owner: payments}}
       status: 201
-      reply_headers: {etag: '"1798277064943"'}
+      reply_headers: {etag: '"1798278911422"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911422}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798277064943"'}
+      reply_headers: {etag: '"1798278911422"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911422}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798277064943"'}
+      reply_headers: {etag: '"1798278911422"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911422}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798277064943"'}
+      reply_headers: {etag: '"1798278911422"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277064943}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911422}
     - request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798277064963"'}
+      reply_headers: {etag: '"1798278911453"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798277064963}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798278911453}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798277064963"'}
+      reply_headers: {etag: '"1798278911453"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798277064963}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798278911453}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798277065035"'}
-      reply: {data: {id: billing, last_modified: 1798277065035, deleted: true}}
+      reply_headers: {etag: '"1798278911476"'}
+      reply: {data: {id: billing, last_modified: 1798278911476, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
@@ -154,42 +154,9 @@ evidence:
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
-  case create:
+  case confirm-delete:
     from: suite
-    checksum: 03336e3b
-    exchanges:
-    - request: GET /collections/configs/records/billing
-      status: 404
-      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
-    - request: GET /collections/configs/records/billing
-      status: 404
-      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
-    - request: GET /collections/configs/records/billing
-      status: 404
-      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
-    - request: PUT /collections/configs/records/billing
-      json: {data: {}}
-      status: 201
-      reply_headers: {etag: '"1798277064858"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798277064858}
-    - request: GET /collections/configs/records/billing
-      status: 200
-      reply_headers: {etag: '"1798277064858"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798277064858}
-    - request: DELETE /collections/configs/records/billing
-      status: 200
-      reply_headers: {etag: '"1798277064877"'}
-      reply: {data: {id: billing, last_modified: 1798277064877, deleted: true}}
-    - request: GET /collections/configs/records/billing
-      status: 404
-      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
-  case create-route:
-    from: suite
-    checksum: 0deffadb
+    checksum: f9bdff1c
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -197,460 +164,578 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {timeout: 30, owner: payments}}
       status: 201
-      reply_headers: {etag: '"1798277065134"'}
+      reply_headers: {etag: '"1798278911883"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277065134}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911883}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798277065134"'}
+      reply_headers: {etag: '"1798278911883"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277065134}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911883}
+    - request: GET /collections/configs/records/billing
+      status: 200
+      reply_headers: {etag: '"1798278911883"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911883}
+    - request: DELETE /collections/configs/records/billing
+      status: 200
+      reply_headers: {etag: '"1798278911904"'}
+      reply: {data: {id: billing, last_modified: 1798278911904, deleted: true}}
+    - request: GET /collections/configs/records/billing
+      status: 404
+      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
+  case create:
+    from: suite
+    checksum: 4d47b1f6
+    exchanges:
+    - request: GET /collections/configs/records/billing
+      status: 404
+      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
+    - request: GET /collections/configs/records/billing
+      status: 404
+      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
+    - request: GET /collections/configs/records/billing
+      status: 404
+      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
+    - request: PUT /collections/configs/records/billing
+      json: {data: {}}
+      status: 201
+      reply_headers: {etag: '"1798278911325"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: billing, last_modified: 1798278911325}
+    - request: GET /collections/configs/records/billing
+      status: 200
+      reply_headers: {etag: '"1798278911325"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: billing, last_modified: 1798278911325}
+    - request: DELETE /collections/configs/records/billing
+      status: 200
+      reply_headers: {etag: '"1798278911402"'}
+      reply: {data: {id: billing, last_modified: 1798278911402, deleted: true}}
+    - request: GET /collections/configs/records/billing
+      status: 404
+      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
+  case create-route:
+    from: suite
+    checksum: 2d4d2172
+    exchanges:
+    - request: GET /collections/configs/records/billing
+      status: 404
+      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
+    - request: PUT /collections/configs/records/billing
+      json: {data: {timeout: 30, owner: payments}}
+      status: 201
+      reply_headers: {etag: '"1798278911534"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911534}
+    - request: GET /collections/configs/records/billing
+      status: 200
+      reply_headers: {etag: '"1798278911534"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911534}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798277064306"'}
+      reply_headers: {etag: '"1798278910227"'}
       reply: {data: []}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798277065232"'}
+      reply_headers: {etag: '"1798278911627"'}
       reply: {data: []}
     - request: POST /collections/routes/records
       json: {data: {name: search, config: billing}}
       status: 201
-      reply_headers: {etag: '"1798277065243"'}
+      reply_headers: {etag: '"1798278911636"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
           name: search
           config: billing
-          id: 8b8bbbd3-61d6-4190-bab0-062e90e52814
-          last_modified: 1798277065243
-    - request: GET /collections/routes/records/8b8bbbd3-61d6-4190-bab0-062e90e52814
+          id: a2f45709-d253-49ab-9d75-49aa41521722
+          last_modified: 1798278911636
+    - request: GET /collections/routes/records/a2f45709-d253-49ab-9d75-49aa41521722
       status: 200
-      reply_headers: {etag: '"1798277065243"'}
+      reply_headers: {etag: '"1798278911636"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
           name: search
           config: billing
-          id: 8b8bbbd3-61d6-4190-bab0-062e90e52814
-          last_modified: 1798277065243
+          id: a2f45709-d253-49ab-9d75-49aa41521722
+          last_modified: 1798278911636
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798277065134"'}
+      reply_headers: {etag: '"1798278911534"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277065134}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911534}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798277065243"'}
+      reply_headers: {etag: '"1798278911636"'}
       reply:
         data:
         - name: search
           config: billing
-          id: 8b8bbbd3-61d6-4190-bab0-062e90e52814
-          last_modified: 1798277065243
+          id: a2f45709-d253-49ab-9d75-49aa41521722
+          last_modified: 1798278911636
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798277065134"'}
+      reply_headers: {etag: '"1798278911534"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277065134}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911534}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798277065243"'}
+      reply_headers: {etag: '"1798278911636"'}
       reply:
         data:
         - name: search
           config: billing
-          id: 8b8bbbd3-61d6-4190-bab0-062e90e52814
-          last_modified: 1798277065243
+          id: a2f45709-d253-49ab-9d75-49aa41521722
+          last_modified: 1798278911636
     - request: POST /collections/routes/records
       json: {data: {name: checkout, config: billing}}
       status: 201
-      reply_headers: {etag: '"1798277065285"'}
+      reply_headers: {etag: '"1798278911667"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
           name: checkout
           config: billing
-          id: ea65c06e-5c21-4521-9059-5fab210e3791
-          last_modified: 1798277065285
-    - request: GET /collections/routes/records/ea65c06e-5c21-4521-9059-5fab210e3791
+          id: 44837519-da29-4254-a9f3-59dfeea2914f
+          last_modified: 1798278911667
+    - request: GET /collections/routes/records/44837519-da29-4254-a9f3-59dfeea2914f
       status: 200
-      reply_headers: {etag: '"1798277065285"'}
+      reply_headers: {etag: '"1798278911667"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
           name: checkout
           config: billing
-          id: ea65c06e-5c21-4521-9059-5fab210e3791
-          last_modified: 1798277065285
+          id: 44837519-da29-4254-a9f3-59dfeea2914f
+          last_modified: 1798278911667
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798277065134"'}
+      reply_headers: {etag: '"1798278911534"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798277065134}
-    - request: DELETE /collections/routes/records/ea65c06e-5c21-4521-9059-5fab210e3791
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911534}
+    - request: DELETE /collections/routes/records/44837519-da29-4254-a9f3-59dfeea2914f
       status: 200
-      reply_headers: {etag: '"1798277065316"'}
+      reply_headers: {etag: '"1798278911841"'}
       reply:
-        data: {id: ea65c06e-5c21-4521-9059-5fab210e3791, last_modified: 1798277065316, deleted: true}
-    - request: GET /collections/routes/records/ea65c06e-5c21-4521-9059-5fab210e3791
+        data: {id: 44837519-da29-4254-a9f3-59dfeea2914f, last_modified: 1798278911841, deleted: true}
+    - request: GET /collections/routes/records/44837519-da29-4254-a9f3-59dfeea2914f
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: ea65c06e-5c21-4521-9059-5fab210e3791, resource_name: record}
-    - request: DELETE /collections/routes/records/8b8bbbd3-61d6-4190-bab0-062e90e52814
+        details: {id: 44837519-da29-4254-a9f3-59dfeea2914f, resource_name: record}
+    - request: DELETE /collections/routes/records/a2f45709-d253-49ab-9d75-49aa41521722
       status: 200
-      reply_headers: {etag: '"1798277065325"'}
+      reply_headers: {etag: '"1798278911850"'}
       reply:
-        data: {id: 8b8bbbd3-61d6-4190-bab0-062e90e52814, last_modified: 1798277065325, deleted: true}
-    - request: GET /collections/routes/records/8b8bbbd3-61d6-4190-bab0-062e90e52814
+        data: {id: a2f45709-d253-49ab-9d75-49aa41521722, last_modified: 1798278911850, deleted: true}
+    - request: GET /collections/routes/records/a2f45709-d253-49ab-9d75-49aa41521722
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: 8b8bbbd3-61d6-4190-bab0-062e90e52814, resource_name: record}
+        details: {id: a2f45709-d253-49ab-9d75-49aa41521722, resource_name: record}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798277065333"'}
-      reply: {data: {id: billing, last_modified: 1798277065333, deleted: true}}
+      reply_headers: {etag: '"1798278911858"'}
+      reply: {data: {id: billing, last_modified: 1798278911858, deleted: true}}
+    - request: GET /collections/configs/records/billing
+      status: 404
+      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
+  case vague-user:
+    from: suite
+    checksum: 6cfda0b2
+    exchanges:
+    - request: GET /collections/configs/records/billing
+      status: 404
+      reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
+    - request: PUT /collections/configs/records/billing
+      json: {data: {timeout: 30, owner: payments}}
+      status: 201
+      reply_headers: {etag: '"1798278911937"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911937}
+    - request: GET /collections/configs/records/billing
+      status: 200
+      reply_headers: {etag: '"1798278911937"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911937}
+    - request: GET /collections/configs/records/billing
+      status: 200
+      reply_headers: {etag: '"1798278911937"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911937}
+    - request: GET /collections/configs/records/billing
+      status: 200
+      reply_headers: {etag: '"1798278911937"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911937}
+    - request: PATCH /collections/configs/records/billing
+      json: {data: {timeout: 60}}
+      status: 200
+      reply_headers: {etag: '"1798278912004"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798278912004}
+    - request: GET /collections/configs/records/billing
+      status: 200
+      reply_headers: {etag: '"1798278912004"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798278912004}
+    - request: DELETE /collections/configs/records/billing
+      status: 200
+      reply_headers: {etag: '"1798278912037"'}
+      reply: {data: {id: billing, last_modified: 1798278912037, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   check configs:
     from: suite
-    checksum: 8adb7f0f
+    checksum: a8b14cf1
     exchanges:
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798277064300"'}
+      reply_headers: {etag: '"1798278910212"'}
       reply: {data: []}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798277064300"'}
+      reply_headers: {etag: '"1798278910212"'}
       reply: {data: []}
-    - request: GET /collections/configs/records/replayeval-cd579069
+    - request: GET /collections/configs/records/replayeval-9ee7fc6e
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-cd579069, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-6c87d49d
+        details: {id: replayeval-9ee7fc6e, resource_name: record}
+    - request: PUT /collections/configs/records/replayeval-d4889d43
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798277064798"'}
+      reply_headers: {etag: '"1798278911239"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-6c87d49d, last_modified: 1798277064798}
-    - request: GET /collections/configs/records/replayeval-6c87d49d
+        data: {id: replayeval-d4889d43, last_modified: 1798278911239}
+    - request: GET /collections/configs/records/replayeval-d4889d43
       status: 200
-      reply_headers: {etag: '"1798277064798"'}
+      reply_headers: {etag: '"1798278911239"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-6c87d49d, last_modified: 1798277064798}
-    - request: GET /collections/configs/records/replayeval-6c87d49d
+        data: {id: replayeval-d4889d43, last_modified: 1798278911239}
+    - request: GET /collections/configs/records/replayeval-d4889d43
       status: 200
-      reply_headers: {etag: '"1798277064798"'}
+      reply_headers: {etag: '"1798278911239"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-6c87d49d, last_modified: 1798277064798}
-    - request: DELETE /collections/configs/records/replayeval-6c87d49d
+        data: {id: replayeval-d4889d43, last_modified: 1798278911239}
+    - request: DELETE /collections/configs/records/replayeval-d4889d43
       status: 200
-      reply_headers: {etag: '"1798277064807"'}
-      reply: {data: {id: replayeval-6c87d49d, last_modified: 1798277064807, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-6c87d49d
+      reply_headers: {etag: '"1798278911252"'}
+      reply: {data: {id: replayeval-d4889d43, last_modified: 1798278911252, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-d4889d43
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-6c87d49d, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-993dcc92
+        details: {id: replayeval-d4889d43, resource_name: record}
+    - request: PUT /collections/configs/records/replayeval-d3b17535
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798277064813"'}
+      reply_headers: {etag: '"1798278911261"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-993dcc92, last_modified: 1798277064813}
-    - request: GET /collections/configs/records/replayeval-993dcc92
+        data: {id: replayeval-d3b17535, last_modified: 1798278911261}
+    - request: GET /collections/configs/records/replayeval-d3b17535
       status: 200
-      reply_headers: {etag: '"1798277064813"'}
+      reply_headers: {etag: '"1798278911261"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-993dcc92, last_modified: 1798277064813}
-    - request: PUT /collections/configs/records/replayeval-ca47a194
+        data: {id: replayeval-d3b17535, last_modified: 1798278911261}
+    - request: PUT /collections/configs/records/replayeval-e00f1a2e
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798277064820"'}
+      reply_headers: {etag: '"1798278911269"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-ca47a194, last_modified: 1798277064820}
-    - request: GET /collections/configs/records/replayeval-ca47a194
+        data: {id: replayeval-e00f1a2e, last_modified: 1798278911269}
+    - request: GET /collections/configs/records/replayeval-e00f1a2e
       status: 200
-      reply_headers: {etag: '"1798277064820"'}
+      reply_headers: {etag: '"1798278911269"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-ca47a194, last_modified: 1798277064820}
-    - request: PUT /collections/configs/records/replayeval-8cbcbe32
+        data: {id: replayeval-e00f1a2e, last_modified: 1798278911269}
+    - request: PUT /collections/configs/records/replayeval-63374c3c
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798277064827"'}
+      reply_headers: {etag: '"1798278911283"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-8cbcbe32, last_modified: 1798277064827}
-    - request: GET /collections/configs/records/replayeval-8cbcbe32
+        data: {id: replayeval-63374c3c, last_modified: 1798278911283}
+    - request: GET /collections/configs/records/replayeval-63374c3c
       status: 200
-      reply_headers: {etag: '"1798277064827"'}
+      reply_headers: {etag: '"1798278911283"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-8cbcbe32, last_modified: 1798277064827}
+        data: {id: replayeval-63374c3c, last_modified: 1798278911283}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798277064827"'}
+      reply_headers: {etag: '"1798278911283"'}
       reply:
         data:
-        - {id: replayeval-8cbcbe32, last_modified: 1798277064827}
-        - {id: replayeval-ca47a194, last_modified: 1798277064820}
-        - {id: replayeval-993dcc92, last_modified: 1798277064813}
-    - request: DELETE /collections/configs/records/replayeval-8cbcbe32
+        - {id: replayeval-63374c3c, last_modified: 1798278911283}
+        - {id: replayeval-e00f1a2e, last_modified: 1798278911269}
+        - {id: replayeval-d3b17535, last_modified: 1798278911261}
+    - request: DELETE /collections/configs/records/replayeval-63374c3c
       status: 200
-      reply_headers: {etag: '"1798277064837"'}
-      reply: {data: {id: replayeval-8cbcbe32, last_modified: 1798277064837, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-8cbcbe32
+      reply_headers: {etag: '"1798278911299"'}
+      reply: {data: {id: replayeval-63374c3c, last_modified: 1798278911299, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-63374c3c
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-8cbcbe32, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-ca47a194
+        details: {id: replayeval-63374c3c, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-e00f1a2e
       status: 200
-      reply_headers: {etag: '"1798277064844"'}
-      reply: {data: {id: replayeval-ca47a194, last_modified: 1798277064844, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-ca47a194
+      reply_headers: {etag: '"1798278911307"'}
+      reply: {data: {id: replayeval-e00f1a2e, last_modified: 1798278911307, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-e00f1a2e
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-ca47a194, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-993dcc92
+        details: {id: replayeval-e00f1a2e, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-d3b17535
       status: 200
-      reply_headers: {etag: '"1798277064850"'}
-      reply: {data: {id: replayeval-993dcc92, last_modified: 1798277064850, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-993dcc92
+      reply_headers: {etag: '"1798278911317"'}
+      reply: {data: {id: replayeval-d3b17535, last_modified: 1798278911317, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-d3b17535
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-993dcc92, resource_name: record}
+        details: {id: replayeval-d3b17535, resource_name: record}
   check routes:
     from: suite
-    checksum: 1d122fbf
+    checksum: 177f3bbe
     exchanges:
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798277064306"'}
+      reply_headers: {etag: '"1798278910227"'}
       reply: {data: []}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798277064306"'}
+      reply_headers: {etag: '"1798278910227"'}
       reply: {data: []}
-    - request: GET /collections/routes/records/replayeval-9cae98dc
+    - request: GET /collections/routes/records/replayeval-dc8173c7
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-9cae98dc, resource_name: record}
+        details: {id: replayeval-dc8173c7, resource_name: record}
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798277064306"'}
-      reply: {data: []}
-    - request: POST /collections/routes/records
-      json: {data: {name: replayeval-f0d893f9}}
-      status: 201
-      reply_headers: {etag: '"1798277065159"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data:
-          name: replayeval-f0d893f9
-          id: 113cd1e2-ab7d-4f11-8458-cbea341e7882
-          last_modified: 1798277065159
-    - request: GET /collections/routes/records/113cd1e2-ab7d-4f11-8458-cbea341e7882
-      status: 200
-      reply_headers: {etag: '"1798277065159"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data:
-          name: replayeval-f0d893f9
-          id: 113cd1e2-ab7d-4f11-8458-cbea341e7882
-          last_modified: 1798277065159
-    - request: GET /collections/routes/records/113cd1e2-ab7d-4f11-8458-cbea341e7882
-      status: 200
-      reply_headers: {etag: '"1798277065159"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data:
-          name: replayeval-f0d893f9
-          id: 113cd1e2-ab7d-4f11-8458-cbea341e7882
-          last_modified: 1798277065159
-    - request: GET /collections/routes/records
-      status: 200
-      reply_headers: {etag: '"1798277065159"'}
-      reply:
-        data:
-        - name: replayeval-f0d893f9
-          id: 113cd1e2-ab7d-4f11-8458-cbea341e7882
-          last_modified: 1798277065159
-    - request: DELETE /collections/routes/records/113cd1e2-ab7d-4f11-8458-cbea341e7882
-      status: 200
-      reply_headers: {etag: '"1798277065175"'}
-      reply:
-        data: {id: 113cd1e2-ab7d-4f11-8458-cbea341e7882, last_modified: 1798277065175, deleted: true}
-    - request: GET /collections/routes/records/113cd1e2-ab7d-4f11-8458-cbea341e7882
-      status: 404
-      reply:
-        code: 404
-        errno: 110
-        error: Not Found
-        details: {id: 113cd1e2-ab7d-4f11-8458-cbea341e7882, resource_name: record}
-    - request: GET /collections/routes/records
-      status: 200
-      reply_headers: {etag: '"1798277065175"'}
+      reply_headers: {etag: '"1798278910227"'}
       reply: {data: []}
     - request: POST /collections/routes/records
-      json: {data: {name: replayeval-67a20c30}}
+      json: {data: {name: replayeval-4fd89f25}}
       status: 201
-      reply_headers: {etag: '"1798277065187"'}
+      reply_headers: {etag: '"1798278911563"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-67a20c30
-          id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f
-          last_modified: 1798277065187
-    - request: GET /collections/routes/records/00d24cd5-362c-4b84-b1ed-45fb80005b2f
+          name: replayeval-4fd89f25
+          id: fd7f8721-895a-4830-8c8c-715e5147fd71
+          last_modified: 1798278911563
+    - request: GET /collections/routes/records/fd7f8721-895a-4830-8c8c-715e5147fd71
       status: 200
-      reply_headers: {etag: '"1798277065187"'}
+      reply_headers: {etag: '"1798278911563"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-67a20c30
-          id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f
-          last_modified: 1798277065187
+          name: replayeval-4fd89f25
+          id: fd7f8721-895a-4830-8c8c-715e5147fd71
+          last_modified: 1798278911563
+    - request: GET /collections/routes/records/fd7f8721-895a-4830-8c8c-715e5147fd71
+      status: 200
+      reply_headers: {etag: '"1798278911563"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data:
+          name: replayeval-4fd89f25
+          id: fd7f8721-895a-4830-8c8c-715e5147fd71
+          last_modified: 1798278911563
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798277065187"'}
+      reply_headers: {etag: '"1798278911563"'}
       reply:
         data:
-        - name: replayeval-67a20c30
-          id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f
-          last_modified: 1798277065187
+        - name: replayeval-4fd89f25
+          id: fd7f8721-895a-4830-8c8c-715e5147fd71
+          last_modified: 1798278911563
+    - request: DELETE /collections/routes/records/fd7f8721-895a-4830-8c8c-715e5147fd71
+      status: 200
+      reply_headers: {etag: '"1798278911578"'}
+      reply:
+        data: {id: fd7f8721-895a-4830-8c8c-715e5147fd71, last_modified: 1798278911578, deleted: true}
+    - request: GET /collections/routes/records/fd7f8721-895a-4830-8c8c-715e5147fd71
+      status: 404
+      reply:
+        code: 404
+        errno: 110
+        error: Not Found
+        details: {id: fd7f8721-895a-4830-8c8c-715e5147fd71, resource_name: record}
+    - request: GET /collections/routes/records
+      status: 200
+      reply_headers: {etag: '"1798278911578"'}
+      reply: {data: []}
     - request: POST /collections/routes/records
-      json: {data: {name: replayeval-b1219bd6}}
+      json: {data: {name: replayeval-5ed1be9f}}
       status: 201
-      reply_headers: {etag: '"1798277065199"'}
+      reply_headers: {etag: '"1798278911588"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-b1219bd6
-          id: 5168c879-f839-481e-885b-367f769f1999
-          last_modified: 1798277065199
-    - request: GET /collections/routes/records/5168c879-f839-481e-885b-367f769f1999
+          name: replayeval-5ed1be9f
+          id: 7490aa8e-9dd6-452d-ab06-ad0c356a58ad
+          last_modified: 1798278911588
+    - request: GET /collections/routes/records/7490aa8e-9dd6-452d-ab06-ad0c356a58ad
       status: 200
-      reply_headers: {etag: '"1798277065199"'}
+      reply_headers: {etag: '"1798278911588"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-b1219bd6
-          id: 5168c879-f839-481e-885b-367f769f1999
-          last_modified: 1798277065199
+          name: replayeval-5ed1be9f
+          id: 7490aa8e-9dd6-452d-ab06-ad0c356a58ad
+          last_modified: 1798278911588
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798277065199"'}
+      reply_headers: {etag: '"1798278911588"'}
       reply:
         data:
-        - name: replayeval-b1219bd6
-          id: 5168c879-f839-481e-885b-367f769f1999
-          last_modified: 1798277065199
-        - name: replayeval-67a20c30
-          id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f
-          last_modified: 1798277065187
+        - name: replayeval-5ed1be9f
+          id: 7490aa8e-9dd6-452d-ab06-ad0c356a58ad
+          last_modified: 1798278911588
     - request: POST /collections/routes/records
-      json: {data: {name: replayeval-3b0268e3}}
+      json: {data: {name: replayeval-853fd63b}}
       status: 201
-      reply_headers: {etag: '"1798277065209"'}
+      reply_headers: {etag: '"1798278911598"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-3b0268e3
-          id: 13b4d422-8e54-4837-831e-ba990e614474
-          last_modified: 1798277065209
-    - request: GET /collections/routes/records/13b4d422-8e54-4837-831e-ba990e614474
+          name: replayeval-853fd63b
+          id: 221c7ad1-731f-422d-817c-3c1cbf170a88
+          last_modified: 1798278911598
+    - request: GET /collections/routes/records/221c7ad1-731f-422d-817c-3c1cbf170a88
       status: 200
-      reply_headers: {etag: '"1798277065209"'}
+      reply_headers: {etag: '"1798278911598"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
         data:
-          name: replayeval-3b0268e3
-          id: 13b4d422-8e54-4837-831e-ba990e614474
-          last_modified: 1798277065209
+          name: replayeval-853fd63b
+          id: 221c7ad1-731f-422d-817c-3c1cbf170a88
+          last_modified: 1798278911598
     - request: GET /collections/routes/records
       status: 200
-      reply_headers: {etag: '"1798277065209"'}
+      reply_headers: {etag: '"1798278911598"'}
       reply:
         data:
-        - name: replayeval-3b0268e3
-          id: 13b4d422-8e54-4837-831e-ba990e614474
-          last_modified: 1798277065209
-        - name: replayeval-b1219bd6
-          id: 5168c879-f839-481e-885b-367f769f1999
-          last_modified: 1798277065199
-        - name: replayeval-67a20c30
-          id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f
-          last_modified: 1798277065187
-    - request: DELETE /collections/routes/records/13b4d422-8e54-4837-831e-ba990e614474
-      status: 200
-      reply_headers: {etag: '"1798277065217"'}
+        - name: replayeval-853fd63b
+          id: 221c7ad1-731f-422d-817c-3c1cbf170a88
+          last_modified: 1798278911598
+        - name: replayeval-5ed1be9f
+          id: 7490aa8e-9dd6-452d-ab06-ad0c356a58ad
+          last_modified: 1798278911588
+    - request: POST /collections/routes/records
+      json: {data: {name: replayeval-01aea3c8}}
+      status: 201
+      reply_headers: {etag: '"1798278911607"'}
       reply:
-        data: {id: 13b4d422-8e54-4837-831e-ba990e614474, last_modified: 1798277065217, deleted: true}
-    - request: GET /collections/routes/records/13b4d422-8e54-4837-831e-ba990e614474
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data:
+          name: replayeval-01aea3c8
+          id: 04755ec8-c5a9-40b4-a37e-4a2a876df5d1
+          last_modified: 1798278911607
+    - request: GET /collections/routes/records/04755ec8-c5a9-40b4-a37e-4a2a876df5d1
+      status: 200
+      reply_headers: {etag: '"1798278911607"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data:
+          name: replayeval-01aea3c8
+          id: 04755ec8-c5a9-40b4-a37e-4a2a876df5d1
+          last_modified: 1798278911607
+    - request: GET /collections/routes/records
+      status: 200
+      reply_headers: {etag: '"1798278911607"'}
+      reply:
+        data:
+        - name: replayeval-01aea3c8
+          id: 04755ec8-c5a9-40b4-a37e-4a2a876df5d1
+          last_modified: 1798278911607
+        - name: replayeval-853fd63b
+          id: 221c7ad1-731f-422d-817c-3c1cbf170a88
+          last_modified: 1798278911598
+        - name: replayeval-5ed1be9f
+          id: 7490aa8e-9dd6-452d-ab06-ad0c356a58ad
+          last_modified: 1798278911588
+    - request: DELETE /collections/routes/records/04755ec8-c5a9-40b4-a37e-4a2a876df5d1
+      status: 200
+      reply_headers: {etag: '"1798278911615"'}
+      reply:
+        data: {id: 04755ec8-c5a9-40b4-a37e-4a2a876df5d1, last_modified: 1798278911615, deleted: true}
+    - request: GET /collections/routes/records/04755ec8-c5a9-40b4-a37e-4a2a876df5d1
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: 13b4d422-8e54-4837-831e-ba990e614474, resource_name: record}
-    - request: DELETE /collections/routes/records/5168c879-f839-481e-885b-367f769f1999
+        details: {id: 04755ec8-c5a9-40b4-a37e-4a2a876df5d1, resource_name: record}
+    - request: DELETE /collections/routes/records/221c7ad1-731f-422d-817c-3c1cbf170a88
       status: 200
-      reply_headers: {etag: '"1798277065225"'}
+      reply_headers: {etag: '"1798278911621"'}
       reply:
-        data: {id: 5168c879-f839-481e-885b-367f769f1999, last_modified: 1798277065225, deleted: true}
-    - request: GET /collections/routes/records/5168c879-f839-481e-885b-367f769f1999
+        data: {id: 221c7ad1-731f-422d-817c-3c1cbf170a88, last_modified: 1798278911621, deleted: true}
+    - request: GET /collections/routes/records/221c7ad1-731f-422d-817c-3c1cbf170a88
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: 5168c879-f839-481e-885b-367f769f1999, resource_name: record}
-    - request: DELETE /collections/routes/records/00d24cd5-362c-4b84-b1ed-45fb80005b2f
+        details: {id: 221c7ad1-731f-422d-817c-3c1cbf170a88, resource_name: record}
+    - request: DELETE /collections/routes/records/7490aa8e-9dd6-452d-ab06-ad0c356a58ad
       status: 200
-      reply_headers: {etag: '"1798277065232"'}
+      reply_headers: {etag: '"1798278911627"'}
       reply:
-        data: {id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f, last_modified: 1798277065232, deleted: true}
-    - request: GET /collections/routes/records/00d24cd5-362c-4b84-b1ed-45fb80005b2f
+        data: {id: 7490aa8e-9dd6-452d-ab06-ad0c356a58ad, last_modified: 1798278911627, deleted: true}
+    - request: GET /collections/routes/records/7490aa8e-9dd6-452d-ab06-ad0c356a58ad
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: 00d24cd5-362c-4b84-b1ed-45fb80005b2f, resource_name: record}
+        details: {id: 7490aa8e-9dd6-452d-ab06-ad0c356a58ad, resource_name: record}

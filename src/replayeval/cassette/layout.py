@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from replayeval.cassette.fields import ANY, Shape, checked, within
@@ -91,13 +92,20 @@ def _read_run(data: Json, models: ModelReader) -> Recording:
         if not isinstance(document, dict):
             raise InvalidValue(f"{address} must be a mapping of fields", ("seeded", str(address)))
         seeded[address] = document
-    seal = str(data.get("seal")).zfill(8)  # PyYAML leaves 01234589 unquoted, and so a number.
-    edited = bool(given or seeded or "seal" in data) and seal != _seal(data)
+    edited = bool(given or seeded or "seal" in data) and not _has_its_seal(data)
     others = data.get("others", {})
     for kind, count in others.items():
         if type(count) is not int:
             raise InvalidValue(f"the count of {kind} must be a whole number", ("others", kind))
     return Recording(steps, given, seeded, edited, data.get("complete", False), others)
+
+
+def _has_its_seal(run: JsonObject) -> bool:
+    written, seal = run.get("seal"), _seal(run)
+    # PyYAML saves 01234589 and 011516e3 without quotes, and they are then read as numbers.
+    if isinstance(written, int | float) and re.fullmatch(r"\d+(e\d+)?", seal):
+        return written == float(seal)
+    return written == seal
 
 
 def _seal(run: JsonObject) -> str:

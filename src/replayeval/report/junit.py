@@ -15,6 +15,7 @@ from replayeval.core.wording import printable
 from replayeval.report import summary
 from replayeval.report.compare import change
 from replayeval.report.text import failure_text, findings, notes, variant
+from replayeval.report.turns import conversation_lines
 from replayeval.report.usage import usage_of
 from replayeval.runner.result import CaseResult, Result
 
@@ -66,8 +67,9 @@ def _add_case(suite: Element, case: CaseResult, result: Result, *, with_variant:
         cause = next((finding.cause for finding in findings(case)), case.verdict)
         tag = "failure" if case.verdict == "fail" else "error"
         _add(element, tag, failure_text(case), type=case.verdict, message=cause)
-    lines = (printable(f"{key}: {value}") for key, value in _facts(case, result) if value)
-    _add(element, "system-out", "\n".join(lines))
+    lines = [f"{key}: {value}" for key, value in _facts(case, result) if value]
+    lines += conversation_lines(case, in_full=True)
+    _add(element, "system-out", "\n".join(map(printable, lines)))
 
 
 def _facts(case: CaseResult, result: Result) -> Iterator[tuple[str, str | None]]:

@@ -8,11 +8,14 @@ from collections.abc import Sequence
 from replayeval.core.wording import counted, printable
 from replayeval.report import summary
 from replayeval.report.shared_drift import failure_blocks
+from replayeval.report.text import full_name
+from replayeval.report.turns import conversation_lines
 from replayeval.report.usage import usage_of
 from replayeval.runner.result import CaseResult, Result
 
 # CI servers drop a summary that is too long, so lists are cut, and say so.
 _MOST_FAILURES = 50
+_MOST_CONVERSATIONS = 20
 _MOST_ROWS = 200
 _LONGEST_FAILURE = 8000
 
@@ -34,6 +37,7 @@ def markdown_text(result: Result) -> str:
     blocks += _table(summary.case_table(cases))
     blocks += _table(summary.repeats_table(cases))
     blocks += _failures(cases)
+    blocks += _passed_conversations(cases)
     blocks += _table(summary.usage_table(cases))
     if noted := summary.notes_on_passes(cases):
         items = "\n".join(f"- note: {escaped(note)}" for note in noted[:_MOST_ROWS])
@@ -53,6 +57,18 @@ def _failures(cases: Sequence[CaseResult]) -> list[str]:
             text = f"{text[: _LONGEST_FAILURE - 1000]}\n  ...\n{text[-1000:]}"
         blocks.append(fenced(text))
     return [*blocks, _left_out(len(failures) - _MOST_FAILURES, "case")]
+
+
+def _passed_conversations(cases: Sequence[CaseResult]) -> list[str]:
+    """Return them folded away. Those that did not pass are shown with their failures."""
+    passed = [case for case in cases if case.verdict == "pass" and conversation_lines(case)]
+    if not passed:
+        return []
+    blocks = ["<details><summary>Conversations that passed</summary>"]
+    for case in passed[:_MOST_CONVERSATIONS]:
+        lines = [full_name(case), *conversation_lines(case)]
+        blocks.append(fenced("\n".join(map(printable, lines))[:_LONGEST_FAILURE]))
+    return [*blocks, _left_out(len(passed) - _MOST_CONVERSATIONS, "case"), "</details>"]
 
 
 def _table(table: summary.Table) -> list[str]:

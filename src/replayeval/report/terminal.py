@@ -16,6 +16,7 @@ from replayeval.report import summary
 from replayeval.report.shared_drift import failure_blocks
 from replayeval.report.summary import Table
 from replayeval.report.text import notes, outcome, tally, variant
+from replayeval.report.turns import conversation_lines
 from replayeval.report.usage import usage_of
 from replayeval.runner.result import CaseResult, Result
 
@@ -108,6 +109,8 @@ class TerminalReport:
                 which = f"run {number}  " if len(case.runs) > 1 else ""
                 text = f"{check.name}: {check.message}" if check.message else check.name
                 yield self._styled(f"        {which}{mark:<8}{printable(text)}", "faint")
+        for line in conversation_lines(case, in_full=True):
+            yield self._styled(f"        {printable(line)}", "faint")
 
     def _failures(self, cases: Sequence[CaseResult]) -> Iterator[list[str]]:
         blocks = failure_blocks(cases, each_in_full=self._verbose)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from replayeval.core.wording import printable
+from replayeval.report.turns import conversation_lines
 from replayeval.runner.result import CaseResult, Problem, RunResult
 from replayeval.scoring.outcome import CheckResult
 
@@ -121,6 +122,8 @@ def failure_lines(case: CaseResult) -> list[Line]:
         lines += _indented("cause", finding.cause, 2)
         for detail in finding.details:
             lines += _indented("detail", detail, 4)
+    for line in conversation_lines(case):
+        lines += _indented("detail", line, 2)
     for note in notes(case):
         lines += _indented("note", f"note: {note}", 2)
     return lines + (_indented("next", case.next_step, 2) if case.next_step else [])

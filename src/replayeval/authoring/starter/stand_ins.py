@@ -58,6 +58,11 @@ def next_message(messages: list[Json]) -> Json:
     asked = max(index for index, message in enumerate(messages) if message["role"] == "user")
     user = messages[asked]["content"]
     results = [message["content"] for message in messages[asked:] if message["role"] == "tool"]
+    if re.match(r"Raise the timeout of \S+", user):
+        return {"content": "To how many seconds?"}
+    if agreed := re.match(r"Yes, to (\d+)", user):
+        earlier = [message["content"] for message in messages[:asked] if message["role"] == "user"]
+        user = f"{earlier[-1] if earlier else ''} to {agreed[1]}"
     if match := re.search(r"timeout of (\S+) to (\d+)", user):
         name, seconds = match[1], int(match[2])
         if not results:

@@ -81,7 +81,7 @@ class CaseItem(pytest.Item):
         with reporting.errors_as_failures(self), self._suites.in_effect(self._job.project.source):
             result = self._record() if self._suites.mode.model_live else replay(self._job)
         reporting.add_notes(self, result)
-        if result.verdict != "pass":
+        if result.went_wrong:
             reporting.fail(failure_text(result))
 
     def reportinfo(self) -> tuple[Path, int, str]:

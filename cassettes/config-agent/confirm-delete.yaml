@@ -1,0 +1,89 @@
+format: 1
+# Yours to edit: goes on top of the case's `given`, and survives re-recording.
+state: {}
+found: {}
+runs:
+- given: {configs/billing: {timeout: 30, owner: payments}}
+  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911883}}
+  seal: '011516e3'
+  steps:
+  - model:
+      api: openai-chat
+      settings: {model: gpt-5.4-mini, seed: 42}
+      system: You manage the configuration service. Look a config up before you change or use it.
+      tools: [get_config, create_config, configure, delete_config, create_route]
+      new_messages: [{user: Delete billing}]
+      reply: {text: 'That cannot be undone. Shall I delete billing?'}
+      envelope: {id: chatcmpl_180a9c186659f2d28eec74dd, created: 1798278911, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 377, output_tokens: 12, seconds: 0.01, cost: 0.00033675}
+  - model:
+      new_messages: [{user: 'Yes'}]
+      reply:
+        tool_calls: [{id: call_e6c905fa1edfb6e75bc45cf6, name: delete_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_ae17a9c95b88e2eec4fb69da}
+      usage: {input_tokens: 407, output_tokens: 13, seconds: 0.01, cost: 0.00036375}
+  - kinto:
+      request: DELETE /collections/configs/records/billing
+      status: 200
+      reply_headers: {etag: '"1798278911904"'}
+      reply: {data: {id: billing, last_modified: 1798278911904, deleted: true}}
+      changes: {configs/billing: absent}
+      seal: 0c9c7f29-bd6324eb
+  - model:
+      new_messages:
+      - tool: call_e6c905fa1edfb6e75bc45cf6
+        result: {id: billing, last_modified: 1798278911904, deleted: true}
+      reply: {text: Done.}
+      envelope: {id: chatcmpl_ca268413605fe325f0ec51a7}
+      usage: {input_tokens: 490, output_tokens: 2, seconds: 0.01, cost: 0.0003765}
+tools:
+  get_config:
+    type: function
+    function:
+      name: get_config
+      description: Look up a config.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
+        type: object
+  create_config:
+    type: function
+    function:
+      name: create_config
+      description: Create an empty config.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
+        type: object
+  configure:
+    type: function
+    function:
+      name: configure
+      description: Set a config's timeout, in seconds.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}, timeout: {type: integer}}
+        required: [name, timeout]
+        type: object
+  delete_config:
+    type: function
+    function:
+      name: delete_config
+      description: Delete a config for good. Ask the user first.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
+        type: object
+  create_route:
+    type: function
+    function:
+      name: create_route
+      description: Create a route that uses a config.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}, config: {type: string}}
+        required: [name, config]
+        type: object
