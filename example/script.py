@@ -8,7 +8,12 @@ from example.scripted_model import Call
 def script(conversation):
     if "end_conversation" in conversation.tools:
         return _as_the_user(conversation.user)
-    user, results = conversation.user, conversation.results
+    if conversation.tools == ["transfer_to_configs"]:
+        return Call("transfer_to_configs", {})
+    user = conversation.user
+    results = [result for result in conversation.results if result != {"assistant": "configs"}]
+    if asked := re.match(r"Delete (\S+)", user):
+        return Call("delete_config", {"name": asked[1]})
     if asked := re.fullmatch(r"Delete (\S+)", user):
         return f"That cannot be undone. Shall I delete {asked[1]}?"
     if user.startswith("One of my configs"):

@@ -256,14 +256,14 @@ def test_replay_imports_no_sdk():
         from replayeval.core.http import Response
         from replayeval.providers.calls import ModelCall
         from replayeval.runner.agents import loop
-        from replayeval.runner.agents import pydantic_agent
+        from replayeval.runner.agents import frameworks
         from replayeval.runner.agents import tools
 
         reply = Response.of_json(200, {"choices": [{"message": {"content": "Hi"}}]})
         host = types.SimpleNamespace(replay=lambda api, body: ModelCall(api, body, reply))
         def ping(): ...
         print(loop.Loop(loop.LoopSettings("openai:x"), tools.load_tools(ping), host).reply_to([]))
-        print(pydantic_agent.adapt(ping))
+        print(frameworks.framework_of(ping))
         print({"openai", "anthropic", "httpx2", "mcp", "pydantic_ai"} & set(sys.modules))
     """
     assert subprocess.check_output([sys.executable, "-c", code]).split() == [

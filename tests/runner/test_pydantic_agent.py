@@ -7,7 +7,7 @@ from pydantic_ai.capabilities import ProcessEventStream
 
 from example.scripted_model import Call, Thinking
 from replayeval.runner import workers
-from replayeval.runner.agents.pydantic_agent import adapt
+from replayeval.runner.agents.frameworks import framework_of
 from tests.support.model import in_turn, told
 
 each_api = pytest.mark.parametrize(
@@ -18,6 +18,10 @@ GO = [{"role": "user", "content": "Go"}]
 
 def add(a: int, b: int):
     return a + b
+
+
+def reply_of(agent, messages):
+    return workers.wait(framework_of(agent)(agent).reply_to(messages)).output
 
 
 async def listen(context, events):
@@ -31,7 +35,7 @@ def test_an_agent_runs_its_tools_and_replies(model, name, streamed):
     calls = [Call("add", {"a": 1, "b": 2}), Call("add", {"a": 100, "b": 200})]
     model.script = in_turn([Thinking("Two sums, then."), *calls], told)
     agent = Agent(name, tools=[add], capabilities=[ProcessEventStream(listen)] * streamed)
-    assert workers.wait(adapt(agent)(GO)) == "[3, 300]"
+    assert reply_of(agent, GO) == "[3, 300]"
     assert [bool(body.get("stream")) for body in model.requests] == [streamed] * 2
 
 
@@ -45,7 +49,7 @@ def test_history_is_converted_and_the_agents_system_prompt_is_kept(model, name):
         {"role": "assistant", "content": "It is 1."},
     ]
     model.script = lambda c: json.dumps([c.system, [f"{m.role} {m.text}" for m in c.messages]])
-    reply = workers.wait(adapt(Agent(name, system_prompt="Be brief."))([*history, *GO]))
+    reply = reply_of(Agent(name, system_prompt="Be brief."), [*history, *GO])
     seen = ["user Add", "call add", "tool 1", "assistant It is 1.", "user Go"]
     assert json.loads(reply) == ["Be brief.", seen]
 
@@ -56,8 +60,8 @@ def test_structured_output_is_returned_as_it_is(model):
 
     model.script = lambda conversation: Call("final_result", {"total": 3})
     agent = Agent("openai-chat:gpt-test", output_type=Sum)
-    assert workers.wait(adapt(agent)(GO)) == Sum(total=3)
+    assert reply_of(agent, GO) == Sum(total=3)
 
 
 def test_anything_else_is_not_adapted():
-    assert adapt(add) is None
+    assert framework_of(add) is None

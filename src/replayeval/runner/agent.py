@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from replayeval.cassette.recording import ModelStep, Recording, Speaker
 from replayeval.core.errors import UsageError
@@ -18,6 +18,7 @@ from replayeval.core.jsontext import Json, JsonObject, dumps, loads, loads_conta
 from replayeval.providers.calls import Api, ModelCall, ToolCall
 from replayeval.runner import workers
 from replayeval.runner.agents import loop
+from replayeval.runner.agents.frameworks.base import FrameworkReply
 from replayeval.runner.agents.tools_function import result_text
 from replayeval.runner.context import Context
 from replayeval.runner.hooks import call_hook
@@ -71,8 +72,9 @@ class Agent:
         """Let the agent take one turn. `messages` is the whole conversation so far."""
         track = self._job.track
         if track.agent is not None:
-            agent = self._project.code.agents[self._job.planned.track]
-            return AgentReply.of(agent(messages, self.context, self._deps))
+            reply = self._own_agent(messages)
+            self._router.ledger.end_turn(reply.steering_tools, reply.ran_before_pause)
+            return AgentReply.of(reply.output)
         if track.command is not None:
             return AgentReply.of(self._run_command(track.command, messages))
         self._loop = self._loop or self._new_loop()
@@ -136,10 +138,11 @@ class Agent:
         return self._recording is None
 
     @cached_property
-    def _deps(self) -> Any:
-        """Made once for a run, so that what the tools keep there lasts from turn to turn."""
-        deps = self._job.track.deps
-        return deps and call_hook(self._project.code.function(deps), self.context)
+    def _own_agent(self) -> Callable[[list[JsonObject]], FrameworkReply]:
+        """Made once for a run, so that what the tools keep in `deps` lasts from turn to turn."""
+        code, make_deps = self._project.code, self._job.track.deps
+        deps = make_deps and call_hook(code.function(make_deps), self.context)
+        return code.agents[self._job.planned.track].for_one_run(self.context, deps)
 
     @cached_property
     def _user_seed(self) -> int | None:

@@ -26,6 +26,7 @@ from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.stage import Stage
 from replayeval.runner.staleness import StoredRun
 from replayeval.runner.transcript import Transcript
+from replayeval.runner.unseen import unseen_problems
 from replayeval.scoring.outcome import CheckResult, Scored
 from replayeval.service.state import State
 from replayeval.traffic.outcomes import Escape, Handler
@@ -128,6 +129,8 @@ class Attempt:
             self.result.reply, self.result.ending = dialogue.last_reply, dialogue.ending
         finally:
             self._stop_acting()
+        expects = [expect for _, expect in self._job.planned.expects]
+        self._ledger.problems += unseen_problems(self._ledger, expects)
         if self._project.options.scored:
             self._check()
 
@@ -149,6 +152,8 @@ class Attempt:
             self._job, self.stage, transcript, self.scrubber, self._start, self._dialogue.turns
         )
         self.observer.fill_in(result)
+        if held := transcript.held_calls():
+            result.notes.append(f"held for approval, and not counted as called: {', '.join(held)}")
         result.notes += map(self.scrubber.text, list(self._ledger.strays)[:3])
         self.model_was_down = self.mode.model_live and transcript.model_was_down
         if self.mode.model_live and result.reply is not None and transcript.model_never_answered:

@@ -14,6 +14,8 @@ from replayeval.suite.source import SuiteSource
 from replayeval.suite.suite import Suite
 
 PROVIDER_KEYS = ("OPENAI_API_KEY", "ANTHROPIC_API_KEY", "AZURE_OPENAI_API_KEY", "GOOGLE_API_KEY")
+# Frameworks export traces from background threads, at moments that no recording could repeat.
+_NO_TRACING = {"OPENAI_AGENTS_DISABLE_TRACING": "true", "LANGSMITH_TRACING_V2": "false"}
 _AWS_KEYS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY")
 
 
@@ -34,10 +36,10 @@ def filled_in(values: Mapping[str, str]) -> Iterator[None]:
 
 def provider_stand_ins(mode: Mode) -> dict[str, str]:
     if mode.model_live:
-        return {}
+        return dict(_NO_TRACING)
     # A live service may be Amazon's, and these would take the place of the user's profile.
     keys = PROVIDER_KEYS if mode.service_live else (*PROVIDER_KEYS, *_AWS_KEYS)
-    return {key: variable_placeholder(key) for key in keys}
+    return _NO_TRACING | {key: variable_placeholder(key) for key in keys}
 
 
 def stand_ins(suite: Suite, mode: Mode) -> dict[str, str]:

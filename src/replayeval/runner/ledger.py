@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
@@ -34,6 +34,10 @@ class CallEntry:
     user_turn: int = 1
     result_in: ModelEntry | None = None
     """The model call that was told the result."""
+    is_steering: bool = False
+    """The agent's framework took it as a handoff, or as the final answer."""
+    was_held: bool = False
+    """The agent's framework paused for approval before this call had run."""
 
 
 @dataclass(slots=True, eq=False)
@@ -92,6 +96,19 @@ class Ledger:
         """Note that the user has spoken. A call that is still open will never get its result."""
         self._user_turn, self._is_turns_first_request = number, True
         self._open_calls = []
+
+    def end_turn(
+        self, steering_tools: Set[str], ran_before_pause: Mapping[str, str] | None
+    ) -> None:
+        """Note what the agent's framework says of this turn's calls; see `FrameworkReply`."""
+        answers = (e for e in self.entries if isinstance(e, ModelEntry))
+        for entry in (c for e in answers if e.user_turn == self._user_turn for c in e.calls):
+            entry.is_steering = entry.call.name in steering_tools
+        if (ran := ran_before_pause) is not None:
+            for entry in self._open_calls:
+                # Where the provider gave no id, the framework knows the call by one of its own.
+                has_run = entry.call.id in ran if entry.call.id else entry.call.name in ran.values()
+                entry.was_held = not (has_run or entry.is_steering)
 
     def problem(
         self, verdict: Literal["error", "stale", "unknown"], message: str, *details: str

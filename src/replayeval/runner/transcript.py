@@ -140,9 +140,15 @@ class Transcript:
                 turn=entry.turn,
                 user_turn=entry.user_turn,
                 made_requests=any(_own_requests(entry)),
+                only_steered=_only_steered(entry, result),
             )
             for entry, result in self._results.items()
+            if not _was_only_proposed(entry)
         )
+
+    def held_calls(self) -> list[str]:
+        """Return the name of each call that is not counted, since it waits for approval."""
+        return [entry.call.name for entry in self._results if _was_only_proposed(entry)]
 
     def turns(self) -> list[Turn]:
         turns: list[Turn] = []
@@ -244,6 +250,18 @@ def _is_write(entry: RequestEntry, read_only: Collection[str]) -> bool:
         # Outside any tool, a POST to another host is the agent's plumbing, such as an embedding.
         return isinstance(step, ServiceStep)
     return any(caller.call.name not in read_only for caller in entry.callers)
+
+
+def _was_only_proposed(entry: CallEntry) -> bool:
+    """A tool may read before it asks for approval. One that has written counts as called."""
+    return entry.was_held and not any(_is_write(request, ()) for request in _own_requests(entry))
+
+
+def _only_steered(entry: CallEntry, result: Json) -> bool:
+    # The OpenAI Agents SDK shows its handoffs on the wire, also from inside a user's function.
+    names_agent = isinstance(result, dict) and result.keys() == {"assistant"}
+    is_handoff = names_agent and entry.call.name.startswith("transfer_to_")
+    return (entry.is_steering or is_handoff) and not any(_own_requests(entry))
 
 
 def _only_read(entry: CallEntry, read_only: Collection[str]) -> bool:

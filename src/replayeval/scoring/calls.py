@@ -90,7 +90,7 @@ def _extra_calls_allowed(expect: Expect) -> str:
 
 
 def _is_free(call: ObservedCall, expect: Expect) -> bool:
-    if call.carried_output:
+    if call.carried_output or call.only_steered:
         return True
     allowed = _extra_calls_allowed(expect)
     return allowed == "any" or (allowed == "reads" and call.only_read and not _defect(call))

@@ -27,6 +27,8 @@ class ObservedCall:
     made_requests: bool = False
     carried_output: bool = False
     """It only handed over the data that the agent returned."""
+    only_steered: bool = False
+    """It made no request, and was a handoff to another agent or the framework's final answer."""
 
 
 @dataclass(frozen=True, slots=True)

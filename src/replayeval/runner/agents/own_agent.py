@@ -6,39 +6,30 @@ import inspect
 from collections.abc import Callable
 from dataclasses import is_dataclass
 from enum import Enum
-from typing import Any, Protocol
+from functools import partial
+from typing import Any
 
 from pydantic import BaseModel
 
 from replayeval.core.errors import InvalidValue, UsageError
 from replayeval.core.jsontext import JsonObject
-from replayeval.runner.agents import pydantic_agent
+from replayeval.runner.agents.frameworks import framework_of
+from replayeval.runner.agents.frameworks.base import FrameworkReply
 from replayeval.runner.context import Context, context_parameters
 from replayeval.runner.workers import settled
 
 _REPLY_TYPES = (type(None), str, int, float, dict, list, Enum, BaseModel)
 
 
-class FrameworkAgent(Protocol):
-    def __call__(self, messages: list[JsonObject], *, model: str | None, deps: Any) -> object:
-        """Answer a conversation of Chat Completions messages, with text or data, or an awaitable.
-
-        `model` is what `--model` named, and `deps` is what the suite's `deps` function made.
-        """
-
-
-FRAMEWORKS: tuple[Callable[[object], FrameworkAgent | None], ...] = (pydantic_agent.adapt,)
-"""Each of these returns None for an object that is not its framework's."""
-
-
 class OwnAgent:
     """Calls every sort of Python agent alike. Raises `InvalidValue` for what is no agent."""
 
     def __init__(self, value: Any, name: str) -> None:
-        self._framework = next(filter(None, (adapt(value) for adapt in FRAMEWORKS)), None)
+        self._framework = framework_of(value)
         if self._framework is None and not callable(value):
-            raise InvalidValue(f"{name} is a {type(value).__name__}, not a function")
-        self._function = value
+            hint = "; name what its compile() returns" if hasattr(value, "compile") else ""
+            raise InvalidValue(f"{name} is a {type(value).__name__}, not a function{hint}")
+        self._agent = value
         self._context_names = [] if self._framework else context_parameters(value)
 
     @property
@@ -47,26 +38,32 @@ class OwnAgent:
 
     @property
     def takes_model(self) -> bool:
-        return self._framework is not None or bool(self._context_names)
+        return self._framework.takes_model if self._framework else bool(self._context_names)
 
-    def __call__(self, messages: list[JsonObject], context: Context, deps: Any) -> object:
-        """Return the agent's reply, as text or as data."""
-        if self._framework:
-            return settled(self._framework(messages, model=context.model, deps=deps))
+    def for_one_run(
+        self, context: Context, deps: Any
+    ) -> Callable[[list[JsonObject]], FrameworkReply]:
+        """Return the function that takes each turn, given the conversation so far."""
+        if self._framework is None:
+            return partial(self._function_reply, context)
+        run = self._framework(self._agent, context.model, deps)
+        return lambda messages: settled(run.reply_to(messages))
+
+    def _function_reply(self, context: Context, messages: list[JsonObject]) -> FrameworkReply:
         reply = settled(self._call_function(messages, context))
         if not isinstance(reply, _REPLY_TYPES) and not is_dataclass(reply):
             kind = type(reply).__name__
             raise UsageError(f"an agent returns its reply as text or data, not a {kind}")
-        return reply
+        return FrameworkReply(reply)
 
     def _call_function(self, messages: list[JsonObject], context: Context) -> object:
         if not self._context_names:
-            return self._function(messages)
-        signature = inspect.signature(self._function)
+            return self._agent(messages)
+        signature = inspect.signature(self._agent)
         call = signature.bind_partial()
         call.arguments.update(dict.fromkeys(self._context_names, context))
         others = [name for name in signature.parameters if name not in self._context_names]
         if not others:
             raise InvalidValue("the agent needs a parameter for the messages, beside its context")
         call.arguments[others[0]] = messages
-        return self._function(*call.args, **call.kwargs)
+        return self._agent(*call.args, **call.kwargs)

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import functools
-import sys
-from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any
 
 from replayeval.core.jsontext import JsonObject
+from replayeval.runner.agents.frameworks.base import FrameworkReply, FrameworkRun
 from replayeval.runner.agents.loop_history import (
     SYSTEM_ROLES,
     arguments_text,
@@ -17,39 +15,35 @@ from replayeval.runner.agents.loop_history import (
 )
 
 if TYPE_CHECKING:
-    from pydantic_ai.agent import AbstractAgent
     from pydantic_ai.messages import ModelMessage, ModelResponsePart, UserContent
 
 
-def adapt(value: object) -> Callable[..., Awaitable[object]] | None:
-    """Return a `FrameworkAgent` if `value` is a pydantic-ai agent, and else None."""
-    # Whoever made such an agent has imported its module; nobody else should pay for that.
-    module = sys.modules.get("pydantic_ai.agent")
-    if module is None or not isinstance(value, module.AbstractAgent):
-        return None
-    return functools.partial(_run, value)
+class PydanticAiRun(FrameworkRun):
+    agent_class = "pydantic_ai.agent.AbstractAgent"
 
+    async def reply_to(self, messages: list[JsonObject]) -> FrameworkReply:
+        from pydantic_ai import DeferredToolRequests
+        from pydantic_ai.messages import ModelRequest, ToolReturnPart
 
-async def _run(
-    agent: AbstractAgent[Any, Any],
-    messages: list[JsonObject],
-    *,
-    model: str | None = None,
-    deps: Any = None,
-) -> object:
-    from pydantic_ai.messages import ModelRequest
-
-    asks = bool(messages) and messages[-1]["role"] == "user"
-    prompt = _prompt(messages[-1]) if asks else None
-    history = _history(messages[:-1] if asks else messages)
-    # An agent that is given a history expects its system prompt to be in there already.
-    if history:
-        own = await agent.system_prompt_parts(
-            deps=deps, model=model, message_history=history, prompt=prompt
-        )
-        history = [ModelRequest(parts=own), *history] if own else history
-    result = await agent.run(prompt, message_history=history, model=model, deps=deps)
-    return result.output
+        asks = bool(messages) and messages[-1]["role"] == "user"
+        prompt = _prompt(messages[-1]) if asks else None
+        history = _history(messages[:-1] if asks else messages)
+        settings = {"model": self.model, "deps": self.deps}
+        # An agent that is given a history expects its system prompt to be in there already.
+        if history:
+            own = await self.agent.system_prompt_parts(
+                message_history=history, prompt=prompt, **settings
+            )
+            history = [ModelRequest(parts=own), *history] if own else history
+        result = await self.agent.run(prompt, message_history=history, **settings)
+        deferred = result.output
+        if not isinstance(deferred, DeferredToolRequests) or not deferred.approvals:
+            return FrameworkReply(result.output)
+        parts = (part for message in result.new_messages() for part in message.parts)
+        ran = {p.tool_call_id: p.tool_name for p in parts if isinstance(p, ToolReturnPart)}
+        # A call that is handed to the agent's caller to carry out counts as made.
+        ran |= {call.tool_call_id: call.tool_name for call in deferred.calls}
+        return FrameworkReply(result.response.text, ran_before_pause=ran)
 
 
 def _history(messages: list[JsonObject]) -> list[ModelMessage]:
