@@ -5,6 +5,8 @@ import pytest
 from example.scripted_model import Call, Failure
 from tests.support.conversations import ASKS_FIRST, careful, hasty, with_agent
 from tests.support.model import in_turn
+from tests.support.shared import ROOT
+from tests.support.workspace import Workspace
 
 DONE = Call("end_conversation", {"outcome": "done"})
 STUCK = Call("end_conversation", {"outcome": "missing_facts"})
@@ -178,3 +180,13 @@ def test_an_own_agent_needs_a_model_for_its_user(rest_project):
     outcome = rest_project.run()
     assert outcome.code == 2
     assert "the simulated user needs a model" in outcome.output
+
+
+def test_a_real_local_models_conversation_replays():
+    outcome = Workspace(ROOT).cli("run", "tests/acceptance/local_model")
+    assert outcome.code == 1, outcome
+    # The model is far too small to play a user, and chats on until it is stopped.
+    assert "(2/3 checks passed" in outcome.output
+    assert "had not finished after 2 messages" in outcome.output
+    assert "simulated user: You're welcome!" in outcome.output
+    assert "differs" not in outcome.output
