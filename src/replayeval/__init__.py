@@ -9,6 +9,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from replayeval.adapters.adapter import Adapter
     from replayeval.core.errors import ReplayEvalError
     from replayeval.integrations.mock_service import MockService
     from replayeval.runner.api import record, record_async, run, run_async
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from replayeval.suite.suite import Suite
 
 __all__ = [
+    "Adapter",
     "AgentRun",
     "Case",
     "Context",
@@ -36,6 +38,7 @@ __all__ = [
 ]
 
 _MODULES = {
+    "Adapter": "adapters.adapter",
     "AgentRun": "scoring.functions",
     "Case": "suite.case",
     "Context": "runner.context",

@@ -1,5 +1,6 @@
 """Short ways to open a session and act as an agent."""
 
+from replayeval.adapters.declared.adapter import DeclaredAdapter
 from replayeval.core.http import Request
 from replayeval.live.connection import Connection
 from replayeval.live.restore import restore
@@ -24,13 +25,15 @@ def connection_to(server, **options):
 
 def session_on(server, folder, resources=None, **options):
     resources = resources or (KINTO_RESOURCES if hasattr(server, "bucket_url") else RESOURCES)
-    description = ServiceDescription.model_validate({"resources": resources})
-    services = {"config": (connection_to(server, **options), description)}
+    adapter = DeclaredAdapter(ServiceDescription.model_validate({"resources": resources}))
+    services = {"config": (connection_to(server, **options), adapter)}
     return LiveSession(folder / ".replayeval", "suite", services)
 
 
 def restore_on(server, folder, **options):
-    return restore(folder / ".replayeval", "suite", {"config": connection_to(server)}, **options)
+    """The suite is empty by now, so undo has only the journal to go by."""
+    services = {"config": (connection_to(server), DeclaredAdapter(ServiceDescription()))}
+    return restore(folder / ".replayeval", "suite", services, **options)
 
 
 def journal_in(folder):

@@ -1,17 +1,15 @@
 """Translating ids, comparing answers, and shortening a sequence."""
 
-from random import Random
-
 import pytest
 
+from replayeval.adapters.declared.adapter import DeclaredAdapter
+from replayeval.adapters.declared.probing.samples import samples
+from replayeval.adapters.errors import Refused
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import loads
 from replayeval.live.audit.comparison import Comparison
-from replayeval.live.audit.samples import samples
-from replayeval.live.audit.sequences import random_sequence, shortest
+from replayeval.live.audit.shrinking import shortest
 from replayeval.live.audit.translation import Translation
-from replayeval.live.errors import Refusal
-from replayeval.live.routes import Routes
 from replayeval.service.description import ServiceDescription
 from tests.live.harness import at
 from tests.support.rest import RESOURCES
@@ -25,7 +23,7 @@ DESCRIPTION = ServiceDescription.model_validate(
 def translation():
     """Route 1 is 7 on the live service, and route 2 is gone."""
     recorded = {at("routes/a"): {"id": 1, "stamp": 1700000001}, at("routes/b"): {"id": 2}}
-    translation = Translation(DESCRIPTION)
+    translation = Translation(DeclaredAdapter(DESCRIPTION))
     translation.expect(recorded)
     translation.pair(recorded, {at("routes/a"): {"id": 7, "stamp": 1800000009}})
     return translation
@@ -43,14 +41,14 @@ def test_a_short_id_is_translated_only_where_it_is_an_id(translation):
     ("url", "body"), [("/routes/2", {}), ("/routes/99", {}), ("/configs/a", {"route_id": 2})]
 )
 def test_an_id_without_a_counterpart_is_refused(translation, url, body):
-    with pytest.raises(Refusal, match="stands for nothing"):
+    with pytest.raises(Refused, match="stands for nothing"):
         translation.request(Request.of_json("PATCH", url, body))
 
 
 def test_an_id_that_the_service_uses_again_no_longer_stands_for_the_old_item(translation):
     translation.pair({at("routes/c"): {"id": 3}}, {at("routes/c"): {"id": 7}})
     assert translation.request(Request("GET", "/routes/3")).url == "/routes/7"
-    with pytest.raises(Refusal):
+    with pytest.raises(Refused):
         translation.request(Request("DELETE", "/routes/1"))
 
 
@@ -70,7 +68,7 @@ def test_an_id_that_the_service_uses_again_no_longer_stands_for_the_old_item(tra
 )
 def test_only_generated_values_may_differ(translation, expected, live, paths):
     answers = (Response.of_json(200, body) for body in (expected, live))
-    found = Comparison(translation).responses(*answers).differences
+    found = Comparison(translation).responses(Request("GET", "/routes/1"), *answers).differences
     assert [difference.path for difference in found] == paths
 
 
@@ -79,10 +77,6 @@ def test_a_sequence_is_cut_to_what_it_needs(needed):
     assert shortest(list(range(20)), lambda steps: needed <= set(steps)) == [*sorted(needed), 19]
 
 
-def test_a_seed_gives_one_sequence():
-    made = samples(DESCRIPTION, [(at("configs/a"), {"timeout": 5, "key": "redacted-0123abcd"})])
-    first, again, other = (
-        random_sequence(Random(seed), Routes.of(DESCRIPTION), made, 20) for seed in (1, 1, 2)
-    )
-    assert first == again != other
-    assert made["configs"].values == {"timeout": [5]}
+def test_a_placeholder_is_never_a_sample():
+    written = [(at("configs/a"), {"timeout": 5, "key": "redacted-0123abcd"})]
+    assert samples(DeclaredAdapter(DESCRIPTION), written)["configs"].values == {"timeout": [5]}

@@ -5,7 +5,8 @@ import textwrap
 import pytest
 import yaml
 
-from replayeval.live.errors import SeedFailed, Surprise
+from replayeval.adapters.errors import Surprise
+from replayeval.live.errors import SeedFailed
 from tests.live.harness import at, journal_in, send, session_on
 
 

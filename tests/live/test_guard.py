@@ -99,7 +99,7 @@ def test_our_parent_is_not_deleted_from_over_a_colleagues_child(rest, tmp_path):
         assert "flags/ours/theirs was already" in send(case, "DELETE /projects/ours").reason
         [left] = session.undo()
     assert "projects/ours" in left
-    assert "/projects/ours/flags/theirs" in left
+    assert "flags/ours/theirs" in left
     assert "/projects/ours/flags/theirs" in rest.items
 
 

@@ -8,11 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from replayeval.adapters.errors import Surprise
 from replayeval.core.errors import InvalidFile, UsageError
 from replayeval.core.http import NoResponse
-from replayeval.live.connection import Connection
-from replayeval.live.errors import Surprise
-from replayeval.live.restore import restore
 from tests.live.harness import abandon, at, journal_in, restore_on, send, session_on
 from tests.support.rest import RestService
 
@@ -167,8 +165,7 @@ def test_restore_never_acts_on_another_service(rest, tmp_path):
         session.case("config").seed(at("configs/a"), "exists")
         abandon(session)
     with RestService() as other:
-        connections = {"config": Connection("config", other.url)}
-        [left] = restore(tmp_path / ".replayeval", "suite", connections).left
+        [left] = restore_on(other, tmp_path).left
     assert rest.url in left
     assert other.requests == []
 
@@ -246,5 +243,5 @@ def test_a_lookalike_of_an_unanswered_create_is_named_and_not_deleted(rest, tmp_
         abandon(session)
     theirs = rest.add("/routes", name="checkout", weight=9)
     [left] = restore_on(rest, tmp_path).left
-    assert f"/routes/{theirs['id']}" in left
+    assert f"routes/{theirs['id']}" in left
     assert list(rest.items.values()) == [theirs]

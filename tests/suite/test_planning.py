@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from replayeval import Conversation, ReplayEvalError, Suite
+from replayeval.adapters.declared.adapter import DeclaredAdapter
 from replayeval.runner.project import open_project
 from replayeval.service.description import ServiceDescription
 from replayeval.service.state import Address, references
@@ -80,7 +81,7 @@ def test_a_long_chain_needs_no_deep_recursion(plan):
 @settings(derandomize=True, database=None, deadline=None)
 @given(st.lists(st.integers(0, 50), max_size=12), st.randoms())
 def test_seeding_puts_every_dependency_first(targets, random):
-    catalog = Catalog({"config": ServiceDescription(resources=RESOURCES)})
+    catalog = Catalog({"config": DeclaredAdapter(ServiceDescription(resources=RESOURCES))})
     flags = [Address("flags", (f"p{n % 3}", f"f{n}")) for n in range(len(targets) + 1)]
     declared = [
         (flags[n + 1], {"on": {"$id_of": str(flags[t % (n + 1)])}}) for n, t in enumerate(targets)

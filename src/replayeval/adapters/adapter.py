@@ -34,6 +34,8 @@ class Adapter(abc.ABC):
     volatile: Collection[str] = ()
     """Names of the fields and query parameters, in requests and answers, that hold generated
     values such as revisions. `verify` compares them by type and not by value."""
+    advice = "If it writes a resource, teach the adapter's `meaning` about it."
+    """What to tell someone whose write is not understood."""
 
     # What resources there are.
 
@@ -149,7 +151,7 @@ class Adapter(abc.ABC):
         address = group.item(scratch_name())
         if self.read(bench.client, address) is not None:
             raise Surprise(f"{address} cannot exist, and yet `read` returned it")
-        fields = {**self.kind_of(address).example, **self.without_generated(address, sample)}
+        fields = {**bench.example, **self.without_generated(address, sample)}
         try:
             address, _ = bench.create(address, fields)
         except Refused:
@@ -182,6 +184,15 @@ class Adapter(abc.ABC):
         """Return whether writing `fields` to a resource could have made `new` out of `old`."""
         changed = self.differences(address, fields, new)
         return all(difference.old is MISSING for difference in changed)
+
+    def ignored_field(
+        self, address: Address, old: Document | None, fields: Document, new: Document
+    ) -> str | None:
+        """Return a field of a seed that the service did not take. The case then cannot run."""
+        for name, value in fields.items():
+            if not self.explains(address, new, {name: value}, new):
+                return name
+        return None
 
     def moves_by_itself(self, address: Address, difference: Difference) -> bool:
         """Return whether the service makes such a change unasked, as it does to a status."""

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import copy
-from collections import Counter
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from datetime import UTC, datetime, timedelta
 from types import MappingProxyType
@@ -28,9 +27,11 @@ class MockState(MutableMapping[Address, Document]):
         self.base_url = base_url
         self.memory: dict[str, Any] = {}
         """For what is no resource, such as a counter. A recorded answer does not update it."""
+        self.history: dict[Address, list[Document]] = {}
+        """Every document that an address has held, oldest first. A delete leaves them."""
         self._documents: State = {}
         self._recorded = recorded
-        self._writes: Counter[Address] = Counter()
+        self._writes: list[Address] = []
         self._replaced: Changes = {}
 
     def within(self, group: Group) -> State:
@@ -41,12 +42,12 @@ class MockState(MutableMapping[Address, Document]):
 
         Reusing its ids and times keeps a cassette valid after a fixture has been edited.
         """
-        documents, number = self._recorded.get(address, ()), self._writes[address]
+        documents, number = self._recorded.get(address, ()), len(self.history.get(address, ()))
         return documents[number] if number < len(documents) else None
 
     def now(self) -> datetime:
         """Return a time that moves on with every write, and is the same on every replay."""
-        return _START_OF_TIME + timedelta(seconds=self._writes.total())
+        return _START_OF_TIME + timedelta(seconds=len(self._writes))
 
     def __getitem__(self, address: Address) -> Document:
         return self._documents[address]
@@ -54,7 +55,8 @@ class MockState(MutableMapping[Address, Document]):
     def __setitem__(self, address: Address, document: Document) -> None:
         self._replaced.setdefault(address, self._documents.get(address))
         self._documents[address] = document
-        self._writes[address] += 1
+        self.history.setdefault(address, []).append(document)
+        self._writes.append(address)
 
     def __delitem__(self, address: Address) -> None:
         self._replaced.setdefault(address, self._documents.pop(address))
@@ -69,13 +71,14 @@ class MockState(MutableMapping[Address, Document]):
     def transaction(self) -> Iterator[Changes]:
         """Collect what the block changes, or take it all back if the block raises."""
         changes: Changes = {}
-        memory, self._replaced = copy.copy(self.memory), {}
+        memory, writes, self._replaced = copy.copy(self.memory), len(self._writes), {}
         try:
             yield changes
         except BaseException:
             self.memory = memory
+            while len(self._writes) > writes:
+                self.history[self._writes.pop()].pop()
             for address, earlier in self._replaced.items():
-                self._writes[address] -= address in self._documents
                 if earlier is None:
                     self._documents.pop(address, None)
                 else:

@@ -20,9 +20,13 @@ def scratch_name() -> str:
     return f"replayeval-{secrets.token_hex(4)}"
 
 
+def scratch_part(name: str) -> str:
+    """Return the random part of a scratch resource's name, in any form that kinds need, or ""."""
+    return found[0] if (found := _SCRATCH_NAME.search(name)) else ""
+
+
 def is_scratch(name: str) -> bool:
-    """Return whether a name is a scratch resource's, in any of the forms that kinds need."""
-    return _SCRATCH_NAME.search(name) is not None
+    return bool(scratch_part(name))
 
 
 class Workbench(Protocol):
@@ -31,6 +35,8 @@ class Workbench(Protocol):
     client: Client
     names: Sequence[str]
     """The names that are about to be written, which show what form a name must have."""
+    example: Document
+    """The kind's `example`, with the ids that it refers to."""
     history: list[Exchange]
     """The exchanges of the check so far, from which the mock learns."""
 
@@ -54,5 +60,7 @@ class Scratch:
     """The group that holds `addresses`. Without slashes, other people's items may be in it."""
     state: Callable[[], State]
     """Returns what the scratch resources hold now."""
+    written: Sequence[tuple[Address, Document]] = ()
+    """The samples again, each with the address that it had."""
     memory: dict[Any, Any] = field(default_factory=dict)
     """For the adapter to keep things from one call to the next, such as an old revision."""

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from replayeval.adapters.errors import Refused, Unknown
 from replayeval.adapters.mock_state import MockState
+from replayeval.adapters.values import UNREAD
+from replayeval.core.diff import MISSING
 from replayeval.core.errors import InvalidValue
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json
+from replayeval.service.fields import value_at
 from replayeval.service.state import (
     ABSENT,
     Address,
@@ -20,6 +23,7 @@ from replayeval.service.state import (
     Document,
     State,
     merged_fields,
+    resolved_example,
 )
 
 if TYPE_CHECKING:
@@ -47,9 +51,7 @@ class Simulation:
             with self.state.transaction() as changes:
                 response = self.adapter.answer(request, self.state)
         except Unknown as unknown:
-            reason = f"{request}: {unknown}"
-            body = {"error": "replayeval does not know the answer", "reason": reason}
-            return Answer(Response.of_json(501, body), "unknown", reason=reason)
+            return unknown_answer(request, str(unknown))
         return Answer(response, "derived", changes)
 
     def seed(self, address: Address, declared: Declared) -> Changes:
@@ -58,7 +60,8 @@ class Simulation:
             self.state.pop(address, None)
             if declared != ABSENT:
                 given = declared if isinstance(declared, dict) else {}
-                fields = merged_fields(self.adapter.kind_of(address).example, given)
+                example = resolved_example(self.adapter.kind_of(address).example, self.id_of)
+                fields = merged_fields(example, given)
                 try:
                     self.state[address] = self.adapter.complete(address, fields, self.state)
                 except (Refused, Unknown) as error:
@@ -79,6 +82,15 @@ class Simulation:
     def add_built_in(self) -> None:
         """Add the resources that even a new service has. Cases leave them out."""
 
+    def is_whole(self, address: Address, document: Document, others: Iterable[Document]) -> bool:
+        """Tell what a service showed under a cassette's `found` from a few fields added by hand.
+
+        `others` are the documents of the same kind that the recording saw.
+        """
+        generated = self.adapter.kind_of(address).generated
+        has_generated = any(value_at(document, path) is not MISSING for path in generated)
+        return has_generated or not generated or UNREAD in document
+
     def id_of(self, address: Address) -> Json:
         """Raises KeyError if nothing is there."""
         return self.adapter.id_of(address, self.state[address])
@@ -89,3 +101,9 @@ class Simulation:
     def display(self) -> State:
         """Return the state for people to read, with whatever is in doubt marked as such."""
         return self.snapshot()
+
+
+def unknown_answer(request: Request, cause: str) -> Answer:
+    reason = f"{request}: {cause}"
+    body = {"error": "replayeval does not know the answer", "reason": reason}
+    return Answer(Response.of_json(501, body), "unknown", reason=reason)

@@ -86,5 +86,11 @@ class Meaning:
     """It does something that cannot be undone, so it is sent only under `allow_live`."""
 
     @property
+    def places(self) -> list[Address | Group]:
+        """Everything that the request is about."""
+        groups = [group for group, _ in self.creates]
+        return [*self.reads, *self.lists, *self.writes, *groups, *self.deletes]
+
+    @property
     def is_read(self) -> bool:
         return not (self.writes or self.creates or self.deletes or self.action)

@@ -102,10 +102,12 @@ class Expectations:
 
     def _chosen(self, address: Address, document: Document) -> Document:
         """Return a new resource without what its address says or the service alone decides."""
-        kind = self._catalog.kind(address)
-        naming = {kind.key, kind.id_field, "id", *kind.parameters}
-        # A default that clients can set stays: a broken tool might start to set it.
-        unasked = {*kind.derived, *kind.defaults.keys() - kind.accepts.keys()} - self._sent_names
+        naming, rules = self._catalog.kind(address).naming_fields, self._catalog.rules(address)
+        unasked: set[str] = set()
+        if rules:
+            # A default that clients can set stays: a broken tool might start to set it.
+            unasked = {*rules.derived, *rules.defaults.keys() - rules.accepts.keys()}
+            unasked -= self._sent_names
         return {
             name: value
             for name, value in document.items()

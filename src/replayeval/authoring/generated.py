@@ -92,7 +92,7 @@ class GeneratedValues:
         if not self._catalog.knows(holder):
             return False
         reference = self._catalog.kind(holder).references.get(place.name)
-        return reference is not None and reference.kind == self._catalog.locate(target)[1].kind
+        return reference == self._catalog.locate(target)[1].kind
 
     def _is_revision(self, text: str, place: Place) -> bool:
         if (place.name, text) in self._made:

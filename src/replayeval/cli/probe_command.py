@@ -7,7 +7,7 @@ import sys
 import click
 
 from replayeval.cli import options
-from replayeval.cli.printing import print_not_undone
+from replayeval.cli.printing import print_lines, print_not_undone
 from replayeval.core.errors import location
 from replayeval.core.wording import printable
 from replayeval.runner.audit.probe import Probed, planned_requests, probe
@@ -57,6 +57,7 @@ def _summarise(probed: Probed) -> None:
         click.echo(f"skipped {printable(line.splitlines()[0])}")
     for file in dict.fromkeys(kind.file for kind in probed.kinds):
         click.echo(printable(f"What was learned is in {location(file)}"))
+    print_lines(f"note: {note}" for note in probed.notes)
     print_not_undone(probed.not_undone)
     if probed.not_undone:
         click.echo("Run: replayeval restore")

@@ -9,7 +9,7 @@ import click
 from replayeval.cli import options
 from replayeval.cli.printing import print_lines, print_not_undone
 from replayeval.live.restore import restore
-from replayeval.runner.live_stage import STATE_FOLDER, connections
+from replayeval.runner.live_stage import STATE_FOLDER, live_services
 from replayeval.runner.options import Mode, Options
 from replayeval.runner.project import Project, open_source
 
@@ -32,7 +32,7 @@ def command(suites: tuple[str, ...], give_up: bool) -> None:
         with open_source(suite, Mode(service_live=True)) as source:
             project = Project(source, Options())
             folder, scrub = project.source.directory / STATE_FOLDER, project.scrubber.text
-            restored = restore(folder, project.suite.name, connections(project), give_up=give_up)
+            restored = restore(folder, project.suite.name, live_services(project), give_up=give_up)
             undone += map(scrub, restored.undone)
             left += map(scrub, restored.left)
     print_lines(f"undone: {change}" for change in undone)

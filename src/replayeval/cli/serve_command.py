@@ -11,16 +11,17 @@ from pathlib import Path
 
 import click
 
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.declared.adapter import DeclaredAdapter
+from replayeval.adapters.simulation import Simulation
+from replayeval.adapters.stand_in import StandIn, labelled
 from replayeval.cli import options
 from replayeval.cli.printing import print_lines, warn
 from replayeval.core import jsontext
 from replayeval.core.errors import ReplayEvalError, UsageError
 from replayeval.core.http import Request, Response
-from replayeval.service.description import ServiceDescription
-from replayeval.service.file import load_service_file
-from replayeval.service.mock import Mock
-from replayeval.service.stand_in import StandIn, labelled
 from replayeval.service.state import Given
+from replayeval.suite.adapters import standalone_adapter
 from replayeval.suite.catalog import Catalog
 from replayeval.suite.fixtures import load_given
 from replayeval.suite.seeding import seed_all, stacked
@@ -31,12 +32,20 @@ _ENDPOINTS = f"POST {_CONTROL}reset, GET {_CONTROL}state, PUT {_CONTROL}state"
 
 
 @click.command("serve")
-@click.argument("service_file", type=options.FILE)
+@click.argument("service_file", type=options.FILE, required=False)
+@click.option("--preset", metavar="NAME", help="Serve a preset, in place of a service file.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, help="0 for any (8000).")
 @click.option("--host", default="127.0.0.1", help="Others than loopback expose it, without auth.")
 @click.option("--given", multiple=True, metavar="FIXTURE", help="Start from this file or fixture.")
 @click.option("-q", "--quiet", is_flag=True, help="Do not list requests.")
-def command(service_file: Path, port: int, host: str, given: tuple[str, ...], quiet: bool) -> None:
+def command(
+    service_file: Path | None,
+    preset: str | None,
+    port: int,
+    host: str,
+    given: tuple[str, ...],
+    quiet: bool,
+) -> None:
     """Serve the mock over HTTP, until interrupted.
 
     Each answer has the header Replayeval-Answer: derived, or unknown with status 501.
@@ -44,39 +53,43 @@ def command(service_file: Path, port: int, host: str, given: tuple[str, ...], qu
     \b
     Examples:
       replayeval serve service.yaml --port 8000 --given fixtures/billing-exists.yaml
+      replayeval serve --preset consul-kv --port 8500
       curl localhost:8000/__replayeval/state             read the state
       curl localhost:8000/__replayeval/reset -X POST     go back to the start
       curl localhost:8000/__replayeval/state -X PUT -d '{"configs/billing": "exists"}'
     """
-    description = load_service_file(service_file)
-    if not description.resources and not description.fixed:
-        warn("the file describes no resources, so every request is refused")
-    layers = [load_given(each, description) for each in given]
-    handler = _Handler(description, quiet)
+    if (service_file is None) == (preset is None):
+        raise UsageError("give either a service file or --preset NAME")
+    adapter = standalone_adapter(service_file or {"preset": preset})
+    if isinstance(adapter, DeclaredAdapter):
+        adapter.defers_doubts = True
+        if not adapter.kinds and not adapter.known.fixed:
+            warn("the file describes no resources, so every request is refused")
+    layers = [load_given(each, adapter) for each in given]
+    handler = _Handler(adapter, quiet)
     stop = threading.Event()
     with LoopbackServer(handler, host, port) as server:
-        handler.start(server.url, stacked(Catalog({"service": description}), *layers))
+        handler.start(server.url, stacked(Catalog({"service": adapter}), *layers))
         signal.signal(signal.SIGTERM, lambda *_: stop.set())
-        print_lines([f"Serving {service_file} on {server.url}", f"  {_ENDPOINTS}"])
+        print_lines([f"Serving {service_file or preset} on {server.url}", f"  {_ENDPOINTS}"])
         with contextlib.suppress(KeyboardInterrupt):
             while not stop.wait(0.5):  # On Windows, only a wait that ends lets Ctrl-C through.
                 pass
 
 
 class _Handler:
-    def __init__(self, description: ServiceDescription, quiet: bool) -> None:
-        self._description, self._quiet = description, quiet
+    def __init__(self, adapter: Adapter, quiet: bool) -> None:
+        self._adapter, self._quiet = adapter, quiet
         self._started = threading.Event()
 
     def start(self, url: str, given: Given) -> None:
         try:
-            new_mock = partial(Mock, self._description, url, defer_doubts=True)
-            self._stand_in = StandIn(new_mock, self._seeding(given))
+            self._stand_in = StandIn(self._adapter, url, self._seeding(given))
         finally:
             self._started.set()
 
-    def _seeding(self, given: Given) -> Callable[[Mock], None]:
-        return partial(seed_all, given=given, description=self._description)
+    def _seeding(self, given: Given) -> Callable[[Simulation], None]:
+        return partial(seed_all, given=given)
 
     def __call__(self, request: Request) -> Response:
         self._started.wait()
@@ -100,13 +113,11 @@ class _Handler:
         if action == ("POST", "reset"):
             self._stand_in.reset()
         elif action == ("PUT", "state"):
-            self._stand_in.reset(self._seeding(load_given(_state_in(request), self._description)))
+            self._stand_in.reset(self._seeding(load_given(_state_in(request), self._adapter)))
         elif action != ("GET", "state"):
             return Response.of_json(404, {"error": f"there are {_ENDPOINTS}"})
         with self._stand_in.lock:
-            state, doubts = self._stand_in.mock.snapshot(), self._stand_in.mock.world.doubts
-            for address, doubt in doubts.items():
-                state[address] = {"$one_of": [each or "absent" for each in doubt.documents]}
+            state = self._stand_in.mock.display()
         return Response.of_json(200, {str(address): item for address, item in state.items()})
 
 

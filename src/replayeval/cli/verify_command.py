@@ -8,9 +8,10 @@ from typing import Any
 import click
 
 from replayeval.cli import options
-from replayeval.cli.printing import print_not_undone
+from replayeval.cli.printing import print_lines, print_not_undone
 from replayeval.core.wording import counted, printable
-from replayeval.runner.audit.verify import Verification, Verified, verify
+from replayeval.runner.audit.verify import Verification, verify
+from replayeval.runner.audit.verify_mock import Verified
 from replayeval.runner.options import Options
 
 
@@ -61,6 +62,7 @@ def _show(subject: Verified) -> None:
 
 
 def _conclude(verification: Verification) -> None:
+    print_lines(f"note: {note}" for note in verification.notes)
     print_not_undone(verification.not_undone)
     if verification.not_undone:
         click.echo("Run: replayeval restore")

@@ -8,19 +8,17 @@ import re
 from collections.abc import Mapping, MutableMapping
 from dataclasses import replace
 from functools import cached_property, partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.simulation import DEFAULT_BASE_URL
+from replayeval.adapters.stand_in import StandIn, labelled
 from replayeval.core.errors import UsageError
 from replayeval.core.jsontext import Json
-from replayeval.core.validation import validate
 from replayeval.runner.own_routes import OwnRoutes
-from replayeval.service.description import ServiceDescription
-from replayeval.service.file import load_service_file
-from replayeval.service.mock import DEFAULT_BASE_URL, Mock
-from replayeval.service.stand_in import StandIn, labelled
 from replayeval.service.state import Address
+from replayeval.suite.adapters import standalone_adapter
 from replayeval.suite.fixtures import load_given
 from replayeval.suite.seeding import seed_all
 from replayeval.traffic.messages import WireRequest
@@ -37,33 +35,28 @@ class MockService:
         service.state["configs/billing"] = {"timeout": 30}
         assert service.client().get("/configs/billing").json()["timeout"] == 30
 
-    `description` is a service file's path, or the settings that would stand in one. `given` is a
-    fixture's path or name, or a mapping by address. A request's path must start with that of `url`,
-    and its host does not matter. What the mock cannot know gets status 501, and joins `refusals`.
+    `description` is a service file's path, the settings that would stand in one (such as
+    `{"preset": "consul-kv"}`), or an `Adapter`. `given` is a fixture's path or name, or a mapping
+    by address. A request's path must start with that of `url`, and its host does not matter. What
+    the mock cannot know gets status 501, and joins `refusals`.
     """
 
     def __init__(
         self,
-        description: str | os.PathLike[str] | Mapping[str, Any],
+        description: str | os.PathLike[str] | Mapping[str, Any] | Adapter,
         *,
         given: Json = None,
         url: str = DEFAULT_BASE_URL,
     ) -> None:
-        if isinstance(description, Mapping):
-            self._description = validate(ServiceDescription, dict(description))
-        else:
-            self._description = load_service_file(Path(description))
+        self._adapter = standalone_adapter(description)
         self.url = url.rstrip("/")
         self.refusals: list[str] = []
         """Why each refused request was refused, and what would settle it."""
         self._prefix = urlsplit(self.url).path
-        self._stand_in = StandIn(
-            partial(Mock, self._description, self.url), self._seeding(given or {})
-        )
+        self._stand_in = StandIn(self._adapter, self.url, self._seeding(given or {}))
 
     def _seeding(self, given: Json) -> Any:
-        state = load_given(given, self._description)
-        return partial(seed_all, given=state, description=self._description)
+        return partial(seed_all, given=load_given(given, self._adapter))
 
     @cached_property
     def _own(self) -> OwnRoutes:

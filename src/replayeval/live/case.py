@@ -3,22 +3,34 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
+from replayeval.adapters.errors import Refused, Surprise, TooLarge, Unavailable
+from replayeval.adapters.values import Group, Meaning
 from replayeval.core.diff import same
-from replayeval.core.http import READ_METHODS, Exchange, NoResponse, Request, Response
+from replayeval.core.http import READ_METHODS, Exchange, NoResponse, Request, Response, Send
 from replayeval.core.jsontext import Json
+from replayeval.core.sign_ins import issues_token
 from replayeval.live.access import Access
-from replayeval.live.bodies import json_in
-from replayeval.live.errors import Refusal, SeedFailed, Surprise, TooLarge, Unavailable
-from replayeval.live.first_write import FirstWriteCheck
+from replayeval.live.census import changed_between
+from replayeval.live.errors import SeedFailed
+from replayeval.live.first_write import FirstWrites
 from replayeval.live.guard import Guard, refuse_disguises, refuse_placeholders
-from replayeval.live.layout import Ref
-from replayeval.live.ledger import Intents, Reply
+from replayeval.live.ledger import Intent
 from replayeval.live.seeding import Seeder
 from replayeval.live.view import View
-from replayeval.service.state import Address, Answer, Changes, Declared, Document, State, with_ids
+from replayeval.live.wire import Reply
+from replayeval.service.state import (
+    Address,
+    Answer,
+    Changes,
+    Declared,
+    Document,
+    State,
+    resolved_example,
+)
 
 if TYPE_CHECKING:
     from replayeval.live.service import LiveService
@@ -29,18 +41,21 @@ class LiveCase:
 
     def __init__(self, service: LiveService) -> None:
         self._service, self._ledger = service, service.ledger
-        self._remote, self.routes = service.ledger.remote, service.ledger.routes
-        self._view = view = View(self._remote)
-        access = Access(self._ledger, view, service.claims, view.meet)
-        self._guard = Guard(self._ledger, view, access)
+        self.adapter, self._wire = service.ledger.adapter, service.ledger.wire
+        self._view = view = View(self._ledger)
+        self._guard = Guard(
+            self._ledger, view, Access(self._ledger, view, service.claims, view.meet)
+        )
+        self._first_writes = FirstWrites(self._ledger, view, service.checks, self._example)
         # What a seed replaces was never met by the agent, so it is named but not `found`.
         access = Access(self._ledger, view, service.claims, view.name)
-        self._seeder = Seeder(self._ledger, view, access, self._check, self._example)
+        self._seeder = Seeder(self._ledger, view, access, self._first_writes, self._example)
         self._ledger.on_read_back = view.hold
+        self._asked_about: set[Address] = set()
         self._ended = False
         self.history: list[Exchange] = []
         """Every exchange that is evidence of how the service behaves, undo included."""
-        self._remote.wire.history = self.history
+        self._wire.history = self.history
         self.surprise: Surprise | None = None
         """Set if a request of the agent's met something that must stop the command."""
 
@@ -50,10 +65,20 @@ class LiveCase:
         with self._service.lock:
             return dict(self._view.found)
 
+    def found_items(self, addresses: Collection[Address]) -> list[Address]:
+        """Return resources that were met, by the service's own ids."""
+        with self._service.lock:
+            return self._view.items_at(addresses)
+
     def snapshot(self) -> State:
         """Return what was found and what is ours, as it is now, or was just before undo."""
         with self._service.lock:
             return self._view.snapshot()
+
+    def others(self) -> dict[str, int]:
+        """Return how many items of each kind other people have, as far as the census goes."""
+        with self._service.lock:
+            return self._service.census.others()
 
     def end(self) -> None:
         """Refuse everything from now on. A request in flight still finishes."""
@@ -62,15 +87,17 @@ class LiveCase:
     def id_of(self, address: Address) -> Json:
         """Raises KeyError if nothing is there."""
         with self._service.lock:
-            if (id := self._view.known_id(address)) is not None or self._ended:
-                return _required(id, address)
-            with _as_seed_failure(address):
-                for item in self._view.locate(address)[:1]:
-                    self._view.meet(item, self._remote.read(item))
-            return _required(self._view.known_id(address), address)
+            self._asked_about.add(address)
+            if self._view.known_id(address) is None and not self._ended:
+                with _as_seed_failure(address):
+                    for item in self._view.locate(address)[:1]:
+                        self._view.meet(item, self._ledger.read(item))
+            if (id := self._view.known_id(address)) is None:
+                raise KeyError(address)
+            return id
 
     def inspect(self, address: Address, declared: Declared) -> None:
-        """Raise `Refusal` if a seed would not be allowed. Only reads."""
+        """Raise `Refused` if a seed would not be allowed. Only reads."""
         with self._service.lock:
             self._seeder.in_the_way(address, declared)
 
@@ -78,128 +105,142 @@ class LiveCase:
         """Parents come first. An `implied` one, which nobody declared, is used if it is there."""
         with self._service.lock, _as_seed_failure(address):
             self._require_running()
+            self._asked_about.add(address)
             if implied and (there := self._view.locate(address)):
-                self._view.meet(there[0], self._remote.read(there[0]))
+                self._view.meet(there[0], self._ledger.read(there[0]))
             else:
                 self._seeder.seed(address, declared)
 
-    def answer(self, request: Request, *, own: bool = False) -> Answer:
+    def try_kind(self, address: Address, like: str, fields: Document) -> None:
+        """Run the first-write check where an address would be, for names such as `like`."""
+        with self._service.lock, _as_seed_failure(address):
+            if group := self._view.group_for(address):
+                entry = self._ledger.new_entry(group, str(Address(address.kind, (like,))))
+                self._first_writes.check([Intent(entry, fields)])
+
+    def answer(self, request: Request, send: Send | None = None, *, own: bool = False) -> Answer:
         """Send a request, unless it is a write that must be refused.
 
         It keeps its headers. Only replayeval's `own` requests get the connection's credentials.
         """
-        send = self._remote.wire.send if own else self._remote.wire.forward
+        forward = self._wire.send_once if own else partial(self._wire.forward, send=send)
         with self._service.lock:
             try:
                 self._require_running()
                 refuse_disguises(request)
-                if request.method in READ_METHODS:
-                    return self._read(request, send(request))
-                return self._write(request, send)
+                meaning = self.adapter.meaning(request)
+                if meaning.is_read if meaning else request.method in READ_METHODS:
+                    return self._read(request, meaning or Meaning(), forward(request))
+                judged = self._with_own_headers(request) if own else request
+                return self._write(judged, lambda _: forward(request))
             except TooLarge as error:
                 return Answer(NoResponse("dropped"), "refused", reason=str(error))
-            except (Refusal, Unavailable, Surprise) as error:
+            except (Refused, Unavailable, Surprise) as error:
                 if isinstance(error, Surprise):
                     self.surprise = self.surprise or error
                 return not_sent(error)
+
+    def _with_own_headers(self, request: Request) -> Request:
+        headers = {**self._wire.headers, **request.headers}
+        return Request(request.method, request.url, headers, request.body)
 
     def _require_running(self) -> None:
         if self.surprise:
             raise self.surprise
         if self._ended:
-            raise Refusal("its case has ended")
+            raise Refused("its case has ended")
 
-    def _read(self, request: Request, response: Reply) -> Answer:
-        target = self.routes.match(request.url)
-        if target and isinstance(response, Response):
-            try:
-                self._meet(target, request, response)
-            except (Refusal, Unavailable) as error:
-                return _not_read_back(response, error)
-        return Answer(response, "live")
+    def _read(self, request: Request, meaning: Meaning, response: Reply) -> Answer:
+        """A read shows what was there already, and may be the first to show a late write."""
+        if isinstance(response, NoResponse):
+            return Answer(response, "live")
+        try:
+            changes = self._late_changes()
+            places = meaning.places
+            missing = [item for place in places for item in self._view.meet_ancestors(place)]
+            if places and not missing:
+                shown = self.adapter.shown(self._wire, request, response)
+                self._view.meet_shown(shown, listed=bool(meaning.lists))
+        except (Refused, Unavailable) as error:
+            return _not_read_back(response, error)
+        return Answer(response, "live", changes)
 
-    def _meet(self, target: Ref, request: Request, response: Response) -> None:
-        self._ledger.settle_unanswered()
-        plain = request.method == "GET" and response.status == 200 and not response.cut
-        if not self.routes.is_item(target):
-            if plain:
-                self._view.meet_listed(target, json_in(response))
-        elif response.status in (404, 410):
-            self._view.meet_ancestors(target)
-        elif response.ok or response.status == 304:
-            whole = plain and not request.query
-            self._view.meet_read(target, json_in(response) if whole else None)
-
-    def _write(self, request: Request, send: Callable[[Request], Reply]) -> Answer:
-        self._ledger.settle_unanswered()
-        intents = self._guard.intents(request)
-        if self._check_all(intents):
-            intents = self._guard.intents(request)
-        watched = self._ledger.watched(intents)
+    def _late_changes(self) -> Changes:
+        if not any(entry.pending for entry in self._ledger.entries):
+            return {}
         before = self._view.snapshot()
+        self._ledger.look_for_pending()
+        return _changes(before, self._view.snapshot())
+
+    def _write(self, request: Request, forward: Callable[[Request], Reply]) -> Answer:
+        late = self._late_changes()
+        intents = self._guard.intents(request)
+        if self._first_writes.check(intents or []):
+            intents = self._guard.intents(request)
         sent: list[Reply] = []
 
-        def forward(request: Request) -> Reply:
-            sent.append(send(request))
+        def send(request: Request) -> Reply:
+            sent.append(forward(request))
             return sent[0]
 
         try:
-            self._ledger.write(request, intents, forward)
-            self._ledger.take_side_effects(watched, intents)
-        except (Refusal, Unavailable) as error:
+            if intents is None:
+                changes = self._allowed_write(request, send)
+            else:
+                changes = self._journalled_write(request, intents, send)
+        except (Refused, Unavailable) as error:
             if not sent:
                 raise
             return _not_read_back(sent[0], error)
-        return Answer(sent[0], "live", _changes(before, self._view.snapshot()))
+        return Answer(sent[0], "live", late | changes)
 
-    def _check_all(self, intents: Intents) -> bool:
-        due = {
-            entry.ref.collection if self.routes.is_item(entry.ref) else entry.ref: {
-                **self.routes[entry.ref.kind].document(entry.holds or {}),
-                **(fields or {}),
-            }
-            for entry, fields in intents.items()
-            # Deleting what is missing writes nothing, and gives the check no fields to try.
-            if entry.holds is not None or fields is not None
-        }
-        return sum(self._check(collection, sample) for collection, sample in due.items()) > 0
+    def _journalled_write(
+        self, request: Request, intents: list[Intent], send: Callable[[Request], Reply]
+    ) -> Changes:
+        watched, before = self._ledger.watched(intents), self._view.snapshot()
+        if intents:
+            self._ledger.send(request, intents, send)
+        else:
+            send(request)  # It deletes a group that has no members.
+        self._ledger.take_side_effects(watched, intents)
+        return _changes(before, self._view.snapshot())
 
-    def _check(self, collection: Ref, sample: Document) -> bool:
-        """Run a kind's first-write check if it is due and can be run. Returns whether it ran."""
-        if self.routes[collection.kind].checked or self._view.meet_ancestors(collection):
-            return False
-        wire, example = self._remote.wire, self._example(collection.kind)
-        history: list[Exchange] = []
-        wire.history = history
-        try:
-            FirstWriteCheck(self._ledger, collection).run(example, sample)
-        finally:
-            wire.history = self.history
-        self._service.checks[f"check {collection.kind}"] = history
-        return True
+    def _allowed_write(self, request: Request, send: Callable[[Request], Reply]) -> Changes:
+        """A write that is not understood may change anything, so state is read again after it."""
+        census, view = self._service.census, self._view
+        census.before_write([])
+        watched, before, found = self._ledger.watched([]), view.snapshot(), set(view.found)
+        # Where others write too, what differs between two counts need not be this write's doing.
+        counted = None if self._wire.connection.others_write else census.recount()
+        response = send(request)
+        if isinstance(response, Response) and issues_token(request, response):
+            return {}
+        if not (isinstance(response, Response) and 400 <= response.status < 500):
+            census.allowed_write = f"{request.method} {request.path}"
+        self._ledger.take_side_effects(watched)
+        with self._wire.off_the_record():
+            changed = changed_between(counted, census.recount()) if counted else {}
+            for item, earlier in changed.items():
+                view.meet(item, earlier)
+            asked = [item for address in sorted(self._asked_about) for item in view.locate(address)]
+            for item in dict.fromkeys([*changed, *view.items, *asked]):
+                if self._ledger.entry_for(item) is None:
+                    view.hold(item, self._ledger.read(item))
+        newly_found = {at: document for at, document in view.found.items() if at not in found}
+        return _changes(newly_found | before, view.snapshot())
 
-    def _example(self, kind: str) -> Document:
-        example = self.routes[kind].example
+    def _example(self, place: Address | Group) -> Document:
+        example = self.adapter.kind_of(place).example
         refuse_placeholders(str(example))
-        resolved = {}
-        for name, value in example.items():
-            with contextlib.suppress(KeyError):  # A case may give the field itself.
-                resolved[name] = with_ids(value, self.id_of)
-        return resolved
+        return resolved_example(example, self.id_of)
 
 
 @contextlib.contextmanager
 def _as_seed_failure(address: Address) -> Iterator[None]:
     try:
         yield
-    except (Refusal, Unavailable) as error:
+    except (Refused, Unavailable) as error:
         raise SeedFailed(f"{address} could not be seeded: {error}") from None
-
-
-def _required(id: Json, address: Address) -> Json:
-    if id is None:
-        raise KeyError(address)
-    return id
 
 
 def not_sent(cause: Exception) -> Answer:

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from replayeval.live.errors import Refusal
+from replayeval.adapters.errors import Refused
+from replayeval.service.state import Address
 
 
 class Claims:
@@ -20,25 +21,40 @@ class Claims:
 
     def __init__(self, base: str) -> None:
         self._base = base.lower().replace("//localhost", "//127.0.0.1")
-        self._held: dict[str, FileLock] = {}
+        self._held: dict[Address, FileLock] = {}
 
-    def take(self, url: str, label: str) -> None:
-        """Claim a resource until `release`, or raise `Refusal` if another command has."""
-        if url in self._held:
+    def take(self, address: Address) -> None:
+        """Claim a resource until `release`, or raise `Refused` if another command has."""
+        if address in self._held:
             return
-        name = hashlib.sha256((self._base + url).encode("utf-8", "replace")).hexdigest()[:32]
-        folder = Path(tempfile.gettempdir(), "replayeval-claims")
-        lock = FileLock(folder / name, thread_local=False, mode=0o666)
+        path = self._path(address)
+        folder, lock = path.parent, FileLock(path, thread_local=False, mode=0o666)
         try:
             with contextlib.suppress(FileExistsError):
                 folder.mkdir()
                 folder.chmod(0o1777)
             lock.acquire(timeout=0)
         except Timeout:
-            raise Refusal(f"{label} is in use by another live command; wait for it") from None
+            raise Refused(f"{address} is in use by another live command; wait for it") from None
         except OSError:
             return  # Undo still checks what a resource holds, as it must between machines.
-        self._held[url] = lock
+        self._held[address] = lock
+
+    def is_anothers(self, address: Address) -> bool:
+        """Return whether another command holds a resource now."""
+        if address in self._held or not self._path(address).exists():
+            return False
+        try:
+            self.take(address)
+        except Refused:
+            return True
+        if lock := self._held.pop(address, None):
+            lock.release()
+        return False
+
+    def _path(self, address: Address) -> Path:
+        name = hashlib.sha256(f"{self._base} {address}".encode("utf-8", "replace")).hexdigest()
+        return Path(tempfile.gettempdir(), "replayeval-claims", name[:32])
 
     def release(self) -> None:
         while self._held:

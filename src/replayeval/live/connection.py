@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from typing import Any
 from urllib.parse import urlsplit
 
 from replayeval.core.http import Request
@@ -28,6 +29,10 @@ class Connection:
     verify: bool | str = True
     cert: str | None = None
     timeout: float = 30
+    auth: Any = field(default=None, repr=False)
+    """An `httpx.Auth` for replayeval's own requests."""
+    others_write: bool = False
+    """Other people write to the service, so a change that we cannot explain may be theirs."""
 
     @property
     def base(self) -> str:

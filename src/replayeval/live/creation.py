@@ -1,56 +1,91 @@
-"""Finding what a POST made when the server chose its id, with or without an answer."""
+"""Finding what a create made when the service chose its id, with or without an answer."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
+from replayeval.adapters.errors import Refused, Unavailable, Unreachable
+from replayeval.adapters.values import Group
 from replayeval.core.http import Response
-from replayeval.core.jsontext import Json, dumps
-from replayeval.live.bodies import json_in, possible_ids
+from replayeval.core.jsontext import dumps
 from replayeval.live.journal import Entry
-from replayeval.live.layout import Ref
-from replayeval.live.ownership import carries
-from replayeval.live.remote import Remote
+from replayeval.live.wire import Reply
+from replayeval.service.fields import value_at
+from replayeval.service.state import Address, Document
+
+if TYPE_CHECKING:
+    from replayeval.live.ledger import Ledger
+
+Made = tuple[Address, Document]
 
 
-class Newcomer(NamedTuple):
-    item: Ref
-    body: Json
-    intact: bool
-    """It holds what was sent. Otherwise it only has the name that was sent."""
+def find_created(ledger: Ledger, entry: Entry, response: Reply | None) -> Made | None:
+    """Return the resource that an entry's create made. It may be one of ours that it overwrote.
 
-
-def named_in_answer(remote: Remote, collection: Ref, response: Response) -> list[Ref]:
-    """Return the items that an answer may be naming, likeliest first."""
-    layout = remote.routes[collection.kind]
-    items = [collection.item(id) for id in possible_ids(layout, json_in(response))]
-    link = remote.wire.relative(response.headers.get("location", ""), layout.url(collection))
-    located = remote.routes.match(link) if link else None
-    if located and located.collection == collection and layout.is_item(located):
-        items.insert(0, located)
-    return items
-
-
-def newcomers(remote: Remote, entry: Entry, *, answered: bool) -> list[Newcomer]:
-    """Return the items that are new in a collection, and could come from the entry's POST."""
+    Without a response the create is long past, and others have had time to make its like.
+    """
+    assert isinstance(entry.place, Group)
+    answer = response if isinstance(response, Response) and response.ok else None
+    if answer and (made := _named_in_answer(ledger, entry, entry.place, answer)):
+        return made
     if entry.known is None:
-        return []
-    layout, sent = remote.routes[entry.ref.kind], entry.unanswered[-1] or {}
-    known, found = set(entry.known), []
-    for listed in remote.documents(entry.ref) or ():
-        ids = possible_ids(layout, listed)
-        if not ids or ids[0] in known:
+        return None
+    intact, namesakes = _newcomers(ledger, entry, entry.place, bool(answer) or entry.accepted)
+    free_intact = [each for each in intact if not ledger.entry_for(each[0])]
+    free_namesakes = [each for each in namesakes if not ledger.entry_for(each[0])]
+    fitting = free_intact or (free_namesakes if response else [])
+    twins = [
+        e for e in ledger.entries if (e.place, e.pending[-1:]) == (entry.place, entry.pending[-1:])
+    ]
+    if len(fitting) > len(twins) or (free_namesakes and not fitting):
+        items = " or ".join(str(item) for item, _ in fitting or free_namesakes)
+        raise Refused(f"a create got no answer, and there is no telling if it made {items}")
+    return next(iter(fitting or ([*intact, *namesakes] if entry.accepted else [])), None)
+
+
+def _named_in_answer(ledger: Ledger, entry: Entry, group: Group, response: Response) -> Made | None:
+    for rank, item in enumerate(ledger.adapter.created(ledger.wire, group, response)):
+        if (own := ledger.entry_for(item)) and own.holds is not None:
+            return item, own.holds
+        is_new = entry.confirmed if entry.known is None else item.path not in entry.known
+        if is_new and (document := _try_to_read(ledger, item)) is not None:
+            return item, document
+        if entry.known and not (is_new or rank or entry.confirmed):
+            ledger.beyond_undo.append(
+                f"{ledger.service}: a create in {group} answered with {item}, "
+                "which was there before and may be overwritten"
+            )
+            break
+    return None
+
+
+def _newcomers(
+    ledger: Ledger, entry: Entry, group: Group, is_answered: bool
+) -> tuple[list[Made], list[Made]]:
+    """Return the group's new members that hold what was sent, and those with only its name."""
+    adapter, sent, known = ledger.adapter, entry.pending[-1] or {}, set(entry.known or ())
+    name_field = adapter.kind_of(group).named_by
+    intact: list[Made] = []
+    namesakes: list[Made] = []
+    for item in adapter.list(ledger.wire, group) or ():
+        document = None if item.path in known else _try_to_read(ledger, item)
+        if document is None:
             continue
-        reads = ((item, remote.try_to_read(item)) for item in map(entry.ref.item, ids))
-        item, body = next((read for read in reads if read[1] is not None), (entry.ref, None))
-        if body is None:
-            continue
-        document = layout.document(body)
-        if entry.scratch and entry.scratch in dumps(body):
-            found.append(Newcomer(item, body, True))
-        elif carries(layout, document, sent):
-            if answered or (sent.keys() & document.keys() and not entry.scratch):
-                found.append(Newcomer(item, body, True))
-        elif layout.key_in(sent) and layout.key_in(sent) == layout.key_in(document):
-            found.append(Newcomer(item, body, False))
-    return found
+        if entry.scratch and entry.scratch in dumps([item.keys[-1], document]):
+            intact.append((item, document))
+        elif adapter.explains(item, document, sent, document):
+            if is_answered or (sent.keys() & document.keys() and not entry.scratch):
+                intact.append((item, document))
+        elif name_field in sent and value_at(sent, name_field) == value_at(document, name_field):
+            namesakes.append((item, document))
+    return intact, namesakes
+
+
+def _try_to_read(ledger: Ledger, item: Address) -> Document | None:
+    """What an answer names may be no id at all, so a rejection only means no."""
+    try:
+        return ledger.read(item)
+    except Unreachable:
+        raise
+    except (Refused, Unavailable):
+        return None

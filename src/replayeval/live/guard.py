@@ -1,38 +1,33 @@
-"""Working out everything that an agent's request could write, before it is sent."""
+"""Deciding whether an agent's request may be sent, from everything that it could write."""
 
 from __future__ import annotations
 
 import base64
 import contextlib
-import itertools
 import re
-import unicodedata
-from collections.abc import Iterator
 from urllib.parse import unquote
 
+from replayeval.adapters.bodies import is_ambiguous, sent_value
+from replayeval.adapters.errors import Refused
+from replayeval.adapters.values import Group, Meaning
 from replayeval.core.http import READ_METHODS, Request
-from replayeval.core.jsontext import Json, dumps
+from replayeval.core.jsontext import dumps
 from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.live.access import Access
-from replayeval.live.bodies import sent_value
-from replayeval.live.errors import Refusal
-from replayeval.live.journal import Entry
-from replayeval.live.layout import Layout, Ref, as_id
-from replayeval.live.ledger import Intents, Ledger
-from replayeval.live.routes import is_ambiguous
+from replayeval.live.ledger import Intent, Ledger
 from replayeval.live.view import View
-from replayeval.service.fields import with_value
-from replayeval.service.state import Document
+from replayeval.service.fields import text_of, value_at
+from replayeval.service.state import Address, Document
 
-_CRUD_WRITES = ("POST", "PUT", "PATCH", "DELETE")
 _METHOD_OVERRIDE = re.compile(r"(?i)(?:x-)?(?:http-)?method(?:-override)?")
 _METHOD_FIELD = re.compile(r"(?i)[_$]+(?:http_?)?method|x-http-method(?:-override)?")
+_LOOKS_GENERATED = re.compile(r"\d+|[0-9a-fA-F-]{16,}")
 _TARGET_OVERRIDES = ("x-original-url", "x-rewrite-url", "destination")
 
 
 def refuse_placeholders(text: str) -> None:
     if found := PLACEHOLDER.search(unquote(text)):
-        raise Refusal(
+        raise Refused(
             f"{found[0]} stands in for a secret, and is never sent live; supply the real value"
         )
 
@@ -52,164 +47,95 @@ def refuse_disguises(request: Request) -> None:
     ]
     for name, method in overrides:
         if str(method).upper() != request.method:
-            raise Refusal(f"{name} overrides its method; send it as a plain {method}")
+            raise Refused(f"{name} overrides its method; send it as a plain {method}")
     if request.method in READ_METHODS:
         return
     if is_ambiguous(request.path):
-        raise Refusal("servers differ on where its path leads; send it with a plain path")
+        raise Refused("servers differ on where its path leads; send it with a plain path")
     if name := next((name for name in _TARGET_OVERRIDES if name in request.headers), None):
-        raise Refusal(f"the {name} header could send it elsewhere")
+        raise Refused(f"the {name} header could send it elsewhere")
 
 
 class Guard:
     def __init__(self, ledger: Ledger, view: View, access: Access) -> None:
         self._ledger, self._view, self._access = ledger, view, access
-        self._remote, self._routes = ledger.remote, ledger.routes
+        self._adapter, self._wire = ledger.adapter, ledger.wire
 
-    def intents(self, request: Request) -> Intents:
-        """Return what a write may change, or raise `Refusal`. Only reads are sent."""
-        target = self._routes.match(request.url)
-        if target is None or request.method not in _CRUD_WRITES:
-            self._require_allowed(request)
-            return {}
-        missing = self._view.meet_ancestors(target)
-        if self._routes.is_item(target):
-            parts = self._on_item(request, target)
-        elif request.method == "POST":
-            parts = self._creating(request, target)
-        else:
-            parts = self._on_collection(request, target)
-        # Some services make a missing parent on the way.
-        merged: dict[Entry, Document | None] = {self._access.to_write(p, {}): {} for p in missing}
-        refs = set()
-        for entry, sent in (pair for part in parts for pair in part.items()):
-            if entry.ref not in refs or not self._routes.is_item(entry.ref):
-                refs.add(entry.ref)
-                merged[entry] = sent
-        return merged
+    def intents(self, request: Request) -> list[Intent] | None:
+        """Return what a write may change, or raise `Refused`. Only reads are sent.
 
-    def _require_allowed(self, request: Request) -> None:
-        connection = self._remote.wire.connection
-        if not connection.allows(request):
-            raise Refusal(
-                "no kind under `resources` covers it, so it could not be undone.\n"
-                "  If it writes a resource, declare its kind there, or correct the `path`.\n"
-                f"  To send it anyway, add under services.{connection.name}:\n"
-                f"    allow_live: [{dumps(f'{request.method} {request.path}')}]"
-            )
+        None stands for a write under `allow_live`, which may change anything.
+        """
+        with self._wire.remembering():
+            meaning = self._adapter.reach(self._wire, request)
+            intents = self._intents(meaning) if meaning else []
+        if meaning is None:
+            self._require_allowed(request, "replayeval does not know what it changes")
+            return None
+        if meaning.action and not self._is_under_our_own(meaning):
+            self._require_allowed(request, "it does more than change the resources that it names")
+            return intents or None
+        return intents
 
-    def _on_item(self, request: Request, item: Ref) -> Iterator[Intents]:
-        layout = self._routes[item.kind]
-        if request.method == "POST" and not self._remote.wire.get(layout.url(item)).ok:
-            self._require_allowed(request)  # An action, such as /configs/search.
+    def _intents(self, meaning: Meaning) -> list[Intent]:
+        missing = [item for place in meaning.places for item in self._view.meet_ancestors(place)]
+        intents: list[Intent] = []
+        for item, fields in meaning.writes.items():
+            intents += self._access.to_write(item, fields)
+        for place in meaning.deletes:
+            for item in [place] if isinstance(place, Address) else self._members(place):
+                intents += self._access.to_delete(item)
+        for group, fields in meaning.creates:
+            intents.append(self._creating(group, fields))
+        if meaning.writes or meaning.creates:  # Some services make a missing parent on the way.
+            for parent in dict.fromkeys(missing):
+                if not self._adapter.kind_of(parent).read_only:
+                    intents += self._access.to_write(parent, {})
+        return _one_entry_each(intents)
+
+    def _members(self, group: Group) -> list[Address]:
+        members = self._adapter.list(self._wire, group)
+        if members is None:
+            raise Refused(f"{group} cannot be listed, so there is no telling whose it is")
+        return list(members)
+
+    def _creating(self, group: Group, fields: Document) -> Intent:
+        kind = self._adapter.kind_of(group)
+        names = (value_at(fields, field) for field in (kind.named_by or kind.keys[-1], "id"))
+        name = next((text_of(name) for name in names if isinstance(name, str | int)), "")
+        address = self._view.address(group.item(name or "?"))
+        if name or kind.read_only:
+            self._access.claim(address)
+        return Intent(self._ledger.new_creation(group, str(address)), fields)
+
+    def _is_under_our_own(self, meaning: Meaning) -> bool:
+        """Whatever is done to a whole group under a parent that we made goes with that parent."""
+        groups = [place for place in meaning.deletes if isinstance(place, Group)]
+        parents = (self._adapter.ancestors(group) for group in groups)
+        return bool(groups) and all(each and self._ledger.is_created(each[-1]) for each in parents)
+
+    def _require_allowed(self, request: Request, cause: str) -> None:
+        if self._wire.connection.allows(request):
             return
-        if request.method == "DELETE":
-            yield self._access.to_delete(item)
-            for other in self._named_items(item, dict(request.query)):
-                yield self._access.to_delete(other)
-            return
-        entry = self._access.to_write(item, {})
-        for fields in _documents(layout, request, layout.document(entry.holds or {})):
-            self._access.require_readable(entry, fields)
-            naming = {**dict(request.query), **fields}
-            others = list(self._named_items(entry.ref, naming))
-            yield self._access.to_delete(item) if others else {entry: fields}
-            moved = {**layout.document(entry.holds or {}), **fields}
-            yield {self._access.to_write(other, fields): moved for other in others}
-            key = layout.key_in(naming)
-            if key and key != layout.key_in(layout.document(entry.holds)):
-                yield from self._namesakes(item.collection, [key], fields)
+        raise Refused(
+            f"{cause}, so it could not be undone.\n"
+            f"  {self._adapter.advice}\n"
+            f"  To send it anyway, add under services.{self._wire.service}:\n"
+            f"    allow_live: [{dumps(f'{request.method} {self._any_id(request.path)}')}]"
+        )
 
-    def _named_items(self, item: Ref, fields: Document) -> Iterator[Ref]:
-        """Yield the other items that a body or a query names, as a rename or a move does."""
-        layout = self._routes[item.kind]
-        outer = [as_id(fields.get(name)) for name in layout.parameters[:-1]]
-        named = [*([id] if id else [] for id in outer), layout.ids_in(fields)]
-        choices = (dict.fromkeys([own, *ids]) for own, ids in zip(item.ids, named, strict=True))
-        for ids in itertools.product(*choices):
-            if ids != item.ids and not is_ambiguous(layout.url(Ref(item.kind, ids))):
-                yield Ref(item.kind, ids)
-
-    def _creating(self, request: Request, collection: Ref) -> Iterator[Intents]:
-        layout = self._routes[collection.kind]
-        listed = self._remote.documents(collection)
-        if opaque := _opaque_text(request):
-            yield from self._namesakes(collection, re.findall(r"[\w.@-]+", opaque), {})
-        for fields in _documents(layout, request, {}):
-            naming = {**dict(request.query), **fields}
-            ids = layout.ids_in(naming)
-            names = [*filter(None, [layout.key_in(naming)]), *ids]
-            yield from self._namesakes(collection, names, fields, listed)
-            for item in map(collection.item, ids):
-                if not is_ambiguous(layout.url(item)):
-                    yield {self._access.to_write(item, fields): fields}
-            address = self._view.address(collection.item(names[0] if names else "?"))
-            if names:
-                self._access.claim(address)
-            yield {self._ledger.new_creation(collection, str(address), listed): fields}
-
-    def _namesakes(
-        self,
-        collection: Ref,
-        names: list[str],
-        fields: Document,
-        listed: list[Document] | None = None,
-    ) -> Iterator[Intents]:
-        """Cover the items that a service might take a name to mean, and overwrite."""
-        if listed is None:
-            listed = self._remote.documents(collection) or []
-        members = self._remote.by_id(collection, listed) if names else None
-        wanted = set(map(_folded, names))
-        for item, name in self._remote.keyed(collection, members or {}).items():
-            if _folded(name) in wanted:
-                yield {self._access.to_write(item, fields): fields}
-
-    def _on_collection(self, request: Request, collection: Ref) -> Iterator[Intents]:
-        """Filters are ignored: a service that does not know one applies the write to all."""
-        for item in self._remote.required_members(collection):
-            yield self._access.to_delete(item)
-        parent = self._routes.parent(collection)
-        owner = self._ledger.entry_for(parent) if parent else None
-        if owner is None or owner.before is not None:
-            self._require_allowed(request)
-        if request.method != "DELETE":
-            yield from self._creating(request, collection)
+    def _any_id(self, path: str) -> str:
+        """Return a path with `*` for the ids that will be different next time."""
+        chosen = self._view.chosen_ids()
+        segments = [
+            "*" if unquote(part) in chosen or _LOOKS_GENERATED.fullmatch(part) else part
+            for part in path.split("/")
+        ]
+        return "/".join(segments)
 
 
-def _documents(layout: Layout, request: Request, current: Document) -> list[Document]:
-    """Return the fields that a body gives to each item that it is for."""
-    value = sent_value(request)
-    if request.method == "PATCH" and isinstance(value, list):
-        return [_patched(layout, value, current)]
-    if isinstance(value, dict) and len(value) == 1:
-        name, inner = next(iter(value.items()))
-        wrappers = (layout.request_envelope, layout.name, "items", "data")
-        if name in wrappers and isinstance(inner, list) and all(isinstance(i, dict) for i in inner):
-            value = inner
-    items = value if isinstance(value, list) and request.method != "PATCH" else [value]
-    return [layout.sent_document(item) for item in items if isinstance(item, dict)] or [{}]
-
-
-def _patched(layout: Layout, operations: list[Json], current: Document) -> Document:
-    """Return the fields that a JSON Patch changes."""
-    import jsonpatch
-
-    for body in (
-        (with_value({}, layout.envelope, current), current) if layout.envelope else [current]
-    ):
-        with contextlib.suppress(Exception):  # What it raises for a malformed patch is not fixed.
-            patched = layout.document(jsonpatch.apply_patch(body, operations))
-            if patched != current:
-                names = {**current, **patched}
-                return {n: patched.get(n) for n in names if patched.get(n) != current.get(n)}
-    return {}
-
-
-def _opaque_text(request: Request) -> str:
-    value = sent_value(request)
-    return value if isinstance(value, str) else ""
-
-
-def _folded(name: str) -> str:
-    """Services that make slugs take `Billing EU` and `billing-eu` for the same name."""
-    return re.sub(r"[\W_]+", "-", unicodedata.normalize("NFKC", name).casefold().strip())
+def _one_entry_each(intents: list[Intent]) -> list[Intent]:
+    """A resource that is not journalled yet gets a new entry each time that it is asked about."""
+    first = {each.entry.place: each.entry for each in reversed(intents) if each.entry.has_id}
+    unified = [Intent(first.get(entry.place, entry), fields) for entry, fields in intents]
+    return [intent for number, intent in enumerate(unified) if intent not in unified[:number]]

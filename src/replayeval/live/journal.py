@@ -12,21 +12,21 @@ import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
+from replayeval.adapters.errors import Surprise
+from replayeval.adapters.values import Group
 from replayeval.core import jsontext
 from replayeval.core.diff import same
 from replayeval.core.errors import InvalidFile, UsageError, location
 from replayeval.core.files import portable_name
-from replayeval.core.jsontext import Json, JsonObject
-from replayeval.live.errors import Surprise
-from replayeval.live.layout import Layout, Ref
-from replayeval.live.routes import Routes
-from replayeval.service.state import Document
+from replayeval.core.jsontext import JsonObject
+from replayeval.live.old_journal import upgraded
+from replayeval.service.state import Address, Document
 
-_FORMAT = 1
+_FORMAT = 2
 
 
 @dataclass(slots=True, eq=False)
@@ -34,30 +34,49 @@ class Entry:
     """One resource that we may have changed."""
 
     service: str
-    ref: Ref
-    """A collection, while a create has not yet told us the id."""
+    place: Address | Group
+    """By the service's own ids. It is a group while a create has not yet told us the id."""
     label: str
-    before: Json = None
-    """The body to put back. None if the resource was not there."""
-    holds: Json = None
-    """The body as last read back."""
-    unanswered: list[Document | None] = field(default_factory=list)
-    """Writes that may or may not have been applied: the fields sent, or None for a delete."""
+    before: Document | None = None
+    """What to put back. None if the resource was not there."""
+    holds: Document | None = None
+    """What it held when it was last read."""
+    pending: list[Document | None] = field(default_factory=list)
+    """Writes whose effect has not been seen: the fields sent, or None for a delete."""
+    accepted: bool = False
+    """The service said yes to a pending write, so its reads may only be lagging."""
+    confirmed: bool = False
+    """The service even said that it created something."""
     written: list[str] = field(default_factory=list)
     """The fields that hold values of ours."""
     known: list[str] | None = None
-    """For a create without an id: the ids that the collection held before."""
-    confirmed: bool = False
-    """The service said that it created something."""
+    """For a create without an id: the ids that the group held before."""
     came_with: list[str] = field(default_factory=list)
-    """The URLs of children that were there as soon as the resource was."""
+    """The children that were there as soon as the resource was."""
     scratch: str = ""
     """The random name that shows it to be ours, whatever else it holds."""
     number: int = 0
 
     @property
+    def item(self) -> Address:
+        assert isinstance(self.place, Address)
+        return self.place
+
+    @property
+    def has_id(self) -> bool:
+        return isinstance(self.place, Address)
+
+    @property
     def is_untouched(self) -> bool:
-        return not self.unanswered and same(self.holds, self.before)
+        return not self.pending and same(self.holds, self.before)
+
+
+class ServiceRecord(NamedTuple):
+    """What a service's entries were made under."""
+
+    base: str
+    adapter: str
+    notes: JsonObject
 
 
 class Journal:
@@ -70,8 +89,7 @@ class Journal:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.entries: dict[int, Entry] = {}
-        self.services: dict[str, tuple[str, Routes]] = {}
-        """The base URL and the layouts that each service's entries were made under."""
+        self.services: dict[str, ServiceRecord] = {}
         self._lock = FileLock(self.path.with_suffix(".lock"), thread_local=False)
         self._numbers = itertools.count(1)
         self._length = 0
@@ -105,7 +123,7 @@ class Journal:
             return self.path
         for path in sorted(set(self.path.parent.glob("*.journal")) - {self.path}):
             with contextlib.suppress(UsageError), Journal(path) as other:  # Unless it is in use.
-                if any(other.services[e.service][0] in bases for e in other.entries.values()):
+                if any(other.services[e.service].base in bases for e in other.entries.values()):
                     return path
         return None
 
@@ -118,15 +136,14 @@ class Journal:
         finally:
             self._undoing = False
 
-    def write_ahead(self, entries: list[Entry], base: str, routes: Routes) -> None:
+    def write_ahead(self, entries: list[Entry], record: ServiceRecord) -> None:
         """Put entries safely on disk, or raise `Surprise`: their write must then not be sent."""
         if not entries:
             return
         service = entries[0].service
         records: list[JsonObject] = []
-        if not self._length or self.services.get(service) != (base, routes):
-            kinds = [_as_data(layout) for layout in routes.values()]
-            records.append({"format": _FORMAT, "service": service, "base": base, "kinds": kinds})
+        if not self._length or self.services.get(service) != record:
+            records.append({"format": _FORMAT, "service": service, **record._asdict()})
         for entry in entries:
             entry.number = entry.number or next(self._numbers)
         try:
@@ -137,7 +154,7 @@ class Journal:
                     f"{location(self.path)} cannot be written: {error.strerror}\n"
                     "  Nothing is sent to a live service that could not be undone after a crash."
                 ) from None
-        self.services[service] = base, Routes(routes)
+        self.services[service] = record
         self.entries.update((entry.number, entry) for entry in entries)
 
     def update(self, entry: Entry) -> None:
@@ -151,6 +168,11 @@ class Journal:
         if self.entries.pop(entry.number, None):
             with contextlib.suppress(OSError):
                 self._append([{"closed": entry.number}])
+
+    def reopen(self, entry: Entry) -> None:
+        """Note an entry as it stands, even if it had been closed."""
+        self.entries[entry.number] = entry
+        self.update(entry)
 
     def remove_if_finished(self) -> None:
         if not self.entries:
@@ -175,7 +197,7 @@ class Journal:
     def _load(self) -> None:
         for number, line in enumerate(self._whole_lines(), 1):
             try:
-                self._apply(jsontext.loads(line))
+                self._apply(upgraded(jsontext.loads(line), self.services))
             except (ValueError, TypeError, KeyError, AttributeError) as error:
                 hint = "Mend or remove that line, then run: replayeval restore"
                 cause = f"not a record of this version's journal ({type(error).__name__})"
@@ -198,12 +220,16 @@ class Journal:
             self.entries.pop(record["closed"], None)
         elif "entry" in record:
             entry = Entry(**record["entry"])
-            kind, ids = entry.ref
-            entry.ref = Ref(self.services[entry.service][1][kind].name, tuple(ids))
+            kind, keys, *prefix = entry.place
+            entry.place = (
+                Group(kind, tuple(keys), *prefix) if prefix else Address(kind, tuple(keys))
+            )
+            if entry.service not in self.services:
+                raise KeyError(entry.service)
             self.entries[entry.number] = entry
         elif record["format"] == _FORMAT:
-            routes = Routes({kind["name"]: Layout(**kind) for kind in record["kinds"]})
-            self.services[record["service"]] = record["base"], routes
+            values = (record[name] for name in ServiceRecord._fields)
+            self.services[record["service"]] = ServiceRecord(*values)
         else:
             raise ValueError(record["format"])
 

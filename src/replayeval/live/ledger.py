@@ -1,39 +1,59 @@
-"""The one way that a write reaches a service: journal it, send it, read it back."""
+"""The one way that a write reaches a service: journal it, send it, read it back.
+
+A write is pending from the moment it is journalled until its effect has been seen, or the service
+has said no. One that stays pending, because its answer was lost or reads are lagging, is looked for
+again before each later request, and by undo.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.errors import Refused, Unavailable
+from replayeval.adapters.scratch import scratch_part
+from replayeval.adapters.values import Group
 from replayeval.core.diff import same
 from replayeval.core.http import NoResponse, Request, Response
-from replayeval.core.jsontext import Json
-from replayeval.live.bodies import json_in, possible_ids
-from replayeval.live.creation import named_in_answer, newcomers
-from replayeval.live.errors import Refusal, Unavailable
-from replayeval.live.journal import Entry, Journal
-from replayeval.live.layout import Ref
-from replayeval.live.ownership import foreign_change, written_fields
-from replayeval.live.remote import Remote, is_scratch
+from replayeval.live.creation import find_created
+from replayeval.live.journal import Entry, Journal, ServiceRecord
+from replayeval.live.ownership import foreign_change, shows, written_fields
 from replayeval.live.signals import signals_delayed
-from replayeval.live.wire import PAUSES, is_transient, pause
-from replayeval.service.state import Document
-
-Intents: TypeAlias = Mapping[Entry, Document | None]
-"""What a request may do: the fields that it gives each resource, or None to delete it."""
-
-Reply: TypeAlias = Response | NoResponse
+from replayeval.live.wire import PAUSES, Reply, Wire, is_transient, pause
+from replayeval.service.state import Address, Document
 
 _MOST_WATCHED = 25
+
+
+class Intent(NamedTuple):
+    """One thing that a write may do. The first of a write's intents is the one that it is for."""
+
+    entry: Entry
+    fields: Document | None
+    """None deletes the resource."""
+
+
+@dataclass(frozen=True, slots=True)
+class WriteOutcome:
+    """What the service said to a request, or to all the requests of one operation."""
+
+    response: Reply
+    accepted: bool
+    """It said yes to at least one."""
+    in_doubt: bool
+    """An effect may have come without a yes, or may come later."""
 
 
 class Ledger:
     """What we have changed on one service."""
 
-    def __init__(self, remote: Remote, journal: Journal) -> None:
-        self.remote, self.routes, self.journal = remote, remote.routes, journal
-        self.service = remote.wire.connection.name
-        self.on_read_back: Callable[[Ref, Json], None] = lambda ref, body: None
+    def __init__(self, adapter: Adapter, wire: Wire, journal: Journal) -> None:
+        self.adapter, self.wire, self.journal = adapter, wire, journal
+        self.service = wire.connection.name
+        self.on_read_back: Callable[[Address, Document | None], None] = lambda *_: None
+        self.before_write: Callable[[Sequence[Intent]], None] = lambda _: None
         self.beyond_undo: list[str] = []
         """Changes that a request turned out to make, of which nothing had been saved."""
 
@@ -41,226 +61,276 @@ class Ledger:
     def entries(self) -> list[Entry]:
         return [entry for entry in self.journal.entries.values() if entry.service == self.service]
 
-    def entry_for(self, item: Ref) -> Entry | None:
-        return next((entry for entry in self.entries if entry.ref == item), None)
+    def entry_for(self, item: Address) -> Entry | None:
+        return next((entry for entry in self.entries if entry.place == item), None)
 
-    def new_entry(self, ref: Ref, label: str, before: Json = None) -> Entry:
+    def is_created(self, item: Address) -> bool:
+        entry = self.entry_for(item)
+        return entry is not None and entry.before is None
+
+    def read(self, item: Address) -> Document | None:
+        return self.adapter.read(self.wire, item)
+
+    def children(self, item: Address) -> list[Address]:
+        with self.wire.off_the_record():
+            groups = self.adapter.groups_under(item)
+            return [
+                child for group in groups for child in self.adapter.list(self.wire, group) or ()
+            ]
+
+    def new_entry(
+        self, place: Address | Group, label: str, before: Document | None = None
+    ) -> Entry:
         """Return an entry, which joins the journal with its first write."""
-        name = label.rpartition("/")[2]
-        scratch = name if before is None and is_scratch(name) else ""
-        return Entry(self.service, ref, label, before=before, holds=before, scratch=scratch)
+        scratch = scratch_part(label) if before is None else ""
+        return Entry(self.service, place, label, before=before, holds=before, scratch=scratch)
 
-    def new_creation(self, collection: Ref, label: str, listed: list[Document] | None) -> Entry:
-        entry = self.new_entry(collection, label)
-        if listed is not None:
-            layout = self.routes[collection.kind]
-            entry.known = [id for item in listed for id in possible_ids(layout, item)[:1]]
+    def new_creation(self, group: Group, label: str) -> Entry:
+        """Return an entry for a new member of a group, whose id is not known yet."""
+        entry, members = self.new_entry(group, label), self.adapter.list(self.wire, group)
+        entry.known = None if members is None else [item.path for item in members]
         return entry
 
-    def create(
-        self, collection: Ref, name: str | int, fields: Document, label: str
-    ) -> tuple[Entry | None, str]:
-        """Create an item that is known to be missing. Returns it, and the exchange as a line."""
-        layout = self.routes[collection.kind]
-        request = layout.creation(collection, name, fields)
-        entries = []
-        if not layout.key:
-            item = collection.item(str(name))
-            entries.append(self.entry_for(item) or self.new_entry(item, label))
-        if request.method == "POST":  # The server may not use the id that it is given.
-            entries.append(self.new_creation(collection, label, self.remote.documents(collection)))
-        sent = layout.sent_document(json_in(request))
-        response = self.write_own(request, dict.fromkeys(entries, sent))
-        made = next((entry for entry in entries if entry.holds is not None), None)
-        if made is None and is_transient(response):
-            raise Unavailable(self.remote.wire.describe(request, response))
-        return made, self.remote.wire.describe(request, response)
-
-    def write(self, request: Request, intents: Intents, send: Callable[[Request], Reply]) -> Reply:
+    def send(
+        self, request: Request, intents: Sequence[Intent], send: Callable[[Request], Reply]
+    ) -> None:
         """Send a request once. Raises `Unavailable` if it was sent and cannot be read back."""
-        with signals_delayed():
-            self._write_ahead(intents)
-            response = send(request)
-            for entry in intents:
-                entry.confirmed = isinstance(response, Response) and response.status in (201, 202)
-                if _is_rejection(response):
-                    entry.unanswered.pop()
-                    self.journal.update(entry)
-            for entry, sent in intents.items():
-                if not self.routes.is_item(entry.ref):
-                    self._identify(entry, response, [each.ref for each in intents])
-                elif not _is_rejection(response):
-                    self._read_back(entry, sent, final=_is_final(response))
-                elif self.refresh(entry) and entry.is_untouched:
-                    self.journal.close(entry)  # Someone else got there first.
-            return response
+        self._write(intents, lambda: self._outcome([(request, send(request))]))
 
-    def write_own(self, request: Request, intents: Intents) -> Reply:
-        """Send a request of our own, trying again for as long as it has had no effect."""
-        response: Reply = NoResponse("dropped")
-        earlier = [(entry.ref, entry.holds) for entry in intents]
+    def create(
+        self, item: Address, fields: Document, label: str, *, scratch: bool = False
+    ) -> Entry:
+        """Make a resource that is known to be missing. Its last key may be a name, not an id."""
+        kind, entries = self.adapter.kind_of(item), []
+        if not kind.named_by:
+            entries.append(self.entry_for(item) or self.new_entry(item, label))
+        if kind.named_by or kind.may_rename:
+            entries.append(self.new_creation(self.adapter.group_of(item), label))
+        for entry in entries if scratch else ():
+            entry.scratch = item.keys[-1]
+        sent = {kind.named_by: item.keys[-1], **fields} if kind.named_by else fields
+
+        def made() -> Entry | None:
+            return next((entry for entry in entries if entry.holds is not None), None)
+
+        self.operate(
+            [Intent(entry, sent) for entry in entries],
+            lambda: self.adapter.put(self.wire, item, fields, None),
+            lambda: made() is not None,
+        )
+        if (result := made()) is None:
+            raise Refused("the service took it, and yet it cannot be read")
+        return result
+
+    def overwrite(self, entry: Entry, fields: Document, operation: Callable[[], None]) -> None:
+        """Run an adapter's `put` or `put_back`, which may delete the resource on the way."""
+        self.operate([Intent(entry, fields), Intent(entry, None)], operation, lambda: False)
+
+    def remove(self, entry: Entry, dependents: Sequence[Entry] = ()) -> None:
+        """Raises `Refused` if the resource stays."""
+        self.operate(
+            [Intent(each, None) for each in (entry, *dependents)],
+            lambda: self.adapter.remove(self.wire, entry.item, entry.holds or {}),
+            lambda: entry.holds is None,
+        )
+        for seconds in PAUSES[1:]:  # Some services delete in the background.
+            if entry.holds is not None:
+                pause(seconds)
+                self.take_side_effects([entry])
+        if entry.holds is not None:
+            raise Refused("it can still be read after it was deleted")
+
+    def operate(
+        self, intents: Sequence[Intent], operation: Callable[[], None], done: Callable[[], bool]
+    ) -> None:
+        """Run one of the adapter's writes, and again after passing trouble unless it is `done`."""
+        failure: Exception | None = None
+
+        def run() -> WriteOutcome:
+            nonlocal failure
+            failure, self.wire.writes = None, []
+            try:
+                operation()
+            except (Refused, Unavailable) as error:
+                failure = error
+            return self._outcome(self.wire.writes)
+
+        response: Reply | None = None
         for seconds in PAUSES:
             pause(seconds, response)
-            response = self.write(request, intents, self.remote.wire.send)
-            if response == NoResponse("timeout") and request.method == "POST":
-                break  # It may still be applied, and a second one would make a duplicate.
-            if not is_transient(response) or earlier != [(e.ref, e.holds) for e in intents]:
+            response = self._write(intents, run).response
+            # A create that timed out may still be applied, and a second would make a duplicate.
+            may_duplicate = response == NoResponse("timeout") and not intents[-1].entry.has_id
+            if not isinstance(failure, Unavailable) or done() or may_duplicate:
                 break
-        return response
+        if failure and not done():
+            raise failure
 
     def refresh(self, entry: Entry) -> str | None:
         """Catch up with a resource. Returns how someone else has changed it, if they have."""
-        if not self.routes.is_item(entry.ref):
-            self._identify(entry, None, [])
+        if not entry.has_id:
+            if entry.pending and self._identify(entry, None):
+                self._settle(entry, len(entry.pending))
             return None
-        layout, body = self.routes[entry.ref.kind], self.remote.read(entry.ref)
-        change = foreign_change(layout, entry, body)
+        now = self.read(entry.item)
+        change = foreign_change(self.adapter, entry, now)
         if change is None:
-            entry.written = written_fields(layout, entry, entry.unanswered, body)
-            if not same(body, entry.holds):
-                del entry.unanswered[:1]
-            self._accept(entry, body)
+            has_changed = not same(now, entry.holds)
+            self._accept(entry, now, entry.pending)
+            if has_changed:
+                del entry.pending[:1]
+                entry.confirmed = False
+                self._settle(entry, 0)
         return change
 
-    def settle_unanswered(self) -> None:
-        """Look again for the effects of writes that got no answer: they may have come late."""
+    def look_for_pending(self) -> None:
         for entry in self.entries:
-            if entry.unanswered:
-                with self.remote.off_the_record():
+            if entry.pending:
+                with self.wire.off_the_record():
                     self.refresh(entry)
 
-    def watched(self, written: Intents, *, nearby: bool = False) -> list[Entry]:
+    def watched(self, intents: Sequence[Intent], *, nearby: bool = False) -> list[Entry]:
         """Return our other resources that are intact, so that a write can answer for changes."""
-        others = [e for e in self.entries if e not in written and self.routes.is_item(e.ref)]
-        if nearby or len(others) > _MOST_WATCHED:
-            others = [entry for entry in others if self._is_related(entry, written)]
-        with self.remote.off_the_record():
+        written = {intent.entry for intent in intents}
+        others = [entry for entry in self.entries if entry not in written and entry.has_id]
+        if nearby or (intents and len(others) > _MOST_WATCHED):
+            others = [entry for entry in others if self._is_related(entry, intents)]
+        with self.wire.off_the_record():
             return [entry for entry in others if entry.scratch or self.refresh(entry) is None]
 
-    def take_side_effects(self, watched: list[Entry], written: Intents | None = None) -> None:
+    def take_side_effects(self, watched: list[Entry], intents: Sequence[Intent] = ()) -> None:
         """Read resources again, and count whatever has changed in them as our doing."""
-        history = self.remote.wire.history
+        history = self.wire.history
         for entry in watched:
-            length, body = len(history), self.remote.read(entry.ref)
-            if written and same(body, entry.holds) and not self._is_related(entry, written):
+            length, now = len(history), self.read(entry.item)
+            has_changed = not same(now, entry.holds)
+            if intents and not has_changed and not self._is_related(entry, intents):
                 del history[length:]  # That nothing happened to a bystander teaches nothing.
-            self._accept(entry, body)
+            self._accept(entry, now, [])
+            if has_changed:
+                self._settle(entry, 0)
 
-    def _is_related(self, entry: Entry, written: Intents) -> bool:
+    def _is_related(self, entry: Entry, intents: Sequence[Intent]) -> bool:
         """Whether a resource is nested with one that is written, or one holds the other's id."""
-        own = self.routes[entry.ref.kind].document(entry.holds).values()
+        ancestors, own = self.adapter.ancestors, (entry.holds or {}).values()
         return any(
-            other.ref in self.routes.ancestors(entry.ref)
-            or entry.ref in self.routes.ancestors(other.ref)
-            or any(str(value) in other.ref.ids[-1:] for value in own)
-            or any(str(value) in entry.ref.ids[-1:] for value in (sent or {}).values())
-            for other, sent in written.items()
+            other.place in ancestors(entry.place)
+            or entry.place in ancestors(other.place)
+            or any(str(value) in other.place.keys[-1:] for value in own)
+            or any(str(value) in entry.place.keys[-1:] for value in (sent or {}).values())
+            for other, sent in intents
         )
 
-    def _write_ahead(self, intents: Intents) -> None:
-        for entry, sent in intents.items():
-            entry.unanswered.append(sent)
+    def _outcome(self, writes: Sequence[tuple[Request, Reply]]) -> WriteOutcome:
+        accepted = in_doubt = False
+        response: Reply = Response(400)  # An operation that sent nothing is like a rejected one.
+        for request, response in writes:
+            if isinstance(response, NoResponse) or response.status in (202, 408, 502, 504):
+                in_doubt = True
+            if isinstance(response, Response) and self.adapter.succeeded(request, response):
+                accepted = True
+        return WriteOutcome(response, accepted, in_doubt)
+
+    def _write(self, intents: Sequence[Intent], send: Callable[[], WriteOutcome]) -> WriteOutcome:
+        self.before_write(intents)
+        with signals_delayed():
+            self._write_ahead(intents)
+            outcome = send()
+            response = outcome.response
+            status = response.status if isinstance(response, Response) else 0
+            is_rejected = 304 <= status < 500 and not is_transient(response)
+            if is_rejected and not (outcome.accepted or outcome.in_doubt):
+                self._take_rejection(intents)
+                return outcome
+            for entry, _ in intents:
+                entry.accepted |= outcome.accepted
+                entry.confirmed |= outcome.accepted and status in (201, 202)
+            self._read_back(intents, outcome)
+            return outcome
+
+    def _write_ahead(self, intents: Sequence[Intent]) -> None:
+        for entry, sent in intents:
+            entry.pending.append(sent)
+        base, name = self.wire.connection.base, type(self.adapter).__name__
         try:
-            self.journal.write_ahead(list(intents), self.remote.wire.connection.base, self.routes)
+            entries = list(dict.fromkeys(entry for entry, _ in intents))
+            self.journal.write_ahead(entries, ServiceRecord(base, name, self.adapter.notes()))
         except Exception:
-            for entry in intents:
-                entry.unanswered.pop()
+            for entry, _ in intents:
+                entry.pending.pop()
             raise
 
-    def _read_back(self, entry: Entry, sent: Document | None, *, final: bool) -> None:
-        body = self.remote.read(entry.ref)
-        if entry.confirmed and entry.holds is None and sent is not None:
-            for seconds in PAUSES[1:3]:  # Reads may lag behind writes.
-                if body is None:
-                    pause(seconds)
-                    body = self.remote.read(entry.ref)
-            final = final and body is not None
-        if final or not same(body, entry.holds):
-            entry.unanswered.pop()
-        self._accept(entry, body, sent)
+    def _take_rejection(self, intents: Sequence[Intent]) -> None:
+        for entry, _ in intents:
+            self._settle(entry, 1)
+        for entry in dict.fromkeys(entry for entry, _ in intents if entry.has_id):
+            if self.refresh(entry) and entry.is_untouched:
+                self.journal.close(entry)  # Someone else got there first.
 
-    def _accept(self, entry: Entry, body: Json, sent: Document | None = None) -> None:
-        layout = self.routes[entry.ref.kind]
-        appeared = entry.holds is None and body is not None
-        unchanged = same(body, entry.holds)
-        entry.holds = body
-        entry.written = written_fields(layout, entry, [sent], body)
-        if entry.before is None and body is None and not entry.unanswered:
-            self.journal.close(entry)
-        elif sent is not None or not unchanged:
-            self.journal.update(entry)
-        self.on_read_back(entry.ref, body)
-        if appeared and sent is not None and self.routes.collections_under(entry.ref):
-            self._note_children(entry)
-
-    def _note_children(self, entry: Entry) -> None:
-        with self.remote.off_the_record():
-            children = self.remote.children(entry.ref, all_or_fail=False)
-        entry.came_with = list(map(self.routes.url, children))
-        if entry.came_with:
-            self.journal.update(entry)
-
-    def _identify(self, entry: Entry, response: Reply | None, named: list[Ref]) -> None:
-        """Turn a create's entry into its item's, or close it if it turns out to need none."""
-        made = None
-        if entry.unanswered and isinstance(response, Response) and response.ok:
-            made = self._from_answer(entry, response, named)
-        if entry.unanswered and not made:
-            made = self._from_list(entry, response)
-        if made and not self.entry_for(made[0]):
-            entry.ref, entry.known = made[0], None
-            sent = entry.unanswered[-1]
-            entry.unanswered.clear()
-            self._accept(entry, made[1], sent)
-            return
-        if made:
-            entry.unanswered.clear()
-        elif entry.unanswered and response and not entry.confirmed and _is_final(response):
-            entry.unanswered.pop()
-        (self.journal.update if entry.unanswered else self.journal.close)(entry)
-
-    def _from_answer(
-        self, entry: Entry, response: Response, named: list[Ref]
-    ) -> tuple[Ref, Json] | None:
-        for place, item in enumerate(named_in_answer(self.remote, entry.ref, response)):
-            if (own := self.entry_for(item)) and own.holds is not None:
-                if item not in named:
-                    self.take_side_effects([own])
-                return item, own.holds
-            is_new = entry.confirmed if entry.known is None else item.ids[-1] not in entry.known
-            if is_new and (body := self.remote.try_to_read(item)) is not None:
-                return item, body
-            if entry.known and not (is_new or place or entry.confirmed):
-                self.beyond_undo.append(
-                    f"{self.service}: POST {self.routes.url(entry.ref)} answered with "
-                    f"{self.routes.url(item)}, which was there before and may be overwritten"
-                )
+    def _read_back(self, intents: Sequence[Intent], outcome: WriteOutcome) -> None:
+        """Read what a write did. If it was accepted and nothing shows, wait for lagging reads."""
+        sent: dict[Entry, list[Document | None]] = {}
+        for entry, fields in intents:
+            sent.setdefault(entry, []).append(fields)
+        first, may_lag = intents[0], outcome.accepted and not outcome.in_doubt
+        patience = PAUSES if first.entry.holds is None else PAUSES[:3]
+        changed: set[Entry] = set()
+        for seconds in patience if may_lag else PAUSES[:1]:
+            pause(seconds)
+            for entry, fields_sent in sent.items():
+                if self._has_changed(entry, fields_sent, outcome.response):
+                    changed.add(entry)
+            is_shown = first.entry.has_id and shows(first.fields, first.entry.holds)
+            if changed or is_shown:
                 break
-        return None
+        is_over = not outcome.in_doubt and (bool(changed) or is_shown or not outcome.accepted)
+        for entry, fields_sent in sent.items():
+            # The change that was seen may be that of an earlier write, which was still pending.
+            may_be_earlier = len(entry.pending) > len(fields_sent) and not is_shown
+            is_seen = is_over or entry in changed
+            is_settled = is_seen and not (may_be_earlier and outcome.accepted)
+            entry.accepted &= not is_settled
+            entry.confirmed &= not is_seen
+            self._settle(entry, len(fields_sent) if is_settled else 0)
 
-    def _from_list(self, entry: Entry, response: Reply | None) -> tuple[Ref, Json] | None:
-        """Without a response the POST is long past, and others have had time to make its like."""
-        answered = isinstance(response, Response) and response.ok
-        found = newcomers(self.remote, entry, answered=answered)
-        free = [each for each in found if not self.entry_for(each.item)]
-        fitting = [each for each in free if each.intact] or (free if response else [])
-        same_post = (entry.ref, entry.unanswered[-1:])
-        twins = [each for each in self.entries if (each.ref, each.unanswered[-1:]) == same_post]
-        if len(fitting) > len(twins) or (free and not fitting):
-            urls = " or ".join(self.routes.url(each.item) for each in fitting or free)
-            raise Refusal(f"a create got no answer, and there is no telling if it made {urls}")
-        made = fitting or (found if entry.confirmed else [])
-        return (made[0].item, made[0].body) if made else None
+    def _has_changed(self, entry: Entry, sent: list[Document | None], response: Reply) -> bool:
+        if not entry.has_id:
+            return self._identify(entry, response)
+        now = self.read(entry.item)
+        has_changed = not same(now, entry.holds)
+        if has_changed and entry.holds is None and now is not None:
+            item = self.adapter.own_address(self.wire, entry.item, now)
+            entry.place = entry.place if self.entry_for(item) else item
+        self._accept(entry, now, sent)
+        return has_changed
 
+    def _identify(self, entry: Entry, response: Reply | None) -> bool:
+        """Turn a create's entry into its resource's. Returns whether that was found."""
+        if (made := find_created(self, entry, response)) is None:
+            return False
+        item, document = made
+        if own := self.entry_for(item):
+            with self.wire.off_the_record():
+                self.take_side_effects([own] * (not own.pending))
+        else:
+            entry.place, entry.known = item, None
+            self._accept(entry, document, entry.pending[-1:])
+        return True
 
-def _is_rejection(response: Reply) -> bool:
-    return (
-        isinstance(response, Response)
-        and 304 <= response.status < 500
-        and not is_transient(response)
-    )
+    def _accept(self, entry: Entry, now: Document | None, sent: list[Document | None]) -> None:
+        has_appeared = entry.holds is None and now is not None and any(s is not None for s in sent)
+        entry.written = written_fields(entry, sent, now)
+        entry.holds = now
+        self.on_read_back(entry.item, now)
+        if has_appeared:
+            entry.came_with = list(map(str, self.children(entry.item)))
 
-
-def _is_final(response: Reply) -> bool:
-    """Whether the service is done with a request, so that no effect can come later."""
-    return isinstance(response, Response) and response.status not in (202, 408, 502, 504)
+    def _settle(self, entry: Entry, writes: int) -> None:
+        """Forget an entry's latest pending writes, and bring the journal up to date."""
+        del entry.pending[max(len(entry.pending) - writes, 0) :]
+        if not entry.pending:
+            entry.accepted = entry.confirmed = False
+        if entry.pending or entry.before is not None or entry.holds is not None:
+            self.journal.update(entry)
+        else:
+            self.journal.close(entry)

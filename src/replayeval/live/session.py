@@ -4,37 +4,40 @@ from __future__ import annotations
 
 import signal
 import threading
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.errors import Refused, Surprise, Unavailable
 from replayeval.core.errors import UsageError, location
 from replayeval.core.http import Exchange
 from replayeval.live.case import LiveCase
+from replayeval.live.census import CensusResult
 from replayeval.live.connection import Connection
-from replayeval.live.errors import Refusal, Surprise, Unavailable
 from replayeval.live.journal import Journal
 from replayeval.live.service import LiveService
 from replayeval.live.signals import signals_held
 from replayeval.live.undo import undo
-from replayeval.service.description import ServiceDescription
 from replayeval.service.state import ABSENT, Address, Given
 
 
 class LiveSession:
-    """A context manager. Entering it locks the suite; leaving it undoes whatever is left."""
+    """A context manager. Entering it locks the suite; leaving it undoes whatever is left,
+    and takes the census.
+    """
 
     def __init__(
         self,
         directory: Path,
         suite: str,
-        services: Mapping[str, tuple[Connection, ServiceDescription]],
+        services: Mapping[str, tuple[Connection, Adapter]],
     ) -> None:
         self._journal = Journal.of_suite(directory, suite)
         self._lock = threading.RLock()
         self._services = {
-            name: LiveService(connection, description, self._journal, self._lock)
-            for name, (connection, description) in services.items()
+            name: LiveService(connection, adapter, self._journal, self._lock)
+            for name, (connection, adapter) in services.items()
         }
         self._cases: dict[str, LiveCase] = {}
         self._inspected: set[tuple[str, Address, bool]] = set()
@@ -42,11 +45,13 @@ class LiveSession:
         self._held_signal: int | None = None
         self.left: list[str] = []
         """What the latest undo could not put back."""
+        self.census = CensusResult()
+        """What else differs on the services. It is filled in when the session ends."""
 
     def __enter__(self) -> LiveSession:
         with ExitStack() as stack:
             stack.enter_context(self._journal)
-            wires = [service.ledger.remote.wire for service in self._services.values()]
+            wires = [service.ledger.wire for service in self._services.values()]
             if path := self._journal.unfinished_for([wire.connection.base for wire in wires]):
                 suite = "" if path == self._journal.path else f' with the suite named "{path.stem}"'
                 raise UsageError(
@@ -62,7 +67,8 @@ class LiveSession:
         with self._cleanup:
             if self._needs_undo:
                 self.undo()
-        if not self.left and failure is None:
+            self._take_census()
+        if not (self.left or self.census.differences) and failure is None:
             self._deliver_held_signal()
 
     def check_given(self, service: str, given: Given) -> None:
@@ -73,10 +79,19 @@ class LiveSession:
                 if (service, address, declared == ABSENT) not in self._inspected:
                     case.inspect(address, declared)
                     self._inspected.add((service, address, declared == ABSENT))
-        except (Refusal, Unavailable) as error:
+        except (Refused, Unavailable) as error:
             raise UsageError(f'service "{service}": {error}') from None
         finally:
             self._services[service].claims.release()
+
+    def include(self, service: str, addresses: Iterable[Address]) -> None:
+        """Have the census cover the folders and namespaces of addresses that the suite names."""
+        live = self._services[service]
+        adapter = live.ledger.adapter
+        for address in addresses:
+            # A name that stands for a chosen id cannot be listed under.
+            if not any(adapter.kind_of(parent).named_by for parent in adapter.ancestors(address)):
+                live.census.include([adapter.group_of(address)])
 
     def case(self, service: str) -> LiveCase:
         """Start a case, which ends the service's previous one."""
@@ -102,7 +117,7 @@ class LiveSession:
             with self._lock:
                 ledgers = {name: service.ledger for name, service in self._services.items()}
                 for ledger in ledgers.values():
-                    ledger.on_read_back = lambda item, body: None
+                    ledger.on_read_back = lambda *_: None
                 self.left = undo(self._journal, ledgers).left
                 for service in self._services.values():
                     self.left += service.ledger.beyond_undo
@@ -111,9 +126,19 @@ class LiveSession:
         self._held_signal = arrived[0] if arrived else self._held_signal
         return list(self.left)
 
+    def adapter(self, service: str) -> Adapter:
+        return self._services[service].ledger.adapter
+
     def checks(self, service: str) -> dict[str, list[Exchange]]:
         """Return the exchanges of the first-write checks so far, by label."""
         return dict(self._services[service].checks)
+
+    def _take_census(self) -> None:
+        with self._lock:
+            for service in self._services.values():
+                result = service.census.close()
+                self.census.differences += result.differences
+                self.census.notes += result.notes
 
     def _deliver_held_signal(self) -> None:
         number, self._held_signal = self._held_signal, None

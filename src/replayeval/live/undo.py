@@ -6,15 +6,16 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from replayeval.live.dependents import can_be_remade
-from replayeval.live.errors import Refusal, Unavailable, Unreachable
+from replayeval.adapters.errors import Refused, Unavailable, Unreachable
+from replayeval.core.diff import same
 from replayeval.live.journal import Entry, Journal
 from replayeval.live.ledger import Ledger
-from replayeval.live.overwrite import Overwriter
 from replayeval.live.ownership import field_names, foreign_change, unlike
+from replayeval.live.wire import PAUSES, pause
+from replayeval.service.state import Address, Document
 
 LATE_WRITE_SECONDS = 1.0
-"""How long a write that got no answer is given to show up, before it counts as never applied."""
+"""How long a pending write is given to show up, before it counts as never applied."""
 
 
 @dataclass(slots=True)
@@ -41,12 +42,12 @@ class _Undo:
     def run(self) -> Restored:
         # Everything is inspected first, since undoing one resource can change another.
         self._each(self._open_entries(), self._catch_up)
-        if any(entry.unanswered for entry in self._open_entries() if entry not in self._why_left):
+        if any(entry.pending for entry in self._open_entries() if entry not in self._why_left):
             time.sleep(LATE_WRITE_SECONDS)
         self._each(self._open_entries(), self._inspect)
         # Borrowed things go first, parents before children: they may point at what we created.
         self._cleared.sort(
-            key=lambda e: (e.before is None, e.before is not None and len(e.ref.ids))
+            key=lambda e: (e.before is None, e.before is not None and len(e.place.keys))
         )
         remaining = None
         while remaining != len(self._journal.entries):  # One may be in another's way.
@@ -55,7 +56,10 @@ class _Undo:
                 [e for e in self._cleared if e.number in self._journal.entries], self._revert
             )
         self._journal.remove_if_finished()
-        left = [f"{self._name(entry)}: {self._why_left[entry]}" for entry in self._open_entries()]
+        left = [
+            f"{_name(entry)}: {self._why_left.get(entry, 'it was made to test access, and stays')}"
+            for entry in self._open_entries()
+        ]
         return Restored(self._undone, left)
 
     def _open_entries(self) -> list[Entry]:
@@ -67,91 +71,140 @@ class _Undo:
                 if entry.service in self._unreachable:
                     raise Unreachable(self._unreachable[entry.service])
                 if entry.service not in self._ledgers:
-                    base = self._journal.services[entry.service][0]
-                    raise Refusal(f'the suite has no service "{entry.service}" at {base}')
+                    base, adapter, _ = self._journal.services[entry.service]
+                    raise Refused(
+                        f'the suite has no service "{entry.service}" at {base} ({adapter})'
+                    )
                 step(self._ledgers[entry.service], entry)
-            except (Refusal, Unavailable) as error:
+            except (Refused, Unavailable) as error:
                 self._why_left[entry] = str(error)
                 if isinstance(error, Unreachable):
                     self._unreachable[entry.service] = str(error)
-
-    def _name(self, entry: Entry) -> str:
-        routes = self._journal.services[entry.service][1]
-        return f"{entry.service}: {entry.label} ({routes.url(entry.ref)})"
+            except Exception as error:
+                # A mistake in one adapter's code must not keep everything else from being undone.
+                self._why_left[entry] = f"the adapter raised {type(error).__name__}: {error}"
 
     def _catch_up(self, ledger: Ledger, entry: Entry) -> None:
-        if entry.unanswered:
+        if entry.pending:
             ledger.refresh(entry)
 
     def _inspect(self, ledger: Ledger, entry: Entry) -> None:
-        if not ledger.routes.is_item(entry.ref):
+        if not entry.has_id:
             ledger.refresh(entry)
-        if not ledger.routes.is_item(entry.ref):
-            if entry.confirmed:
-                raise Refusal("the service said that it was created, but it cannot be found")
-            if entry.known is None and not entry.scratch:
-                raise Refusal("it may have been created, and there is no list to find it in")
-            self._journal.close(entry)
+        if not entry.has_id:
+            self._give_up_looking(entry)
             return
         if entry.is_untouched:
             self._journal.close(entry)
             return
-        with ledger.remote.off_the_record():
-            body = ledger.remote.read(entry.ref)
-        change = foreign_change(ledger.routes[entry.ref.kind], entry, body)
-        entry_was = entry.holds
-        entry.holds = body
-        if not self._is_as_before(ledger, entry) and change:
-            entry.holds = entry_was
-            raise Refusal(f"left alone, as it no longer holds what replayeval wrote: {change}")
+        now, change = self._read_patiently(ledger, entry)
+        if now is None and entry.before is None:
+            if entry.holds is None and entry.confirmed:
+                raise Refused("the service said that it was created, but it cannot be found")
+            if change or (entry.holds is None and entry.accepted):
+                self._prove_access(ledger, entry)
+        elif change and not _is_as_before(ledger, entry, now):
+            raise Refused(f"left alone, as it no longer holds what replayeval wrote: {change}")
+        elif change:
+            self._journal.close(entry)  # Someone else has put it back.
+            return
+        entry.holds = now
         self._cleared.append(entry)
 
-    def _is_as_before(self, ledger: Ledger, entry: Entry) -> bool:
-        if entry.before is None or entry.holds is None:
-            return entry.before is entry.holds
-        return not unlike(ledger.routes[entry.ref.kind], entry, entry.before, entry.holds)
+    def _give_up_looking(self, entry: Entry) -> None:
+        if entry.confirmed:
+            raise Refused("the service said that it was created, but it cannot be found")
+        if entry.pending and entry.known is None and not entry.scratch:
+            raise Refused("it may have been created, and there is no list to find it in")
+        self._journal.close(entry)
+
+    def _read_patiently(self, ledger: Ledger, entry: Entry) -> tuple[Document | None, str | None]:
+        """Return what a resource holds, and how that is someone else's doing. Reads may lag."""
+        for seconds in PAUSES:
+            pause(seconds)
+            with ledger.wire.off_the_record():
+                now = ledger.read(entry.item)
+            change = foreign_change(ledger.adapter, entry, now)
+            if not change:
+                break
+        return now, change
+
+    def _prove_access(self, ledger: Ledger, entry: Entry) -> None:
+        """A service may hide everything once credentials expire, so a 404 alone proves nothing.
+
+        If the same resource can be made, read and removed again, then it really was gone.
+        """
+        if any(ledger.read(parent) is None for parent in _our_parents(ledger, entry)):
+            return  # Its parent's own entry is put to this test.
+        adapter, document = ledger.adapter, entry.holds or entry.pending[-1] or {}
+        name = document.get(adapter.kind_of(entry.item).named_by or "", entry.item.keys[-1])
+        item = Address(entry.item.kind, (*entry.item.keys[:-1], str(name)))
+        fields = adapter.without_generated(entry.item, document)
+        earlier, entry.holds = entry.holds, None
+        try:
+            with ledger.wire.off_the_record():
+                ledger.remove(ledger.create(item, fields, entry.label))
+        except (Refused, Unavailable) as error:
+            if entry.holds is None:
+                entry.holds = earlier
+                self._journal.reopen(entry)
+            raise Refused(
+                f"it can no longer be read, perhaps only because credentials have expired: {error}"
+            ) from None
 
     def _revert(self, ledger: Ledger, entry: Entry) -> None:
         if self._undone:
-            with ledger.remote.off_the_record():
+            with ledger.wire.off_the_record():
                 ledger.take_side_effects([entry])
-        if not self._is_as_before(ledger, entry):
-            if entry.before is None:
+        if entry.before is None:
+            if entry.holds is not None:
                 self._remove(ledger, entry)
-            else:
-                self._put_back(ledger, entry)
-            verb = "removed" if entry.before is None else "put back"
-            self._undone.append(f"{self._name(entry)}: {verb}")
+                self._undone.append(f"{_name(entry)}: removed")
+        # Even a difference that looks like a new revision may be a setting, and a write that the
+        # service took may not be showing yet.
+        elif entry.accepted or not same(entry.holds, entry.before):
+            self._put_back(ledger, entry, entry.before)
+            self._undone.append(f"{_name(entry)}: put back")
         self._journal.close(entry)
 
     def _remove(self, ledger: Ledger, entry: Entry) -> None:
-        with ledger.remote.off_the_record():
-            children = [] if entry.scratch else ledger.remote.children(entry.ref, all_or_fail=False)
-        urls = [url for url in map(ledger.routes.url, children) if url not in entry.came_with]
-        if urls:
-            raise Refusal(f"left alone, as deleting it could take {', '.join(urls[:3])} with it")
-        Overwriter(ledger, entry).delete()
+        children = [] if entry.scratch else map(str, ledger.children(entry.item))
+        others = [child for child in children if child not in entry.came_with]
+        if others:
+            raise Refused(f"left alone, as deleting it could take {', '.join(others[:3])} with it")
+        ledger.remove(entry)
 
-    def _put_back(self, ledger: Ledger, entry: Entry) -> None:
-        layout, writer = ledger.routes[entry.ref.kind], Overwriter(ledger, entry)
-        fields, outside = layout.document(entry.before), layout.outside(entry.before)
-        written = entry.written
-
-        def done() -> bool:
-            entry.written = written  # Sending the old stamps back does not make them ours.
-            return self._is_as_before(ledger, entry)
-
-        stuck = entry.holds is not None and not writer.update(fields, outside, done)
-        # A field that neither PUT nor PATCH removes goes only with the resource itself.
-        if stuck and writer.accepted and can_be_remade(ledger.remote, entry.ref, entry.before):
-            writer.delete()
+    def _put_back(self, ledger: Ledger, entry: Entry, saved: Document) -> None:
+        written, objection = entry.written, ""
+        try:
+            ledger.overwrite(
+                entry,
+                ledger.adapter.without_generated(entry.item, saved),
+                lambda: ledger.adapter.put_back(ledger.wire, entry.item, saved, entry.holds),
+            )
+        except Refused as refusal:
+            objection = str(refusal)
+        entry.written = written  # Sending the old values back does not make them ours.
+        for seconds in () if objection else PAUSES[1:]:
+            if not _is_as_before(ledger, entry, entry.holds):
+                pause(seconds)
+                ledger.take_side_effects([entry])
         if entry.holds is None:
-            if layout.key:
-                raise Refusal("it was deleted, and the server would give a copy another id")
-            if not writer.create(fields, outside):
-                raise Refusal(writer.trouble or "it could not be created again")
-            if not done():
-                writer.update(fields, outside, done)
-        if not done():
-            names = field_names(unlike(layout, entry, entry.before, entry.holds))
-            raise Refusal(f"{names} could not be put back. {writer.trouble}".strip())
+            raise Refused(objection or "it could not be created again")
+        if differing := unlike(ledger.adapter, entry, saved, entry.holds):
+            raise Refused(f"{field_names(differing)} could not be put back. {objection}".strip())
+
+
+def _is_as_before(ledger: Ledger, entry: Entry, now: Document | None) -> bool:
+    if entry.before is None or now is None:
+        return entry.before is now
+    return not unlike(ledger.adapter, entry, entry.before, now)
+
+
+def _our_parents(ledger: Ledger, entry: Entry) -> list[Address]:
+    return [parent for parent in ledger.adapter.ancestors(entry.item) if ledger.entry_for(parent)]
+
+
+def _name(entry: Entry) -> str:
+    by_id = "" if entry.label.endswith(str(entry.place)) else f" ({entry.place})"
+    return f"{entry.service}: {entry.label}{by_id}"

@@ -4,134 +4,169 @@ from __future__ import annotations
 
 import itertools
 import re
+from collections.abc import Collection, Mapping
 
-from replayeval.core.diff import same
+from replayeval.adapters.bodies import shown_fields
+from replayeval.adapters.errors import Unavailable
+from replayeval.adapters.values import UNREAD, Group
 from replayeval.core.jsontext import Json
-from replayeval.live.bodies import read_page
-from replayeval.live.layout import Ref, as_id
-from replayeval.live.remote import Remote
-from replayeval.service.fields import value_at
+from replayeval.live.ledger import Ledger
+from replayeval.live.listing import whole_documents
+from replayeval.service.fields import text_of, value_at
 from replayeval.service.state import Address, Document, State
 
 
 class View:
-    def __init__(self, remote: Remote) -> None:
-        self._remote, self._routes = remote, remote.routes
-        self._documents: dict[Ref, Document] = {}
-        self._touched: set[Ref] = set()
-        self._keys: dict[Ref, str] = {}
-        self._holders: dict[tuple[Ref, str], Ref] = {}
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger, self._adapter, self._wire = ledger, ledger.adapter, ledger.wire
+        self._documents: dict[Address, Document] = {}
+        """By item."""
+        self._touched: set[Address] = set()
+        self._names: dict[Address, str] = {}
+        """What cases call each item whose id the service chose."""
+        self._holders: dict[tuple[Group, str], Address] = {}
         self.found: State = {}
+
+    @property
+    def items(self) -> list[Address]:
+        """Everything that has been read in full, and is there."""
+        return [item for item, document in self._documents.items() if UNREAD not in document]
 
     def snapshot(self) -> State:
         return {self.address(item): document for item, document in self._documents.items()}
 
+    def items_at(self, addresses: Collection[Address]) -> list[Address]:
+        return [item for item in self._documents if self.address(item) in addresses]
+
+    def chosen_ids(self) -> set[str]:
+        return {item.keys[-1] for item in self._names}
+
     def known_id(self, address: Address) -> Json:
         """Return the id of a resource that has been seen, as its document spells it, or None."""
         for item, document in self._documents.items():
-            if item.kind == address.kind and self.address(item) == address:
-                values = (value_at(document, name) for name in self._routes[item.kind].id_fields)
-                return next((v for v in values if as_id(v) == item.ids[-1]), item.ids[-1])
+            if (
+                item.kind == address.kind
+                and UNREAD not in document
+                and self.address(item) == address
+            ):
+                return self._adapter.id_of(item, document)
         return None
 
-    def address(self, item: Ref) -> Address:
-        keys = list(item.ids)
-        for each in (*self._routes.ancestors(item), item):
-            keys[len(each.ids) - 1] = self._keys.get(each, each.ids[-1])
+    def address(self, item: Address) -> Address:
+        if not self._names:
+            return item
+        keys = list(item.keys)
+        for each in (*self._adapter.ancestors(item), item):
+            keys[len(each.keys) - 1] = self._names.get(each, each.keys[-1])
         return Address(item.kind, tuple(keys))
 
-    def hold(self, item: Ref, body: Json) -> None:
-        """Note what a resource of ours holds now."""
-        if body is None:
+    def hold(self, item: Address, document: Document | None) -> None:
+        """Note what a resource that the case has changed holds now."""
+        if document is None:
             self._documents.pop(item, None)
             return
         self._touched.add(item)
-        self._documents[item] = self.name(item, body)
+        self.name(item, document)
+        self._documents[item] = shown_fields(document)
 
-    def meet(self, item: Ref, body: Json) -> None:
+    def meet(self, item: Address, document: Document | None) -> None:
         """Note a resource that was already there, and those that it is nested under."""
-        if body is not None and item not in self._touched and item not in self._documents:
+        if document is not None and self._is_news(item):
             self.meet_ancestors(item)
-            self._documents[item] = self.name(item, body)
-            self.found[self.address(item)] = self._documents[item]
+            self.name(item, document)
+            self.found[self.address(item)] = self._documents[item] = shown_fields(document)
 
-    def meet_read(self, item: Ref, body: Json) -> None:
-        """Note an item that the agent read. Without a body, it is read again in full."""
-        if item not in self._touched and item not in self._documents:
-            body = self._remote.read(item) if body is None else body
-            if isinstance(body, dict):
-                self.meet(self._remote.proper_name(item, body), body)
+    def meet_shown(self, shown: Mapping[Address, Document | None], *, listed: bool) -> None:
+        """Note the resources that an answer held. A list may abridge them."""
+        news = {item: document for item, document in shown.items() if self._is_news(item)}
+        if listed:
+            rows = {
+                item: row for item, row in news.items() if row is not None and UNREAD not in row
+            }
+            news |= whole_documents(self._ledger, rows)
+        for item, document in news.items():
+            if document is None:
+                document = self._ledger.read(item)
+            if document is not None and not listed:
+                item = self._adapter.own_address(self._wire, item, document)
+            self.meet(item, document)
 
-    def meet_ancestors(self, ref: Ref) -> list[Ref]:
+    def meet_ancestors(self, place: Address | Group) -> list[Address]:
         """Returns those that are missing."""
-        ancestors = self._routes.ancestors(ref)
+        ancestors = self._adapter.ancestors(place)
         for item in ancestors:
-            if item not in self._documents:
-                self.meet(item, self._remote.read(item))
+            if not self._is_read(item):
+                self.meet(item, self._ledger.read(item))
         return [item for item in ancestors if item not in self._documents]
 
-    def meet_listed(self, collection: Ref, body: Json) -> None:
-        """Note a list's items. Lists may abridge them, so they are read until one proves whole."""
-        page = read_page(self._routes[collection.kind], body)
-        if page is None or self.meet_ancestors(collection):
-            return
-        whole = False
-        for item, listed in (self._remote.by_id(collection, page.items) or {}).items():
-            if item not in self._touched and item not in self._documents:
-                read = listed if whole else self._remote.try_to_read(item) or listed
-                whole = same(self._routes[item.kind].document(read), listed)
-                self.meet(item, read)
+    def name(self, item: Address, document: Document) -> None:
+        """Note what cases call an item. A second one with a name is `name#2`."""
+        name = self._name_in(item, document)
+        if name and name not in (self._names.get(item), plain_name(self._names.get(item, ""))):
+            numbered = (f"{name}#{number}" for number in itertools.count(2))
+            for free in itertools.chain([name], numbered):
+                if self._holder(_siblings(item), free) in (None, item):
+                    self._names[item] = free
+                    break
+        self._holders[_siblings(item), self._names.get(item, item.keys[-1])] = item
 
-    def name(self, item: Ref, body: Json) -> Document:
-        """Give an item its key, if the server chooses its id. Returns its document."""
-        layout = self._routes[item.kind]
-        document = layout.document(body)
-        key = layout.key_in(document)
-        if key and key not in (self._keys.get(item), plain_key(self._keys.get(item, ""))):
-            numbered = (f"{key}#{number}" for number in itertools.count(2))
-            free = (k for k in itertools.chain([key], numbered) if not self._is_taken(item, k))
-            self._keys[item] = next(free)
-        self._holders[item.collection, self._keys.get(item, item.ids[-1])] = item
-        return document
-
-    def _is_taken(self, item: Ref, key: str) -> bool:
-        return self._holder(item.collection, key) not in (None, item)
-
-    def _holder(self, collection: Ref, key: str) -> Ref | None:
-        """Return the item that was last seen under a key, unless it is gone or renamed."""
-        item = self._holders.get((collection, key))
-        is_there = item and item in self._documents and self._keys.get(item, item.ids[-1]) == key
-        return item if is_there else None
-
-    def collection_of(self, address: Address) -> Ref | None:
-        """Return where an address would be, or None if its parent cannot be found by its key."""
-        collection = Ref(address.kind, address.keys[:-1])
-        parent = self._routes.parent(collection)
-        if parent is None:
-            return collection
-        located = self.locate(Address(*parent))
+    def group_for(self, address: Address) -> Group | None:
+        """Return where an address would be, or None if its parent cannot be found by its name."""
+        outer, parents = address.keys[:-1], self._adapter.ancestors(address)
+        if not parents:
+            return Group(address.kind, outer)
+        located = self.locate(parents[-1])
         if not located:
             return None
-        return Ref(address.kind, located[0].ids + collection.ids[len(parent.ids) :])
+        return Group(address.kind, located[0].keys + outer[len(parents[-1].keys) :])
 
-    def locate(self, address: Address) -> list[Ref]:
-        """Return the live items at an address. Several may share a key that is not their id."""
-        collection, key = self.collection_of(address), address.keys[-1]
-        if collection is None:
+    def locate(self, address: Address) -> list[Address]:
+        """Return the live items at an address. Several may share a name that is not their id."""
+        group, name = self.group_for(address), address.keys[-1]
+        if group is None:
             return []
-        if seen := self._holder(collection, key):
+        if seen := self._holder(group, name):
             return [seen]
-        if not self._routes[address.kind].key:
-            item = collection.item(key)
-            return [] if self._remote.read(item) is None else [item]
-        keyed = self._remote.keyed(collection, self._remote.required_members(collection))
-        located = [item for item, its_key in keyed.items() if its_key == key]
-        self._keys.update(
-            (item, f"{key}#{n}" if n > 1 else key) for n, item in enumerate(located, 1)
-        )
+        if not self._adapter.kind_of(address).named_by:
+            item = group.item(name)
+            return [] if self._ledger.read(item) is None else [item]
+        members = self._adapter.list(self._wire, group)
+        if members is None:
+            raise Unavailable(
+                f"{group} cannot be listed with ids, which is needed to find an item by its `key`; "
+                f"check `collection`, `list` and `id` under resources.{group.kind}"
+            )
+        located = [item for item, row in members.items() if self._listed_name(item, row) == name]
+        for number, item in enumerate(located, 1):
+            self._names[item] = f"{name}#{number}" if number > 1 else name
         return located
 
+    def _is_read(self, item: Address) -> bool:
+        return item in self._documents and UNREAD not in self._documents[item]
 
-def plain_key(key: str) -> str:
+    def _is_news(self, item: Address) -> bool:
+        return item not in self._touched and not self._is_read(item)
+
+    def _listed_name(self, item: Address, row: Document) -> str:
+        return self._name_in(item, row) or self._name_in(item, self._ledger.read(item) or {})
+
+    def _name_in(self, item: Address, document: Document) -> str:
+        field = self._adapter.kind_of(item).named_by
+        name = value_at(document, field) if field else None
+        return text_of(name) if type(name) in (str, int) else ""
+
+    def _holder(self, group: Group, name: str) -> Address | None:
+        """Return the item that was last seen under a name, unless it is gone or renamed."""
+        item = self._holders.get((group, name))
+        if item is None or item not in self._documents:
+            return None
+        return item if self._names.get(item, item.keys[-1]) == name else None
+
+
+def _siblings(item: Address) -> Group:
+    return Group(item.kind, item.keys[:-1])
+
+
+def plain_name(name: str) -> str:
     """Return `name` for `name#2`."""
-    return re.sub(r"(?<=.)#\d+$", "", key)
+    return re.sub(r"(?<=.)#\d+$", "", name)

@@ -2,35 +2,52 @@
 
 from __future__ import annotations
 
-import ssl
+import contextlib
+import math
 import time
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeAlias
 from urllib.parse import urljoin, urlsplit
 
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.bodies import json_in
+from replayeval.adapters.client import Client
+from replayeval.adapters.errors import TooLarge, Unavailable, Unreachable
 from replayeval.core.compression import BodyTooLarge, DamagedBody, Decoder
 from replayeval.core.diff import show
 from replayeval.core.errors import UsageError
-from replayeval.core.http import FRAMING, Exchange, NoResponse, Request, Response
+from replayeval.core.http import (
+    FRAMING,
+    READ_METHODS,
+    Exchange,
+    NoResponse,
+    Request,
+    Response,
+    Send,
+)
 from replayeval.core.redaction import Redactor
-from replayeval.live.bodies import json_in
 from replayeval.live.connection import Connection
-from replayeval.live.errors import TooLarge, Unavailable, Unreachable
 from replayeval.traffic.scope import unintercepted
+from replayeval.traffic.upstream import TlsFiles
 
 if TYPE_CHECKING:
     import httpx
+
+Reply: TypeAlias = Response | NoResponse
 
 PAUSES = (0.0, 0.05, 0.25, 1.0)
 """Seconds before each try of one of replayeval's own requests."""
 
 LONGEST_PAUSE = 10.0
+_USUAL_HEADERS = {"accept": "application/json, */*;q=0.5", "user-agent": "replayeval"}
 _SET_BY_CLIENT = frozenset(
     {"host", "content-length", "transfer-encoding", "connection", "accept-encoding", "expect"}
 )
 
 
-def is_transient(response: Response | NoResponse) -> bool:
+def is_transient(response: Reply) -> bool:
     """Whether the same request might get a proper answer later."""
     if isinstance(response, NoResponse):
         return True
@@ -43,42 +60,111 @@ def pause(seconds: float, after: Response | NoResponse | None = None) -> None:
     time.sleep(min(max(seconds, int(asked) if asked.isdecimal() else 0), LONGEST_PAUSE))
 
 
-class Wire:
-    def __init__(self, connection: Connection) -> None:
-        self.connection = connection
+class Wire(Client):
+    """The client that an adapter is given. It also carries the agent's requests."""
+
+    def __init__(self, connection: Connection, adapter: Adapter) -> None:
+        self.connection, self._adapter = connection, adapter
+        self.service = connection.name
+        self.headers = {name.lower(): value for name, value in connection.headers.items()}
         self.history: list[Exchange] = []
+        """The exchanges that are evidence of how the service behaves."""
+        self.writes: list[tuple[Request, Reply]] = []
+        """Our own writes since the ledger last emptied this."""
+        self.requests_left: float = math.inf
+        """The census sets this, so that it ends however large the service is."""
+        self._latest = Request("GET", "/")
+        self._remembered: dict[str, Response] | None = None
+        self._signed_headers: Mapping[str, str] = {}
         self._last_failure = ""
 
     def close(self) -> None:
         if "_client" in self.__dict__:
             self._client.close()
 
-    def forward(self, request: Request) -> Response | NoResponse:
-        """Send someone else's request once, exactly as it is."""
-        return self._kept(request, self._transfer(request, self.connection.base + request.url))
+    def forward(self, request: Request, send: Send | None = None) -> Reply:
+        """Send someone else's request once, as it is, through its own client if it has one."""
+        if send is None:
+            return self._kept(request, self._transfer(request, self.connection.base + request.url))
+        try:
+            return self._kept(request, send(request))
+        except BodyTooLarge as error:
+            return self._too_large(request, error)
 
-    def send(self, request: Request) -> Response | NoResponse:
-        """Send a request of our own once, with the connection's credentials."""
+    def send_once(self, request: Request) -> Reply:
+        """Send a request of our own, with the connection's credentials."""
         response = self._signed(request)
         if moved := self._other_spelling(request, response):
             request = Request(request.method, moved, request.headers, request.body)
             response = self._signed(request)
         return self._kept(request, response)
 
-    def get(self, url: str) -> Response:
-        """Read, trying again after passing trouble. Raises `Unavailable` if it does not pass."""
-        request = Request("GET", url)
-        response = None
+    def send(self, request: Request) -> Response:
+        if self._is_read(request):
+            return self._read(request)
+        self._latest, response = request, self.send_once(request)
+        self.writes.append((request, response))
+        return self._usable(response)
+
+    def send_as_is(self, request: Request) -> Response:
+        return self._retried(request, self.forward)
+
+    def pause(self, seconds: float) -> None:
+        pause(seconds)
+
+    @contextlib.contextmanager
+    def off_the_record(self) -> Iterator[None]:
+        length = len(self.history)
+        try:
+            yield
+        finally:
+            del self.history[length:]
+
+    @contextlib.contextmanager
+    def remembering(self) -> Iterator[None]:
+        """Send each read only once in a block that writes nothing."""
+        self._remembered = {}
+        try:
+            yield
+        finally:
+            self._remembered = None
+
+    def _read(self, request: Request) -> Response:
+        if self._remembered is None:
+            return self._retried(request, self.send_once)
+        key = repr(request)
+        if key in self._remembered:
+            self._latest = request
+            self._kept(request, self._remembered[key])
+        else:
+            self._remembered[key] = self._retried(request, self.send_once)
+        return self._remembered[key]
+
+    def _is_read(self, request: Request) -> bool:
+        meaning = self._adapter.meaning(request)
+        return request.method in READ_METHODS if meaning is None else meaning.is_read
+
+    def _retried(self, request: Request, send: Callable[[Request], Reply]) -> Response:
+        self.requests_left -= 1
+        if self.requests_left < 0:
+            raise TooLarge("it takes too many requests")
+        self._latest = request
+        response: Reply = NoResponse("dropped")
         timeouts = 0
         for seconds in PAUSES:
             pause(seconds, response)
-            response = self.send(request)
-            if isinstance(response, Response) and not is_transient(response):
-                return response
-            if (timeouts := timeouts + (response == NoResponse("timeout"))) == 2:
+            response = send(request)
+            timeouts += response == NoResponse("timeout")
+            if not is_transient(response) or timeouts == 2:
                 break
-        failure = Unreachable if isinstance(response, NoResponse) else Unavailable
-        raise failure(self.describe(request, response))
+        return self._usable(response)
+
+    def _usable(self, response: Reply) -> Response:
+        if isinstance(response, NoResponse):
+            raise Unreachable(self._line(response))
+        if is_transient(response):
+            raise Unavailable(self._line(response))
+        return response
 
     def relative(self, link: str, source: str) -> str | None:
         """Return a link as a URL under the service. Its host is never used: proxies garble it."""
@@ -88,10 +174,18 @@ class Wire:
             return None
         return target.path.removeprefix(prefix) + (f"?{target.query}" if target.query else "")
 
-    def describe(self, request: Request, response: Response | NoResponse | None) -> str:
-        """Return one exchange as a line that is safe to show."""
-        redactor = Redactor(fields=self.connection.secret)
-        redactor.notice_http(Request("GET", self.connection.url, self._headers))
+    def describe(self, response: Response) -> str:
+        line = self._line(response)
+        if response.status in (401, 403) and self._is_read(self._latest):
+            line += f"\n  replayeval's own requests use the `headers` under services.{self.service}"
+            line += ", and its `auth`."
+        return line
+
+    def _line(self, response: Reply) -> str:
+        """Return the latest request and its answer as a line that is safe to show."""
+        request, redactor = self._latest, Redactor(fields=self.connection.secret)
+        for headers in (self.headers, self._signed_headers):
+            redactor.notice_http(Request("GET", self.connection.url, headers))
         redactor.notice_http(request)
         if not isinstance(response, Response):
             return redactor.scrub_text(f"{request} got no answer ({self._last_failure})")
@@ -99,29 +193,27 @@ class Wire:
         return redactor.scrub_text(f"{request} answered {response.status}") + body
 
     @cached_property
-    def _headers(self) -> dict[str, str]:
-        headers = {"accept": "application/json, */*;q=0.5", "user-agent": "replayeval"}
-        return headers | {name.lower(): value for name, value in self.connection.headers.items()}
-
-    @cached_property
     def _client(self) -> httpx.Client:
         import httpx
 
         connection = self.connection
         try:
-            return httpx.Client(verify=_tls(connection.verify, connection.cert))
+            context = TlsFiles(connection.verify, connection.cert).context
         except OSError as error:
             raise UsageError(f'the TLS files of service "{connection.name}": {error}') from None
+        return httpx.Client(verify=context, timeout=connection.timeout)
 
-    def _signed(self, request: Request) -> Response | NoResponse:
+    def _signed(self, request: Request) -> Reply:
         base, _, query = self.connection.url.partition("?")
         url = base.rstrip("/") + request.url
         if query:
             url += ("&" if "?" in request.url else "?") + query
-        headers = {**self._headers, **request.headers}
-        return self._transfer(Request(request.method, request.url, headers, request.body), url)
+        headers = {**_USUAL_HEADERS, **self.headers, **request.headers}
+        with unintercepted():  # Signing may have to fetch credentials.
+            signed = self._adapter.sign(Request(request.method, url, headers, request.body))
+        return self._transfer(replace(signed, url=request.url), signed.url, self.connection.auth)
 
-    def _other_spelling(self, request: Request, response: Response | NoResponse) -> str | None:
+    def _other_spelling(self, request: Request, response: Reply) -> str | None:
         """Return where a redirect leads, if all it does is add or drop a final slash."""
         follows = (307, 308, 301, 302) if request.method == "GET" else (307, 308)
         if isinstance(response, NoResponse) or response.status not in follows:
@@ -129,12 +221,12 @@ class Wire:
         moved = self.relative(response.headers.get("location", ""), request.url) or ""
         return moved if moved.partition("?")[0].rstrip("/") == request.path.rstrip("/") else None
 
-    def _kept(self, request: Request, response: Response | NoResponse) -> Response | NoResponse:
+    def _kept(self, request: Request, response: Reply) -> Reply:
         if isinstance(response, Response) and not is_transient(response):
             self.history.append(Exchange(request, response))
         return response
 
-    def _transfer(self, request: Request, url: str) -> Response | NoResponse:
+    def _transfer(self, request: Request, url: str, auth: httpx.Auth | None = None) -> Reply:
         import httpx
 
         headers = {
@@ -153,24 +245,47 @@ class Wire:
                 extensions=timeout,
             )
             with unintercepted():
-                response = self._client.send(outgoing, stream=True)
+                response = self._sent(outgoing, auth)
                 return _received(response, time.monotonic() + self.connection.timeout)
         except BodyTooLarge as error:
-            if request.method == "GET":
-                raise TooLarge(f"the answer to GET {request.path} {error}") from None
-            self._last_failure = f"its answer {error}"
-            return NoResponse("dropped")  # A write is settled as any other without an answer.
+            return self._too_large(request, error)
         except (httpx.RequestError, httpx.InvalidURL) as error:
             # A protocol error's text can quote a header, and so a credential.
             quotable = isinstance(error, httpx.NetworkError) and str(error)
             self._last_failure = quotable or type(error).__name__
             return NoResponse("timeout" if isinstance(error, httpx.TimeoutException) else "dropped")
 
+    def _sent(self, request: httpx.Request, auth: httpx.Auth | None) -> httpx.Response:
+        import httpx
+
+        try:
+            response = self._client.send(request, stream=True, auth=auth)
+        except (httpx.RequestError, UsageError):
+            raise
+        except Exception as error:
+            if auth is None:
+                raise
+            # The user's code raised it, and its text may quote the credentials that it sent.
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            cause = f"signing in was answered with {status}" if status else type(error).__name__
+            raise Unreachable(f"the `auth` of services.{self.service} failed: {cause}") from None
+        self._signed_headers = dict(response.request.headers)
+        return response
+
+    def _too_large(self, request: Request, error: BodyTooLarge) -> NoResponse:
+        if self._is_read(request):
+            raise TooLarge(f"the answer to {request.method} {request.path} {error}") from None
+        self._last_failure = f"its answer {error}"
+        return NoResponse("dropped")  # A write is settled as any other without an answer.
+
 
 def _received(response: httpx.Response, deadline: float) -> Response:
     """A body that never ends is cut, or it would keep undo waiting."""
     import httpx
 
+    headers = {name: value for name, value in response.headers.items() if name not in FRAMING}
+    if response.is_stream_consumed:  # An `auth` that looks at answers has read it already.
+        return Response(response.status_code, headers, response.content)
     body = bytearray()
     decoder = Decoder(response.headers.get("content-encoding", ""))
     cut = False
@@ -184,18 +299,4 @@ def _received(response: httpx.Response, deadline: float) -> Response:
         cut = True
     finally:
         response.close()
-    headers = {name: value for name, value in response.headers.items() if name not in FRAMING}
     return Response(response.status_code, headers, bytes(body), cut)
-
-
-@lru_cache(maxsize=16)
-def _tls(verify: bool | str, cert: str | None) -> ssl.SSLContext:
-    import httpx
-
-    if isinstance(verify, str):
-        context = ssl.create_default_context(cafile=verify)
-    else:
-        context = httpx.create_ssl_context(verify=verify)
-    if cert:
-        context.load_cert_chain(cert)
-    return context

@@ -5,7 +5,8 @@ from __future__ import annotations
 import base64
 import os
 import re
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from urllib.parse import quote, unquote, urlsplit
@@ -57,6 +58,13 @@ class Endpoints:
             if (other.host, other.path) == (endpoint.host, endpoint.path):
                 raise InvalidValue(f'"{other.name}" has the same URL; make the two one service')
         self.by_name[endpoint.name] = endpoint
+
+    def keep_headers(self, name: str, headers: Collection[str]) -> None:
+        """Add the headers that a service's adapter needs to those that are recorded."""
+        old = self.by_name[name]
+        kept = old.keep_headers | {header.lower() for header in headers}
+        self.by_name[name] = new = replace(old, keep_headers=kept)
+        self._innermost_first[self._innermost_first.index(old)] = new
 
     def service_of(self, url: str) -> tuple[Endpoint, str] | None:
         """Return the service that a URL is under, and the rest of the URL."""

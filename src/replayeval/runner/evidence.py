@@ -54,7 +54,7 @@ class Evidence:
         suspects = set(_unsent_changes(project.catalog, histories, before, after)) - self._examined
         self._examined |= suspects
         for service in {project.catalog.locate(Address(kind, ()))[0] for kind, _ in suspects}:
-            self._take(service, histories[service])
+            self._take(service, histories.get(service, {}))
             update = _relearned(project, service, self._unlearned.get(service, {}))
             known = project.catalog.descriptions[service]
             # The case's cassette cannot be replayed without these, should the command be killed.
@@ -99,9 +99,8 @@ def _unsent_changes(
             sent.update(map(_named_value, leaves(content(exchange.request))))
     for address, document in after.items():
         old = before.get(address, {})
-        if document == old:
+        if document == old or (kind := catalog.rules(address)) is None:
             continue
-        kind = catalog.kind(address)
         for field, value in leaves(document):
             has_rule = field in kind.server_fields or same(value_at(kind.defaults, field), value)
             is_new = not same(value_at(old, field), value)

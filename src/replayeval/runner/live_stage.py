@@ -3,60 +3,97 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.scratch import is_scratch
+from replayeval.core.errors import InvalidValue
 from replayeval.core.http import Exchange
 from replayeval.live.case import LiveCase
 from replayeval.live.connection import Connection
 from replayeval.live.errors import SeedFailed
-from replayeval.live.remote import is_scratch
 from replayeval.live.session import LiveSession
 from replayeval.runner.evidence import Evidence, declared_kinds
 from replayeval.runner.project import Job, Project
+from replayeval.runner.reference_data import named_in_examples
 from replayeval.runner.stage import Stage
-from replayeval.service.state import Given, State, with_ids
+from replayeval.service.state import Address, Given, State, with_ids
 from replayeval.suite.seeding import seeding_order, stacked
 from replayeval.suite.service import Tls
 
 STATE_FOLDER = ".replayeval"
 
 
-def connections(project: Project) -> dict[str, Connection]:
-    made = {}
-    for name, service in project.suite.services.items():
-        endpoint, tls = project.endpoints.by_name[name], service.tls or Tls()
-        directory = project.source.directory
-        lent = [
-            text.removeprefix(f"{name}.") for text in (*service.borrow, *project.options.borrow)
-        ]
-        made[name] = Connection(
-            name=name,
-            url=endpoint.url,
-            headers=endpoint.headers,
-            borrow=tuple(lent),
-            allow_live=tuple(service.allow_live),
-            secret=tuple(service.secret),
-            verify=str(directory / tls.verify) if isinstance(tls.verify, str) else tls.verify,
-            cert=tls.cert and str(directory / tls.cert),
-            timeout=service.timeout,
-        )
-    return made
+def live_adapter(project: Project, service: str) -> Adapter:
+    """Return a new adapter for a live command. It knows only the kinds that are declared."""
+    learns = service in project.catalog.descriptions
+    return project.new_adapter(service, declared_kinds(project, service) if learns else None)
 
 
-def live_session(project: Project) -> LiveSession:
-    # The guard goes by what people declared. A kind that was only learned is not theirs to write.
-    services = {
-        name: (connection, declared_kinds(project, name))
-        for name, connection in connections(project).items()
-    }
-    return LiveSession(project.source.directory / STATE_FOLDER, project.suite.name, services)
+def live_services(project: Project) -> dict[str, tuple[Connection, Adapter]]:
+    names = project.suite.services
+    return {name: (_connection(project, name), live_adapter(project, name)) for name in names}
+
+
+def _connection(project: Project, name: str) -> Connection:
+    service, endpoint = project.suite.services[name], project.endpoints.by_name[name]
+    tls, directory = service.tls or Tls(), project.source.directory
+    lent = [text.removeprefix(f"{name}.") for text in (*service.borrow, *project.options.borrow)]
+    return Connection(
+        name=name,
+        url=endpoint.url,
+        headers=endpoint.headers,
+        borrow=tuple(lent),
+        allow_live=tuple(service.allow_live),
+        secret=tuple(service.secret),
+        verify=str(directory / tls.verify) if isinstance(tls.verify, str) else tls.verify,
+        cert=tls.cert and str(directory / tls.cert),
+        timeout=service.timeout,
+        auth=_auth(project, name),
+        others_write=service.others_write,
+    )
+
+
+def _auth(project: Project, name: str) -> object:
+    import httpx
+
+    if (reference := project.suite.services[name].auth) is None:
+        return None
+    with project.source.at("services", name, "auth"):
+        auth = project.code.value(reference)
+        if not isinstance(auth, httpx.Auth):
+            found = (
+                "a class; name an instance of it" if isinstance(auth, type) else "something else"
+            )
+            raise InvalidValue(f"`auth` must be an httpx.Auth, and {reference} is {found}")
+    return auth
+
+
+@contextlib.contextmanager
+def live_session(
+    project: Project, not_undone: list[str] | None = None, notes: list[str] | None = None
+) -> Iterator[LiveSession]:
+    """Open a suite's live services. What the closing census finds is added to the two lists."""
+    folder = project.source.directory / STATE_FOLDER
+    session = LiveSession(folder, project.suite.name, live_services(project))
+    try:
+        with session:
+            yield session
+    finally:
+        scrubbed = project.scrubber.for_one_run().text
+        if not_undone is not None:
+            not_undone += map(scrubbed, session.census.differences)
+        if notes is not None:
+            notes += map(scrubbed, session.census.notes)
 
 
 def check_given(job: Job, state: Given, session: LiveSession) -> None:
     """Raise `UsageError` if seeding would touch what is not ours. Writes nothing."""
     catalog = job.project.catalog
     given = stacked(catalog, job.planned.given, state)
-    for service in catalog.descriptions:
+    named = dict.fromkeys([*given, *job.planned.expected_addresses])
+    for service in catalog.adapters:
+        session.include(service, catalog.share_of(service, named))
         if share := catalog.share_of(service, given):
             session.check_given(service, share)
 
@@ -73,9 +110,10 @@ class LiveStage(Stage):
         self.catalog = job.project.catalog
         self._declared = stacked(self.catalog, job.planned.given, state)
         self.given = {}
-        self.backends = {service: session.case(service) for service in self.catalog.descriptions}
+        self.backends = {service: session.case(service) for service in self.catalog.adapters}
 
     def seed(self) -> None:
+        self._meet(named_in_examples(self.catalog))
         for address, declared in seeding_order(self.catalog, self._declared).items():
             if self._job.project.cancelled.is_set():
                 return
@@ -84,11 +122,11 @@ class LiveStage(Stage):
             backend.seed(local, with_ids(declared, self.id_of), implied=implied)
             if not (implied and local in backend.found):
                 self.given[address] = declared
-        self._meet_expected()
+        # Unless what the checks name is looked up, `absent` would hold of anything never read.
+        self._meet(sorted(self._job.planned.expected_addresses - self._declared.keys()))
 
-    def _meet_expected(self) -> None:
-        """Look up what the checks name, or `absent` would hold of anything that was never read."""
-        for address in sorted(self._job.planned.expected_addresses - self._declared.keys()):
+    def _meet(self, addresses: Iterable[Address]) -> None:
+        for address in addresses:
             service, local = self.catalog.locate(address)
             with contextlib.suppress(KeyError, SeedFailed):
                 self.backends[service].id_of(local)
@@ -99,12 +137,20 @@ class LiveStage(Stage):
             found |= self.catalog.qualified(service, backend.found)
         return {address: value for address, value in found.items() if address not in self.given}
 
+    def others(self) -> dict[str, int]:
+        return {
+            self.catalog.name_of(service, kind): count
+            for service, backend in self.backends.items()
+            for kind, count in backend.others().items()
+        }
+
     def histories(self) -> dict[str, dict[str, list[Exchange]]]:
         """Return each service's traffic so far, by label, for learning."""
         label = f"case {self._job.case.name}"
         return {
             service: self._session.checks(service) | _labelled(label, case.history)
             for service, case in self.backends.items()
+            if service in self.catalog.descriptions
         }
 
     def generated_fields(self, before: State, after: State) -> Mapping[str, frozenset[str]]:

@@ -5,16 +5,17 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator, Mapping
 
+from replayeval.adapters.simulation import Simulation, unknown_answer
+from replayeval.adapters.tape import Fingerprint, Tape, TapeEntry
 from replayeval.cassette.recording import Cassette, Recording, ServiceStep
 from replayeval.core.aliases import reserved_url
 from replayeval.core.diff import same
-from replayeval.core.http import Request, Response
+from replayeval.core.http import Request, Response, Send
 from replayeval.core.jsontext import Json
 from replayeval.runner.own_routes import OwnRoutes
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.stage import Stage
-from replayeval.service.mock import Mock
 from replayeval.service.state import (
     ABSENT,
     Address,
@@ -24,12 +25,11 @@ from replayeval.service.state import (
     State,
     with_ids,
 )
-from replayeval.service.tape import Entry, Fingerprint, Tape
 from replayeval.suite.seeding import seeding_order, stacked
 
 
 class _TapedMock:
-    def __init__(self, mock: Mock, tape: Tape) -> None:
+    def __init__(self, mock: Simulation, tape: Tape) -> None:
         self.mock, self._tape = mock, tape
         self.own_routes: OwnRoutes | None = None
         self._fingerprint: Fingerprint | None = None
@@ -39,18 +39,31 @@ class _TapedMock:
         self.own_routes = OwnRoutes(base_url, lambda: self.mock)
         self.own_routes.add(handlers)
 
-    def answer(self, request: Request) -> Answer:
+    def answer(self, request: Request, send: Send | None = None) -> Answer:
         with self._lock:
-            self._fingerprint = self._fingerprint or Fingerprint(self.mock.snapshot())
-            if answer := self._tape.answer(self._fingerprint.before(request), request):
-                self.mock.apply(answer.changes)
-                if isinstance(answer.response, Response):
-                    self.mock.heard(request, answer.response)
-            else:
-                own = self.own_routes.answer(request) if self.own_routes else None
-                answer = own or self.mock.answer(request)
+            if self._fingerprint is None:
+                state, follows = self.mock.snapshot(), self._tape.follows_writes
+                self._fingerprint = Fingerprint(self.mock.adapter, state, follows_writes=follows)
+            if entry := self._tape.play(self._fingerprint.before(request), request):
+                self.mock.apply(entry.answer.changes)
+                if isinstance(entry.answer.response, Response):
+                    self.mock.heard(request, entry.answer.response)
+                self._fingerprint.advance(entry.request, entry.answer)
+                return entry.answer
+            own = self.own_routes.answer(request) if self.own_routes else None
+            answer = own or self._derived(request, self._fingerprint)
             self._fingerprint.advance(request, answer)
             return answer
+
+    def _derived(self, request: Request, fingerprint: Fingerprint) -> Answer:
+        # Only the resources that the adapter knows were read again after such a write.
+        if fingerprint.is_after_unknown_write and self.mock.adapter.meaning(request) is None:
+            return unknown_answer(
+                request,
+                "it was not recorded after the same writes, which may have changed anything. "
+                "Record this case again, or declare its kind under `resources`",
+            )
+        return self.mock.answer(request)
 
     def id_of(self, address: Address) -> Json:
         return self.mock.id_of(address)
@@ -66,7 +79,7 @@ class MockStage(Stage):
 
     def __init__(self, job: Job, cassette: Cassette, recording: Recording, scrubber: Scrubber):
         self.catalog = job.project.catalog
-        self._recording, self._found = recording, cassette.found
+        self._recording, self._found = recording, job.project.reference_data | cassette.found
         self._layers = (job.planned.given, cassette.state)
         self._scrubber = scrubber
         self.given = {}
@@ -76,12 +89,12 @@ class MockStage(Stage):
         self._remembered = remembered
         self.backends = {
             service: _TapedMock(
-                Mock(
-                    description, reserved_url(service), self.catalog.share_of(service, remembered)
+                adapter.simulation(
+                    reserved_url(service), self.catalog.share_of(service, remembered)
                 ),
                 Tape(self._entries(service)),
             )
-            for service, description in self.catalog.descriptions.items()
+            for service, adapter in self.catalog.adapters.items()
         }
         self._handlers = job.project.code.handlers
 
@@ -115,16 +128,12 @@ class MockStage(Stage):
 
     def _recorded_id(self, address: Address) -> Json:
         seen = self._remembered.get(address)
-        id = self.catalog.kind(address).id_in(seen[0]) if seen else None
-        return self.id_of(address) if id is None else id
+        return self.catalog.id_in(address, seen[0]) if seen else self.id_of(address)
 
     def _is_whole(self, address: Address, document: Document) -> bool:
-        """Tell what a service showed under `found` from a few fields that someone added there."""
-        kind = self.catalog.kind(address)
-        if kind.id_in(document) is not None:
-            return True
+        service, local = self.catalog.locate(address)
         others = (seen[0] for at, seen in self._remembered.items() if at.kind == address.kind)
-        return not kind.server_chooses_id and all(kind.id_in(other) is None for other in others)
+        return self.backends[service].mock.is_whole(local, document, others)
 
     def _documents_seen(self) -> Iterator[tuple[Address, Document]]:
         seeded = {} if self._recording.edited else self._recording.seeded
@@ -132,11 +141,13 @@ class MockStage(Stage):
         for documents in layers + [step.changes for step in self._service_steps()]:
             yield from ((at, value) for at, value in documents.items() if isinstance(value, dict))
 
-    def _entries(self, service: str) -> Iterator[Entry]:
+    def _entries(self, service: str) -> Iterator[TapeEntry]:
         for step in self._service_steps():
             if step.service == service and step.source == "live":
                 changes = self.catalog.share_of(service, step.changes)
-                yield Entry(step.state, step.request, Answer(step.response, "recorded", changes))
+                yield TapeEntry(
+                    step.state, step.request, Answer(step.response, "recorded", changes)
+                )
 
     def _service_steps(self) -> list[ServiceStep]:
         return [s for s in self._recording.steps if isinstance(s, ServiceStep) and not s.edited]

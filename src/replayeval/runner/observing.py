@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from replayeval.core.diff import same
-from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.jsontext import JsonObject
 from replayeval.runner.agents.loop_history import content_text
 from replayeval.runner.checkpoint import Checkpoint
 from replayeval.runner.dialogue import PlayedTurn
@@ -101,9 +101,15 @@ class Observer:
             calls=tuple(self._calls(transcript, turns, defaults)),
             before=before,
             after=after,
-            replaced={at: self._id(at, before[at]) for at in _replaced(transcript, before, after)},
+            replaced={
+                at: self._stage.catalog.id_in(at, before[at])
+                for at in _replaced(transcript, before, after)
+            },
             generated=stage.generated_fields(before, after) if expect.checks_state else {},
-            ids={at: self._id(at, document) for at, document in (before | after).items()},
+            ids={
+                at: self._stage.catalog.id_in(at, document)
+                for at, document in (before | after).items()
+            },
             tool_defaults=defaults,
             model_calls=transcript.model_calls,
             input_tokens=input_tokens,
@@ -155,11 +161,6 @@ class Observer:
 
     def _scrubbed(self, state: State) -> State:
         return self._scrubber.state(state) if self._stage.live else state
-
-    def _id(self, address: Address, document: Json) -> Json:
-        catalog = self._stage.catalog
-        id = catalog.kind(address).id_in(document) if catalog.knows(address) else None
-        return address.keys[-1] if id is None else id
 
 
 def _replaced(transcript: Transcript, before: State, after: State) -> list[Address]:

@@ -6,23 +6,23 @@ from collections.abc import Callable, Iterator, MutableMapping
 from copy import deepcopy
 from typing import Any
 
+from replayeval.adapters.simulation import Simulation
 from replayeval.core import jsontext
 from replayeval.core.errors import UsageError
 from replayeval.core.http import FRAMING, Request, Response
 from replayeval.core.jsontext import Json
-from replayeval.service.mock import Mock
 from replayeval.service.state import ABSENT, EXISTS, Address, Answer, Changes, Document
 
 
-class MockState(MutableMapping[str, Json]):
+class StateByText(MutableMapping[str, Json]):
     """A mock's items by address: `state["configs/billing"]`. What is read is a copy."""
 
-    def __init__(self, mock: Callable[[], Mock]) -> None:
+    def __init__(self, mock: Callable[[], Simulation]) -> None:
         self._mock = mock
         self.changes: Changes = {}
 
     def __getitem__(self, address: str) -> Document:
-        if (document := self._mock().document(Address.parse(address))) is None:
+        if (document := self._mock().state.get(Address.parse(address))) is None:
             raise KeyError(address)
         return deepcopy(document)
 
@@ -49,12 +49,12 @@ class MockState(MutableMapping[str, Json]):
 
 
 class OwnRoutes:
-    def __init__(self, base_url: str, mock: Callable[[], Mock]) -> None:
+    def __init__(self, base_url: str, mock: Callable[[], Simulation]) -> None:
         import respx
 
         self._base_url = base_url
         self.router = respx.Router(base_url=base_url, assert_all_called=False)
-        self.state = MockState(mock)
+        self.state = StateByText(mock)
 
     def add(self, function: Any) -> None:
         """Let a function add routes: `function(router, state)`."""

@@ -6,13 +6,14 @@ import contextlib
 import os
 import re
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
+from replayeval.adapters.adapter import Adapter
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.files import portable_name, read_text
 from replayeval.core.jsontext import Json
@@ -20,12 +21,14 @@ from replayeval.providers.models import check_model
 from replayeval.runner import environment
 from replayeval.runner.endpoints import Endpoints
 from replayeval.runner.options import OFFLINE, Mode, Options
+from replayeval.runner.reference_data import reference_data
 from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.side_traffic import SharedAnswers
 from replayeval.runner.suite_secrets import Literals, aliases_for, errors_scrubbed, redactor_for
 from replayeval.runner.user_code import UserCode
 from replayeval.service.description import ServiceDescription, combined
 from replayeval.service.file import load_service_file
+from replayeval.service.state import Given
 from replayeval.suite.case import Case
 from replayeval.suite.catalog import Catalog
 from replayeval.suite.planning import PlannedCase, Planner
@@ -97,7 +100,11 @@ class Project:
         self.endpoints = Endpoints(source)
         guard_services(self.endpoints.service_of, self.endpoints.hosts)
         self.declared = {name: self._declared(name) for name in self.suite.services}
+        self.code = UserCode(source, self.endpoints)
+        self._adapter_classes = {name: self._adapter_class(name) for name in self.suite.services}
         self.catalog = self.stored_catalog()
+        for name, adapter in self.catalog.adapters.items():
+            self.endpoints.keep_headers(name, adapter.headers)
         named = [
             *environment.opaque_variables(self.suite),
             *environment.explicit_values(self.suite),
@@ -105,7 +112,6 @@ class Project:
         self._variables = {name: os.environ[name] for name in named if name in os.environ}
         self.planner = Planner(source, self.catalog, self._variables)
         self.volatile = [re.compile(pattern) for pattern in self.suite.volatile]
-        self.code = UserCode(source, self.endpoints)
         self.shared_answers = SharedAnswers(source.cassette_folder)
 
     @cached_property
@@ -116,8 +122,20 @@ class Project:
         """Return what is known of the services, as their files stand now."""
         return self.catalog_with({name: self._known(name) for name in self.declared})
 
-    def catalog_with(self, descriptions: dict[str, ServiceDescription]) -> Catalog:
-        return Catalog(descriptions, {name: own.resources for name, own in self.declared.items()})
+    def catalog_with(self, known: Mapping[str, ServiceDescription]) -> Catalog:
+        """Return a catalog in which the services that learn have these rules."""
+        return Catalog({name: self.new_adapter(name, known.get(name)) for name in self.declared})
+
+    def new_adapter(self, name: str, known: ServiceDescription | None) -> Adapter:
+        declared = self.declared[name]
+        with self.source.at("services", name):
+            service = self.suite.services[name]
+            return service.make(self._adapter_classes[name], declared, known or declared)
+
+    @cached_property
+    def reference_data(self) -> Given:
+        """The read-only items that any case was shown. They stand in every case's state."""
+        return reference_data(self.catalog, self.source.cassette_folder)
 
     def planner_for(self, cases: list[Case]) -> Planner:
         """Return a planner for other cases in place of the suite's own."""
@@ -166,6 +184,14 @@ class Project:
             and (not options.tags or any(tag in case.tags for tag in options.tags))
             and (not options.tracks or planned.track in options.tracks)
         )
+
+    def _adapter_class(self, name: str) -> type[Adapter]:
+        def resolve(reference: object) -> object:
+            with self.source.at("services", name, "adapter"):
+                return self.code.value(reference)
+
+        with self.source.at("services", name):
+            return self.suite.services[name].adapter_class(resolve)
 
     def _declared(self, name: str) -> ServiceDescription:
         service = self.suite.services[name]

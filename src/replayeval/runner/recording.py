@@ -91,7 +91,7 @@ def open_recorder(
     Raises `UsageError`, with nothing written, if one of them is given what is not ours.
     """
     project = planned[0][0].project
-    with live_session(project) as session:
+    with live_session(project, not_undone) as session:
         for job, cassette in planned:
             check_given(job, cassette.state, session)
         evidence = Evidence(project)

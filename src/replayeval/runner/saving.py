@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Literal
 
+from replayeval.adapters.tape import Fingerprint
 from replayeval.cassette.carry_over import with_old_values
 from replayeval.cassette.equivalence import same_behaviour
 from replayeval.cassette.file import save_cassette
@@ -15,7 +16,6 @@ from replayeval.runner.mock_stage import MockStage
 from replayeval.runner.project import Job
 from replayeval.runner.result import CaseResult
 from replayeval.service.state import Answer, Given
-from replayeval.service.tape import Fingerprint
 
 
 def save(job: Job, old: Cassette, attempts: list[Attempt], found: Given) -> CaseResult:
@@ -78,15 +78,16 @@ def _fingerprinted(job: Job, cassette: Cassette, run: Recording) -> Recording:
     """Mark each service step with the state that a faithful replay will be in by then."""
     stage = MockStage(job, cassette, run, job.project.scrubber.for_one_run())
     stage.seed()
-    prints = {service: Fingerprint(mock.snapshot()) for service, mock in stage.backends.items()}
+    prints = {
+        service: Fingerprint(stage.catalog.adapters[service], mock.snapshot())
+        for service, mock in stage.backends.items()
+    }
 
     def marked(step: Step) -> Step:
         if not isinstance(step, ServiceStep) or step.source == "fault":
             return step
-        fingerprint = prints[step.service]
-        state = fingerprint.before(step.request)
         changes = stage.catalog.share_of(step.service, step.changes)
-        fingerprint.advance(step.request, Answer(step.response, "recorded", changes))
-        return replace(step, state=state)
+        answer = Answer(step.response, "recorded", changes)
+        return replace(step, state=prints[step.service].record(step.request, answer))
 
     return replace(run, steps=list(map(marked, run.steps)))

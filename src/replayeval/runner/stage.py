@@ -6,14 +6,14 @@ import abc
 from collections.abc import Mapping
 from typing import Protocol
 
-from replayeval.core.http import Request
+from replayeval.core.http import Request, Send
 from replayeval.core.jsontext import Json
 from replayeval.service.state import Address, Answer, Given, State
 from replayeval.suite.catalog import Catalog
 
 
 class Backend(Protocol):
-    def answer(self, request: Request) -> Answer: ...
+    def answer(self, request: Request, send: Send | None = None) -> Answer: ...
     def id_of(self, address: Address) -> Json: ...
     def snapshot(self) -> State: ...
 
@@ -37,8 +37,13 @@ class Stage(abc.ABC):
         """Return what has been met so far that was there before the run, as it was then."""
         return {}
 
-    def answer(self, service: str, request: Request) -> Answer:
-        return self.backends[service].answer(request)
+    def others(self) -> dict[str, int]:
+        """Return, by kind, how many items other people have on the live services."""
+        return {}
+
+    def answer(self, service: str, request: Request, send: Send | None = None) -> Answer:
+        """`send` leads through the agent's own client. A mock has no use for it."""
+        return self.backends[service].answer(request, send)
 
     def id_of(self, address: Address) -> Json:
         service, local = self.catalog.locate(address)

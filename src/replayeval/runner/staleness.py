@@ -109,10 +109,8 @@ def _changed_by(steps: Iterable[Step | None]) -> set[Address]:
 def _is_side_traffic(step: HttpStep | ServiceStep, project: Project) -> bool:
     if isinstance(step, HttpStep):
         return not project.endpoints.ignores(step.request.url)
-    from replayeval.live.routes import Routes
-
-    declared = project.declared.get(step.service)
-    return declared is not None and Routes.of(declared).match(step.request.url) is None
+    adapter = project.catalog.adapters.get(step.service)
+    return adapter is not None and adapter.meaning(step.request) is None
 
 
 def _advice(difference: Difference) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -134,6 +135,20 @@ def with_ids(value: Json, id_of: Callable[[Address], Json]) -> Json:
     return value
 
 
+def resolved_example(example: Document, id_of: Callable[[Address], Json]) -> Document:
+    """Return a kind's example with its ids, less the fields that refer to what is not there."""
+    resolved = {}
+    for name, value in example.items():
+        with contextlib.suppress(KeyError):  # A case may give the field itself.
+            resolved[name] = with_ids(value, id_of)
+    return resolved
+
+
 def stem_of(kind: str) -> str:
     """Return what a kind's name shares with a field that refers to it: `polic` for policies."""
     return re.sub(r"(?:ies|es|s)$", "", kind.rpartition(".")[2].lower())
+
+
+def as_id(value: Json) -> str | None:
+    """Return a value as it would stand in a path, if it can."""
+    return str(value) if type(value) in (str, int) and value != "" else None

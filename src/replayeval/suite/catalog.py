@@ -6,71 +6,108 @@ A kind goes by its own name, or by `SERVICE.KIND` where two services declare the
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TypeVar
 
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.declared.adapter import DeclaredAdapter
+from replayeval.adapters.values import ResourceKind
 from replayeval.core.diff import FieldPath, show
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.jsontext import Json
-from replayeval.service.description import ServiceDescription
 from replayeval.service.kind import Kind
-from replayeval.service.state import ABSENT, EXISTS, ID_OF, Address, Given
+from replayeval.service.state import ABSENT, EXISTS, ID_OF, Address, Document, Given
 
 Value = TypeVar("Value")
 
 
 class Catalog:
-    def __init__(
-        self,
-        descriptions: Mapping[str, ServiceDescription],
-        declared: Mapping[str, Collection[str]] | None = None,
-    ) -> None:
-        """`declared` kinds keep their plain name when another service only learns one like it."""
-        self.descriptions = descriptions
-        kinds = [(s, kind) for s, known in descriptions.items() for kind in known.resources]
-        written = [(s, kind) for s, kind in kinds if declared and kind in declared[s]]
+    def __init__(self, adapters: Mapping[str, Adapter]) -> None:
+        """A declared kind keeps its plain name when another service only learns one like it."""
+        self.adapters = adapters
+        self.descriptions = {
+            service: adapter.known
+            for service, adapter in adapters.items()
+            if isinstance(adapter, DeclaredAdapter)
+        }
+        """The rules of those services that learn from traffic."""
+        kinds = [(service, kind) for service, adapter in adapters.items() for kind in adapter.kinds]
+        written = [pair for pair in kinds if not self._is_only_learned(*pair)]
         uses, written_uses = Counter(k for _, k in kinds), Counter(k for _, k in written)
-        self._names = {
-            (service, kind): kind
-            if uses[kind] == 1 or ((service, kind) in written and written_uses[kind] == 1)
-            else f"{service}.{kind}"
-            for service, kind in kinds
-        }
+        self._names: dict[tuple[str, str], str] = {}
+        for service, kind in kinds:
+            is_alone = uses[kind] == 1 or ((service, kind) in written and written_uses[kind] == 1)
+            self._names[service, kind] = kind if is_alone else f"{service}.{kind}"
         self._owners = {name: owner for owner, name in self._names.items()}
+        self.generated_fields = {name: self._generated(name) for name in self._owners}
 
-    @cached_property
-    def generated_fields(self) -> dict[str, frozenset[str]]:
-        return {
-            self.name_of(service, kind): fields
-            for service, description in self.descriptions.items()
-            for kind, fields in description.generated_fields().items()
-        }
+    def _is_only_learned(self, service: str, kind: str) -> bool:
+        adapter = self.adapters[service]
+        return isinstance(adapter, DeclaredAdapter) and kind not in adapter.declared.resources
+
+    def _generated(self, name: str) -> frozenset[str]:
+        return frozenset(self.kind(Address(name, ())).generated)
+
+    def _discover(self, name: str) -> bool:
+        """Add a kind that an adapter takes without listing it, such as a Kubernetes plural."""
+        prefix, _, rest = name.partition(".")
+        asked = [(prefix, rest)] if prefix in self.adapters else [(s, name) for s in self.adapters]
+        owners = [(service, kind) for service, kind in asked if self.adapters[service].kind(kind)]
+        if len(owners) != 1 or owners[0] in self._names:
+            return False
+        self._names[owners[0]], self._owners[name] = name, owners[0]
+        # Replaced and not changed, since another thread may be going through it.
+        self.generated_fields = {**self.generated_fields, name: self._generated(name)}
+        return True
 
     @cached_property
     def parent_kinds(self) -> dict[str, str]:
-        parents = {name: self.parent_of(Address(name, ())) for name in self._owners}
-        return {name: parent.kind for name, parent in parents.items() if parent}
+        parents = {name: self.kind(Address(name, ())).parent for name in list(self._owners)}
+        return {
+            name: self.name_of(self._owners[name][0], parent)
+            for name, parent in parents.items()
+            if parent
+        }
 
     def name_of(self, service: str, kind: str) -> str:
+        if (service, kind) not in self._names and not self._discover(kind):
+            self._discover(f"{service}.{kind}")
         return self._names.get((service, kind), kind)
 
     def locate(self, address: Address) -> tuple[str, Address]:
         """Return the service that holds an address, and the address as that service knows it."""
+        if not self.knows(address):
+            raise KeyError(address.kind)
         service, kind = self._owners[address.kind]
         return service, address if kind == address.kind else Address(kind, address.keys)
 
-    def kind(self, address: Address) -> Kind:
-        service, kind = self._owners[address.kind]
-        return self.descriptions[service].resources[kind]
+    def kind(self, address: Address) -> ResourceKind:
+        service, local = self.locate(address)
+        return self.adapters[service].kind_of(local)
+
+    def rules(self, address: Address) -> Kind | None:
+        """Return what is declared and learned about a kind, unless an adapter answers for it."""
+        service, local = self.locate(address)
+        description = self.descriptions.get(service)
+        return description.resources[local.kind] if description else None
+
+    def id_in(self, address: Address, document: Document) -> Json:
+        """Return a resource's id, as `$id_of` gives it."""
+        if not self.knows(address):
+            return address.keys[-1]
+        service, local = self.locate(address)
+        return self.adapters[service].id_of(local, document)
 
     def knows(self, address: Address) -> bool:
-        return address.kind in self._owners
+        return address.kind in self._owners or self._discover(address.kind)
 
     def parent_of(self, address: Address) -> Address | None:
         service, local = self.locate(address)
-        parent = self.descriptions[service].parent_of(local)
-        return parent and Address(self.name_of(service, parent.kind), parent.keys)
+        parents = self.adapters[service].ancestors(local)
+        return (
+            Address(self.name_of(service, parents[-1].kind), parents[-1].keys) if parents else None
+        )
 
     def ancestors(self, address: Address) -> list[Address]:
         parent = self.parent_of(address)
@@ -83,8 +120,6 @@ class Catalog:
 
     def qualified(self, service: str, values: Mapping[Address, Value]) -> dict[Address, Value]:
         """Return one service's entries, under the names that cases use."""
-        if len(self.descriptions) == 1:
-            return dict(values)
         return {Address(self.name_of(service, a.kind), a.keys): v for a, v in values.items()}
 
     def address(self, text: Json, where: FieldPath = ()) -> Address:
@@ -94,14 +129,21 @@ class Catalog:
         try:
             address = Address.parse(text)
         except InvalidValue as error:
-            raise InvalidValue(error.cause, where) from None
+            advice = "; write a slash at the start of a key as %2F" * ("//" in text)
+            raise InvalidValue(error.cause + advice, where) from None
         if not self.knows(address):
             raise InvalidValue(self._unknown_kind(address.kind), where)
-        parameters = self.kind(address).parameters
-        if len(address.keys) != len(parameters):
-            form = "/".join([address.kind, *(name.upper() for name in parameters)])
-            advice = "; write a slash in a key as %2F" * (len(address.keys) > len(parameters))
+        kind = self.kind(address)
+        depth, count = len(kind.keys), len(address.keys)
+        if count < depth or (count > depth and not kind.slashes):
+            form = "/".join([address.kind, *(name.upper() for name in kind.keys)])
+            advice = "; write a slash in a key as %2F" * (count > depth)
             raise InvalidValue(f'"{text}" must have the form {form}{advice}', where)
+        if kind.slashes:
+            path = Address.of_path(address.kind, "/".join(address.keys[depth - 1 :]))
+            plain = Address(address.kind, address.keys[: depth - 1] + path.keys)
+            if plain != address:
+                raise InvalidValue(f'write "{text}" as {plain}', where)
         return address
 
     def given(self, mapping: Mapping[str, Json], where: FieldPath = ()) -> Given:

@@ -9,12 +9,12 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from replayeval.adapters.adapter import Adapter
 from replayeval.core.diff import FieldPath, show
 from replayeval.core.errors import InvalidFile, InvalidValue, UsageError, suggestion
 from replayeval.core.jsontext import Json
 from replayeval.core.validation import StrictModel, validate_file, without_own_keys
 from replayeval.core.yaml_reader import YamlFile
-from replayeval.service.description import ServiceDescription
 from replayeval.service.state import Given
 from replayeval.suite.catalog import Catalog
 from replayeval.suite.seeding import stacked
@@ -108,9 +108,9 @@ class Fixtures:
             raise file.error(error.where, error.cause) from None
 
 
-def load_given(given: Json, description: ServiceDescription, directory: Path = Path()) -> Given:
+def load_given(given: Json, adapter: Adapter, directory: Path = Path()) -> Given:
     """Return one service's state from a fixture file's path, or from anything `given` takes."""
-    catalog = Catalog({"service": description})
+    catalog = Catalog({"service": adapter})
     if isinstance(given, str | Path) and (path := directory / given).is_file():
         return stacked(catalog, *Fixtures(path.parent, catalog).read(path, path.stem).values())
     try:

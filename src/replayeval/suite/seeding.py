@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Protocol
 
+from replayeval.adapters.simulation import Simulation
 from replayeval.core.errors import InvalidValue
-from replayeval.core.jsontext import Json
-from replayeval.service.description import ServiceDescription
 from replayeval.service.state import (
     ABSENT,
     EXISTS,
@@ -19,11 +17,6 @@ from replayeval.service.state import (
     with_ids,
 )
 from replayeval.suite.catalog import Catalog
-
-
-class Seedable(Protocol):
-    def seed(self, address: Address, declared: Declared) -> object: ...
-    def id_of(self, address: Address) -> Json: ...
 
 
 def stacked(catalog: Catalog, *layers: Mapping[Address, Declared]) -> Given:
@@ -63,7 +56,8 @@ def _needs(catalog: Catalog, given: Given, address: Address) -> list[Address]:
         return []
     needs = list(references(declared))
     for target in needs:
-        if given.get(target, ABSENT) == ABSENT:
+        is_reference_data = catalog.knows(target) and catalog.kind(target).read_only
+        if given.get(target, EXISTS if is_reference_data else ABSENT) == ABSENT:
             raise InvalidValue(
                 f"{address} needs the id of {target}, which is not given; add `{target}: exists`"
             )
@@ -74,7 +68,7 @@ def _needs(catalog: Catalog, given: Given, address: Address) -> list[Address]:
     return needs
 
 
-def seed_all(service: Seedable, given: Given, description: ServiceDescription) -> None:
+def seed_all(service: Simulation, given: Given) -> None:
     """Put one service into a given state."""
-    for address, declared in seeding_order(Catalog({"service": description}), given).items():
+    for address, declared in seeding_order(Catalog({"service": service.adapter}), given).items():
         service.seed(address, with_ids(declared, service.id_of))

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field
 
 from replayeval.core.validation import StrictModel
-from replayeval.service.description import ServiceDescription
+from replayeval.suite.adapters import AdapterSettings
 
 
 def _as_list(value: Any) -> Any:
@@ -31,21 +31,19 @@ class Tls(StrictModel):
     cert: str | None = Field(None, description="The path of a client certificate with its key.")
 
 
-class Service(ServiceDescription):
+class Service(AdapterSettings):
     url: str = Field(description="The base URL, usually ${A_VARIABLE}.")
     headers: dict[str, Text] = Field({}, description="For seeding, undo, probing and hooks.")
+    auth: Any = Field(None, description="A code reference to an httpx.Auth, for the same.")
     tls: Tls | None = None
     timeout: float = Field(30, gt=0, description="Seconds to wait for a live answer.")
     borrow: Texts = Field([], description="Addresses (or globs) that cases may change live.")
     allow_live: Texts = Field([], description="Undeclared writes to let through: POST /reload.")
+    others_write: bool = Field(
+        False, description="Other people write to it, so a change that we cannot explain is a note."
+    )
     secret: Texts = Field([], description="Further fields and headers that hold secrets.")
     keep_headers: Texts = Field([], description="Further headers to record and compare.")
     ignore_headers: Texts = Field([], description="The tools' headers that are not compared.")
     file: str | None = Field(None, description="A service file to start from.")
     handlers: Any = Field(None, description="A code reference to your own routes for the mock.")
-
-    def declared(self) -> ServiceDescription:
-        """Return only the part that describes the service's behaviour."""
-        names = ServiceDescription.model_fields.keys()
-        values = {name: getattr(self, name) for name in names}
-        return ServiceDescription.model_construct(self.model_fields_set & names, **values)

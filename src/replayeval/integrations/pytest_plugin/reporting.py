@@ -8,10 +8,10 @@ from typing import NoReturn
 
 import pytest
 
+from replayeval.adapters.errors import Surprise
 from replayeval.core.errors import ReplayEvalError, location
 from replayeval.core.wording import printable, shell_line
 from replayeval.integrations.pytest_plugin import NAME
-from replayeval.live.errors import Surprise
 from replayeval.report.text import notes
 from replayeval.runner.guest import NotUndone
 from replayeval.runner.result import CaseResult

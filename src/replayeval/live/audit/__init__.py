@@ -1,1 +1,5 @@
-"""Asking a live service what the mock does not know, and checking what it thinks it knows."""
+"""Comparing a live service with a recording or with the mock, whose generated values differ.
+
+trial.py runs the same operations on the mock and on the service. translation.py pairs their ids,
+comparison.py finds what differs beyond those, and shrinking.py cuts a trial down to what shows it.
+"""

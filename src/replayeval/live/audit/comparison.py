@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from replayeval.core.diff import MISSING, Difference, differences
-from replayeval.core.http import NoResponse, Response, status_of
+from replayeval.core.http import NoResponse, Request, Response, status_of
 from replayeval.core.jsontext import Json, canonical
 from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.live.audit.translation import Translation
-from replayeval.live.bodies import json_in
-from replayeval.live.layout import as_id
 from replayeval.service.fields import steps, type_of
-from replayeval.service.state import Address, Document
+from replayeval.service.state import Address, Document, as_id
 
 _VOLATILE_NAME = re.compile(r"(?i)modified|updated|created|time|date|(?:request|trace).?id")
 _VOLATILE_VALUE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:.*|\d{10,19}(?:\.\d+)?|[0-9a-fA-F-]{16,}")
@@ -30,18 +28,41 @@ class Compared:
 
 class Comparison:
     def __init__(self, translation: Translation) -> None:
-        self._translation, routes = translation, translation.routes
-        self._generated = {steps(name) for layout in routes.values() for name in layout.generated}
-        self._id_names = {steps(n)[-1] for layout in routes.values() for n in layout.id_fields}
+        self._translation, self._adapter = translation, translation.adapter
 
-    def responses(self, expected: Response | NoResponse, live: Response | NoResponse) -> Compared:
+    @property
+    def _generated(self) -> set[tuple[str, ...]]:
+        paths = {
+            steps(name) for kind in self._translation.kinds.values() for name in kind.generated
+        }
+        return paths | {(name,) for name in self._adapter.volatile}
+
+    @property
+    def _id_names(self) -> set[str]:
+        kinds = self._translation.kinds.values()
+        return {steps(n)[-1] for kind in kinds for n in kind.naming_fields if n != kind.named_by}
+
+    def responses(
+        self,
+        request: Request,
+        expected: Response | NoResponse,
+        live: Response | NoResponse,
+        others: Collection[Address] = (),
+    ) -> Compared:
+        """`others` are the resources of other people that the live answer may show."""
         old, new = status_of(expected), status_of(live)
         if old != new:
             return Compared([Difference(("status",), old, new)])
         if isinstance(expected, NoResponse) or isinstance(live, NoResponse):
             return Compared()
         self._translation.pair_values(expected.headers.get("etag"), live.headers.get("etag"))
-        return self.values(json_in(expected), json_in(live))
+        bodies = [self._adapter.comparable(request, each, others) for each in (expected, live)]
+        if others and None in bodies:
+            return Compared()
+        compared = self.values(*bodies)
+        invented = expected.headers.get("replayeval-invented", "")
+        compared.differences = [d for d in compared.differences if not _is_named(d, invented)]
+        return compared
 
     def values(self, expected: Json, live: Json) -> Compared:
         compared = Compared()
@@ -121,3 +142,15 @@ class Comparison:
         fields = row if isinstance(row, dict) else {}
         ids = (as_id(fields.get(name)) for name in sorted(self._id_names, key=lambda n: n != "id"))
         return next(filter(None, ids), None) or canonical(row)
+
+
+def _is_named(difference: Difference, pointers: str) -> bool:
+    """Return whether a difference lies in a field that the mock has labelled as a stand-in."""
+    for pointer in filter(None, map(str.strip, pointers.split(","))):
+        wanted = [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+        path = difference.path[: len(wanted)]
+        if len(path) == len(wanted) and all(
+            w in ("*", str(s)) for w, s in zip(wanted, path, strict=True)
+        ):
+            return True
+    return False

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.bodies import json_in
+from replayeval.adapters.errors import Refused
+from replayeval.adapters.values import Meaning, ResourceKind
 from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, dump_bytes
 from replayeval.core.secret_replacing import PLACEHOLDER
-from replayeval.live.bodies import json_in
-from replayeval.live.errors import Refusal
-from replayeval.live.layout import Ref, as_id
-from replayeval.live.routes import Routes
-from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import value_at
-from replayeval.service.state import Address, Document, stem_of
+from replayeval.service.state import Address, Document, as_id, stem_of
 
 _DISTINCTIVE = 8
 """A generated value of this many characters is recognised wherever it stands."""
@@ -25,17 +25,20 @@ _DISTINCTIVE = 8
 class Translation:
     """Pairs up what was expected with what is live, address by address."""
 
-    def __init__(self, description: ServiceDescription, shared: dict[str, str] | None = None):
+    def __init__(self, adapter: Adapter, shared: dict[str, str] | None = None):
         """`shared` lets the services of one run recognise each other's distinctive values."""
-        self.kinds, self.routes = description.resources, Routes.of(description)
+        self.adapter = adapter
+        self.kinds: dict[str, ResourceKind] = dict(adapter.kinds)
+        self._revisions: dict[str, str] = {}
+        """Generated values of any length, recognised only in the adapter's `volatile` fields."""
         self._anywhere = {} if shared is None else shared
-        self._ids: dict[str, dict[str, str | None]] = {kind: {} for kind in self.routes}
+        self._ids: dict[str, dict[str, str | None]] = defaultdict(dict)
         self._addresses: dict[Address, Address] = {}
 
     def expect(self, documents: Mapping[Address, Document | None]) -> None:
         """Note ids that mean nothing on the live service until they are paired."""
         for address, document in documents.items():
-            if (id := self._id_in(address, document)) and self.routes[address.kind].key:
+            if (id := self._id_in(address, document)) and self.kinds[address.kind].named_by:
                 self._ids[address.kind].setdefault(id, None)
 
     def pair(
@@ -45,7 +48,7 @@ class Translation:
         taken = {self.counterpart(address) for address in expected}
         spare = [a for a in live if live[a] is not None and a not in taken]
         for address, document in expected.items():
-            if document is None or address.kind not in self.routes:
+            if document is None or not self._knows(address):
                 continue
             if self.counterpart(address) not in live and self._is_new_id(address, document):
                 other = next((other for other in spare if other.kind == address.kind), None)
@@ -57,14 +60,16 @@ class Translation:
 
     def pair_values(self, expected: Json, live: Json) -> None:
         old, new = as_id(expected), as_id(live)
+        if old and new:
+            self._revisions[old] = new
         if old and new and len(old) >= _DISTINCTIVE and not PLACEHOLDER.search(old + new):
             self._anywhere[old] = new
 
     def counterpart(self, address: Address) -> Address:
-        if address in self._addresses or address.kind not in self.routes:
+        if address in self._addresses or not self._knows(address):
             return self._addresses.get(address, address)
-        parent = self.routes.parent(Ref(*address))
-        outer = self.counterpart(Address(*parent)).keys if parent else ()
+        parents = self.adapter.ancestors(address)
+        outer = self.counterpart(parents[-1]).keys if parents else ()
         return Address(address.kind, outer + address.keys[len(outer) :])
 
     def live_ids(self, expected: str) -> set[str | None]:
@@ -85,18 +90,18 @@ class Translation:
         return re.sub(pattern, lambda match: self._anywhere[match[0]], text)
 
     def request(self, request: Request, *, expects_missing: bool = False) -> Request:
-        """Return a request for the live service, or raise `Refusal` for an id that has no match.
+        """Return a request for the live service, or raise `Refused` for an id that has no match.
 
         An id that was never anything's goes as it is, if it is expected to be missing.
         """
-        target = self.routes.match(request.url)
         path, _, query = request.url.partition("?")
         segments = path.split("/")
-        passed = self._refs_in(segments)
-        kind = target.kind if target else passed[-1][1].kind if passed else ""
-        for position, ref in passed:
-            id = self._path_id(ref, expects_missing)
-            segments[position] = segments[position].replace(quote(ref.ids[-1]), quote(id))
+        passed = self._items_in(segments)
+        places = (self.adapter.meaning(request) or Meaning()).places or [i for _, i in passed[-1:]]
+        kind = places[0].kind if places else ""
+        for position, item in passed:
+            id = self._path_id(item, expects_missing)
+            segments[position] = segments[position].replace(quote(item.keys[-1]), quote(id))
         pairs = parse_qsl(query, keep_blank_values=True)
         translated = [(name, self._value(kind, name, value)) for name, value in pairs]
         query = query if translated == pairs else urlencode(translated)
@@ -104,21 +109,29 @@ class Translation:
         url = "/".join(segments) + (f"?{query}" if query else "")
         return replace(request, url=url, headers=headers, body=self._body(kind, request))
 
-    def _refs_in(self, segments: list[str]) -> list[tuple[int, Ref]]:
-        """Return the items that a path passes through, so that actions on them are covered."""
-        prefixes = ("/".join(segments[: end + 1]) for end in range(len(segments)))
-        return [
-            (position, ref)
-            for position, ref in enumerate(map(self.routes.match, prefixes))
-            if ref and self.routes.is_item(ref) and ref.ids[-1] in unquote(segments[position])
-        ]
+    def _knows(self, address: Address) -> bool:
+        if address.kind not in self.kinds and (kind := self.adapter.kind(address.kind)):
+            self.kinds[address.kind] = kind
+        return address.kind in self.kinds
 
-    def _path_id(self, item: Ref, expects_missing: bool) -> str:
-        id, ids = item.ids[-1], self._ids[item.kind]
+    def _items_in(self, segments: list[str]) -> list[tuple[int, Address]]:
+        """Return the items that a path passes through, so that actions on them are covered."""
+        found = []
+        for position, segment in enumerate(segments):
+            meaning = self.adapter.meaning(
+                Request("GET", "/".join(segments[: position + 1]) or "/")
+            )
+            for item in meaning.reads if meaning else ():
+                if self._knows(item) and item.keys[-1] in unquote(segment):
+                    found.append((position, item))
+        return found
+
+    def _path_id(self, item: Address, expects_missing: bool) -> str:
+        id, ids = item.keys[-1], self._ids[item.kind]
         if id in ids:
             return self._live_id(item.kind, id)
         is_live = id in ids.values()
-        looks_made = self.routes[item.kind].key and not id.isalpha()  # Not /routes/search.
+        looks_made = self.kinds[item.kind].named_by and not id.isalpha()  # Not /routes/search.
         if looks_made and is_live == expects_missing:
             raise _untranslatable(item.kind, id)
         return id
@@ -146,6 +159,8 @@ class Translation:
             k for k, ids in self._ids.items() if text in ids and self._holds(kind, name, k, text)
         ]
         live = self._live_id(owners[0], text) if owners else self.text(text)
+        if name in self.adapter.volatile and text != "0":  # Zero asks for a missing resource.
+            live = self._revisions.get(text, live)
         return int(live) if isinstance(value, int) and live.lstrip("-").isdecimal() else live
 
     def _holds(self, kind: str, field: str, target: str, id: str) -> bool:
@@ -154,27 +169,29 @@ class Translation:
             return True
         if kind not in self.kinds:
             return False
-        reference = self.kinds[kind].references.get(field)
-        own = kind == target and field in self.routes[kind].id_fields
-        return own or (reference is not None and reference.kind == target and not reference.by)
+        own = self.kinds[kind]
+        is_id = kind == target and field in own.naming_fields and field != own.named_by
+        return is_id or own.references.get(field) == target
 
     def _id_in(self, address: Address, document: Document | None) -> str | None:
-        known = document is not None and address.kind in self.routes
-        return self.routes[address.kind].id_in(document or {}) if known else None
+        if document is None or not self._knows(address):
+            return None
+        return as_id(self.adapter.id_of(address, document))
 
     def _is_new_id(self, address: Address, document: Document) -> bool:
-        return address.keys[-1] == self._id_in(address, document) or "#" in address.keys[-1]
+        is_by_id = address.keys[-1] == self._id_in(address, document)
+        return is_by_id or "#" in address.keys[-1]
 
     def _pair_fields(self, address: Address, expected: Document, live: Document) -> None:
         old, new = self._id_in(address, expected), self._id_in(address, live)
-        if old and new and (old != new or self.routes[address.kind].key):
+        if old and new and (old != new or self.kinds[address.kind].named_by):
             ids = self._ids[address.kind]
             # A service that uses an id again has ended what the id stood for before.
             ids.update({earlier: None for earlier, id in ids.items() if id == new}, **{old: new})
             self.pair_values(old, new)
-        for name in self.routes[address.kind].generated:
+        for name in self.kinds[address.kind].generated:
             self.pair_values(value_at(expected, name), value_at(live, name))
 
 
-def _untranslatable(kind: str, id: str) -> Refusal:
-    return Refusal(f"the recorded id {id} of {kind} stands for nothing on the live service")
+def _untranslatable(kind: str, id: str) -> Refused:
+    return Refused(f"the recorded id {id} of {kind} stands for nothing on the live service")

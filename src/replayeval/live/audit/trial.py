@@ -1,24 +1,30 @@
-"""One sequence of steps, sent to a fresh mock and to the live service, and compared."""
+"""One sequence of random operations, run on a fresh mock and on the live service, and compared.
+
+An operation is a seed for the adapter's `exercise`. Each side runs it with a client of its own, so
+each reads its own ids and revisions, and no request has to be translated.
+"""
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from random import Random
 from typing import Protocol
 
+from replayeval.adapters.client import Client
+from replayeval.adapters.errors import Refused, Unavailable
+from replayeval.adapters.scratch import Scratch
+from replayeval.adapters.simulation import Simulation
+from replayeval.adapters.values import UNREAD
 from replayeval.core.diff import Difference
-from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.http import NoResponse, Request, Response, status_of
 from replayeval.core.jsontext import Json
 from replayeval.live.audit.comparison import Comparison
-from replayeval.live.audit.steps import Actor, Step
 from replayeval.live.audit.translation import Translation
-from replayeval.live.bodies import json_in, next_pages, read_page
 from replayeval.live.case import LiveCase
-from replayeval.live.errors import Refusal
 from replayeval.live.wire import is_transient
-from replayeval.service.description import ServiceDescription
-from replayeval.service.mock import Mock
-from replayeval.service.state import Answer, State
+from replayeval.service.state import Answer, Changes, State
 
 
 class Scrubbing(Protocol):
@@ -27,95 +33,117 @@ class Scrubbing(Protocol):
 
 
 @dataclass(slots=True)
-class Outcome:
-    steps: list[Step] = field(default_factory=list)
-    """Those that both sides answered. Any difference is in the last."""
+class TrialResult:
+    seeds: list[int] = field(default_factory=list)
+    """The operations that were run. Any difference is in the last."""
     requests: list[Request] = field(default_factory=list)
+    """Those that both sides answered, as the mock got them."""
     differences: list[Difference] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
-    """Why the mock would not answer a step, which was then not sent live either."""
+    """Why the mock would not answer a request, which was then not sent live either."""
     trouble: str = ""
     """Why the sequence was cut short, other than a difference."""
 
 
+class _Stopped(BaseException):
+    """Ends an operation early. Not an `Exception`, so that an adapter does not catch it."""
+
+
+class _Side(Client):
+    """Hands an operation's requests to one side, and keeps the answers."""
+
+    def __init__(self, answer: Callable[[Request], Answer], most: int) -> None:
+        self._answer, self._most = answer, most
+        self.answered: list[tuple[Request, Answer]] = []
+        self.unanswered: tuple[Request, Answer] | None = None
+
+    def send(self, request: Request) -> Response:
+        if len(self.answered) >= self._most:
+            raise _Stopped
+        answer = self._answer(request)
+        if answer.source not in ("live", "derived") or isinstance(answer.response, NoResponse):
+            self.unanswered = request, answer
+            raise _Stopped
+        self.answered.append((request, answer))
+        return answer.response
+
+
 class Trial:
     def __init__(
-        self, description: ServiceDescription, base_url: str, case: LiveCase, scrub: Scrubbing
+        self, mock: Simulation, case: LiveCase, scratch: Scratch, scrub: Scrubbing
     ) -> None:
-        self._mock, self._case, self._scrub = Mock(description, base_url), case, scrub
-        self._translation = Translation(description)
+        self._mock, self._case, self._scrub = mock, case, scrub
+        self._translation = Translation(case.adapter)
         self._comparison = Comparison(self._translation)
-        self._routes = self._translation.routes
-        self._actor = Actor(self._routes, description.resources)
+        mock.apply(dict(case.snapshot()))  # What the scratch resources lie under or point to.
+        self._shared = set(mock.snapshot())
+        self._mock_scratch = replace(scratch, state=mock.snapshot, memory={})
+        self._live_scratch = replace(scratch, state=self._ours_live, memory={})
 
-    def run(self, steps: Sequence[Step], stopped: Callable[[], bool]) -> Outcome:
-        outcome = Outcome()
-        for step in steps:
-            if outcome.differences or outcome.trouble or stopped():
+    def run(self, seeds: Sequence[int], most: int, stopped: Callable[[], bool]) -> TrialResult:
+        """Run operations until one shows a difference, or `most` requests have been tried."""
+        result = TrialResult()
+        for seed in seeds:
+            left = most - len(result.requests) - len(result.refusals)
+            if result.differences or result.trouble or left <= 0 or stopped():
                 break
-            if request := self._actor.request(step):
-                self._take(step, request, outcome)
-        return outcome
+            result.seeds.append(seed)
+            self._operate(seed, left, result)
+        return result
 
-    def readable(self, text: str) -> str:
-        """Return text with short names in place of the random ones."""
-        for role, name in self._actor.names.items():
-            text = text.replace(name, role.strip("<>"))
-        return text
+    def _operate(self, seed: int, most: int, result: TrialResult) -> None:
+        mock = self._exercised(seed, _Side(self._mock.answer, most), self._mock_scratch)
+        live = _Side(lambda request: self._case.answer(request, own=True), len(mock.answered))
+        self._exercised(seed, live, self._live_scratch)
+        if mock.unanswered:
+            request, answer = mock.unanswered
+            result.refusals.append(answer.reason.removeprefix(f"{request}: "))
+        mock_changes: Changes = {}
+        live_changes: Changes = {}
+        for (request, expected), (_, actual) in zip(mock.answered, live.answered, strict=False):
+            if is_transient(actual.response) and not is_transient(expected.response):
+                result.trouble = (
+                    f"{request}: the live service answered {status_of(actual.response)}"
+                )
+                return
+            result.requests.append(request)
+            mock_changes |= expected.changes
+            live_changes |= actual.changes
+            if differences := self._compared_answers(request, expected, actual):
+                result.differences = differences
+                return
+        if live.unanswered:
+            request, answer = live.unanswered
+            result.trouble = f"{request}: {answer.reason or 'the live service did not answer'}"
+        elif live.answered:
+            result.differences = self._compared_states(mock_changes, live_changes)
 
-    def _take(self, step: Step, request: Request, outcome: Outcome) -> None:
-        try:
-            translated = self._translation.request(request, expects_missing=True)
-        except Refusal:
-            return  # Its item is gone, and live its id now belongs to another.
-        expected = self._mock.answer(request)
-        if expected.source == "unknown":
-            outcome.refusals.append(expected.reason.removeprefix(f"{request}: "))
-            return
-        self._actor.note(request, expected)
-        live = self._case.answer(translated, own=True)
-        if live.source != "live":
-            outcome.trouble = f"{request}: {live.reason}"
-        elif is_transient(live.response) and not is_transient(expected.response):
-            status = getattr(live.response, "status", "nothing")
-            outcome.trouble = f"{request}: the live service answered {status}"
-        else:
-            outcome.steps.append(step)
-            outcome.requests.append(request)
-            outcome.differences = self._compared(step, request, expected, live)
+    def _exercised(self, seed: int, side: _Side, scratch: Scratch) -> _Side:
+        # A live operation raises if the service turns it down, and that answer is compared too.
+        with contextlib.suppress(_Stopped, Refused, Unavailable):
+            self._case.adapter.exercise(side, Random(seed), scratch)
+        return side
 
-    def _compared(
-        self, step: Step, request: Request, expected: Answer, live: Answer
+    def _ours_live(self) -> State:
+        theirs = self._case.found.keys() - self._shared
+        return {at: held for at, held in self._case.snapshot().items() if at not in theirs}
+
+    def _compared_answers(
+        self, request: Request, expected: Answer, live: Answer
     ) -> list[Difference]:
         self._translation.pair(expected.changes, live.changes)
         old, new = (self._scrub.response(each.response) for each in (expected, live))
-        if step.action == "LIST" and isinstance(old, Response) and isinstance(new, Response):
-            old, new = self._only_our_rows(step, request, old, new)
-        if found := self._comparison.responses(old, new).differences:
-            return found
+        others = self._case.found_items(self._case.found.keys() - self._shared)
+        return self._comparison.responses(request, old, new, others).differences
+
+    def _compared_states(self, expected: Changes, live: Changes) -> list[Difference]:
         mocked, real = map(self._scrubbed, (self._mock.snapshot(), self._case.snapshot()))
-        paired = {
-            self._translation.counterpart(address) for address in (*mocked, *expected.changes)
-        }
-        unforeseen = [address for address in live.changes if address not in paired]
-        addresses = dict.fromkeys([*mocked, *expected.changes, *unforeseen])
-        return self._comparison.states(mocked, real, addresses)
+        paired = {self._translation.counterpart(address) for address in (*mocked, *expected)}
+        unforeseen = [address for address in live if address not in paired]
+        addresses = [
+            at for at in (*mocked, *expected, *unforeseen) if UNREAD not in real.get(at, ())
+        ]
+        return self._comparison.states(mocked, real, dict.fromkeys(addresses))
 
     def _scrubbed(self, state: State) -> State:
         return {address: self._scrub.value(document) for address, document in state.items()}
-
-    def _only_our_rows(
-        self, step: Step, request: Request, expected: Response, live: Response
-    ) -> tuple[Response, Response]:
-        """The live list also holds other people's items, which shift its pages and counts."""
-        layout = self._routes[step.address.kind]
-        theirs = {layout.id_in(d) for a, d in self._case.found.items() if a.kind == layout.name}
-        old, new = (read_page(layout, json_in(each)) for each in (expected, live))
-        if not (old and new and live.ok and expected.ok and theirs):
-            return expected, live
-        paged = next_pages(request.url, live, len(new.items), 1)
-        ours = [row for row in new.items if layout.id_in(row) not in theirs]
-        return (
-            Response.of_json(expected.status, {"rows": [] if paged else old.items}),
-            Response.of_json(live.status, {"rows": [] if paged else ours}),
-        )

@@ -8,22 +8,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from replayeval.adapters.declared.adapter import DeclaredAdapter
+from replayeval.adapters.declared.probing.questions import questions
+from replayeval.adapters.declared.probing.samples import Sample, reference_data, samples
+from replayeval.adapters.declared.probing.steps import Actor, Step
+from replayeval.adapters.scratch import scratch_name
+from replayeval.adapters.simulation import DEFAULT_BASE_URL
 from replayeval.core.errors import UsageError
 from replayeval.core.http import Exchange, Request
-from replayeval.live.audit.questions import questions
-from replayeval.live.audit.samples import Sample
-from replayeval.live.audit.steps import Actor, Step
-from replayeval.live.routes import Routes
 from replayeval.live.signals import interruptible
 from replayeval.runner import evidence
-from replayeval.runner.audit.scratch import Scratchpad, samples_for
-from replayeval.runner.live_stage import live_session
+from replayeval.runner.audit.scratch import Scratchpad, meet_reference_data, written_by
+from replayeval.runner.live_stage import live_adapter, live_session
 from replayeval.runner.options import OFFLINE, Mode
 from replayeval.runner.project import Project, SuiteReference, open_project
 from replayeval.runner.workers import Cancelled
-from replayeval.service.description import ServiceDescription
-from replayeval.service.mock import Mock
-from replayeval.service.state import Answer
+from replayeval.service.state import EXISTS, Answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,78 +42,98 @@ class Probed:
     kinds: list[ProbedKind] = field(default_factory=list)
     not_sent: list[str] = field(default_factory=list)
     not_undone: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     interrupted: bool = False
 
 
 def planned_requests(suite: SuiteReference) -> Iterator[tuple[str, str, list[Request]]]:
     """Yield each service and kind with its requests. Sends nothing, and needs no credentials."""
     with open_project(suite, OFFLINE) as project:
-        for service, samples in _samples(project).items():
-            description = evidence.declared_kinds(project, service)
-            for kind in samples:
-                steps = questions(Routes.of(description), samples, kind)
-                yield service, kind, [request for request, _ in _rehearsed(description, steps)]
+        for service, made in _samples(project).items():
+            adapter = _learning_adapter(project, service)
+            for kind in made:
+                rehearsed = _rehearsed(adapter, made, questions(adapter, made, kind))
+                yield service, kind, [request for request, _ in rehearsed]
 
 
 def probe(suite: SuiteReference) -> Probed:
     probed, cancelled = Probed(), threading.Event()
     with open_project(suite, Mode(service_live=True)) as project, interruptible(cancelled):
         project.cancelled = cancelled
-        samples = _samples(project)
-        with live_session(project) as session, contextlib.suppress(Cancelled):
+        made = _samples(project)
+        for service in project.suite.services:
+            if service not in project.catalog.descriptions:
+                probed.notes.append(f"{service}: its adapter answers for it, so it needs no probe")
+        with (
+            live_session(project, probed.not_undone, probed.notes) as session,
+            contextlib.suppress(Cancelled),
+        ):
             pad = Scratchpad(project, session, probed.not_undone)
-            for service in samples:
-                _probe_service(pad, service, samples[service], probed)
+            for service in made:
+                _probe_service(pad, service, made[service], probed)
     probed.interrupted = cancelled.is_set()
     return probed
 
 
+def _learning_adapter(project: Project, service: str) -> DeclaredAdapter:
+    adapter = live_adapter(project, service)
+    assert isinstance(adapter, DeclaredAdapter)
+    return adapter
+
+
 def _samples(project: Project) -> dict[str, dict[str, Sample]]:
-    jobs = project.jobs()
-    found = {service: samples_for(project, service, jobs) for service in project.declared}
-    if not any(found.values()):
+    jobs, learning = project.jobs(), project.catalog.descriptions
+    found = {
+        service: samples(_learning_adapter(project, service), written_by(project, service, jobs))
+        for service in learning
+    }
+    if not any(found.values()) and len(learning) == len(project.suite.services):
         raise UsageError("there is nothing to probe: no service declares `resources`")
-    return {service: samples for service, samples in found.items() if samples}
+    return {service: made for service, made in found.items() if made}
 
 
-def _probe_service(
-    pad: Scratchpad, service: str, samples: dict[str, Sample], probed: Probed
-) -> None:
+def _probe_service(pad: Scratchpad, service: str, made: dict[str, Sample], probed: Probed) -> None:
     project = pad.project
-    before = evidence.declared_kinds(project, service)
-    asked = {kind: questions(Routes.of(before), samples, kind) for kind in samples}
+    before = _learning_adapter(project, service)
+    asked = {kind: questions(before, made, kind) for kind in made}
     histories: dict[str, list[Exchange]] = {}
     sent = dict.fromkeys(asked, 0)
     for kind, steps in asked.items():
-        pad.check_kind(service, samples, kind)
+        pad.check_kind(service, made, kind)
         with pad.case(service) as case:
-            actor = Actor(case.routes, before.resources)
+            assert isinstance(case.adapter, DeclaredAdapter)
+            meet_reference_data(case, made)
+            actor = Actor(case.adapter, scratch_name())
+            actor.meet(case.snapshot())
             for step in steps:
                 if not project.cancelled.is_set() and (request := actor.request(step)):
                     answer = case.answer(request, own=True)
-                    actor.note(request, answer)
+                    actor.note(step, answer.response, answer.changes)
                     sent[kind] += answer.source != "refused"
                     if answer.source == "refused":
                         probed.not_sent.append(project.scrubber.text(f"{request}: {answer.reason}"))
         histories[f"probe {kind}"] = case.history
     evidence.teach(project, service, {**pad.session.checks(service), **histories})
-    after, file = evidence.declared_kinds(project, service), project.source.service_file(service)
-    probed.kinds += [
-        ProbedKind(service, kind, sent[kind], _open(before, steps), _open(after, steps), file)
-        for kind, steps in asked.items()
-    ]
+    after, file = _learning_adapter(project, service), project.source.service_file(service)
+    for kind, steps in asked.items():
+        refused = (_open(adapter, made, steps) for adapter in (before, after))
+        probed.kinds.append(
+            ProbedKind(service, kind, sent[kind], next(refused), next(refused), file)
+        )
 
 
 def _rehearsed(
-    description: ServiceDescription, steps: list[Step]
+    adapter: DeclaredAdapter, made: dict[str, Sample], steps: list[Step]
 ) -> Iterator[tuple[Request, Answer]]:
-    mock = Mock(description)
-    actor = Actor(Routes.of(description), description.resources, readable=True)
+    mock, actor = adapter.simulation(DEFAULT_BASE_URL, {}), Actor(adapter, None)
+    for address in reference_data(adapter, made):
+        actor.meet(mock.seed(address, EXISTS))
     for step in steps:
         if request := actor.request(step):
-            actor.note(request, answer := mock.answer(request))
+            answer = mock.answer(request)
+            actor.note(step, answer.response, answer.changes)
             yield request, answer
 
 
-def _open(description: ServiceDescription, steps: list[Step]) -> int:
-    return sum(answer.source == "unknown" for _, answer in _rehearsed(description, steps))
+def _open(adapter: DeclaredAdapter, made: dict[str, Sample], steps: list[Step]) -> int:
+    return sum(answer.source == "unknown" for _, answer in _rehearsed(adapter, made, steps))

@@ -4,33 +4,38 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeAlias
 
+from replayeval.adapters.declared.adapter import DeclaredAdapter
+from replayeval.adapters.declared.probing.samples import Sample, prerequisites, reference_data
+from replayeval.adapters.declared.probing.steps import A, Actor
+from replayeval.adapters.scratch import scratch_name
+from replayeval.adapters.values import UNREAD
 from replayeval.cassette.recording import ServiceStep
 from replayeval.core.jsontext import Json
-from replayeval.live.audit.samples import Sample, prerequisites, samples
-from replayeval.live.audit.steps import A, Actor
 from replayeval.live.case import LiveCase
+from replayeval.live.errors import SeedFailed
 from replayeval.live.session import LiveSession
-from replayeval.runner import evidence
 from replayeval.runner.project import Job, Project
 from replayeval.runner.replaying import stored_cassette
 from replayeval.runner.workers import Cancelled
 from replayeval.service.state import Address, Document, with_ids
 
+Written: TypeAlias = list[tuple[Address, Document]]
 
-def samples_for(project: Project, service: str, jobs: Sequence[Job]) -> dict[str, Sample]:
-    """Return a sample of each declared kind, from what the cases give and their agents wrote."""
-    written: list[tuple[Address, Document]] = []
+
+def written_by(project: Project, service: str, jobs: Sequence[Job]) -> Written:
+    """Return what the cases give a service, and what their agents wrote to it."""
+    written: Written = []
     for job in jobs:
         states: list[Mapping[Address, Json]] = [job.planned.given]
         for run in stored_cassette(job).runs:
             states += [run.seeded, *(s.changes for s in run.steps if isinstance(s, ServiceStep))]
         for state in states:
-            share = project.catalog.share_of(service, state)
-            written += [
-                (at, value if isinstance(value, dict) else {}) for at, value in share.items()
-            ]
-    return samples(evidence.declared_kinds(project, service), written)
+            for address, value in project.catalog.share_of(service, state).items():
+                is_whole = isinstance(value, dict) and UNREAD not in value
+                written.append((address, value if is_whole else {}))
+    return written
 
 
 class Scratchpad:
@@ -58,12 +63,23 @@ class Scratchpad:
                 raise case.surprise
 
     def check_kind(self, service: str, samples: dict[str, Sample], kind: str) -> None:
-        """Make one item as a seed would, so that a kind's first-write check is passed in full."""
-        kinds = self.project.catalog.descriptions[service].resources
+        """Make one item as a seed would, so that a declared kind's first-write check is passed."""
         with self.case(service) as case:
-            actor = Actor(case.routes, kinds)
-            for address in (*prerequisites(case.routes, samples, kind), samples[kind].address(A)):
-                fields = with_ids(
-                    samples[address.kind].least(), lambda to: case.id_of(actor.actual(to))
+            assert isinstance(case.adapter, DeclaredAdapter)
+            meet_reference_data(case, samples)
+            actor = Actor(case.adapter, scratch_name())
+            for address in (*prerequisites(case.adapter, samples, kind), samples[kind].address(A)):
+                sample = samples[address.kind]
+                fields = with_ids(sample.least(), lambda to: case.id_of(actor.actual(to)))
+                case.try_kind(
+                    actor.actual(address), "?" if sample.like == A else sample.like, fields
                 )
                 case.seed(actor.actual(address), fields)
+
+
+def meet_reference_data(case: LiveCase, samples: dict[str, Sample]) -> None:
+    for address in reference_data(case.adapter, samples):
+        try:
+            case.id_of(address)
+        except KeyError:
+            raise SeedFailed(f"{address} is not on the live service") from None

@@ -12,19 +12,18 @@ import operator
 import threading
 from dataclasses import dataclass, field, replace
 
+from replayeval.adapters.bodies import json_in
+from replayeval.adapters.errors import Refused
 from replayeval.cassette.recording import Cassette, Recording, ServiceStep
 from replayeval.core.diff import Difference, same
-from replayeval.core.http import Request, Response
+from replayeval.core.http import Request, Response, Send, status_of
 from replayeval.core.http_format import kept_request, request_key
 from replayeval.core.jsontext import Json, dump_bytes
 from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.live.audit.comparison import Comparison
 from replayeval.live.audit.translation import Translation
-from replayeval.live.bodies import json_in
 from replayeval.live.case import not_sent
-from replayeval.live.errors import Refusal
 from replayeval.live.session import LiveSession
-from replayeval.runner import evidence
 from replayeval.runner.live_stage import LiveStage
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
@@ -51,8 +50,8 @@ class VerifyStage(LiveStage):
         self._expected: Changes = {**self._found, **run.seeded}
         shared: dict[str, str] = {}
         self._translations = {
-            service: Translation(evidence.declared_kinds(job.project, service), shared)
-            for service in self.backends
+            service: Translation(backend.adapter, shared)
+            for service, backend in self.backends.items()
         }
 
     def seed(self) -> None:
@@ -60,7 +59,7 @@ class VerifyStage(LiveStage):
         for service, backend in self.backends.items():
             translation = self._translations[service]
             for address in self.catalog.share_of(service, self._found):
-                if address.kind in translation.routes and translation.routes[address.kind].key:
+                if (kind := backend.adapter.kind(address.kind)) and kind.named_by:
                     with contextlib.suppress(KeyError):
                         backend.id_of(address)
             for documents in (self._expected, *(step.changes for step in self._waiting)):
@@ -75,7 +74,7 @@ class VerifyStage(LiveStage):
         for service in self.backends:
             self._note("seeding", self._compare_state(service, as_recorded, {}))
 
-    def answer(self, service: str, request: Request) -> Answer:
+    def answer(self, service: str, request: Request, send: Send | None = None) -> Answer:
         with self._lock:
             stored = self._scrubber.request(
                 kept_request(request, self._job.project.endpoints.by_name[service].keep_headers)
@@ -84,9 +83,9 @@ class VerifyStage(LiveStage):
             missing = getattr(step and step.response, "status", 0) in (400, 403, 404, 410, 422)
             try:
                 request = self._translations[service].request(request, expects_missing=missing)
-            except Refusal as refusal:
+            except Refused as refusal:
                 return not_sent(refusal)
-            answer = super().answer(service, request)
+            answer = super().answer(service, request, send)
             if step is None or step.edited:
                 self.findings.unrecorded.append(str(stored))
             if step is None or answer.source != "live":
@@ -107,16 +106,21 @@ class VerifyStage(LiveStage):
         translation.pair(self.catalog.share_of(service, step.changes), answer.changes)
         self._expected |= step.changes
         live = self._scrubber.response(answer.response)
-        compared = Comparison(translation).responses(step.response, live)
+        compared = Comparison(translation).responses(step.request, step.response, live)
+        # An undo may leave a tombstone, so what was missing may since have become gone.
+        is_absent = {status_of(step.response), status_of(live)} <= {404, 410}
         if not step.edited:
             self.findings.compared += 1
-            found = compared.differences or self._compare_state(
-                service, step.changes, answer.changes
-            )
+            found = [] if is_absent else compared.differences
+            found = found or self._compare_state(service, step.changes, answer.changes)
             self._note(str(step.request), found)
         if not (isinstance(step.response, Response) and isinstance(answer.response, Response)):
             return answer
-        response = _as_recorded(answer.response, step.response, compared.generated)
+        if is_absent:
+            return replace(answer, response=self._scrubber.revealed(step.response))
+        assert isinstance(live, Response)
+        generated = Comparison(translation).values(json_in(step.response), json_in(live)).generated
+        response = _as_recorded(answer.response, step.response, generated)
         return replace(answer, response=self._scrubber.revealed(response))
 
     def _compare_state(self, service: str, recorded: Changes, live: Changes) -> list[Difference]:

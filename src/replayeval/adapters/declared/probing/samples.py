@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.declared.probing.steps import ROLES, A
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, canonical
 from replayeval.core.secret_replacing import PLACEHOLDER
-from replayeval.live.audit.steps import ROLES, A
-from replayeval.live.layout import Ref
-from replayeval.live.routes import Routes
-from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import with_value
 from replayeval.service.kind import Kind
 from replayeval.service.state import ID_OF, Address, Document, references
+
+if TYPE_CHECKING:
+    from replayeval.adapters.declared.adapter import DeclaredAdapter
 
 UNSEEN_FIELDS: dict[str, list[Json]] = {
     "note": ["first", "second"],
@@ -36,6 +38,8 @@ class Sample:
     """Values that the service has taken, by field. References point to scratch items."""
     needed: tuple[str, ...]
     unique: frozenset[str]
+    like: str
+    """A name that the service takes for such an item."""
 
     def address(self, role: str) -> Address:
         return Address(self.kind, (*self.outer_keys, role))
@@ -54,34 +58,52 @@ class Sample:
 
 
 def samples(
-    description: ServiceDescription, written: Sequence[tuple[Address, Document]]
+    adapter: DeclaredAdapter, written: Sequence[tuple[Address, Document]]
 ) -> dict[str, Sample]:
-    """`written` is what cases declared or left behind, and may hold `$id_of`."""
-    routes = Routes.of(description)
-    homes = {name: _outer_keys(routes, name, written) for name in routes}
+    """Return a sample of each kind that may be written.
+
+    `written` is what cases declared or left behind, and may hold `$id_of`.
+    """
+    kinds = {name: live for name, live in adapter.live_kinds.items() if not live.kind.read_only}
+    homes = {name: _outer_keys(adapter, name, written) for name in kinds}
     made = {}
-    for name, kind in description.resources.items():
-        documents = [kind.example, *(doc for address, doc in written if address.kind == name)]
-        values = _values(kind, [routes[name].unnamed(document) for document in documents])
+    for name, live in kinds.items():
+        kind = live.kind
+        own = [(address, document) for address, document in written if address.kind == name]
+        documents = [kind.example, *(document for _, document in own)]
+        values = _values(kind, [live.unnamed(document) for document in documents])
         for field, target in _references(kind, documents).items():
             values.pop(field, None)
             if target in homes and target != name:
                 values[field] = [{ID_OF: str(Address(target, (*homes[target], A)))}]
+            elif target in adapter.live_kinds and target != name:  # Reference data stays real.
+                given = [each[field] for each in documents if list(references(each.get(field)))]
+                values |= {field: given[:1]} if given else {}
         wanted = dict.fromkeys([*kind.example, *kind.required, *kind.maybe_required])
         unique = frozenset(field for fields in kind.unique for field in fields)
         needed = tuple(field for field in wanted if field in values)
-        made[name] = Sample(name, homes[name], values, needed, unique)
+        like = own[0][0].keys[-1] if own else A
+        made[name] = Sample(name, homes[name], values, needed, unique, like)
     return made
 
 
-def prerequisites(routes: Routes, samples: dict[str, Sample], kind: str) -> list[Address]:
+def reference_data(adapter: Adapter, samples: dict[str, Sample]) -> list[Address]:
+    """Return the read-only items that scratch items lie under or point to."""
+    needed = [address for sample in samples.values() for address in _needs(adapter, sample)]
+    return [address for address in dict.fromkeys(needed) if address.kind not in samples]
+
+
+def _needs(adapter: Adapter, sample: Sample) -> list[Address]:
+    return [*adapter.ancestors(sample.address(A)), *references(list(sample.values.values()))]
+
+
+def prerequisites(adapter: Adapter, samples: dict[str, Sample], kind: str) -> list[Address]:
     """Return the scratch items that a kind's items are nested under or point to, in order."""
     ordered: dict[Address, None] = {}
 
     def visit(sample: Sample, trail: tuple[str, ...]) -> None:
-        parents = [Address(*ref) for ref in routes.ancestors(Ref(*sample.address(A)))]
-        for address in (*parents, *references(list(sample.values.values()))):
-            if address.kind not in trail:
+        for address in _needs(adapter, sample):
+            if address.kind not in trail and address.kind in samples:
                 visit(samples[address.kind], (*trail, address.kind))
                 ordered[address] = None
 
@@ -90,11 +112,12 @@ def prerequisites(routes: Routes, samples: dict[str, Sample], kind: str) -> list
 
 
 def _outer_keys(
-    routes: Routes, kind: str, written: Sequence[tuple[Address, Document]]
+    adapter: Adapter, kind: str, written: Sequence[tuple[Address, Document]]
 ) -> tuple[str, ...]:
-    depth = len(routes[kind].parameters) - 1
-    parent = routes.parent(Ref(kind, (A,) * depth))
-    inherited = (*_outer_keys(routes, parent.kind, written), A) if parent else ()
+    depth = len(adapter.kinds[kind].keys) - 1
+    parent = adapter.kinds[kind].parent
+    is_scratch = parent is not None and not adapter.kinds[parent].read_only
+    inherited = (*_outer_keys(adapter, parent, written), A) if parent and is_scratch else ()
     used = next((address.keys for address, _ in written if address.kind == kind), (A,) * depth)
     return (*inherited, *used[len(inherited) : depth])
 

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.declared.probing.samples import UNSEEN_FIELDS, Sample, prerequisites
+from replayeval.adapters.declared.probing.steps import MISSING_ITEM, A, B, C, Step
 from replayeval.core.jsontext import Json
-from replayeval.live.audit.samples import UNSEEN_FIELDS, Sample, prerequisites
-from replayeval.live.audit.steps import MISSING_ITEM, A, B, C, Step
-from replayeval.live.layout import Ref
-from replayeval.live.routes import Routes
 from replayeval.service.state import Address, Document, references
 
 _MOST_FIELDS = 8
 
 
-def questions(routes: Routes, samples: dict[str, Sample], kind: str) -> list[Step]:
+def questions(adapter: Adapter, samples: dict[str, Sample], kind: str) -> list[Step]:
     """Return one history for a kind. It starts from nothing, and relies on undo to end so."""
-    sample, before = samples[kind], prerequisites(routes, samples, kind)
-    ancestors = [Address(*ref) for ref in routes.ancestors(Ref(*sample.address(A)))]
+    sample, before = samples[kind], prerequisites(adapter, samples, kind)
+    ancestors = adapter.ancestors(sample.address(A))
     steps: list[Step] = []
     for address in before:
         if address in ancestors:
@@ -26,7 +25,8 @@ def questions(routes: Routes, samples: dict[str, Sample], kind: str) -> list[Ste
     for ask in (_creation, _order, _updates, _revisions, _fields, _deletion):
         steps += ask(sample)
     for address in (*references(list(sample.values.values())), *reversed(ancestors)):
-        steps += _loss_of(sample, address, samples[address.kind])
+        if address in before:
+            steps += _loss_of(sample, address, samples[address.kind])
     # Last, since a service that takes it makes an item that no later step could address.
     return [*steps, Step("POST", sample.address(C), sample.least(C), named=False)]
 

@@ -1,0 +1,301 @@
+"""Before a kind is first written: make, read and delete a scratch item, to be sure that we can.
+
+The declared way to create is tried first, and then the other usual ways, so that a surprise can
+print the declaration that works.
+"""
+
+from __future__ import annotations
+
+import re
+import secrets
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from replayeval.adapters.bodies import json_in, shown_fields
+from replayeval.adapters.declared.live_kind import LiveKind
+from replayeval.adapters.declared.names import folded, forms, name_in
+from replayeval.adapters.declared.pages import read_page
+from replayeval.adapters.declared.reading import document_in, list_request
+from replayeval.adapters.errors import Refused, Surprise
+from replayeval.adapters.scratch import Workbench
+from replayeval.adapters.values import RESTORE_ONLY, Group
+from replayeval.core.diff import MISSING, same
+from replayeval.core.jsontext import Json, dumps
+from replayeval.service.description import written
+from replayeval.service.fields import value_at
+from replayeval.service.state import Address, Document, as_id
+
+if TYPE_CHECKING:
+    from replayeval.adapters.declared.adapter import DeclaredAdapter
+
+_REQUIRED_FIELD = re.compile(
+    r'(\w+)\W* is (?:a )?required|"(\w+)":\["[^"]*required|"missing","loc":\["body","(\w+)"'
+)
+_NO_SUCH_ROUTE = (404, 405, 501)
+
+
+class FirstWriteCheck:
+    """Leaves what it finds out in the adapter's `live_kinds`, or raises `Surprise`."""
+
+    def __init__(self, adapter: DeclaredAdapter, bench: Workbench, collection: Group) -> None:
+        self._adapter, self._bench, self._client = adapter, bench, bench.client
+        self._collection = collection
+        self._as_declared = self._kind
+        self._envelopes = [self._kind.envelope]
+        self._rejections: list[tuple[int, str]] = []
+        self._number: int | None = None
+        self._name_may_be_at_fault = False
+        self._renamed: Document | None = None
+        """A scratch item that did not get the name that we gave it."""
+
+    @property
+    def _kind(self) -> LiveKind:
+        return self._adapter.live_kinds[self._collection.kind]
+
+    @_kind.setter
+    def _kind(self, kind: LiveKind) -> None:
+        self._adapter.live_kinds[self._collection.kind] = kind
+
+    def run(self, example: Document, sample: Document) -> None:
+        """`sample` is about to be written, and stands in where the example is not enough."""
+        self._look_around()
+        self._as_declared = self._kind
+        item, document, sent = self._find_a_way_to_create(example, sample)
+        try:
+            self._note_what_it_holds(item, document, sent)
+            self._require_as_declared()
+            self._require_listed(item)
+        finally:
+            self._bench.remove(item)
+        self._show_list_order(sent)
+
+    def _show_list_order(self, fields: Document) -> None:
+        """Items made out of alphabetical order teach the mock how lists are sorted."""
+        first, *others = sorted((self._new_name() for _ in range(3)), key=lambda n: (len(n), n))
+        made = [self._create(name, fields) for name in (*others, first)]
+        self._adapter.list(self._client, self._collection)
+        for item, _ in filter(None, reversed(made)):
+            self._bench.remove(item)
+
+    def _new_name(self) -> str:
+        if self._number is None:
+            return name_in(self._kind.found.name_form)
+        # Not far above the others: a service may count on from the highest id that it has seen.
+        self._number += 20 + secrets.randbelow(80)
+        return str(self._number)
+
+    def _look_around(self) -> None:
+        """List the kind, read a missing item, and see from both whether ids are numbers."""
+        if not self._kind.scope:
+            listed = self._client.send(list_request(self._kind, self._collection))
+            page = read_page(self._kind, json_in(listed))
+            self._envelopes.append((page and page.wrapper) or "")
+        self._envelopes += ["data", ""]
+        members = self._adapter.list(self._client, self._collection)
+        ids = [item.keys[-1] for item in members or ()]
+        is_numeric = bool(ids) and all(id.isdecimal() for id in ids)
+        missing = self._collection.item("2000000000" if is_numeric else name_in(self._forms()[0]))
+        response = self._client.get(self._kind.url(missing))
+        if response.ok and document_in(self._kind, response) is not None:
+            raise self._surprise(
+                f"GET {self._kind.kind.path} answered {response.status} for an item that cannot "
+                "exist, so what is there cannot be told from what is not.",
+                {"path": "THE PATH OF ONE ITEM"},
+            )
+        names_are_words = not all(name.isdecimal() for name in self._known_names())
+        wants_a_number = response.status in (400, 422) and not ids and not names_are_words
+        if not self._kind.key and (is_numeric or wants_a_number):
+            self._number = max(map(int, ids), default=0)
+        self._kind = self._kind.finding(
+            has_list=bool(members), numeric_names=self._number is not None
+        )
+
+    def _known_names(self) -> list[str]:
+        example = as_id(value_at(self._kind.kind.example, self._kind.name_field))
+        return [*filter(None, [example]), *self._bench.names]
+
+    def _forms(self) -> list[str]:
+        kind = self._kind
+        accepted = kind.declared.accepts.get(kind.name_field)
+        pattern = (accepted and accepted.pattern) or (
+            None if kind.key else kind.declared.id_pattern
+        )
+        return forms(self._known_names(), pattern)
+
+    def _find_a_way_to_create(
+        self, example: Document, sample: Document
+    ) -> tuple[Address, Document, Document]:
+        """Return the scratch item, what it holds, and the fields that were sent."""
+        bodies = [self._as_declared.unnamed(example)]
+        if (fuller := self._as_declared.unnamed({**example, **sample})) != bodies[0]:
+            bodies.append(fuller)
+        history = self._bench.history
+        start = len(history)
+        for form in self._forms():
+            self._name_may_be_at_fault = False
+            self._kind = named = self._as_declared.finding(name_form=form)
+            name = self._new_name()
+            for fields in bodies:
+                for candidate in self._candidates(named):
+                    self._kind, latest = candidate, len(history)
+                    if made := self._try(name, fields):
+                        if self._kind.id != self._as_declared.id:
+                            # The next recording knows the field. Its evidence must be the same.
+                            del history[start:latest]
+                        return (*made, fields)
+            if self._number is not None or not self._name_may_be_at_fault:
+                break
+        self._kind = self._as_declared
+        raise self._no_way_to_create(example, sample)
+
+    def _candidates(self, declared: LiveKind) -> Iterator[LiveKind]:
+        seen = set()
+        for envelope in self._envelopes:  # Grows as answers show their wrapping.
+            first = declared.request_envelope if envelope == declared.envelope else envelope
+            for request_envelope in (first, ""):
+                if (envelope, request_envelope) not in seen:
+                    seen.add((envelope, request_envelope))
+                    wrapped = declared.finding(envelope=envelope, request_envelope=request_envelope)
+                    yield from _ways(wrapped)
+
+    def _try(self, name: str, fields: Document) -> tuple[Address, Document] | None:
+        if (made := self._create(name, fields)) is None:
+            if self._rejections[-1][0] == 401:
+                raise self._no_way_to_create({}, {})
+            return None
+        kind, (item, saved) = self._kind, made
+        document, names = shown_fields(saved), (name, item.keys[-1])
+        wrappers = [field for field, value in document.items() if _holds_one_of(value, names)]
+        is_unwrapped = kind.id_in(document) or kind.key_in(document) or fields.keys() & document
+        actual = kind.key_in(document) if kind.key else item.keys[-1]
+        if wrappers and not is_unwrapped and not _holds_one_of(document, names):
+            self._envelopes.append(wrappers[0])
+        elif actual != name:
+            is_respelled = folded(actual or "").replace("-", "") == folded(name).replace("-", "")
+            self._name_may_be_at_fault |= is_respelled
+            self._renamed = self._renamed or document
+        elif not kind.envelope or kind.envelope == "0" or RESTORE_ONLY in saved:
+            return made
+        self._bench.remove(item)
+        return None
+
+    def _create(self, name: str, fields: Document) -> tuple[Address, Document] | None:
+        try:
+            return self._bench.create(self._collection.item(name), fields)
+        except Refused as refusal:
+            line = str(refusal).replace(name, "NAME")
+            status = int(match[1]) if (match := re.search(r" answered (\d+)", line)) else 0
+            self._rejections.append((status, line))
+            is_invalid = status in (400, 403, 422) and not _REQUIRED_FIELD.search(line)
+            self._name_may_be_at_fault |= is_invalid
+            return None
+
+    def _note_what_it_holds(self, item: Address, saved: Document, sent: Document) -> None:
+        kind, again = self._kind, self._adapter.read(self._client, item) or {}
+        document = shown_fields(saved)
+        names = (*kind.id_fields, *(name for name in document if name != kind.key))
+        id = next((n for n in names if as_id(value_at(document, n)) == item.keys[-1]), None)
+        outside, later = saved.get(RESTORE_ONLY, {}), again.get(RESTORE_ONLY, {})
+        self._kind = kind.finding(
+            id=id or kind.id,
+            restless=[name for name in document if not same(document[name], again.get(name))],
+            supplied={n: v for n, v in document.items() if n not in (*sent, id, kind.key)},
+            beside={n: v for n, v in outside.items() if same(v, later.get(n))},
+            hidden=[name for name in sent if _is_hidden(sent[name], document.get(name, MISSING))],
+        )
+
+    def _require_as_declared(self) -> None:
+        declared, found = self._as_declared, self._kind
+        needed = {}
+        if found.envelope != declared.envelope:
+            needed["envelope"] = found.envelope or '""'
+        if needed and found.request_envelope != found.envelope:
+            needed["request_envelope"] = '""'
+        if found.create != (declared.create or (found.create if not needed else "POST")):
+            needed["create"] = str(found.create)
+        if needed:
+            raise self._surprise("the service does not follow the declared conventions.", needed)
+
+    def _require_listed(self, item: Address) -> None:
+        if not self._kind.key:
+            return
+        for seconds in (0, 0.25, 1):  # A list may lag behind a write.
+            self._client.pause(seconds)
+            members = self._adapter.list(self._client, self._collection)
+            if item in (members or ()):
+                self._kind = self._kind.finding(has_list=True)
+                return
+        cause = (
+            f"{list_request(self._kind, self._collection)} does not show a new item by its id, "
+            f'so items cannot be found by "{self._kind.key}".'
+        )
+        if members is None:
+            raise self._surprise(cause, {"list": "METHOD AND PATH OF THE REQUEST THAT LISTS THEM"})
+        raise self._surprise(cause, {"id": "THE FIELD THAT HOLDS THE ID"})
+
+    def _no_way_to_create(self, example: Document, sample: Document) -> Surprise:
+        if self._renamed is not None:
+            if key := self._as_declared.key:
+                cause = f'a new item does not keep the "{key}" that it is given.'
+                return self._surprise(cause, {"key": "A FIELD THAT CLIENTS SET"})
+            fields = {**self._renamed, **sample, **example}
+            texts = [n for n, v in fields.items() if isinstance(v, str) and n != "id"]
+            key = "name" if "name" in texts or not texts else texts[0]
+            return self._surprise("the server chooses the id of a new item.", {"key": key})
+        lines = [line for status, line in self._rejections if status not in _NO_SUCH_ROUTE]
+        cause = f"a scratch item could not be created.\n  {(lines or [self._rejections[0][1]])[0]}"
+        if {status for status, _ in self._rejections} & {401, 403}:
+            hint = (
+                f"Give services.{self._client.service} `headers` or `auth` that may create and "
+                "delete these.\n  If nothing is to write them, declare the kind `read_only: true`."
+            )
+            return Surprise(f"{self._subject}: {cause}\n  {hint}")
+        if not lines and self._kind.found.has_list:
+            cause += "\n  Check where new items are posted (`collection`). If nothing writes them:"
+            return self._surprise(cause, {"read_only": "true"})
+        if not lines:
+            return self._surprise(cause, {"path": "THE PATH OF ONE ITEM"})
+        required = ["".join(name) for name in _REQUIRED_FIELD.findall(lines[0])]
+        given = [f"{name}: {dumps(value)}" for name, value in self._kind.declared.example.items()]
+        needed = ", ".join([*given, *(f"{name}: VALUE" for name in required or ["FIELD"])])
+        return self._surprise(cause, {"example": f"{{{needed}}}"})
+
+    @property
+    def _subject(self) -> str:
+        return f'service "{self._client.service}", kind "{self._collection.kind}"'
+
+    def _surprise(self, cause: str, needed: dict[str, str]) -> Surprise:
+        """The declaration is printed whole, so that it can replace the one in the suite."""
+        settings = written(self._as_declared.declared)
+        lines = {"path": settings.pop("path")}
+        lines |= {name: _as_yaml(value) for name, value in settings.items()} | needed
+        return Surprise(
+            f"{self._subject}: {cause}\n"
+            f"  Declare under services.{self._client.service}.resources:\n"
+            f"    {self._collection.kind}:\n"
+            + "\n".join(f"      {name}: {value}" for name, value in lines.items())
+        )
+
+
+def _ways(kind: LiveKind) -> list[LiveKind]:
+    """Return the ways in which an item might be created, the declared one first."""
+    ways = [kind.finding(create="POST")]
+    if not kind.key:
+        # Before PUT, since once the id's field is learned this is the first way that is tried.
+        if not kind.id and kind.name_field != "id":
+            ways.append(kind.finding(create="POST", id="id"))
+        ways += [kind.finding(create="PUT"), kind.finding(create="PUT", puts_id=True)]
+    return sorted(ways, key=lambda way: way.create != kind.create)
+
+
+def _as_yaml(value: Json) -> str:
+    is_word = isinstance(value, str) and re.fullmatch(r"[A-Za-z_][\w.]*", value)
+    return str(value) if is_word else dumps(value)
+
+
+def _holds_one_of(value: Json, names: tuple[str, ...]) -> bool:
+    return isinstance(value, dict) and any(as_id(item) in names for item in value.values())
+
+
+def _is_hidden(sent: Json, shown: Json) -> bool:
+    return sent is not None and (shown is MISSING or ("***" in dumps(shown) and shown != sent))

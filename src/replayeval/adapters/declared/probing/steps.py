@@ -1,0 +1,164 @@
+"""Requests about scratch items, written without ids, so that any service can be sent them."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from random import Random
+from typing import TYPE_CHECKING, Literal
+
+from replayeval.adapters.declared.live_kind import collection_of
+from replayeval.adapters.declared.names import name_in
+from replayeval.adapters.declared.reading import list_request
+from replayeval.adapters.declared.writing import creation, declared_route, routed
+from replayeval.core.diff import MISSING
+from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.jsontext import Json
+from replayeval.service.fields import text_of, value_at
+from replayeval.service.route import COLLECTION, ITEM, RouteKey
+from replayeval.service.state import Address, Document, with_ids
+
+if TYPE_CHECKING:
+    from replayeval.adapters.declared.adapter import DeclaredAdapter
+
+A, B, C, MISSING_ITEM = "<a>", "<b>", "<c>", "<x>"
+ROLES = (A, B, C, MISSING_ITEM)
+"""Keys that stand for scratch names, in alphabetical order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    action: Literal["LIST", "CREATE", "GET", "POST", "PUT", "PATCH", "DELETE"]
+    """CREATE is whichever of POST and PUT the kind is created by. LIST ignores the last key."""
+    address: Address
+    fields: Document | None = None
+    named: bool | None = None
+    """Whether the body names the item. By default it does where it must."""
+    condition: Literal["", "current", "stale", "absent"] = ""
+    """The revision that the request asks for."""
+
+
+class Actor:
+    """Turns steps into requests for one service, keeping track of the ids that it gives."""
+
+    def __init__(self, adapter: DeclaredAdapter, seed: str | None) -> None:
+        """Actors with one seed use the same names. Without a seed the names are easy to read.
+
+        Every trial takes a new seed, since some services remember the names that were deleted.
+        """
+        self._adapter, self._kinds, self._seed = adapter, adapter.live_kinds, seed
+        numbers = sorted(Random(seed or "").sample(range(9000, 10000), len(ROLES)))
+        self._numbers = dict(zip(ROLES, numbers, strict=True))
+        self._documents: dict[Address, Document] = {}
+        """What each scratch item held when it was last there."""
+        self._revisions: dict[Address, list[str]] = {}
+
+    def actual(self, address: Address) -> Address:
+        """Return an address with scratch names in place of roles."""
+        levels = {len(each.keys): each.kind for each in self._lineage(address)}
+        keys = (self._name(levels.get(n, ""), key) for n, key in enumerate(address.keys, 1))
+        return Address(address.kind, tuple(keys))
+
+    def request(self, step: Step) -> Request | None:
+        """Returns None for a step that makes no sense here."""
+        kind, revisions = self._kinds[step.address.kind], self._revisions.get(step.address, [])
+        if step.condition in ("current", "stale"):
+            if len(set(revisions)) < (2 if step.condition == "stale" else 1):
+                return None
+            revisions = revisions[:1] if step.condition == "stale" else revisions
+        request = self._plain_request(step, revisions[-1] if revisions else "")
+        if request is None or not step.condition:
+            return request
+        if step.condition == "absent":
+            header = {"if-none-match": "*"}
+        elif kind.declared.revision:
+            return request  # It carries the revision where the service wants it.
+        else:
+            header = {"if-match": revisions[-1]}
+        return replace(request, headers={**request.headers, **header})
+
+    def note(
+        self, step: Step, response: Response | NoResponse, state: Mapping[Address, Document | None]
+    ) -> None:
+        """Take in a step's answer, and what resources hold after it."""
+        self.meet(state)
+        revision = None
+        if field := self._kinds[step.address.kind].declared.revision:
+            revision = value_at(state.get(self.actual(step.address)), field)
+        elif isinstance(response, Response) and response.ok and step.action != "LIST":
+            revision = response.headers.get("etag")
+        if revision not in (None, MISSING):
+            self._revisions.setdefault(step.address, []).append(text_of(revision))
+
+    def meet(self, state: Mapping[Address, Document | None]) -> None:
+        self._documents.update((at, held) for at, held in state.items() if held is not None)
+
+    def _plain_request(self, step: Step, revision: str) -> Request | None:
+        kind, item = self._kinds[step.address.kind], self._item(step.address)
+        name = self._name(kind.name, step.address.keys[-1])
+        fields = with_ids(step.fields or {}, self._id)
+        if step.action == "CREATE":
+            return creation(kind, collection_of(item).item(name), fields)
+        if step.action == "LIST":
+            return list_request(kind, collection_of(item), fields)
+        if step.action == "GET":
+            return Request("GET", kind.url(item))
+        if step.action == "POST":
+            body = kind.body(fields if step.named is False else kind.named(name, fields))
+            return routed(kind, RouteKey("POST", COLLECTION), item, body, fields)
+        is_there = self.actual(step.address) in self._documents
+        key = declared_route(kind, step.action) or RouteKey(step.action, ITEM)
+        if key.checks_revision and not revision:
+            key = key.plain
+        if step.action == "DELETE":
+            return routed(kind, key, item, revision=revision)
+        if step.action == "PUT" and kind.key and not is_there and item.keys[-1].isdecimal():
+            return None  # A service that took this id might count on from it for ever.
+        must_be_named = step.action == "PUT" and bool(kind.key or kind.found.puts_id)
+        if must_be_named if step.named is None else step.named:
+            fields = kind.named(name, fields)
+        if kind.declared.revision and revision and not key.checks_revision:
+            fields = {**fields, kind.declared.revision: self._typed(step.address, revision)}
+        return routed(kind, key, item, kind.body(fields), fields, revision)
+
+    def _typed(self, address: Address, revision: str) -> Json:
+        field = self._kinds[address.kind].declared.revision or ""
+        held = value_at(self._documents.get(self.actual(address)), field)
+        return int(revision) if type(held) is int else revision
+
+    def _lineage(self, address: Address) -> list[Address]:
+        return [*self._adapter.ancestors(address), address]
+
+    def _item(self, address: Address) -> Address:
+        ids = list(self.actual(address).keys)
+        for each in self._lineage(address):
+            ids[len(each.keys) - 1] = str(self._id(each))
+        return Address(address.kind, tuple(ids))
+
+    def _name(self, kind: str, key: str) -> str:
+        if key not in ROLES:
+            return key
+        live = self._kinds.get(kind)
+        if live and not live.key and (live.found.numeric_names or live.kind.typed_id("1") == 1):
+            return str(self._numbers[key])
+        if self._seed is None:
+            return f"replayeval-{key[1]}"
+        random, form = Random(self._seed), live.found.name_form if live else ""
+        return sorted(name_in(form, random) for _ in ROLES)[ROLES.index(key)]
+
+    def _id(self, address: Address) -> Json:
+        """Return an item's id, the id that it had, or one that nothing has ever had."""
+        role, kind, actual = address.keys[-1], self._kinds[address.kind], self.actual(address)
+        if actual in self._documents:
+            return self._adapter.id_of(actual, self._documents[actual])
+        if not kind.key or role not in ROLES:
+            return kind.kind.typed_id(actual.keys[-1])
+        known = self._documents.items()
+        others = [str(self._adapter.id_of(at, held)) for at, held in known if at.kind == kind.name]
+        rule = kind.kind.generated.get(kind.kind.id_field)
+        if kind.kind.typed_id("1") == 1 or any(id.isdecimal() for id in others):
+            return 1_999_990_000 + self._numbers[role]
+        if (rule and rule.style == "uuid") or any(id.count("-") == 4 for id in others):
+            return str(uuid.UUID(int=self._numbers[role], version=4))
+        return actual.keys[-1]

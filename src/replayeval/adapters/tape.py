@@ -1,0 +1,115 @@
+"""Recorded answers, repeated only for the same request in the same situation.
+
+The situation is what the resources hold, and which writes that the adapter does not understand have
+come before. Such a write may have changed anything, so with `POST /rpc/put` among them:
+
+    GET /a          3f2a91c0              recorded before the write, and never given after it
+    POST /rpc/put   3f2a91c0+00000000
+    GET /a          3f2a91c0+77be01d4     given only after that very write
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from replayeval.adapters.adapter import Adapter
+from replayeval.core.http import READ_METHODS, Request, Response
+from replayeval.core.http_format import parse_body, request_key
+from replayeval.core.jsontext import digest
+from replayeval.core.sign_ins import issues_token
+from replayeval.service.state import Address, Answer, Document
+
+ANY_SITUATION = "+"
+"""A sign-in's fingerprint. Its answer depends on nothing, and nothing depends on it."""
+
+
+class Fingerprint:
+    """A service's situation in a few hex digits, kept up at a constant cost per change.
+
+    Stored in cassettes: never change the recipe. Without `follows_writes` it is the recipe of
+    cassettes that have no `+` in any fingerprint.
+    """
+
+    def __init__(
+        self, adapter: Adapter, state: Mapping[Address, Document], *, follows_writes: bool = True
+    ) -> None:
+        self._adapter, self._follows_writes = adapter, follows_writes
+        self._parts: dict[Address, int] = {}
+        self._resources = self._unseen = self._earlier_writes = 0
+        self._update(state)
+
+    @property
+    def is_after_unknown_write(self) -> bool:
+        return self._earlier_writes != 0
+
+    def before(self, request: Request) -> str:
+        """Return the fingerprint of everything that this request's answer may depend on."""
+        is_read, is_unknown_write = self._sort_of(request)
+        total = self._resources + (self._unseen if is_read else 0)
+        if is_unknown_write or self._earlier_writes:
+            return f"{total & 0xFFFFFFFF:08x}+{self._earlier_writes & 0xFFFFFFFF:08x}"
+        return f"{total & 0xFFFFFFFF:08x}"
+
+    def record(self, request: Request, answer: Answer) -> str:
+        """Return the fingerprint to store with an answer, and move past it."""
+        is_sign_in = self._sort_of(request)[1] and _is_sign_in(request, answer)
+        fingerprint = ANY_SITUATION if is_sign_in else self.before(request)
+        self.advance(request, answer)
+        return fingerprint
+
+    def advance(self, request: Request, answer: Answer) -> None:
+        self._update(answer.changes)
+        (is_read, is_unknown_write), response = self._sort_of(request), answer.response
+        if is_unknown_write:
+            is_rejected = isinstance(response, Response) and 400 <= response.status < 500
+            if not (is_rejected or answer.source == "unknown" or _is_sign_in(request, answer)):
+                sent = [request.method, request.url, parse_body(request.body, request.headers)]
+                self._earlier_writes += int(digest(sent), 16)
+        elif isinstance(response, Response) and response.ok and not (is_read or answer.changes):
+            # It may have changed something that no resource shows, such as a published flag.
+            # Reads recorded after it must not be served to a tool that leaves it out.
+            self._unseen += int(digest([request.method, request.path]), 16)
+
+    def _sort_of(self, request: Request) -> tuple[bool, bool]:
+        """Return whether a request is a read, and whether it is a write that is not understood."""
+        is_plain_read = request.method in READ_METHODS
+        meaning = None if is_plain_read else self._adapter.meaning(request)
+        if is_plain_read or (meaning and meaning.is_read):
+            return True, False
+        return False, self._follows_writes and (meaning is None or meaning.action)
+
+    def _update(self, changes: Mapping[Address, Document | None]) -> None:
+        for address, document in changes.items():
+            self._resources -= self._parts.pop(address, 0)
+            # Reference data comes from all of a suite's cassettes, so it grows with the suite.
+            if document is not None and not self._adapter.kind_of(address).read_only:
+                self._parts[address] = part = int(digest([address, document]), 16)
+                self._resources += part
+
+
+def _is_sign_in(request: Request, answer: Answer) -> bool:
+    return not answer.changes and issues_token(request, answer.response)
+
+
+class TapeEntry(NamedTuple):
+    fingerprint: str
+    request: Request
+    answer: Answer
+
+
+class Tape:
+    def __init__(self, entries: Iterable[TapeEntry]) -> None:
+        self._entries: dict[tuple[str, str], list[TapeEntry]] = {}
+        for entry in reversed(list(entries)):
+            key = entry.fingerprint, request_key(entry.request)
+            self._entries.setdefault(key, []).append(entry)
+        self.follows_writes = any("+" in fingerprint for fingerprint, _ in self._entries)
+
+    def play(self, fingerprint: str, request: Request) -> TapeEntry | None:
+        """Return the next entry recorded for this; the last one goes on being the answer."""
+        key = request_key(request)
+        entries = self._entries.get((fingerprint, key)) or self._entries.get((ANY_SITUATION, key))
+        if not entries:
+            return None
+        return entries.pop() if len(entries) > 1 else entries[0]

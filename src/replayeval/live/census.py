@@ -1,0 +1,219 @@
+"""The census: what the service holds before a command's first write, and after its undo.
+
+The guard and the journal cover what a request says that it does. The census catches the rest, such
+as a draft that every create leaves beside its item, or a `default` that one item takes from
+another. It cannot undo such a change, since nothing was saved; it names it.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from replayeval.adapters.errors import Refused, TooLarge, Unavailable
+from replayeval.adapters.scratch import scratch_part
+from replayeval.adapters.values import Group
+from replayeval.core.jsontext import scalars
+from replayeval.live.claims import Claims
+from replayeval.live.ledger import Intent, Ledger
+from replayeval.live.listing import whole_documents
+from replayeval.live.ownership import field_names
+from replayeval.service.fields import text_of, value_at
+from replayeval.service.state import Address, Document
+
+MOST_REQUESTS = 2000
+"""How many requests one count may take. What is left after that is not counted, or only by name."""
+
+_MOST_NAMED = 20
+
+
+@dataclass(slots=True)
+class Count:
+    """The members of some groups at one time."""
+
+    groups: list[Group] = field(default_factory=list)
+    documents: dict[Address, Document | None] = field(default_factory=dict)
+    """None where only the name is known."""
+    unread: dict[Group, str] = field(default_factory=dict)
+    """The groups that were not counted in full, each with the reason."""
+
+    def covers(self, group: Group) -> bool:
+        return any(
+            (counted.kind, counted.keys) == (group.kind, group.keys)
+            and group.prefix.startswith(counted.prefix)
+            for counted in (*self.groups, *self.unread)
+        )
+
+
+@dataclass(slots=True)
+class CensusResult:
+    differences: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class Census:
+    def __init__(self, ledger: Ledger, claims: Claims) -> None:
+        self._ledger, self._claims = ledger, claims
+        self._adapter, self._wire = ledger.adapter, ledger.wire
+        self._start = Count()
+        self._requests_left: float = MOST_REQUESTS
+        self._waiting: list[Group] = list(ledger.adapter.census_groups())
+        self._in_use_by_others: set[Address] = set()
+        self._our_names: set[str] = set()
+        self._our_values: set[str] = set()
+        self._has_written = False
+        self.allowed_write = ""
+        """A write under `allow_live` that the service took, after which anything may differ."""
+
+    def include(self, groups: Iterable[Group]) -> None:
+        """Have groups that the suite names counted before the next write."""
+        self._waiting += groups
+
+    def before_write(self, intents: Sequence[Intent]) -> None:
+        self._has_written = True
+        for entry, fields in intents:
+            place = entry.place
+            self._waiting.append(
+                self._adapter.group_of(place) if isinstance(place, Address) else place
+            )
+            self._our_names.add(scratch_part(entry.label) or entry.label.rpartition("/")[2])
+            self._our_values.update(map(text_of, scalars(fields or {})))
+        self._count_waiting()
+
+    def others(self) -> dict[str, int]:
+        """Return how many items of each kind were there before this command wrote anything."""
+        self._count_waiting()
+        counts: dict[str, int] = {}
+        for item in self._start.documents:
+            counts[item.kind] = counts.get(item.kind, 0) + 1
+        return counts
+
+    def recount(self) -> Count:
+        """Count again whatever was counted at the start."""
+        count = Count()
+        with self._at_most(2 * MOST_REQUESTS):
+            for group in self._start.groups:
+                self._count(group, count)
+        return count
+
+    def close(self) -> CensusResult:
+        result, service = CensusResult(), self._ledger.service
+        if not self._has_written:
+            return result
+        start, end = self._start, self.recount()
+        lost = [group for group in start.groups if group not in end.groups]
+        for group in lost:
+            why = end.unread[group]
+            result.differences.append(f"{service}: {group} can no longer be listed: {why}")
+        for item, change in self._changes(end, lost):
+            line = f"{service}: {self._label(item, end)}: {change}"
+            if self.allowed_write:
+                result.notes.append(f"{line}, perhaps by {self.allowed_write} (`allow_live`)")
+            elif self._wire.connection.others_write and not self._is_explained(item, end):
+                result.notes.append(f"{line}, perhaps by someone else (`others_write`)")
+            else:
+                result.differences.append(line)
+        result.differences, result.notes = _shortened(result.differences), _shortened(result.notes)
+        if len(result.differences) > len(lost) and not self._wire.connection.others_write:
+            hint = f"If other people write to {service}, add `others_write: true` under it."
+            result.differences.append(hint)
+        for group, why in list(start.unread.items())[:3]:
+            result.notes.append(f"{service}: the census of {group} was partial: {why}")
+        return result
+
+    def _count_waiting(self) -> None:
+        with self._at_most(self._requests_left):
+            while self._waiting:
+                group = self._waiting.pop(0)
+                parents = self._adapter.ancestors(group)
+                if self._start.covers(group) or any(map(self._ledger.is_created, parents)):
+                    continue
+                for item in self._count(group, self._start):
+                    self._waiting += self._adapter.groups_under(item)
+                    if self._claims.is_anothers(self._named(item, self._start)):
+                        self._in_use_by_others.add(item)
+            self._requests_left = self._wire.requests_left
+
+    def _count(self, group: Group, count: Count) -> list[Address]:
+        """Add a group's members, and return them. Those of earlier groups stay as they were."""
+        new: dict[Address, Document] = {}
+        try:
+            rows = self._adapter.list(self._wire, group)
+            if rows is None:
+                raise Unavailable("the service has no list of them")
+            earlier = [other for other in count.groups if other.kind == group.kind]
+            earlier = [other for other in earlier if other.keys == group.keys]
+            new = {i: row for i, row in rows.items() if not any(g.holds(i) for g in earlier)}
+            count.groups.append(group)
+            count.documents.update(dict.fromkeys(new))
+            count.documents.update(whole_documents(self._ledger, new))
+        except TooLarge as error:
+            count.unread[group] = f"{error} (the limit is {MOST_REQUESTS:,})"
+        except (Refused, Unavailable) as error:
+            count.unread[group] = str(error)
+        return list(new)
+
+    def _changes(self, end: Count, lost: list[Group]) -> Iterator[tuple[Address, str]]:
+        before, after = self._start.documents, end.documents
+        for item in {**before, **after}:
+            old, new = before.get(item), after.get(item)
+            if item not in before:
+                change = "it is new"
+            elif item not in after:
+                change = "it is gone"
+            elif old is not None and new is not None and old != new:
+                names = field_names(list(self._adapter.differences(item, old, new)))
+                change = names and f"{names} changed"
+            else:
+                continue
+            is_named_already = self._ledger.entry_for(item) or any(g.holds(item) for g in lost)
+            if change and not is_named_already and not self._is_another_commands(item, end):
+                yield item, change
+
+    def _is_another_commands(self, item: Address, end: Count) -> bool:
+        address = self._named(item, end)
+        if scratch := scratch_part(address.path):
+            return scratch not in self._our_names
+        return item in self._in_use_by_others or self._claims.is_anothers(address)
+
+    def _is_explained(self, item: Address, end: Count) -> bool:
+        """Return whether a request of ours named a resource, or what its name is made from."""
+        name = self._named(item, end).keys[-1]
+        return name in self._our_values or any(ours in name for ours in self._our_names)
+
+    def _named(self, item: Address, count: Count) -> Address:
+        field = self._adapter.kind_of(item).named_by
+        document = count.documents.get(item) or self._start.documents.get(item)
+        name = value_at(document, field) if field else None
+        return Address(item.kind, (*item.keys[:-1], name)) if isinstance(name, str) else item
+
+    def _label(self, item: Address, count: Count) -> str:
+        address = self._named(item, count)
+        return str(item) if address == item else f"{address} ({item})"
+
+    @contextlib.contextmanager
+    def _at_most(self, requests: float) -> Iterator[None]:
+        self._wire.requests_left = requests
+        try:
+            with self._wire.off_the_record():
+                yield
+        finally:
+            self._wire.requests_left = math.inf
+
+
+def changed_between(before: Count, after: Count) -> Mapping[Address, Document | None]:
+    """Return what each resource that differs held before; None for one that is new."""
+    counted = [group for group in before.groups if group in after.groups]
+    return {
+        item: before.documents.get(item)
+        for item in {**before.documents, **after.documents}
+        if before.documents.get(item, ()) != after.documents.get(item, ())
+        and any(group.holds(item) for group in counted)
+    }
+
+
+def _shortened(lines: list[str]) -> list[str]:
+    more = len(lines) - _MOST_NAMED
+    return lines if more <= 0 else [*lines[:_MOST_NAMED], f"and {more:,} more"]

@@ -1,0 +1,30 @@
+"""Turning a list's rows into whole documents, with as few reads as is safe."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+
+from replayeval.adapters.bodies import shown_fields
+from replayeval.adapters.errors import Refused, TooLarge, Unavailable, Unreachable
+from replayeval.core.diff import same
+from replayeval.live.ledger import Ledger
+from replayeval.service.state import Address, Document
+
+
+def whole_documents(
+    ledger: Ledger, rows: Mapping[Address, Document]
+) -> Iterator[tuple[Address, Document]]:
+    """Lists may abridge their items, so these are read until one proves to have been whole."""
+    are_whole = False
+    for item, row in rows.items():
+        document = row
+        if not are_whole:
+            try:
+                document = shown_fields(ledger.read(item) or row)
+            except (Unreachable, TooLarge):
+                raise
+            except (Refused, Unavailable):
+                pass  # A list may show what cannot be read alone.
+            else:
+                are_whole = bool(row) and same(document, row)
+        yield item, document
