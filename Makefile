@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-services pytest lint portability record
+.PHONY: demo test test-services test-urllib3-1 pytest lint portability record
 
 demo: .venv/.demo
 	$(BIN)/replayeval run
@@ -17,6 +17,11 @@ pytest: .venv/.dev
 # The presets against real servers, which micromamba installs from conda-forge on first use.
 test-services: .venv/.services
 	$(BIN)/pytest tests/services
+
+# botocore and requests still allow urllib3 1.26, whose internals differ.
+test-urllib3-1: .venv/.dev
+	$(BIN)/python -m pip install --quiet --no-warn-conflicts --upgrade --target .venv/urllib3-1 "urllib3<2"
+	PYTHONPATH=.venv/urllib3-1 $(BIN)/pytest tests/traffic -k "urllib3 or requests or boto3"
 
 lint: .venv/.dev
 	$(BIN)/ruff format --check .
