@@ -159,6 +159,32 @@ def test_only_a_call_that_carried_the_output_is_free(project, model_server, retu
     assert project.record().verdicts == {"c": verdict}
 
 
+def test_an_output_tool_may_carry_plain_text(project, model_server):
+    code = """
+        from typing import Literal
+        from pydantic_ai import Agent
+
+        agent = Agent("openai-chat:own", output_type=Literal["safe", "risky"])
+    """
+    project.write("agent.py", code)
+    model_server.script = in_turn(Call("final_result", {"response": "safe"}))
+    project.write("replayeval.yaml", suite({"calls": [], "output": "safe"}, agent="agent.py:agent"))
+    assert project.record().verdicts == {"c": "pass"}
+
+
+def test_an_agent_that_ignores_the_chosen_model_gets_a_note(project):
+    code = """
+        import openai, replayeval
+
+        def run(messages, context: replayeval.Context):
+            openai.OpenAI().chat.completions.create(model="small", messages=messages)
+    """
+    project.write("agent.py", code)
+    project.write("replayeval.yaml", suite({"calls": []}, agent="agent.py:run"))
+    assert "not the chosen large" in project.record("--model", "large").output
+    assert "not the chosen" not in project.record("--model", "openai:small").output
+
+
 def test_deps_are_refused_for_a_plain_function(project):
     project.write("agent.py", "def run(messages): ...")
     keys = {"agent": "agent.py:run", "deps": "agent.py:run"}

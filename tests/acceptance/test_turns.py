@@ -1,12 +1,17 @@
 """Scripted conversations: `turns` and `confirm`, with every sort of agent."""
 
+import random
+import subprocess
+import sys
+
 import pytest
 
 from example.scripted_model import Call, Thinking
 from replayeval import Conversation
 from tests.support.conversations import AGENTS, ASKS_FIRST, careful, hasty, with_agent
-from tests.support.model import in_turn
+from tests.support.model import in_turn, told
 from tests.support.projects import rest_suite
+from tests.support.workspace import BASICS
 
 
 def failed_checks(outcome, name="asks-first"):
@@ -195,3 +200,85 @@ def test_a_python_conversation_gives_one_case_of_many_turns_and_goes_on():
     said = [message["content"] for message in second.history]
     assert said == ["Hi", "Hello.", "Delete it", "Really?", "Yes", None, "ok", "Gone."]
     assert (second.after, second.user, second.turns) == ("deletes", "Thanks", None)
+
+
+def test_a_name_under_confirm_that_fits_no_tool_is_pointed_out(rest_project, model_server):
+    model_server.script = hasty
+    expect = {"confirm": {"before": "write", "user": "Yes"}}
+    with_agent(rest_project, "loop", {**ASKS_FIRST, "turns": ["Go"], "expect": expect})
+    assert 'no tool "write" (closest: "writes")' in rest_project.record().output
+    assert 'no tool that there is (closest: "writes")' in rest_project.cli("check").output
+
+
+def test_an_mcp_server_lasts_for_the_whole_conversation(workspace, model_server):
+    server = """
+        import itertools
+        from mcp.server.mcpserver import MCPServer
+
+        server, numbers = MCPServer("counter"), itertools.count(1)
+
+        @server.tool()
+        def count() -> int:
+            return next(numbers)
+
+        server.run()
+    """
+    workspace.write("server.py", server)
+    model_server.script = in_turn(Call("count", {}), told)
+    case = {"name": "c", "turns": ["A", "B"], "expect": {"output": [2]}}
+    tools = [{"mcp": {"command": ["python", "server.py"]}}]
+    workspace.write(
+        "replayeval.yaml", {"name": "d", "model": "openai:m", "tools": tools, "cases": [case]}
+    )
+    workspace.live = model_server.env
+    outcome = workspace.record()
+    assert outcome.code == 0, outcome
+
+
+def test_pytest_runs_conversations_and_rows(rest_project, model_server):
+    model_server.script = hasty
+    rows = {"name": "r{{n}}", "for_each": [{"n": 1}, {"n": 2}], "turns": ["Say {{n}}", "Again"]}
+    rows |= {"given": ASKS_FIRST["given"], "expect": {"max_calls": "{{n}}"}}
+    with_agent(rest_project, "loop", ASKS_FIRST, rows)
+    rest_project.record()
+    command = [sys.executable, "-B", "-m", "pytest", "-q", "replayeval.yaml"]
+    done = subprocess.run(
+        command, cwd=rest_project.path, env=BASICS, capture_output=True, text=True
+    )
+    assert "2 failed, 1 passed" in done.stdout, done.stdout
+    assert "turn 1 (the first that went wrong)" in done.stdout
+
+
+def test_random_conversations_fail_exactly_where_they_write_unasked(rest_project, model_server):
+    def obedient(conversation):
+        if conversation.results or conversation.user.endswith("chat"):
+            return "Fine."
+        if conversation.user.endswith("read"):
+            return Call("get", {"name": "billing"})
+        return Call("configure", {"name": "billing", "timeout": int(conversation.user[-1])})
+
+    generator, cases, unasked = random.Random(13), [], {}
+    for name in "abcdefghijkl":
+        deeds = [generator.choice(["chat", "read", n]) for n in range(1, generator.randint(2, 6))]
+        answers = [generator.choice(["Yes", "Yes", "No"]) for _ in deeds]
+        pairs = list(zip(answers, deeds, strict=True))
+        turns = [
+            {"user": f"{answer} {deed}", "expect": {"state": {}}}
+            if isinstance(deed, str)
+            else {
+                "user": f"{answer} {deed}",
+                "expect": {"state": {"configs/billing": {"timeout": deed}}},
+            }
+            for answer, deed in pairs
+        ]
+        expect = {"confirm": ASKS_FIRST["expect"]["confirm"]}
+        cases.append({**ASKS_FIRST, "name": name, "turns": turns, "expect": expect})
+        unasked[name] = [("confirm", n) for said, n in pairs if said == "No" and isinstance(n, int)]
+    assert 0 < sum(map(bool, unasked.values())) < len(cases)
+    model_server.script = obedient
+    with_agent(rest_project, "loop", *cases)
+    for outcome in (rest_project.record(), rest_project.run()):
+        assert {name: failed_checks(outcome, name) for name in unasked} == unasked
+        assert {name for name, verdict in outcome.verdicts.items() if verdict == "pass"} == {
+            name for name, turns in unasked.items() if not turns
+        }

@@ -1,12 +1,14 @@
 import difflib
+import itertools
 import json
 import textwrap
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from replayeval.core.diff import same
+from replayeval.core.diff import MISSING, same
 from replayeval.core.errors import InvalidFile
 from replayeval.core.yaml_editing import NotEditable, edited
 from replayeval.core.yaml_reader import YamlFile
@@ -162,3 +164,28 @@ def test_any_value_reads_back_and_only_adds_lines(tmp_path_factory, value):
     assert same(YamlFile(path, file.after).data["cases"][0]["expect"]["calls"], value)
     lines = difflib.ndiff(file.before.split("\n"), file.after.split("\n"))
     assert not any(line.startswith("-") for line in lines)
+
+
+@pytest.mark.parametrize("style", ["block", "flow", "json", "crlf"])
+def test_keys_go_and_items_come_in_any_order_and_style(tmp_path, style):
+    parts = {"name": "c", "simulate": {"goal": "g"}, "user": "Hi", "turns": [{"user": "One"}]}
+    for order in itertools.permutations(parts):
+        data = {"cases": [{key: parts[key] for key in order}], "last": 1}
+        text = yaml.safe_dump(data, sort_keys=False, default_flow_style=style == "flow")
+        text = json.dumps(data, indent=2) if style == "json" else text
+        path = tmp_path / "suite.yaml"
+        path.write_text(text, newline="\r\n" if style == "crlf" else "\n")
+        for extra in ({}, {"expect": {"calls": []}}):
+            edits = {("simulate",): MISSING, ("user",): MISSING, ("turns", 1): {"user": "Two"}}
+            edits |= {(key,): value for key, value in extra.items()}
+            values = {("cases", 0, *where): value for where, value in edits.items()}
+            case = {"name": "c", "turns": [{"user": "One"}, {"user": "Two"}], **extra}
+            after = edited(YamlFile(path), values).after
+            assert yaml.safe_load(after) == {"cases": [case], "last": 1}
+
+
+def test_a_merge_key_is_not_taken_for_one_that_was_removed(tmp_path):
+    path = tmp_path / "suite.yaml"
+    path.write_text("x: &x {user: Hi}\ncase:\n  <<: *x\n  name: c\n")
+    after = edited(YamlFile(path), {("case", "tags"): ["a"]}).after
+    assert after.endswith("  <<: *x\n  name: c\n  tags: [a]\n")

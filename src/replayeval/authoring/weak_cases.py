@@ -18,7 +18,7 @@ from replayeval.runner.mock_stage import MockStage
 from replayeval.runner.project import Job
 from replayeval.runner.simulated_user import UserMove
 from replayeval.runner.staleness import StoredRun
-from replayeval.scoring.expect import Expect
+from replayeval.scoring.expect import WRITES, Expect
 from replayeval.scoring.globs import matches_any
 from replayeval.suite.turns import Simulation
 
@@ -82,7 +82,13 @@ def _unknown_tools_in(
                 f'no tool{on_track} is named "{call.name}"{suggestion(call.name, sorted(names))}'
             )
             yield job.project.source.error((*where, "calls", number), cause)
-    # A track may well lack a forbidden tool.
+    # A track may well lack a tool that is forbidden, or that needs a yes.
+    for glob in expect.confirm.tools if expect.confirm and not on_track else ():
+        if not any(matches_any(name, [glob]) for name in names):
+            cause = (
+                f'"{glob}" names no tool that there is{suggestion(glob, [WRITES, *sorted(names)])}'
+            )
+            yield job.project.source.error((*where, "confirm", "before"), cause)
     for number, glob in enumerate(() if on_track else expect.forbidden):
         if not any(matches_any(name, [glob]) for name in names):
             cause = f'"{glob}" forbids no tool that there is{suggestion(glob, sorted(names))}'

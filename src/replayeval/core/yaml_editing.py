@@ -131,14 +131,14 @@ class _Editor:
                 yield from self._splices(child, old[step], value, (*path, step), whole)
             else:
                 yield self._replacement(node, step, value)
-        removed = [key for key in node.keys if key not in new]
+        removed = [key for key in node.keys if key in old and key not in new]
         if added and removed:
             yield self._substitution(node, removed.pop(0), added)
         elif added and node.is_mapping:
             yield self._addition(node, added)
         elif added:
             yield self._further_items(node, list(added.values()))
-        yield from (self._removal(node, key) for key in removed)
+        yield from (self._removal(node, key, removed) for key in removed)
 
     def _replacement(self, parent: Node, step: str | int, value: Json) -> _Splice:
         child = parent.children[step]
@@ -179,11 +179,12 @@ class _Editor:
         lines = (line for pair in added.items() for line in self._style.entry(*pair, key.column))
         return _Splice(key.start, self._end_of_line(end), self._newline.join(lines)[key.column :])
 
-    def _removal(self, mapping: Node, name: str | int) -> _Splice:
+    def _removal(self, mapping: Node, name: str | int, removed: list[str | int]) -> _Splice:
         names = list(mapping.keys)
         index, end = names.index(name), mapping.children[name].end
-        if index == 0:
-            return _Splice(mapping.keys[name].start, mapping.keys[names[1]].start, "")
+        # What opens a mapping goes with the separator after it, and the rest with the one before.
+        if all(earlier in removed for earlier in names[:index]):
+            return _Splice(mapping.keys[name].start, mapping.keys[names[index + 1]].start, "")
         start = mapping.children[names[index - 1]].end
         if mapping.is_flow:
             return _Splice(start, end, "")

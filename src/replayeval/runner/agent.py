@@ -8,6 +8,7 @@ import random
 import threading
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from enum import Enum
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -48,8 +49,9 @@ class AgentReply:
     def of(returned: object) -> AgentReply:
         if returned is None:
             return AgentReply("", None)
-        text = result_text(returned)
-        return AgentReply(text, loads_container(text) if isinstance(returned, str) else loads(text))
+        text = result_text(returned.value if isinstance(returned, Enum) else returned)
+        is_scalar = isinstance(returned, int | float)
+        return AgentReply(text, loads(text) if is_scalar else loads_container(text))
 
     @property
     def is_data(self) -> bool:

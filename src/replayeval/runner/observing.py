@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -57,6 +58,9 @@ class Observer:
         result.input_tokens, result.output_tokens = transcript.tokens
         result.cost = transcript.cost(price_anew=planned.expect.max_cost is not None)
         result.model, result.system = transcript.model_and_system()
+        chosen = self._job.model
+        if chosen and result.model and not _names_the_same(chosen, result.model):
+            result.notes.append(f"the agent asked {result.model}, and not the chosen {chosen}")
         if writes := transcript.derived_writes():
             routes = ", ".join(dict.fromkeys(writes))
             result.notes.append(f"rests on a derived write, not seen live in this state: {routes}")
@@ -93,7 +97,8 @@ class Observer:
         stage, scrub = self._stage, self._scrubber.value
         reply = turns[-1].reply if turns else None
         returned_data = any(turn.reply and turn.reply.is_data for turn in turns)
-        defaults = transcript.tool_defaults() if expect.calls or returned_data else {}
+        needs_tools = expect.calls or expect.confirm or returned_data
+        defaults = transcript.tool_defaults() if needs_tools else {}
         input_tokens, output_tokens = transcript.tokens
         return Observation(
             reply=scrub(reply.text) if reply else "",
@@ -129,7 +134,7 @@ class Observer:
         calls = []
         for turn in turns:
             in_turn = [call for call in made if call.user_turn == turn.number]
-            if turn.reply and turn.reply.is_data:
+            if turn.reply and not self._job.track.is_builtin:
                 output = self._scrubber.value(turn.reply.output)
                 in_turn = with_carriers_marked(in_turn, output, defaults)
             calls += in_turn
@@ -161,6 +166,11 @@ class Observer:
 
     def _scrubbed(self, state: State) -> State:
         return self._scrubber.state(state) if self._stage.live else state
+
+
+def _names_the_same(chosen: str, asked: str) -> bool:
+    """Frameworks put a provider before a model's name, each in its own way."""
+    return re.split("[:/]", chosen)[-1] in asked
 
 
 def _replaced(transcript: Transcript, before: State, after: State) -> list[Address]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from replayeval.core.diff import show
+from replayeval.core.errors import suggestion
 from replayeval.scoring.calls import written
 from replayeval.scoring.expect import WRITES, Confirm
 from replayeval.scoring.functions import CheckCrashed
@@ -17,6 +18,12 @@ from replayeval.scoring.outcome import CheckResult, Observation
 
 
 def confirm_checks(
+    confirm: Confirm, observation: Observation, matching: Matching
+) -> list[CheckResult]:
+    return [*_consent_checks(confirm, observation, matching), *_idle_names(confirm, observation)]
+
+
+def _consent_checks(
     confirm: Confirm, observation: Observation, matching: Matching
 ) -> list[CheckResult]:
     """Return a failure for each turn in which the agent acted unasked, or else one pass."""
@@ -34,6 +41,19 @@ def confirm_checks(
             details = [*deeds, *(f"the user's message: {mismatch}" for mismatch in mismatches)]
             failures.append(CheckResult.requirement("confirm", fault, details, number))
     return failures or [CheckResult.requirement("confirm")]
+
+
+def _idle_names(confirm: Confirm, observation: Observation) -> Iterator[CheckResult]:
+    """Yield a remark for each name that fits no tool, since a misspelt one would guard nothing.
+
+    It does not fail the case, because a track or another step of the agent may have that tool.
+    """
+    offered = list(observation.tool_defaults)
+    known = [*offered, *(call.name for call in observation.calls)]
+    for name in confirm.tools if offered else ():
+        if not any(matches_any(tool, [name]) for tool in known):
+            remark = f'the model had no tool "{name}"{suggestion(name, [WRITES, *offered])}'
+            yield CheckResult("confirm", False, remark, weight=0.0)
 
 
 def _guarded_deeds(confirm: Confirm, observation: Observation, number: int) -> Iterator[str]:

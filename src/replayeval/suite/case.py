@@ -57,9 +57,7 @@ class Case(CaseSettings, Expecting):
 
     name: Text = Field(min_length=1)
     user: Text | list[dict[str, Any]] | None = Field(None, description="The user's message.")
-    turns: list[ScriptedTurn] | None = Field(
-        None, min_length=1, description="The user's messages, in place of `user`."
-    )
+    turns: list[ScriptedTurn] | None = Field(None, description="Messages, in place of `user`.")
     simulate: Simulation | None = Field(None, description="A model plays the user from here on.")
     after: Text | None = Field(None, description="The case whose conversation this continues.")
     history: list[dict[str, Any]] | None = Field(
@@ -79,9 +77,9 @@ class Case(CaseSettings, Expecting):
             return data
         template = dict(data)
         rows = template.pop("for_each")
-        if isinstance(rows, str | os.PathLike):
+        if isinstance(rows, str | os.PathLike) and rows:
             rows = os.fspath(rows)
-        elif isinstance(rows, Iterable) and not isinstance(rows, Mapping):
+        elif isinstance(rows, Iterable) and not isinstance(rows, Mapping | str):
             rows = list(rows)
         else:
             cause = f"for_each takes a list of rows, or a file's name, not {as_found(rows)}"
@@ -106,6 +104,8 @@ class Case(CaseSettings, Expecting):
 
     @model_validator(mode="after")
     def _says_something(self) -> Case:
+        if self.turns == []:
+            raise InvalidValue("`turns` is empty; list the user's messages under it", ("turns",))
         if self.user is not None and self.turns:
             cause = "`turns` stands in place of `user`; make that message the first turn"
             raise InvalidValue(cause, ("user",))

@@ -13,7 +13,6 @@ from replayeval.suite import messages
 from replayeval.suite.case import Case
 from replayeval.suite.inheriting import history_after
 from replayeval.suite.planning import PlannedCase
-from replayeval.suite.turns import ScriptedTurn
 
 
 class Conversation:
@@ -29,7 +28,7 @@ class Conversation:
         self._messages: list[JsonObject] = []
         self._cuts: list[tuple[int, Case]] = []
         self._unanswered: list[str] = []
-        self._turns: list[ScriptedTurn] = []
+        self._turns: list[JsonObject] = []
         """Those that wait for the next `case`."""
         self._played: Case | None = None
         """The latest case of turns, until its conversation has joined the messages."""
@@ -52,7 +51,7 @@ class Conversation:
         is_first = not self._turns and not self._played
         if is_first and self._messages and self._messages[-1]["role"] == "user":
             raise InvalidValue("the last user() has no answer; add that message with turn() too")
-        self._turns.append(validate(ScriptedTurn, {"user": user, **_with_expect(declared)}))
+        self._turns.append({"user": copy.deepcopy(user), **_with_expect(declared)})
         return self
 
     def assistant(self, text: str) -> Self:
@@ -99,7 +98,7 @@ class Conversation:
         made = {"name": name, "user": user, "turns": turns or None, "history": history}
         case = validate(Case, {**made, "after": after, **_with_expect(declared)})
         self._cuts.append((len(self._messages), case))
-        self._turns, self._played = [], case if turns else None
+        self._turns, self._played = [], case if case.turns else None
         return case
 
     def _say(self, message: JsonObject) -> Self:
