@@ -166,7 +166,9 @@ class Router:
         entry = self.ledger.request_made()
         entry.behind_fault = behind_fault
         try:
-            answer = self._stage.answer(endpoint.name, request if self._stage.live else stored)
+            answer = self._stage.answer(
+                endpoint.name, request if self._stage.live else stored, send
+            )
         except Exception as error:
             # A tool would take this for the service's failure, and carry on.
             answer = Answer(
