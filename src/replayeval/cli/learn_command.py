@@ -20,7 +20,7 @@ from replayeval.core.validation import without_own_keys
 from replayeval.core.wording import counted
 from replayeval.learning.corrections import settings_in
 from replayeval.learning.store import Update, relearn
-from replayeval.learning.summary import KindSummary, summarise
+from replayeval.learning.summary import KindSummary, self_test_line, summarise
 from replayeval.service.file import TOOL_KEYS, open_service_file
 
 _SUFFIXES = (".har", ".yaml", ".yml")
@@ -70,6 +70,9 @@ def command(
     finally:
         _print_warnings(warnings)
     update = relearn(output, sources.histories, sources.kinds, additions)
+    if not update.lesson.timelines:
+        hint = "It takes the answers to GET, POST, PUT, PATCH and DELETE, outages and 401 aside."
+        raise UsageError(f"nothing in these files shows how the service behaves\n{hint}")
     update.save()
     print_lines(_report(update))
 
@@ -110,6 +113,7 @@ def _report(update: Update) -> Iterator[str]:
     total, wrong = verdicts.total() + len(others), verdicts["wrong"]
     line = f"The rules alone reproduce {right} of {counted(total, 'exchange')}"
     yield line + (f", and answer {wrong} wrongly." if wrong else ".")
+    yield self_test_line(update.self_test())
     place = location(update.path)
     yield f"{'Wrote' if update.is_news else 'Unchanged:'} {place}. Next: replayeval serve {place}"
 

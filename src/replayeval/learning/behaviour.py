@@ -38,8 +38,7 @@ class Behaviour:
                 self._share_settings(name, peer)
             peers_nulls = [self._writes[peer].nulls for peer in self._peers[name]]
             settings["nulls"] = analogy.narrowed(self._writes[name].nulls, peers_nulls)
-            # Defaults betray a schema. A kind that someone declared gets the benefit of the doubt.
-            is_open = settings["defaults"] and not self._study.in_suite
+            is_open = bool(settings["defaults"])  # Defaults betray a schema.
             settings.setdefault("extra_fields", ["keep", "drop", "reject"] if is_open else ["keep"])
             for key, route in self._routes[name].items():
                 if (
@@ -66,8 +65,6 @@ class Behaviour:
         study = self._study
         lists = {name: lists_of(name, study.timelines) for name in self._kinds}
         for name, listing in listings.listings(self._kinds, lists, self._peers).items():
-            if study.in_suite:
-                listing["order"] = listings.usual_orders(self._kinds[name], listing["order"])
             study.settle(name, {"listing": listing})
             kind = self._kinds[name] = study.kind(name)
             listings.classify(kind, lists[name])
@@ -117,14 +114,11 @@ class Behaviour:
         found = [family[family_of(key)] for family in families if family_of(key) in family]
         if not found:
             return {"write": []}
-        settings, in_suite = self._study.settings[name], self._study.in_suite
+        settings = self._study.settings[name]
         write = analogy.narrowed(found[0]["write"], [each["write"] for each in found[1:]])
         is_partial = self._validations[name].is_partial(key.method)
-        # Where the evidence allows either, a declared kind's verbs mean what they usually do.
-        if key.method == "PATCH" and (in_suite or is_partial):
+        if key.method == "PATCH" and is_partial:
             write = [policy for policy in write if policy != "replace"] or write
-        elif in_suite and "replace" in write and not settings["defaults"]:
-            write = ["replace"]
         route: JsonObject = {"write": write}
         if is_partial and key.method != "PATCH":
             route["partial"] = True
@@ -132,5 +126,5 @@ class Behaviour:
         if renewed and (seen := [each["unchanged"] for each in found if "unchanged" in each]):
             route["unchanged"] = seen[0]
         elif "version" in renewed:  # Other generated values are arbitrary, so either will do.
-            route["unchanged"] = "touch" if in_suite else ["keep", "touch"]
+            route["unchanged"] = ["keep", "touch"]
         return route

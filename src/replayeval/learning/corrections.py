@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TypeAlias
 
 from replayeval.core.jsontext import Json, JsonObject, digest
-from replayeval.core.yaml_writer import dump_yaml
+from replayeval.core.yaml_editing import edited_text
+from replayeval.core.yaml_reader import YamlFile
 from replayeval.service.description import MERGE_DEPTH
 from replayeval.service.kind import Kind, path_shape
 from replayeval.service.route import OUTCOMES, UNKNOWN
@@ -79,19 +80,20 @@ def with_declarations(text: str, corrections: dict[Place, Json]) -> str:
     """Return a person's YAML with further settings. Comments and layout stay."""
     if not corrections:
         return text
-    from ruamel.yaml import YAML
-
-    yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 4096
-    document = yaml.load(text)
     for place, value in corrections.items():
-        node = document
-        for depth, step in enumerate(place[:-1]):
-            if not isinstance(node.get(step), dict):
-                is_path = depth == 1 and isinstance(node.get(step), str)
-                node[step] = {"path": node[step]} if is_path else {}
-            node = node[step]
-        node[place[-1]] = yaml.load(dump_yaml({"value": value}))["value"]
-    out = io.StringIO()
-    yaml.dump(document, out)
-    return out.getvalue()
+        file = YamlFile(Path(), text)
+        text = edited_text(file, dict([_settable(file.data, place, value)]))
+    return text
+
+
+def _settable(data: JsonObject, place: Place, value: Json) -> tuple[Place, Json]:
+    """Return the same change at the innermost place that is reached through mappings alone."""
+    node = data
+    for depth, step in enumerate(place[:-1]):
+        if not isinstance(node.get(step), dict):
+            for inner in reversed(place[depth + 1 :]):
+                value = {inner: value}
+            is_path = depth == 1 and isinstance(node.get(step), str)  # A kind's short form.
+            return place[: depth + 1], {"path": node[step], **value} if is_path else value
+        node = node[step]
+    return place, value

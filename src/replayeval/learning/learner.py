@@ -1,7 +1,7 @@
 """From histories of live exchanges to a service's description.
 
 Each stage adds settings to the kinds, and the histories are read again whenever those change
-what a request means. The last stage plays the evidence back, and withdraws the rules that fail.
+what a request means. The last stage plays the evidence back, and mends the rules that fail.
 """
 
 from __future__ import annotations
@@ -15,8 +15,10 @@ from replayeval.learning import structure, views
 from replayeval.learning.audit import Audit
 from replayeval.learning.behaviour import Behaviour
 from replayeval.learning.fixed import fixed_answers
+from replayeval.learning.guesses import take_the_usual
 from replayeval.learning.mending import mended
 from replayeval.learning.study import Histories, Study
+from replayeval.learning.support import Supports, supports_of
 from replayeval.learning.tidying import tidied
 from replayeval.learning.timeline import Timeline
 from replayeval.service.description import ServiceDescription
@@ -30,6 +32,7 @@ _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 class Lesson:
     settings: JsonObject
     """A service description as plain values."""
+    supports: Supports
     timelines: Sequence[Timeline]
     audit: Audit
 
@@ -59,10 +62,14 @@ def learn(histories: Histories, declared: ServiceDescription, *, in_suite: bool 
     validations = structure.find_validation(study)
     structure.find_ids(study)
     views.fill_slots(study)
-    result = mended(study, Behaviour(study, validations).routes())
+    routes = Behaviour(study, validations).routes()
+    if in_suite:
+        take_the_usual(study, routes)
+    result = mended(study, routes)
     for name, settings in study.settings.items():
         names = [fields[-1] for fields in settings["unique"]] + validations[name].names
         makes_ids = study.kind(name).id_field in settings["generated"]
         if names and makes_ids and not study.is_declared(name):
             settings["key"] = names[0]
-    return Lesson(tidied(study.settings, fixed_answers(study.timelines)), study.timelines, result)
+    learned = tidied(study.settings, fixed_answers(study.timelines))
+    return Lesson(learned, supports_of(study, learned, result), study.timelines, result)

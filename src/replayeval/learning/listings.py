@@ -51,23 +51,6 @@ def _without_random_ids(kind: Kind, orders: list[str]) -> list[str]:
     return [order for order in orders if not order.endswith("$id")] or orders
 
 
-def usual_orders(kind: Kind, orders: list[str]) -> list[str]:
-    """Return the likelier of the orders that only an update between two lists would tell apart."""
-
-    def is_renewed(order: str) -> bool:
-        rule = kind.generated.get(order.lstrip("-"))
-        return order.endswith("$updated") or (rule is not None and rule.when != "create")
-
-    if len({order.startswith("-") for order in orders}) != 1:
-        return orders
-    if not orders[0].startswith("-"):
-        return [order for order in orders if not is_renewed(order)] or orders
-    # Newest first takes a sort, and a service sorts by a field that it has.
-    rule = kind.generated.get(kind.id_field)
-    is_numbered = rule is not None and rule.style == "number"
-    return [order for order in orders if "$" not in order or is_numbered] or orders
-
-
 def _family(role: str) -> str:
     return "filter" if role.partition(" ")[0] in FILTERS else "arranging"
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from replayeval.core.errors import InvalidValue
@@ -14,6 +16,7 @@ from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.core.yaml_writer import dump_yaml
 from replayeval.learning import corrections
+from replayeval.learning.audit import Verdict
 from replayeval.learning.clues import style_of
 from replayeval.learning.evidence import (
     History,
@@ -26,7 +29,9 @@ from replayeval.learning.evidence import (
     read_evidence,
 )
 from replayeval.learning.learner import Lesson, is_evidence, learn, survey
+from replayeval.learning.self_test import leave_one_out
 from replayeval.learning.study import identity_of
+from replayeval.learning.support import with_comments
 from replayeval.service.description import ServiceDescription, combined, written
 from replayeval.service.file import FORMAT, TOOL_KEYS, block, described, open_service_file
 from replayeval.service.mock import DEFAULT_BASE_URL
@@ -51,6 +56,8 @@ class Update:
     """Whether more has changed than generated values and scratch names."""
     left_out: int
     """How many exchanges the file has no room for."""
+    self_test: Callable[[], Counter[Verdict]]
+    """Leaves each history out in turn, which takes several times as long as learning did."""
 
     def save(self) -> None:
         if self.is_news:
@@ -103,11 +110,13 @@ def relearn(
     own_text = corrections.with_declarations(own_text, taken_back)
     own_text = _with_paths_of_lost_kinds(own_text, written(known), settings)
     rules = dump_yaml({"learned": settings, "checksums": corrections.checksums(settings)})
-    text = f"{own_text}\n{_DIVIDER}{rules}"
+    text = f"{own_text}\n{_DIVIDER}{with_comments(rules, lesson.supports if histories else {})}"
     description = combined(declared, described(YamlFile(path, text)))
     is_news = (own_text, _masked(settings), outline(kept)) != old.essence
     text += dump_yaml({"evidence": evidence_data(kept)})
-    return Update(path, text, lesson, description, is_news, _count(histories) - _count(kept))
+    left_out = _count(histories) - _count(kept)
+    self_test = partial(leave_one_out, exchanges_of(kept), known, lesson, in_suite=in_suite)
+    return Update(path, text, lesson, description, is_news, left_out, self_test)
 
 
 def _count(histories: Mapping[str, History]) -> int:

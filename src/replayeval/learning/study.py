@@ -32,6 +32,8 @@ class Study:
         self.settings: Settings = {name: identity_of(kind) for name, kind in self._declared.items()}
         self.readings: dict[str, Reading] = {}
         self.timelines: list[Timeline] = []
+        self.guessed: set[tuple[str, ...]] = set()
+        """The places of the settings that a guess narrowed, each under its kind's name."""
 
     def is_declared(self, name: str) -> bool:
         return name in self._declared

@@ -35,6 +35,17 @@ def summarise(description: ServiceDescription, lesson: Lesson) -> list[KindSumma
     ]
 
 
+def self_test_line(verdicts: Counter[Verdict]) -> str:
+    """Return the sentence that reports how the rules did on histories that were left out."""
+    if not verdicts:
+        return "With a second history, it could test the rules on traffic that is new to them."
+    counts = f"{verdicts['right']} of {verdicts.total()} right"
+    if verdicts["labelled"]:
+        counts += f", {verdicts['labelled']} right but for stand-ins"
+    counts += f", {verdicts['refused']} refused and {verdicts['wrong']} wrong"
+    return f"With each history left out in turn: {counts}."
+
+
 def _known(kind: Kind) -> Iterator[str]:
     keys = [
         RouteKey.parse(text)

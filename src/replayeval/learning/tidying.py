@@ -36,7 +36,7 @@ _ORDER = (
 )
 _HYPOTHESES = (
     *("extra_fields", "nulls", "client_ids", "on_parent_delete", "write", "order"),
-    *("after", "dangling", "on_delete", "type", "when"),
+    *("after", "dangling", "on_delete", "type", "when", "unchanged"),
 )
 
 
