@@ -157,3 +157,44 @@ def test_files_without_traffic_are_an_error(learn, file):
     assert learn([]).exit_code == 2
     assert "log.entries" in learn("text").stderr
     assert not file.exists()
+
+
+def test_each_rule_shows_its_support(learn, file):
+    missing = entry("GET", "https://api.test/v1/teams/9", None, 404, {"error": "no such team"})
+    patch = entry("PATCH", "https://api.test/v1/teams/1", {"tier": "pro"}, 204, None)
+    learn([*creations(), missing, patch])
+
+    assert "defaults: {tier: free}  # seen " in file.read_text()
+    assert "GET item: {ok: ok, missing: missing}  # ok seen 3, missing seen 1" in file.read_text()
+    assert re.search(r"missing(: missing  #)? guessed", file.read_text())
+
+
+def test_it_tests_itself_on_each_history_that_it_leaves_out(learn):
+    assert "With a second history" in learn(creations()).output
+
+    output = learn(creations(size=4), name="b.har").output
+
+    # Neither history alone shows that `size` may be both given and left out.
+    assert "reproduce 12 of 12 exchanges" in output
+    assert "left out in turn: 6 of 12 right, 6 refused and 0 wrong" in output
+
+
+def test_a_body_may_be_in_a_file_beside_the_har_file_and_nowhere_else(learn, file, tmp_path):
+    entries = creations()
+    for each, name in zip(entries[1::2], ("1.json", "../1.json", "none.json"), strict=True):
+        each["response"]["content"] = {"mimeType": "application/json", "_file": name}
+    (tmp_path / "1.json").write_text('{"id": 1, "name": "team1", "tier": "attached"}')
+    (tmp_path.parent / "1.json").write_text('{"id": 2, "name": "elsewhere"}')
+
+    output = learn(entries).output
+
+    assert output.count("saved in a file that is not beside this one") == 2
+    assert "attached" in file.read_text()
+    assert "elsewhere" not in file.read_text()
+
+
+def test_files_that_teach_nothing_are_an_error(learn, file):
+    result = learn([entry("HEAD", "https://api.test/v1/teams", None, 200, None)])
+
+    assert result.exit_code == 2
+    assert not file.exists()

@@ -10,6 +10,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from replayeval.cassette.file import load_cassette
+from replayeval.cassette.importing import read_exchanges
 from replayeval.cassette.recording import Cassette, HttpStep, ServiceStep
 from replayeval.core.aliases import reserved_url
 from replayeval.core.errors import UsageError, suggestion
@@ -18,7 +19,6 @@ from replayeval.core.http import Exchange, Response, media_type
 from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.redaction import Redactor
 from replayeval.learning.evidence import History
-from replayeval.learning.har import read_har
 from replayeval.learning.store import rebased, stored_in
 from replayeval.providers.detect import model_request
 from replayeval.service.description import ServiceDescription, combined
@@ -41,7 +41,7 @@ def read_sources(
 ) -> Sources:
     """Return scrubbed histories of one service: a HAR file is one, and so is a cassette's run."""
     labels = _labels(paths)
-    captures = {labels[p]: read_har(p, warn) for p in paths if _is_har(p)}
+    captures = {labels[p]: read_exchanges(p, warn) for p in paths if _is_capture(p)}
     cassettes = {path: load_cassette(path) for path in paths if labels[path] not in captures}
     sources = _from_cassettes(cassettes, service, warn)
     for path, cassette in cassettes.items() if not sources.histories else ():
@@ -53,8 +53,11 @@ def read_sources(
     return sources
 
 
-def _is_har(path: Path) -> bool:
-    return path.suffix.lower() in (".har", ".json") or read_text(path).lstrip().startswith("{")
+def _is_capture(path: Path) -> bool:
+    """Return whether a file is another tool's: a HAR file, or a cassette of vcrpy's."""
+    if path.suffix.lower() in (".har", ".json"):
+        return True
+    return bool(re.search(r"\A\s*\{|^interactions:", read_text(path), re.MULTILINE))
 
 
 def _labels(paths: Sequence[Path]) -> dict[Path, str]:

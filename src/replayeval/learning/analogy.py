@@ -74,6 +74,8 @@ def fill_in_routes(kind: Kind, routes: Routes, peer: Kind, theirs: Routes) -> No
         for each in common
         if mine[each]["status"] >= 400
     )
+    # Words about one kind suit another only if the two were seen to word some error alike.
+    errors_compared = any(mine[each]["status"] >= 400 for each in common)
     writes_agree = all(
         reply["status"] == other["status"] and _look_alike(reply, kind, other, peer)
         for (key, outcome), reply in mine.items()
@@ -88,11 +90,11 @@ def fill_in_routes(kind: Kind, routes: Routes, peer: Kind, theirs: Routes) -> No
         if is_success and outcome in ("missing", "gone") and not reply.keys() & {"body", "text"}:
             continue  # To shrug at a missing item is one handler's habit, and not the service's.
         own = analogies.get(essence(reply)) if writes_agree or not is_success else None
-        if (
-            own is None
-            and (writes_agree if is_success else errors_agree)
-            and _can_fill(kind, reply)
-        ):
+        is_generic = renamed(reply, peer, kind) == reply
+        may_borrow = (
+            writes_agree if is_success else errors_agree and (errors_compared or is_generic)
+        )
+        if own is None and may_borrow and _can_fill(kind, reply):
             own = renamed(reply, peer, kind)
         if own is not None:
             routes.setdefault(key, {}).setdefault(outcome, own)

@@ -25,11 +25,11 @@ def read_har(path: Path, on_skip: Callable[[str], None] | None = None) -> list[E
     exchanges = []
     for number, entry in _by_start(_entries(path)):
         try:
-            request = _request(entry["request"])
-            exchanges.append(Exchange(request, _response(entry["response"], request)))
+            request = _request(entry["request"], path.parent)
+            exchanges.append(Exchange(request, _response(entry["response"], request, path.parent)))
         except _Unusable as cause:
             problem = str(cause)
-        except (KeyError, TypeError, ValueError, AttributeError):
+        except (KeyError, TypeError, ValueError, AttributeError, OverflowError):
             problem = "it is not a well-formed entry"
         else:
             continue
@@ -70,13 +70,13 @@ def _named(entry: Json) -> str:
         return ""
 
 
-def _request(sent: Json) -> Request:
+def _request(sent: Json, folder: Path) -> Request:
     url = urlsplit(sent["url"])
     if url.scheme not in ("http", "https") or not url.hostname:
         raise _Unusable("it is not an HTTP request")
     headers, posted = _headers(sent), sent.get("postData") or {}
     fields = [(field["name"], field.get("value", "")) for field in posted.get("params") or ()]
-    body = _bytes(posted) or urlencode(fields).encode()
+    body = _bytes(posted, folder) or urlencode(fields).encode()
     if not body and (sent.get("bodySize") or 0) > 0:
         raise _Unusable("the request's body was not saved")
     if body and posted.get("mimeType"):
@@ -85,11 +85,11 @@ def _request(sent: Json) -> Request:
     return Request(sent["method"].upper(), url.geturl(), headers, body)
 
 
-def _response(got: Json, request: Request) -> Response:
+def _response(got: Json, request: Request, folder: Path) -> Response:
     status, content = int(got["status"]), got.get("content") or {}
     if not 200 <= status <= 599:
         raise _Unusable("it has no answer")
-    headers, body = _headers(got), _bytes(content)
+    headers, body = _headers(got), _bytes(content, folder)
     may_have_body = request.method != "HEAD" and status not in (204, 304)
     if not body and may_have_body and (content.get("size") or 0) > 0:
         raise _Unusable("the answer's body was not saved")
@@ -98,11 +98,24 @@ def _response(got: Json, request: Request) -> Response:
     return Response(status, headers, body)
 
 
-def _bytes(content: Json) -> bytes:
+def _bytes(content: Json, folder: Path) -> bytes:
     text: str = content.get("text") or ""
+    if not text and (name := content.get("_file")):
+        return _attached(folder, name)
     if content.get("encoding") == "base64":
         return decompressed(base64.b64decode(text), "")  # Some proxies save it as it travelled.
     return text.encode("utf-8", "backslashreplace")
+
+
+def _attached(folder: Path, name: str) -> bytes:
+    """Return a body that Playwright saved beside the HAR file. No other file may be read."""
+    file = (folder / name).resolve()
+    if not file.is_relative_to(folder.resolve()) or not file.is_file():
+        raise _Unusable("its body was saved in a file that is not beside this one")
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        raise _Unusable(f"the file with its body cannot be read ({error.strerror})") from None
 
 
 def _headers(message: Json) -> dict[str, str]:

@@ -101,9 +101,8 @@ def _route_counts(
             as_gone = uses[key, "gone"] if outcome == "missing" and "gone" not in route else 0
             yield ("routes", text, outcome), uses[key, outcome] + as_gone
     rejections = Counter(f.rule.outcome for f in findings if f.rule and f.rule.key is None)
-    named = {
-        reply for route in kind.get("routes", {}).values() for reply in map(str, route.values())
-    }
+    routes = kind.get("routes", {}).values()
+    named = {str(reply) for route in routes for reply in route.values()}
     for name in kind.get("replies", {}).keys() - named:
         yield ("replies", name), rejections[name]
 
@@ -121,7 +120,7 @@ def _listing_counts(
 
 
 def with_comments(text: str, supports: Mapping[FieldPath, Support]) -> str:
-    """Return YAML that has `learned` at its top, with the support at the end of each rule's line."""
+    """Return YAML with the key `learned`, and with the support at the end of each rule's line."""
     file, lines = YamlFile(Path(), text), text.split("\n")
     by_line: defaultdict[int, dict[str, Support]] = defaultdict(dict)
     for place, support in supports.items():

@@ -1,0 +1,156 @@
+"""What the mock does where the evidence runs out: stand-ins, unfamiliar values, and searches."""
+
+import hashlib
+
+import pytest
+
+from replayeval.core.jsontext import loads
+from replayeval.service.state import Address
+from tests.learning.test_learner import REFUSED, learned, request, seen, send
+
+
+def invented(mock, line, body=None):
+    response = mock.answer(request(line, body)).response
+    return loads(response.body), response.headers.get("replayeval-invented")
+
+
+def history(shown, sent=lambda name: {}, names=("alpha", "bravo", "charlie")):
+    """Return creates, reads and a list. `shown` gives what the service makes of a name."""
+    exchanges, items = [], []
+    for number, name in enumerate(names, 1):
+        items.append({"id": number, "name": name, **sent(name), **shown(name)})
+        exchanges.append(seen("POST /apps", {"name": name, **sent(name)}, 201, items[-1]))
+        exchanges.append(seen(f"GET /apps/{number}", None, 200, items[-1]))
+    return [*exchanges, seen("GET /apps", None, 200, {"items": items})]
+
+
+def checksum(name):
+    return {"checksum": hashlib.sha1(name.encode()).hexdigest()}
+
+
+@pytest.mark.parametrize("declared", [None, {"apps": {"path": "/apps/{id}", "key": "name"}}])
+def test_a_checksum_is_a_stand_in_wherever_it_is_shown(declared):
+    mock = learned(*history(checksum), declared=declared)
+
+    made, named = invented(mock, "POST /apps", {"name": "delta"})
+
+    assert (named, len(made["checksum"])) == ("/checksum", 40)
+    assert invented(mock, "GET /apps") == ({"items": [made]}, "/items/*/checksum")
+    assert mock.stand_ins() == {Address.parse("apps/delta"): {"checksum"}}
+
+
+def test_a_recorded_value_is_no_stand_in_until_the_item_is_written():
+    renamed = {"id": 1, "name": "omega", **checksum("omega")}
+    mock = learned(*history(checksum), seen("PATCH /apps/1", {"name": "omega"}, 200, renamed))
+    mock.apply({Address.parse("apps/real"): {"id": 7, "name": "real", **checksum("real")}})
+
+    assert invented(mock, "GET /apps/7")[1] is None
+    assert invented(mock, "PATCH /apps/7", {"name": "other"})[1] == "/checksum"
+
+
+def test_a_field_that_the_service_reshapes_is_a_stand_in_only_when_it_is_given():
+    exchanges = history(lambda name: {"every": len(name) * 60}, lambda name: {"every": f"{name}m"})
+    plain = {"id": 4, "name": "delta"}
+    mock = learned(*exchanges, seen("POST /apps", {"name": "delta"}, 201, plain))
+
+    assert invented(mock, "POST /apps", {"name": "a", "every": "5m"})[1] == "/every"
+    assert invented(mock, "POST /apps", {"name": "b"})[1] is None
+
+
+def test_only_the_part_of_a_row_that_varies_is_a_stand_in():
+    mock = learned(*history(lambda name: {"owners": [{"by": "api", "of": {name[::-1]: {}}}]}))
+
+    made, named = invented(mock, "POST /apps", {"name": "delta"})
+
+    assert (made["owners"][0]["by"], named) == ("api", "/owners/*/of")
+
+
+def test_a_list_is_not_filtered_by_a_stand_in():
+    exchanges = history(checksum)
+    first = loads(exchanges[0].response.body)
+    filtered = seen(f"GET /apps?checksum={first['checksum']}", None, 200, {"items": [first]})
+    mock = learned(*exchanges, filtered)
+    made = send(mock, "POST /apps", {"name": "delta"})[1]
+
+    status, refusal = send(mock, f"GET /apps?checksum={made['checksum']}")
+
+    assert status == REFUSED
+    assert "depends on checksum" in refusal["reason"]
+
+
+def test_defaults_inside_a_list():
+    mock = learned(
+        *history(
+            lambda name: {"ports": [{"port": len(name), "protocol": "TCP"}]},
+            lambda name: {"ports": [{"port": len(name)}]},
+        )
+    )
+    ports = [{"port": 80}, {"port": 53, "protocol": "UDP"}]
+
+    made, named = invented(mock, "POST /apps", {"name": "delta", "ports": ports})
+
+    assert (made["ports"], named) == ([{"port": 80, "protocol": "TCP"}, ports[1]], None)
+
+
+@pytest.mark.parametrize(
+    ("fields", "status"),
+    [
+        ({"timeout": 45}, 201),
+        *(({"timeout": odd}, REFUSED) for odd in (-1, 0, 1.5, 9000, "45", None)),
+        *(({"name": odd}, REFUSED) for odd in ("Bad Name!", "", "x" * 300)),
+    ],
+)
+def test_a_value_of_a_sort_that_a_field_never_held_is_unknown(fields, status):
+    mock = learned(*history(lambda name: {}, lambda name: {"timeout": len(name) * 10}))
+
+    assert send(mock, "POST /apps", {"name": "delta", "timeout": 30, **fields})[0] == status
+
+
+def test_a_value_that_the_service_altered_costs_only_values_of_its_sort():
+    exchanges = history(lambda name: {}, lambda name: {"timeout": len(name) * 10})
+    clamped = {"id": 4, "name": "delta", "timeout": 0}
+    mock = learned(*exchanges, seen("POST /apps", {"name": "delta", "timeout": -1}, 201, clamped))
+
+    assert invented(mock, "POST /apps", {"name": "a", "timeout": 45})[1] is None
+    assert send(mock, "POST /apps", {"name": "b", "timeout": -5})[0] == REFUSED
+
+
+def test_uniqueness_over_several_fields():
+    records = [{"type": t, "host": h, "to": to} for t in "AB" for h in "xy" for to in "pq"]
+    mock = learned(
+        *(seen("POST /records", r, 201, {"id": n, **r}) for n, r in enumerate(records, 1)),
+        seen("GET /records/1", None, 200, {"id": 1, **records[0]}),
+        seen("POST /records", records[0], 400, {"message": "It is there already"}),
+    )
+
+    statuses = [send(mock, "POST /records", record)[0] for record in (*records[:2], records[1])]
+
+    assert statuses == [201, 201, 400]
+
+
+def test_a_post_that_lists_is_a_read():
+    exchanges = history(lambda name: {})
+    items = loads(exchanges[-1].response.body)["items"]
+    mock = learned(
+        *exchanges[:-1],
+        seen("POST /apps/search", {}, 200, items),
+        seen("POST /apps/search", {"where": {"name": "bravo"}}, 200, items[1:2]),
+    )
+    for name in ("delta", "echo"):
+        send(mock, "POST /apps", {"name": name})
+
+    found = send(mock, "POST /apps/search", {"where": {"name": "echo"}})
+
+    assert found == (200, [{"id": 2, "name": "echo"}])
+    assert send(mock, "POST /apps/search", {"where": {"name": {"$gt": "d"}}})[0] == REFUSED
+    assert len(mock.snapshot()) == 2
+
+
+def test_collections_that_look_alike_are_kinds_of_their_own():
+    exchanges = []
+    for number, kind in enumerate(("groups", "folders", "networks"), 1):
+        item = {"id": number * 100, "name": kind.title()}
+        exchanges.append(seen(f"POST /{kind}", {"name": item["name"]}, 201, item))
+        exchanges.append(seen(f"DELETE /{kind}/{item['id']}", None, 204))
+
+    assert learned(*exchanges).world.kinds.keys() == {"groups", "folders", "networks"}
