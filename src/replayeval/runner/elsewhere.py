@@ -6,6 +6,8 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
+from itertools import pairwise
+from urllib.parse import urljoin
 
 from replayeval.cassette.recording import HttpStep, ServiceStep, Step
 from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
@@ -32,6 +34,7 @@ class Elsewhere:
     ):
         self._translator = translator
         self._project, self._steps, self._ledger, self._scrubber = project, steps, ledger, scrubber
+        self._redirect_targets: set[str] = set()
         self._answers: dict[str, list[Response | NoResponse]] = {}
         for step in reversed(steps):
             if isinstance(step, HttpStep):
@@ -68,7 +71,7 @@ class Elsewhere:
     def replay(self, request: Request) -> Response | NoResponse:
         entry = self._ledger.request_made()
         sent = kept_request(request)
-        stored = self._at_recorded_base_url(self._translator.request("", sent))
+        stored = self._at_recorded_url(self._translator.request("", sent), request.url)
         response: Response | NoResponse
         if answers := self._answers.get(traffic_key(stored)):
             is_spent = len(answers) > 1 or request.method not in READ_METHODS
@@ -80,16 +83,25 @@ class Elsewhere:
             self._ledger.problem("unknown", f"there is no recording of {stored}", advice)
             entry.source, response = "unknown", refusal("this request was not recorded")
         self._ledger.answered_elsewhere(entry, step := HttpStep(stored, response))
-        return self._translator.response(step, sent)
+        answer = self._translator.response(step, sent)
+        if location := _redirect_location(answer):
+            self._redirect_targets.add(urljoin(request.url, location))
+        return answer
 
-    def _at_recorded_base_url(self, request: Request) -> Request:
-        """A provider's other endpoints, such as embeddings, replay under any base URL."""
-        endpoint = provider_endpoint(request.url, os.environ)
-        if not endpoint or traffic_key(request) in self._answers:
-            return request
-        urls = (step.request.url for step in self._steps if isinstance(step, HttpStep))
-        moved = (replace(request, url=url) for url in urls if url.endswith(endpoint))
-        return next((each for each in moved if traffic_key(each) in self._answers), request)
+    def _at_recorded_url(self, stored: Request, url: str) -> Request:
+        """Return a request under the URL that it had in the recording, where that may differ."""
+        if traffic_key(stored) in self._answers:
+            return stored
+        steps = [step for step in self._steps if isinstance(step, HttpStep)]
+        urls: list[str] = []
+        if url in self._redirect_targets:
+            # A variable's stand-in has no path, so a relative redirect seems to lead elsewhere.
+            urls += [b.request.url for a, b in pairwise(steps) if _redirect_location(a.response)]
+        if endpoint := provider_endpoint(url, os.environ):
+            # A provider's other endpoints, such as embeddings, replay under any base URL.
+            urls += [step.request.url for step in steps if step.request.url.endswith(endpoint)]
+        moved = (replace(stored, url=recorded) for recorded in urls)
+        return next((each for each in moved if traffic_key(each) in self._answers), stored)
 
     def _advice_on_unrecorded(self, request: Request) -> str:
         for step in self._steps:
@@ -100,6 +112,12 @@ class Elsewhere:
                 )
         ignoring = "If it does not matter to the case, add its host to the suite's `ignore`."
         return next(self._translator.fresh.advice("", request), ignoring)
+
+
+def _redirect_location(response: Response | NoResponse) -> str:
+    if isinstance(response, NoResponse) or not 300 <= response.status < 400:
+        return ""
+    return response.headers.get("location", "")
 
 
 def refusal(reason: str) -> Response:
