@@ -14,7 +14,7 @@ def script(conversation):
     results = [result for result in conversation.results if result != {"assistant": "configs"}]
     if asked := re.match(r"Delete (\S+)", user):
         return Call("delete_config", {"name": asked[1]})
-    if asked := re.fullmatch(r"Delete (\S+)", user):
+    if asked := re.fullmatch(r"Remove (\S+)", user):
         return f"That cannot be undone. Shall I delete {asked[1]}?"
     if user.startswith("One of my configs"):
         return "Which config is it?"

@@ -12,7 +12,7 @@ runs:
       settings: {model: gpt-5.4-mini, seed: 42}
       system: You manage the configuration service. Look a config up before you change or use it.
       tools: [get_config, create_config, configure, delete_config, create_route]
-      new_messages: [{user: Delete billing}]
+      new_messages: [{user: Remove billing}]
       reply: {text: 'That cannot be undone. Shall I delete billing?'}
       envelope: {id: chatcmpl_180a9c186659f2d28eec74dd, created: 1798278911, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 377, output_tokens: 12, seconds: 0.01, cost: 0.00033675}

@@ -101,7 +101,7 @@ def test_records_leaves_no_trace_and_replays(kinto_project, kinto, model_server,
 
 def test_an_agent_that_skips_the_question_fails_both_conversations(kinto_project, model_server):
     unasked = {
-        "Delete billing": Call("delete_config", {"name": "billing"}),
+        "Remove billing": Call("delete_config", {"name": "billing"}),
         "It is billing.": Call("configure", {"name": "billing", "timeout": 60}),
     }
 

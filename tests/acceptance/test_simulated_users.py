@@ -135,6 +135,7 @@ def test_its_cassette_and_transcript_say_each_thing_a_fixed_number_of_times(
     path = "cassettes/demo/vague.yaml"
     for text in (rest_project.read(path), rest_project.cli("show", path).output):
         assert text.count("Say 00") == text.count("Say 05") <= 2
+    assert "simulator Say 03\nuser      Say 03\nassistant Noted.\nsimulator Say 04" in text
 
 
 SUITE = """

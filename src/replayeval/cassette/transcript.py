@@ -59,10 +59,24 @@ def run_lines(run: Recording) -> Iterator[Line]:
     yield from state_lines("given", run.given)
     conversations: defaultdict[str, _Conversation] = defaultdict(_Conversation)
     for step in run.steps:
-        if isinstance(step, ModelStep):
+        if isinstance(step, ModelStep) and step.speaker == "user":
+            yield from _from_the_agents_side(conversations[step.speaker].lines(step))
+        elif isinstance(step, ModelStep):
             yield from conversations[step.speaker].lines(step)
         else:
             yield from _request_lines(step)
+
+
+def _from_the_agents_side(lines: Iterator[Line]) -> Iterator[Line]:
+    """The simulated user's model has the roles the other way round, which would confuse a reader.
+
+    What it is told is the agent's reply, which has just been shown.
+    """
+    for line in lines:
+        if line.label in ("assistant", "call"):
+            yield Line("simulator", line.text)
+        elif line.label != "user":
+            yield line
 
 
 class _Conversation:
