@@ -111,7 +111,8 @@ def write():
 atexit.register(write)
 threading.Thread(target=lambda: (threading.main_thread().join(), write())).start()
 """
-    project.write("tools.py", project.read("tools.py") + at_the_end)
+    read_on_import = 'request("GET", "/configs")\n' if "record" in command else ""
+    project.write("tools.py", project.read("tools.py") + read_on_import + at_the_end)
     outcome = project.process(*command, "--case", "configure", env=project.live)
     assert (outcome.code, outcome.output.count("refused:")) == (0, 2)
 

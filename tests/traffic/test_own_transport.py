@@ -5,6 +5,7 @@ import gzip
 import socketserver
 import ssl
 import threading
+import time
 from dataclasses import replace
 
 import aiohttp
@@ -106,6 +107,22 @@ def test_a_chunked_answer_reaches_the_guard_whole(client, server):
     server.script = head + chunk(b'{"a":') + chunk(b"1}\n") + chunk(b"")
     with LiveCase() as case:
         assert client.fetch(server.url).body == b'{"a":1}\n'
+    assert [(got.body, got.cut) for got in case.seen_by_guard] == [(b'{"a":1}\n', False)]
+
+
+@pytest.mark.parametrize(("method", "first"), [("GET", b'{"a":'), ("PUT", b"")])
+def test_a_slow_answer_is_not_taken_for_a_stream(server, method, first, monkeypatch):
+    monkeypatch.setattr(sending, "STREAM_SECONDS", 0.2)
+
+    def script(request):
+        head = EVENTS.replace(b"text/event-stream", b"application/json")
+        request.wfile.write(head + (first and chunk(first)))
+        time.sleep(0.3)
+        request.wfile.write(chunk(b'{"a":1}\n'.removeprefix(first)) + chunk(b""))
+
+    server.script = script
+    with LiveCase() as case:
+        requests.request(method, server.url)
     assert [(got.body, got.cut) for got in case.seen_by_guard] == [(b'{"a":1}\n', False)]
 
 

@@ -43,13 +43,12 @@ def issues_token(request: Request, response: Response | NoResponse) -> bool:
     """Return whether an exchange looks like the fetching of a token or of a session's cookie."""
     if isinstance(response, NoResponse):
         return False
-    in_body = bool(_TOKEN_IN_BODY.search(response.body))
-    if in_body and request.method == "POST":
-        return True
-    # A resource may have a token among its fields, and any answer may renew a cookie.
-    in_headers = _sets_cookie(response) or any(n.endswith("-token") for n in response.headers)
+    if not is_sign_in_path(request.path):
+        # A resource may have a token among its fields, and any answer may renew a cookie.
+        return request.method == "POST" and bool(_TOKEN_IN_BODY.search(response.body))
+    in_headers = _sets_cookie(response) or any(name.endswith("-token") for name in response.headers)
     is_bare = HASHED_PLACEHOLDER.fullmatch(response.body[:20].decode("latin-1").strip('"\n'))
-    return bool((in_body or in_headers or is_bare) and is_sign_in_path(request.path))
+    return bool(in_headers or is_bare or _TOKEN_IN_BODY.search(response.body))
 
 
 def is_sign_in_path(path: str) -> bool:

@@ -159,8 +159,6 @@ def _check(attempt: str, host: str, port: int | None) -> None:
         return
     elif any(scope.fenced for scope in scopes) or (not scopes and is_offline()):
         why = "an offline run opens no connection"
-    elif not scopes and is_closed_for_good(host, port):
-        why = "outside a case it would reach the live service past the write guard"
     else:
         return
     place = f"{host}:{port}" if port else host

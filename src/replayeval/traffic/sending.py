@@ -59,12 +59,10 @@ class Sender:
     def _receive(self, request: Request, upstream: Upstream) -> Response:
         headers = joined_headers(upstream.headers)
         head = Response(upstream.status, decoded_headers(request.method, headers))
-        body = self._body = _Body(upstream, headers)
+        body = self._body = _Body(request.method, upstream, headers)
         ended = False
         try:
-            # A read changes nothing, so the guard has no reason to wait for its events.
-            patience = 0 if body.is_event_stream and request.method == "GET" else STREAM_SECONDS
-            ended = body.read(patience, self._overrides.timeout or math.inf)
+            ended = body.read(self._overrides.timeout or math.inf)
             if not ended:
                 self.open_stream = replace(
                     upstream, chunks=chain(body.raw, body.unread), close=body.close
@@ -82,24 +80,31 @@ class Sender:
 class _Body:
     """Reads an answer's body, and can stop waiting for a chunk without losing it."""
 
-    def __init__(self, upstream: Upstream, headers: dict[str, str]) -> None:
+    def __init__(self, method: str, upstream: Upstream, headers: dict[str, str]) -> None:
         self._upstream = upstream
         self._decoder = Decoder(headers.get("content-encoding", ""))
         self._may_be_endless = "content-length" not in headers
         self._coming: Future[bytes | None] | None = None
-        self.is_event_stream = media_type(headers) == "text/event-stream"
+        self._is_read = method == "GET"
+        self._is_event_stream = media_type(headers) == "text/event-stream"
         self.raw: list[bytes] = []
         self.decoded = bytearray()
         self.unread = iter(self._next_chunk, None)
 
-    def read(self, patience: float, timeout: float) -> bool:
+    def read(self, timeout: float) -> bool:
         """Return True at the body's end, and False if it is a stream that is still open."""
-        started = time.monotonic()
+        # A read changes nothing, so the guard has no reason to wait for its events.
+        if self._may_be_endless and self._is_event_stream and self._is_read:
+            return False
+        started, first_pause = time.monotonic(), None
         while time.monotonic() - started < timeout:
             if self._may_be_endless and self._is_between_messages():
-                seconds_left = started + patience - time.monotonic()
+                first_pause = first_pause or time.monotonic()
+                seconds_left = first_pause + STREAM_SECONDS - time.monotonic()
                 if seconds_left <= 0 or not self._arrives_within(seconds_left):
                     return False
+            else:
+                first_pause = None  # A long message takes as long as it takes.
             chunk = self._next_chunk()
             self.decoded += self._decoder.feed(chunk or b"", last=chunk is None)
             if chunk is None:
@@ -114,8 +119,10 @@ class _Body:
             self._upstream.close()
 
     def _is_between_messages(self) -> bool:
-        if self.is_event_stream or not self.decoded:
+        if self._is_event_stream:
             return True
+        if not self.decoded:
+            return self._is_read  # A watch may have nothing to tell, but a write is still at work.
         if not self.decoded.endswith(b"\n"):
             return False
         last_line = self.decoded[self.decoded.rfind(b"\n", 0, -1) + 1 :]
