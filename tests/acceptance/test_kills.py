@@ -7,13 +7,14 @@ import signal
 import pytest
 
 from tests.kills import Rig
+from tests.support.kill_stories import kinto_story
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
 
 def test_kinto_is_as_it_was_after_any_signal(kinto, workspace):
     chance = random.Random(3)
-    with Rig(kinto, workspace).opened() as rig:
+    with Rig(kinto_story(kinto), workspace).opened() as rig:
         for signals in ([signal.SIGINT, signal.SIGINT], [signal.SIGTERM, signal.SIGINT]):
             code, output = rig.record((chance.randrange(rig.length // 2) + 40, "after"), signals)
             assert code == 130, output

@@ -1,22 +1,30 @@
-"""`init`: the starter project, copied into a folder."""
+"""`init`: a starter project, copied into a folder.
+
+A preset's starter is the folder `starter` beside the module that defines its class. Its tools
+have the names of the plain starter's, so the same scripted model can drive them.
+"""
 
 from __future__ import annotations
 
+import inspect
 import os
 from pathlib import Path
 
 from replayeval.authoring.schemas import schema_text
 from replayeval.core.errors import UsageError, location
 from replayeval.core.files import read_text, write_text
+from replayeval.core.yaml_reader import YamlFile
+from replayeval.suite.adapters import preset_class
 from replayeval.suite.source import DEFAULT_FILES
+from replayeval.suite.variables import required
 
 STARTER = Path(__file__).with_name("starter")
 
 
-def write_project(directory: Path) -> list[str]:
+def write_project(directory: Path, preset: str | None = None) -> list[str]:
     """Write the files and return their names. If any is in the way, nothing is written."""
-    sources = sorted(path for path in STARTER.rglob("*") if path.suffix in (".py", ".yaml"))
-    files = {path.relative_to(STARTER).as_posix(): read_text(path) for path in sources}
+    files = _files_in(STARTER if preset is None else _starter_of(preset))
+    files.setdefault("stand_ins.py", read_text(STARTER / "stand_ins.py"))
     files |= {f"schemas/{name}.json": schema_text(name) for name in ("suite", "fixture")}
     if taken := _in_the_way([directory / name for name in (*DEFAULT_FILES, *files)]):
         named = ", ".join(map(location, taken[:3])) + ", ..." * (len(taken) > 3)
@@ -27,6 +35,28 @@ def write_project(directory: Path) -> list[str]:
     for name, text in files.items():
         write_text(directory / name, text)
     return list(files)
+
+
+def variables_needed(directory: Path) -> list[str]:
+    """Return the variables that a new project's service and tools need for `record`."""
+    suite = YamlFile(directory / "replayeval.yaml").data
+    without_default = [entry for entry in suite.get("env", ()) if "=" not in entry]
+    return [*required(suite["services"]), *without_default]
+
+
+def _starter_of(preset: str) -> Path:
+    starter = Path(inspect.getfile(preset_class(preset))).with_name("starter")
+    if not (starter / "replayeval.yaml").is_file():
+        raise UsageError(
+            f'the preset "{preset}" comes with no starter project\n'
+            f"  Run `replayeval init`, and put `preset: {preset}` in place of its `resources`"
+        )
+    return starter
+
+
+def _files_in(folder: Path) -> dict[str, str]:
+    sources = sorted(path for path in folder.rglob("*") if path.suffix in (".py", ".yaml"))
+    return {path.relative_to(folder).as_posix(): read_text(path) for path in sources}
 
 
 def _in_the_way(paths: list[Path]) -> list[Path]:

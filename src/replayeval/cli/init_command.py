@@ -6,32 +6,50 @@ from pathlib import Path
 
 import click
 
-from replayeval.authoring.new_project import write_project
+from replayeval.authoring.new_project import variables_needed, write_project
 from replayeval.cli.printing import print_lines
 from replayeval.core.wording import counted, shell_line
 
-_TOUR = """
-  replayeval.yaml   the suite: an agent, its service, and the cases. Read this first.
-  tools.py          the agent's tools
-  fixtures/         named states of the service
-  cassettes/        what was recorded, and what the mock learned from it
-  stand_ins.py      a small service and a scripted model, to try `record` without a key
-  schemas/          for completion in your editor
-"""
+_TOUR = {
+    "replayeval.yaml": "the suite: an agent, its service, and the cases. Read this first.",
+    "tools.py": "the agent's tools",
+    "fixtures/": "named states of the service",
+    "cassettes/": "what was recorded, and what the mock learned from it",
+    "stand_ins.py": "a small service and a scripted model, to try `record` without a key",
+    "schemas/": "for completion in your editor",
+}
 
 
 @click.command("init")
 @click.argument("directory", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
-def command(directory: Path) -> None:
+@click.option("--preset", metavar="NAME", help="Start on your own server of this kind.")
+def command(directory: Path, preset: str | None) -> None:
     """Start a small project that passes offline at once. Never overwrites a file.
+
+    With --preset, the project is ready to be recorded on your own server instead.
 
     \b
     Examples:
       replayeval init && replayeval run
       replayeval init evals && replayeval run evals
+      replayeval init --preset consul-kv
     """
-    names = write_project(directory)
-    is_here = directory.resolve() == Path.cwd().resolve()
-    run = shell_line(["run", *([] if is_here else [str(directory)])])
-    heading = f"wrote {counted(len(names), 'file')} to {directory.absolute()}"
-    print_lines([heading, *_TOUR.split("\n"), f"next: {run}"], {"next:": "cyan"})
+    names = write_project(directory, preset)
+    lines = [f"wrote {counted(len(names), 'file')} to {directory.absolute()}", ""]
+    for entry, purpose in _TOUR.items():
+        if any(name.startswith(entry) for name in names):
+            lines.append(f"  {entry:<18}{purpose}")
+    where = [] if directory.resolve() == Path.cwd().resolve() else [str(directory)]
+    if preset is None:
+        lines += ["", f"next: {shell_line(['run', *where])}"]
+    else:
+        record = ["record", *where]
+        scripted = shell_line([str(Path(*where, "stand_ins.py")), "replayeval", *record], "python")
+        lines += [
+            "",
+            f"next: set {', '.join(variables_needed(directory))} and OPENAI_API_KEY, and run",
+            f"  {shell_line(record)}",
+            "or, with the scripted model and no key:",
+            f"  {scripted}",
+        ]
+    print_lines(lines, {"next:": "cyan"})
