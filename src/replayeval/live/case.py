@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
 from replayeval.adapters.errors import Refused, Surprise, TooLarge, Unavailable
 from replayeval.adapters.values import Group, Meaning
-from replayeval.core.diff import same
+from replayeval.core.diff import MISSING, differences, same
 from replayeval.core.http import READ_METHODS, Exchange, NoResponse, Request, Response, Send
 from replayeval.core.jsontext import Json
 from replayeval.core.sign_ins import issues_token
@@ -18,10 +18,12 @@ from replayeval.live.census import changed_between
 from replayeval.live.errors import SeedFailed
 from replayeval.live.first_write import FirstWrites
 from replayeval.live.guard import Guard, refuse_disguises, refuse_placeholders
+from replayeval.live.journal import Entry
 from replayeval.live.ledger import Intent
 from replayeval.live.seeding import Seeder
+from replayeval.live.settling import is_busy, pauses_up_to
 from replayeval.live.view import View
-from replayeval.live.wire import Reply
+from replayeval.live.wire import Reply, pause
 from replayeval.service.state import (
     Address,
     Answer,
@@ -34,6 +36,9 @@ from replayeval.service.state import (
 
 if TYPE_CHECKING:
     from replayeval.live.service import LiveService
+
+_SEED_SECONDS = 2.0
+_ACCEPTED_SECONDS = 5.0
 
 
 class LiveCase:
@@ -110,6 +115,28 @@ class LiveCase:
                 self._view.meet(there[0], self._ledger.read(there[0]))
             else:
                 self._seeder.seed(address, declared)
+                self._let_seed_settle(address)
+
+    def _let_seed_settle(self, address: Address) -> None:
+        """Otherwise what the service goes on to do to a seed would count as the agent's doing."""
+        for entry in self._ledger.entries:
+            is_due = is_busy(entry.holds) and address.kind not in self._service.never_settle
+            if is_due and self._view.address(entry.item) == address:
+                self._ledger.wait_while_busy(entry, _SEED_SECONDS)
+                if is_busy(entry.holds):
+                    self._service.never_settle.add(address.kind)
+
+    def await_accepted_writes(self) -> Changes:
+        """Give writes that the service has promised time to show, and return what they changed."""
+        with self._service.lock:
+            changes: Changes = {}
+            with contextlib.suppress(Refused, Unavailable):  # Undo will meet the same trouble.
+                for seconds in pauses_up_to(_ACCEPTED_SECONDS):
+                    if not any(entry.pending and entry.confirmed for entry in self._ledger.entries):
+                        break
+                    pause(seconds)
+                    changes |= self._late_changes()
+            return changes
 
     def try_kind(self, address: Address, like: str, fields: Document) -> None:
         """Run the first-write check where an address would be, for names such as `like`."""
@@ -158,12 +185,41 @@ class LiveCase:
             changes = self._late_changes()
             places = meaning.places
             missing = [item for place in places for item in self._view.meet_ancestors(place)]
+            shown: Mapping[Address, Document | None] = {}
             if places and not missing:
                 shown = self.adapter.shown(self._wire, request, response)
                 self._view.meet_shown(shown, listed=bool(meaning.lists))
+            changes |= self._progress(shown if places else None)
         except (Refused, Unavailable) as error:
             return _not_read_back(response, error)
         return Answer(response, "live", changes)
+
+    def _progress(self, shown: Mapping[Address, Document | None] | None) -> Changes:
+        """Read again those of our resources that the agent may have seen move on by themselves.
+
+        `shown` is None for a read that is not understood, which may be the polling of a job.
+        """
+        moved = [entry for entry in self._ledger.entries if self._may_have_moved(entry, shown)]
+        if not moved:
+            return {}
+        before = self._view.snapshot()
+        with self._wire.off_the_record():
+            for entry in moved:
+                self._ledger.refresh(entry)
+        return _changes(before, self._view.snapshot())
+
+    def _may_have_moved(
+        self, entry: Entry, shown: Mapping[Address, Document | None] | None
+    ) -> bool:
+        if not entry.has_id or entry.holds is None or entry.pending:
+            return False
+        if shown is None or (document := shown.get(entry.item)) is None:
+            return is_busy(entry.holds) and (shown is None or entry.item in shown)
+        # A list's row may leave fields out.
+        moves = [each for each in differences(entry.holds, document) if each.new is not MISSING]
+        if is_busy(entry.holds) or is_busy(document):
+            return bool(moves)
+        return any(self.adapter.moves_by_itself(entry.item, move) for move in moves)
 
     def _late_changes(self) -> Changes:
         if not any(entry.pending for entry in self._ledger.entries):

@@ -20,11 +20,14 @@ from replayeval.core.http import NoResponse, Request, Response
 from replayeval.live.creation import find_created
 from replayeval.live.journal import Entry, Journal, ServiceRecord
 from replayeval.live.ownership import foreign_change, shows, written_fields
+from replayeval.live.settling import is_busy, pauses_up_to
 from replayeval.live.signals import signals_delayed
 from replayeval.live.wire import PAUSES, Reply, Wire, is_transient, pause
 from replayeval.service.state import Address, Document
 
 _MOST_WATCHED = 25
+SETTLING_SECONDS = 15.0
+"""How long undo waits for a service that says it is at work on one of our writes."""
 
 
 class Intent(NamedTuple):
@@ -137,6 +140,7 @@ class Ledger:
             if entry.holds is not None:
                 pause(seconds)
                 self.take_side_effects([entry])
+        self.wait_while_busy(entry, SETTLING_SECONDS)
         if entry.holds is not None:
             raise Refused("it can still be read after it was deleted")
 
@@ -178,8 +182,9 @@ class Ledger:
             has_changed = not same(now, entry.holds)
             self._accept(entry, now, entry.pending)
             if has_changed:
-                del entry.pending[:1]
-                entry.confirmed = False
+                if not _is_under_way(entry, entry.pending[:1]):
+                    del entry.pending[:1]
+                    entry.confirmed = False
                 self._settle(entry, 0)
         return change
 
@@ -188,6 +193,16 @@ class Ledger:
             if entry.pending:
                 with self.wire.off_the_record():
                     self.refresh(entry)
+
+    def wait_while_busy(self, entry: Entry, seconds: float) -> None:
+        """Give the service time to finish its work on a resource."""
+        for step in pauses_up_to(seconds):
+            if not is_busy(entry.holds):
+                return
+            pause(step)
+            with self.wire.off_the_record():
+                if self.refresh(entry):
+                    return
 
     def watched(self, intents: Sequence[Intent], *, nearby: bool = False) -> list[Entry]:
         """Return our other resources that are intact, so that a write can answer for changes."""
@@ -287,7 +302,8 @@ class Ledger:
         for entry, fields_sent in sent.items():
             # The change that was seen may be that of an earlier write, which was still pending.
             may_be_earlier = len(entry.pending) > len(fields_sent) and not is_shown
-            is_seen = is_over or entry in changed
+            is_under_way = outcome.accepted and _is_under_way(entry, fields_sent)
+            is_seen = (is_over or entry in changed) and not is_under_way
             is_settled = is_seen and not (may_be_earlier and outcome.accepted)
             entry.accepted &= not is_settled
             entry.confirmed &= not is_seen
@@ -334,3 +350,9 @@ class Ledger:
             self.journal.update(entry)
         else:
             self.journal.close(entry)
+
+
+def _is_under_way(entry: Entry, sent: Sequence[Document | None]) -> bool:
+    """Return whether a resource's status says "busy", and these writes do not show in it yet."""
+    unseen = (fields != {} and not shows(fields, entry.holds) for fields in sent)
+    return bool(sent) and is_busy(entry.holds) and all(unseen)

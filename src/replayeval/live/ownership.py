@@ -5,6 +5,7 @@ from __future__ import annotations
 from replayeval.adapters.adapter import Adapter
 from replayeval.core.diff import MISSING, Difference, differences, format_path, same
 from replayeval.live.journal import Entry
+from replayeval.live.settling import with_progress
 from replayeval.service.state import Document
 
 
@@ -14,14 +15,15 @@ def foreign_change(adapter: Adapter, entry: Entry, now: Document | None) -> str 
         return None
     if now is None:
         return None if entry.holds is None or None in entry.pending else "it was deleted"
+    expected = with_progress(entry, now)
     for sent in entry.pending:
-        if sent is not None and adapter.explains(entry.item, entry.holds, sent, now):
+        if sent is not None and adapter.explains(entry.item, expected, sent, now):
             return None
-    if entry.holds is None:
+    if expected is None:
         return "it was created"
     changed = [
         difference
-        for difference in unlike(adapter, entry, entry.holds, now)
+        for difference in unlike(adapter, entry, expected, now)
         if difference.path[0] in entry.written
         or not adapter.moves_by_itself(entry.item, difference)
     ]

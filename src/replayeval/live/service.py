@@ -35,6 +35,8 @@ class LiveService:
         self.ledger.before_write = self.census.before_write
         self.lock = lock
         self.checks: dict[str, list[Exchange]] = {}
+        self.never_settle: set[str] = set()
+        """The kinds whose seeds stay busy, as a request that waits for approval does."""
 
     def close(self) -> None:
         self.claims.release()

@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from replayeval.adapters.errors import Refused, Unavailable, Unreachable
 from replayeval.core.diff import same
 from replayeval.live.journal import Entry, Journal
-from replayeval.live.ledger import Ledger
+from replayeval.live.ledger import SETTLING_SECONDS, Ledger
 from replayeval.live.ownership import field_names, foreign_change, unlike
+from replayeval.live.settling import is_busy
 from replayeval.live.wire import PAUSES, pause
 from replayeval.service.state import Address, Document
 
@@ -189,6 +190,8 @@ class _Undo:
             if not _is_as_before(ledger, entry, entry.holds):
                 pause(seconds)
                 ledger.take_side_effects([entry])
+        if not objection and not is_busy(saved):
+            ledger.wait_while_busy(entry, SETTLING_SECONDS)
         if entry.holds is None:
             raise Refused(objection or "it could not be created again")
         if differing := unlike(ledger.adapter, entry, saved, entry.holds):

@@ -126,6 +126,7 @@ class Attempt:
             with self._scope(self._router) as scope:
                 dialogue.hold()
                 scope.wind_down(self._wrote_late, self._project.cancelled.is_set)
+            self._router.await_accepted_writes()
             self.result.reply, self.result.ending = dialogue.last_reply, dialogue.ending
         finally:
             self._stop_acting()

@@ -17,7 +17,7 @@ from replayeval.runner.evidence import Evidence, declared_kinds
 from replayeval.runner.project import Job, Project
 from replayeval.runner.reference_data import named_in_examples
 from replayeval.runner.stage import Stage
-from replayeval.service.state import Address, Given, State, with_ids
+from replayeval.service.state import Address, Changes, Given, State, with_ids
 from replayeval.suite.seeding import seeding_order, stacked
 from replayeval.suite.service import Tls
 
@@ -136,6 +136,12 @@ class LiveStage(Stage):
         for service, backend in self.backends.items():
             found |= self.catalog.qualified(service, backend.found)
         return {address: value for address, value in found.items() if address not in self.given}
+
+    def await_accepted_writes(self) -> dict[str, Changes]:
+        return {
+            service: self.catalog.qualified(service, backend.await_accepted_writes())
+            for service, backend in self.backends.items()
+        }
 
     def others(self) -> dict[str, int]:
         return {

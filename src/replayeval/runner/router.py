@@ -19,7 +19,7 @@ from replayeval.providers.detect import model_request, version_query
 from replayeval.providers.prices import cost_of
 from replayeval.runner.elsewhere import Elsewhere, refusal
 from replayeval.runner.endpoints import Endpoint
-from replayeval.runner.ledger import Ledger
+from replayeval.runner.ledger import Ledger, RequestEntry
 from replayeval.runner.own_transport import guarded
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
@@ -82,6 +82,16 @@ class Router:
         if self._live and (self._stage.live or not neighbour):
             return self._elsewhere.forward(request, neighbour)
         return self._elsewhere.replay(request)
+
+    def await_accepted_writes(self) -> None:
+        """Store what late writes changed with the last request, so that a replay gets there too."""
+        waiting = self._stage.await_accepted_writes()
+        for entry in reversed(self.ledger.entries):
+            step = entry.step
+            if not (isinstance(entry, RequestEntry) and isinstance(step, ServiceStep)):
+                continue
+            if step.source == "live" and (changes := waiting.pop(step.service, None)):
+                entry.step = replace(step, changes=step.changes | changes)
 
     def escaped(self, escape: Escape) -> None:
         if not self._ignores(escape):
@@ -185,16 +195,33 @@ class Router:
                 *answer.reason.splitlines(),
                 *self._translator.fresh.advice(endpoint.name, stored),
             )
-        if self._stage.live and isinstance(response, Response):
-            response = without_browser_headers(response, endpoint.keep_headers)
-            response = self._scrubber.replayable(response)
+        if self._stage.live:
+            response = self._for_storing(endpoint, response)
         changes = self._stage.catalog.qualified(endpoint.name, answer.changes)
         is_evidence = answer.source in ("live", "recorded")
         entry.source = answer.source
         entry.step = ServiceStep(
             endpoint.name, stored, response, changes, source="live" if is_evidence else "derived"
         )
-        return response if self._stage.live else self._translator.response(entry.step, request)
+        if not self._stage.live:
+            return self._translator.response(entry.step, request)
+        if send and isinstance(response, Response) and response.cut and answer.source == "live":
+            return Forward(partial(self._stream_ended, endpoint, entry))
+        return response
+
+    def _stream_ended(
+        self, endpoint: Endpoint, entry: RequestEntry, response: Response | NoResponse
+    ) -> None:
+        """The client has read on after the guard let go, so store all that it got."""
+        assert entry.step is not None
+        entry.step = replace(entry.step, response=self._for_storing(endpoint, response))
+
+    def _for_storing(
+        self, endpoint: Endpoint, response: Response | NoResponse
+    ) -> Response | NoResponse:
+        if isinstance(response, Response):
+            response = without_browser_headers(response, endpoint.keep_headers)
+        return self._scrubber.replayable(response)
 
     def _reconsidered(self, endpoint: Endpoint, request: Request, refused: Answer) -> Answer:
         """Answer what the mock refused only for want of another case's sign-in, or a base path."""

@@ -13,7 +13,7 @@ from replayeval.cassette.recording import HttpStep, ServiceStep, Step
 from replayeval.core.errors import ReplayEvalError
 from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
 from replayeval.core.http_format import request_key
-from replayeval.runner.tokens import issues_token
+from replayeval.core.sign_ins import issues_token
 
 
 def traffic_key(request: Request) -> str:
@@ -23,8 +23,7 @@ def traffic_key(request: Request) -> str:
 def fetched_token(step: HttpStep | ServiceStep) -> bool:
     """Return whether all that a step did was to fetch a token, or a session's cookie."""
     changed = isinstance(step, ServiceStep) and step.changes
-    is_candidate = step.request.method in ("GET", "POST") and not changed
-    return is_candidate and issues_token(step.request, step.response)
+    return not changed and issues_token(step.request, step.response)
 
 
 def is_sign_in(step: Step | None) -> bool:

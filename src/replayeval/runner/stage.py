@@ -8,7 +8,7 @@ from typing import Protocol
 
 from replayeval.core.http import Request, Send
 from replayeval.core.jsontext import Json
-from replayeval.service.state import Address, Answer, Given, State
+from replayeval.service.state import Address, Answer, Changes, Given, State
 from replayeval.suite.catalog import Catalog
 
 
@@ -39,6 +39,10 @@ class Stage(abc.ABC):
 
     def others(self) -> dict[str, int]:
         """Return, by kind, how many items other people have on the live services."""
+        return {}
+
+    def await_accepted_writes(self) -> dict[str, Changes]:
+        """Wait for writes that were accepted for later. Return, by service, what they changed."""
         return {}
 
     def answer(self, service: str, request: Request, send: Send | None = None) -> Answer:

@@ -15,19 +15,11 @@ from datetime import datetime, timedelta
 from email.utils import formatdate, parsedate_to_datetime
 from functools import partial
 
-from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.http import NoResponse, Response
 from replayeval.core.jsontext import JsonObject
 from replayeval.core.secret_replacing import HASHED_PLACEHOLDER
 from replayeval.core.secret_shapes import with_claims
-
-# A token for the next page, or one that only makes a request idempotent, is not among these.
-_TOKEN_IN_BODY = re.compile(
-    rb'(?i)"(?:(?:access|auth|id|session|bearer)[_-]?|client_)?(?:token|jwt)"\s*:\s*"'
-    rb'|(?:^|&)access_token=|<SessionToken>|\A"?eyJ[\w.-]+"?\s*\Z'
-)
-_SIGN_IN_PATH = re.compile(
-    r"(?i)/(?:log_?-?in|sign_?-?in|sessions?|auth|authenticate|tokens?|csrf)(?:\.\w+)?/?$"
-)
+from replayeval.core.sign_ins import holds_token
 
 _TIME_CLAIMS = ("exp", "iat", "nbf", "auth_time")
 _TIME_NAME = r"(?i:\w*(?:expir|valid_?until|not_?after|not_?before|issued_?at)\w*|exp)"
@@ -37,22 +29,6 @@ _TIME_FIELD = re.compile(rf'\b({_TIME_NAME}(?:"\s*:\s*"?|[=>]))({_EPOCH}|{_ISO_T
 _COOKIE_EXPIRY = re.compile(r"(?i)(;\s*expires=)(\w+, [\w -]+ \d\d:\d\d:\d\d GMT)")
 
 OnMove = Callable[[str, str], None]
-
-
-def issues_token(request: Request, response: Response | NoResponse) -> bool:
-    """Return whether an exchange looks like the fetching of a token or of a session's cookie."""
-    if isinstance(response, NoResponse):
-        return False
-    if not is_sign_in_path(request.path):
-        # A resource may have a token among its fields, and any answer may renew a cookie.
-        return request.method == "POST" and bool(_TOKEN_IN_BODY.search(response.body))
-    in_headers = _sets_cookie(response) or any(name.endswith("-token") for name in response.headers)
-    is_bare = HASHED_PLACEHOLDER.fullmatch(response.body[:20].decode("latin-1").strip('"\n'))
-    return bool(in_headers or is_bare or _TOKEN_IN_BODY.search(response.body))
-
-
-def is_sign_in_path(path: str) -> bool:
-    return bool(_SIGN_IN_PATH.search(path))
 
 
 def holds_placeholder(response: Response | NoResponse) -> bool:
@@ -65,7 +41,7 @@ def holds_placeholder(response: Response | NoResponse) -> bool:
 
 def dated(response: Response) -> Response:
     """Return a live answer with a Date header, if a replay will need one and it has none."""
-    may_expire = _sets_cookie(response) or _TOKEN_IN_BODY.search(response.body)
+    may_expire = _sets_cookie(response) or holds_token(response.body)
     if "date" in response.headers or not may_expire:
         return response
     return replace(response, headers={**response.headers, "date": formatdate(usegmt=True)})

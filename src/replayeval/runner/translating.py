@@ -14,6 +14,7 @@ from functools import cached_property
 from replayeval.cassette.recording import HttpStep, ServiceStep, Step
 from replayeval.core.http import NoResponse, Request, Response
 from replayeval.core.http_format import meaningful_headers
+from replayeval.core.sign_ins import is_sign_in_path
 from replayeval.runner import tokens
 from replayeval.runner.fresh_values import FreshValues, text_of
 from replayeval.runner.ledger import Ledger, ModelEntry
@@ -47,7 +48,7 @@ class Translator:
         sent = self._scrubber.hide.http(sent)
         if recorded := self.fresh.recorded_request(service, scrubbed, sent):
             return recorded
-        if not service or sent.method == "POST" or tokens.is_sign_in_path(sent.path):
+        if not service or sent.method == "POST" or is_sign_in_path(sent.path):
             shared = self._project.shared_answers.requests(service)
             if (index := self.fresh.first_alike(scrubbed, sent, shared)) is not None:
                 return shared[index]
