@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 
 import click
 
@@ -16,7 +17,8 @@ from replayeval.runner.audit.probe import Probed, planned_requests, probe
 @click.command("probe")
 @options.suites
 @click.option("--dry-run", is_flag=True, help="List the requests, and send none.")
-def command(suites: tuple[str, ...], dry_run: bool) -> None:
+@click.option("--kind", "kinds", multiple=True, metavar="NAME", help="Only this kind.")
+def command(suites: tuple[str, ...], kinds: tuple[str, ...], dry_run: bool) -> None:
     """Ask the live service what the recordings left open, and teach the mock.
 
     Uses scratch resources named replayeval-XXXXXXXX, under the same guard and journal as `record`.
@@ -29,18 +31,25 @@ def command(suites: tuple[str, ...], dry_run: bool) -> None:
     \b
     Exits 4 if the undo was incomplete.
     """
+    if dry_run:
+        for suite in suites or (None,):
+            _list_requests(suite, kinds)
+    else:
+        sys.exit(probe_and_report(suites, kinds))
+
+
+def probe_and_report(suites: Sequence[str], kinds: Sequence[str] = ()) -> int:
+    """Probe each suite in turn, and return the exit code."""
     for suite in suites or (None,):
-        if dry_run:
-            _list_requests(suite)
-            continue
-        probed = probe(suite)
+        probed = probe(suite, kinds)
         _summarise(probed)
         if probed.not_undone or probed.interrupted:
-            sys.exit(4 if probed.not_undone else 130)
+            return 4 if probed.not_undone else 130
+    return 0
 
 
-def _list_requests(suite: str | None) -> None:
-    for service, kind, requests in planned_requests(suite):
+def _list_requests(suite: str | None, kinds: Sequence[str]) -> None:
+    for service, kind, requests in planned_requests(suite, kinds):
         click.echo(printable(f"{service}: {kind}"))
         for request in requests:
             conditions = [f"{n}: {v}" for n, v in request.headers.items() if n.startswith("if-")]
@@ -53,6 +62,8 @@ def _summarise(probed: Probed) -> None:
     for kind in probed.kinds:
         answered = f"the mock would have refused {kind.open_before}, and now {kind.open_now}"
         click.echo(printable(f"{kind.service}: {kind.kind}: {kind.sent} requests; {answered}"))
+    for reason in probed.skipped:
+        print_lines(f"not probed: {reason}".splitlines())
     for line in probed.not_sent[:5]:
         click.echo(f"skipped {printable(line.splitlines()[0])}")
     for file in dict.fromkeys(kind.file for kind in probed.kinds):

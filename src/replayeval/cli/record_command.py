@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from replayeval.core.errors import UsageError
 from typing import Any
 
 import click
@@ -18,7 +20,8 @@ from replayeval.runner.recording import record_batch
 @options.running
 @options.recording
 @options.reports
-def command(suites: tuple[str, ...], service: str, **flags: Any) -> None:
+@click.option("--probe", is_flag=True, help="Then ask the service what the cases left open.")
+def command(suites: tuple[str, ...], service: str, probe: bool, **flags: Any) -> None:
     """Run cases live, write their cassettes, and undo their changes.
 
     Records the cases that are missing or stale, those named with --case, or all with --force.
@@ -33,4 +36,15 @@ def command(suites: tuple[str, ...], service: str, **flags: Any) -> None:
     \b
     Exit codes are those of `run`, and 4 if the undo was incomplete.
     """
-    run_and_report(suites, Mode.recording(service), record_batch, flags)
+    mode = Mode.recording(service)
+    if probe and not mode.service_live:
+        raise UsageError("--probe asks the live service, so it does not go with --service mock")
+    try:
+        run_and_report(suites, mode, record_batch, flags)
+    except SystemExit as recorded:
+        # After an interrupt, or an undo that was incomplete, nothing more may be sent.
+        if probe and recorded.code in (0, 1, 3):
+            from replayeval.cli.probe_command import probe_and_report
+
+            sys.exit(probe_and_report(suites) or recorded.code)
+        raise

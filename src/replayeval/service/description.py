@@ -13,7 +13,7 @@ from replayeval.core.validation import validate
 from replayeval.service.calls import Router
 from replayeval.service.conventions import conventional_settings
 from replayeval.service.kind import PARAMETER, Conventions, Kind, path_shape
-from replayeval.service.route import Reply
+from replayeval.service.route import OUTCOMES, Reply
 from replayeval.service.state import Address
 
 # How many levels of each setting merge, so that a declaration need only say what differs.
@@ -142,10 +142,25 @@ def combined_settings(over: JsonObject, under: JsonObject) -> JsonObject:
         # A name that now stands for another path has nothing to do with what was learned.
         if path_shape(own.get("path", kind["path"])) == path_shape(kind["path"]):
             kind = _renamed(kind, names, own.get("path", kind["path"]))
-            kinds[names[old_name]] = overlaid(overlaid(kind, shared), own)
+            merged = overlaid(overlaid(kind, shared), own)
+            kinds[names[old_name]] = _with_learned_bodies(merged, kind)
     fixed = {**under.get("fixed", {}), **over.get("fixed", {})}
     inherited = {name: value for name, value in under.items() if name in Conventions.model_fields}
     return {**overlaid(inherited, shared), "resources": kinds, "fixed": fixed}
+
+
+def _with_learned_bodies(merged: JsonObject, learned: JsonObject) -> JsonObject:
+    """A declared `ok: 200` says nothing of the body, so a learned reply with that status stays."""
+    routes = dict(merged.get("routes", {}))
+    for key, route in learned.get("routes", {}).items():
+        for outcome, reply in route.items():
+            stated = routes[key][outcome]
+            seen = learned.get("replies", {}).get(reply) if isinstance(reply, str) else reply
+            is_bare = isinstance(stated, dict) and stated.keys() == {"status"}
+            status = stated["status"] if is_bare else stated
+            if outcome in OUTCOMES and isinstance(seen, dict) and seen.get("status") == status:
+                routes[key] = {**routes[key], outcome: reply}
+    return {**merged, "routes": routes} if routes else merged
 
 
 def _renamed(kind: JsonObject, kinds: Mapping[str, str], path: str) -> JsonObject:

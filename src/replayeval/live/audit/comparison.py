@@ -106,6 +106,8 @@ class Comparison:
             names[n : n + len(path)] == path for path in self._generated for n in range(len(names))
         ):
             return True
+        if self._translation.is_like_a_generated_value(old, new):
+            return True
         looks_volatile = all(_VOLATILE_VALUE.fullmatch(str(value)) for value in (old, new))
         if names and looks_volatile and _VOLATILE_NAME.search(names[-1]):
             return True

@@ -33,6 +33,7 @@ class Translation:
         """Generated values of any length, recognised only in the adapter's `volatile` fields."""
         self._anywhere = {} if shared is None else shared
         self._ids: dict[str, dict[str, str | None]] = defaultdict(dict)
+        self._shapes: set[str] = set()
         self._addresses: dict[Address, Address] = {}
 
     def expect(self, documents: Mapping[Address, Document | None]) -> None:
@@ -64,6 +65,12 @@ class Translation:
             self._revisions[old] = new
         if old and new and len(old) >= _DISTINCTIVE and not PLACEHOLDER.search(old + new):
             self._anywhere[old] = new
+            self._shapes.add(_shape(old))
+
+    def is_like_a_generated_value(self, expected: Json, live: Json) -> bool:
+        """A revision may stand in no resource, as that of a tombstone does."""
+        shapes = {_shape(str(expected)), _shape(str(live))}
+        return len(shapes) == 1 and shapes <= self._shapes and "H" in shapes.pop()
 
     def counterpart(self, address: Address) -> Address:
         if address in self._addresses or not self._knows(address):
@@ -191,6 +198,11 @@ class Translation:
             self.pair_values(old, new)
         for name in self.kinds[address.kind].generated:
             self.pair_values(value_at(expected, name), value_at(live, name))
+
+
+def _shape(text: str) -> str:
+    """Return `9-H` for `12-8f3c9c24280df35c`."""
+    return re.sub(r"\d+", "9", re.sub(r"[0-9a-f]{16,}", "H", text))
 
 
 def _untranslatable(kind: str, id: str) -> Refused:

@@ -4,7 +4,11 @@ from __future__ import annotations
 
 import contextlib
 import threading
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from replayeval.adapters.errors import Surprise
+from replayeval.live.case import LiveCase
+from replayeval.live.errors import SeedFailed
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,11 +18,11 @@ from replayeval.adapters.declared.probing.samples import Sample, reference_data,
 from replayeval.adapters.declared.probing.steps import Actor, Step
 from replayeval.adapters.scratch import scratch_name
 from replayeval.adapters.simulation import DEFAULT_BASE_URL
-from replayeval.core.errors import UsageError
+from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.http import Exchange, Request
 from replayeval.live.signals import interruptible
 from replayeval.runner import evidence
-from replayeval.runner.audit.scratch import Scratchpad, meet_reference_data, written_by
+from replayeval.runner.audit.scratch import Scratchpad, meet_reference_data, sent_to, written_by
 from replayeval.runner.live_stage import live_adapter, live_session
 from replayeval.runner.options import OFFLINE, Mode
 from replayeval.runner.project import Project, SuiteReference, open_project
@@ -41,26 +45,33 @@ class ProbedKind:
 class Probed:
     kinds: list[ProbedKind] = field(default_factory=list)
     not_sent: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """The kinds that could not be written, each with the reason."""
     not_undone: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     interrupted: bool = False
 
 
-def planned_requests(suite: SuiteReference) -> Iterator[tuple[str, str, list[Request]]]:
+def planned_requests(
+    suite: SuiteReference, kinds: Sequence[str] = ()
+) -> Iterator[tuple[str, str, list[Request]]]:
     """Yield each service and kind with its requests. Sends nothing, and needs no credentials."""
     with open_project(suite, OFFLINE) as project:
-        for service, made in _samples(project).items():
-            adapter = _learning_adapter(project, service)
-            for kind in made:
+        samples = _samples(project)
+        for service, chosen in _chosen(samples, kinds).items():
+            adapter, made = _learning_adapter(project, service), samples[service]
+            for kind in chosen:
                 rehearsed = _rehearsed(adapter, made, questions(adapter, made, kind))
                 yield service, kind, [request for request, _ in rehearsed]
 
 
-def probe(suite: SuiteReference) -> Probed:
+def probe(suite: SuiteReference, kinds: Sequence[str] = ()) -> Probed:
+    """Probe the named kinds, or all that are declared."""
     probed, cancelled = Probed(), threading.Event()
     with open_project(suite, Mode(service_live=True)) as project, interruptible(cancelled):
         project.cancelled = cancelled
-        made = _samples(project)
+        samples = _samples(project)
+        chosen = _chosen(samples, kinds)
         for service in project.suite.services:
             if service not in project.catalog.descriptions:
                 probed.notes.append(f"{service}: its adapter answers for it, so it needs no probe")
@@ -69,10 +80,23 @@ def probe(suite: SuiteReference) -> Probed:
             contextlib.suppress(Cancelled),
         ):
             pad = Scratchpad(project, session, probed.not_undone)
-            for service in made:
-                _probe_service(pad, service, made[service], probed)
+            for service, names in chosen.items():
+                _probe_service(pad, service, samples[service], names, probed)
     probed.interrupted = cancelled.is_set()
+    if probed.skipped and not (probed.kinds or probed.not_undone):
+        raise UsageError("\n".join(probed.skipped))
     return probed
+
+
+def _chosen(samples: dict[str, dict[str, Sample]], kinds: Sequence[str]) -> dict[str, list[str]]:
+    known = [kind for made in samples.values() for kind in made]
+    for kind in kinds:
+        if kind not in known:
+            raise UsageError(f'there is no kind "{kind}" to probe{suggestion(kind, known)}')
+    return {
+        service: [kind for kind in made if not kinds or kind in kinds]
+        for service, made in samples.items()
+    }
 
 
 def _learning_adapter(project: Project, service: str) -> DeclaredAdapter:
@@ -83,57 +107,73 @@ def _learning_adapter(project: Project, service: str) -> DeclaredAdapter:
 
 def _samples(project: Project) -> dict[str, dict[str, Sample]]:
     jobs, learning = project.jobs(), project.catalog.descriptions
-    found = {
-        service: samples(_learning_adapter(project, service), written_by(project, service, jobs))
-        for service in learning
-    }
+    found = {}
+    for service in learning:
+        written, sent = written_by(project, service, jobs), sent_to(service, jobs)
+        found[service] = samples(_learning_adapter(project, service), written, sent)
     if not any(found.values()) and len(learning) == len(project.suite.services):
         raise UsageError("there is nothing to probe: no service declares `resources`")
     return {service: made for service, made in found.items() if made}
 
 
-def _probe_service(pad: Scratchpad, service: str, made: dict[str, Sample], probed: Probed) -> None:
+def _probe_service(
+    pad: Scratchpad, service: str, made: dict[str, Sample], kinds: list[str], probed: Probed
+) -> None:
     project = pad.project
     before = _learning_adapter(project, service)
-    asked = {kind: questions(before, made, kind) for kind in made}
+    asked = {kind: questions(before, made, kind) for kind in kinds}
     histories: dict[str, list[Exchange]] = {}
-    sent = dict.fromkeys(asked, 0)
-    for kind, steps in asked.items():
-        pad.check_kind(service, made, kind)
-        with pad.case(service) as case:
-            assert isinstance(case.adapter, DeclaredAdapter)
-            meet_reference_data(case, made)
-            actor = Actor(case.adapter, scratch_name())
-            actor.meet(case.snapshot())
-            for step in steps:
-                if not project.cancelled.is_set() and (request := actor.request(step)):
-                    answer = case.answer(request, own=True)
-                    actor.note(step, answer.response, answer.changes)
-                    sent[kind] += answer.source != "refused"
-                    if answer.source == "refused":
-                        probed.not_sent.append(project.scrubber.text(f"{request}: {answer.reason}"))
-        histories[f"probe {kind}"] = case.history
+    sent: Counter[str] = Counter()
+    for kind, topics in asked.items():
+        try:
+            pad.check_kind(service, made, kind)
+            for topic, steps in topics.items():
+                with pad.case(service) as case:
+                    sent[kind] += _ask(pad, case, made, steps, probed)
+                histories[f"probe {kind} {topic}".strip()] = case.history
+        except (SeedFailed, Surprise) as error:
+            probed.skipped.append(project.scrubber.text(f"{service}: {kind}: {error}"))
+    if not histories:
+        return
     evidence.teach(project, service, {**pad.session.checks(service), **histories})
     after, file = _learning_adapter(project, service), project.source.service_file(service)
-    for kind, steps in asked.items():
-        refused = (_open(adapter, made, steps) for adapter in (before, after))
-        probed.kinds.append(
-            ProbedKind(service, kind, sent[kind], next(refused), next(refused), file)
-        )
+    for kind, count in sent.items():
+        was_open, is_open = (_open(adapter, made, asked[kind]) for adapter in (before, after))
+        probed.kinds.append(ProbedKind(service, kind, count, was_open, is_open, file))
+
+
+def _ask(
+    pad: Scratchpad, case: LiveCase, made: dict[str, Sample], steps: list[Step], probed: Probed
+) -> int:
+    """Send one history's requests, and return how many were sent."""
+    assert isinstance(case.adapter, DeclaredAdapter)
+    meet_reference_data(case, made)
+    actor, sent = Actor(case.adapter, scratch_name()), 0
+    actor.meet(case.snapshot())
+    for step in steps:
+        if not pad.project.cancelled.is_set() and (request := actor.request(step)):
+            answer = case.answer(request, own=True)
+            actor.note(step, answer.response, answer.changes)
+            if answer.source == "refused":
+                probed.not_sent.append(pad.project.scrubber.text(f"{request}: {answer.reason}"))
+            else:
+                sent += 1
+    return sent
 
 
 def _rehearsed(
-    adapter: DeclaredAdapter, made: dict[str, Sample], steps: list[Step]
+    adapter: DeclaredAdapter, made: dict[str, Sample], topics: dict[str, list[Step]]
 ) -> Iterator[tuple[Request, Answer]]:
-    mock, actor = adapter.simulation(DEFAULT_BASE_URL, {}), Actor(adapter, None)
-    for address in reference_data(adapter, made):
-        actor.meet(mock.seed(address, EXISTS))
-    for step in steps:
-        if request := actor.request(step):
-            answer = mock.answer(request)
-            actor.note(step, answer.response, answer.changes)
-            yield request, answer
+    for steps in topics.values():
+        mock, actor = adapter.simulation(DEFAULT_BASE_URL, {}), Actor(adapter, None)
+        for address in reference_data(adapter, made):
+            actor.meet(mock.seed(address, EXISTS))
+        for step in steps:
+            if request := actor.request(step):
+                answer = mock.answer(request)
+                actor.note(step, answer.response, answer.changes)
+                yield request, answer
 
 
-def _open(adapter: DeclaredAdapter, made: dict[str, Sample], steps: list[Step]) -> int:
-    return sum(answer.source == "unknown" for _, answer in _rehearsed(adapter, made, steps))
+def _open(adapter: DeclaredAdapter, made: dict[str, Sample], topics: dict[str, list[Step]]) -> int:
+    return sum(answer.source == "unknown" for _, answer in _rehearsed(adapter, made, topics))

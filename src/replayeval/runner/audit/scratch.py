@@ -12,6 +12,7 @@ from replayeval.adapters.declared.probing.steps import A, Actor
 from replayeval.adapters.scratch import scratch_name
 from replayeval.adapters.values import UNREAD
 from replayeval.cassette.recording import ServiceStep
+from replayeval.core.http import Request
 from replayeval.core.jsontext import Json
 from replayeval.live.case import LiveCase
 from replayeval.live.errors import SeedFailed
@@ -36,6 +37,12 @@ def written_by(project: Project, service: str, jobs: Sequence[Job]) -> Written:
                 is_whole = isinstance(value, dict) and UNREAD not in value
                 written.append((address, value if is_whole else {}))
     return written
+
+
+def sent_to(service: str, jobs: Sequence[Job]) -> list[Request]:
+    """Return the requests that the cases' tools made to a service."""
+    steps = (step for job in jobs for run in stored_cassette(job).runs for step in run.steps)
+    return [s.request for s in steps if isinstance(s, ServiceStep) and s.service == service]
 
 
 class Scratchpad:

@@ -6,29 +6,37 @@ from collections.abc import Iterator
 
 from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.declared.probing.samples import UNSEEN_FIELDS, Sample, prerequisites
-from replayeval.adapters.declared.probing.steps import MISSING_ITEM, A, B, C, Step
+from replayeval.adapters.declared.probing.steps import MISSING_ITEM, ODD_NAMES, A, B, C, Step
 from replayeval.core.jsontext import Json
-from replayeval.service.state import Address, Document, references
+from replayeval.service.state import ID_OF, Address, Document, references
 
 _MOST_FIELDS = 8
+_MOST_INNER_FIELDS = 3
 
 
-def questions(adapter: Adapter, samples: dict[str, Sample], kind: str) -> list[Step]:
-    """Return one history for a kind. It starts from nothing, and relies on undo to end so."""
+def questions(adapter: Adapter, samples: dict[str, Sample], kind: str) -> dict[str, list[Step]]:
+    """Return a kind's histories by topic. Each starts from nothing, and relies on undo to end so.
+
+    They are kept apart so that an answer which the learner misreads spoils only its own history.
+    """
     sample, before = samples[kind], prerequisites(adapter, samples, kind)
     ancestors = adapter.ancestors(sample.address(A))
+    set_up = [Step("CREATE", address, samples[address.kind].least()) for address in before]
     steps: list[Step] = []
-    for address in before:
-        if address in ancestors:
+    for step in set_up:
+        if step.address in ancestors:
             steps += _missing(sample, A)
-        steps.append(Step("CREATE", address, samples[address.kind].least()))
+        steps.append(step)
     for ask in (_creation, _order, _updates, _revisions, _fields, _deletion):
         steps += ask(sample)
     for address in (*references(list(sample.values.values())), *reversed(ancestors)):
         if address in before:
             steps += _loss_of(sample, address, samples[address.kind])
     # Last, since a service that takes it makes an item that no later step could address.
-    return [*steps, Step("POST", sample.address(C), sample.least(C), named=False)]
+    steps.append(Step("POST", sample.address(C), sample.least(C), named=False))
+    topics = {"values": _odd_values, "names": _odd_names, "lists": _filters}
+    asked = {topic: list(ask(sample)) for topic, ask in topics.items()}
+    return {"": steps} | {topic: set_up + own for topic, own in asked.items() if own}
 
 
 def _missing(sample: Sample, role: str) -> Iterator[Step]:
@@ -102,6 +110,8 @@ def _deletion(sample: Sample) -> Iterator[Step]:
     item, other = sample.address(C), sample.address(B)
     yield from (Step("CREATE", item, sample.least(C)), Step("DELETE", item))
     yield from _missing(sample, C)
+    yield Step("CREATE", other, sample.least(B))
+    yield Step("CREATE", other, {**sample.least(B), **_other_values(sample)})
     yield Step("POST", other, {**sample.least(C), "note": "duplicate"})
     yield from (Step("POST", other, sample.least(C)), Step("LIST", other))
 
@@ -113,6 +123,63 @@ def _loss_of(sample: Sample, lost: Address, its_sample: Sample) -> Iterator[Step
     yield from (Step("GET", item), Step("LIST", item))
     yield Step("CREATE", sample.address(C), sample.with_first_values(sample.values, C))
     yield from (Step("CREATE", lost, its_sample.least()), Step("LIST", item), Step("GET", item))
+
+
+def _odd_values(sample: Sample) -> Iterator[Step]:
+    """Values of other sorts than the tools have sent, one to a request, in creates and updates."""
+    item, other = sample.address(A), sample.address(C)
+    attempts = [
+        (name, value)
+        for name, values in list(sample.values.items())[:_MOST_FIELDS]
+        for value in _unlike(values)
+    ]
+    if attempts:
+        yield Step("CREATE", item, sample.with_first_values(sample.values))
+    for name, value in attempts:
+        yield from (Step("CREATE", other, {**sample.least(C), name: value}), Step("DELETE", other))
+        yield Step("PATCH", item, {name: value})
+        yield Step("PUT", item, {**sample.least(), name: value})
+
+
+def _unlike(values: list[Json]) -> list[Json]:
+    first = values[0]
+    if isinstance(first, dict) and ID_OF in first:
+        target = Address.parse(first[ID_OF])
+        return [{ID_OF: str(Address(target.kind, (*target.keys[:-1], MISSING_ITEM)))}]
+    if isinstance(first, dict):
+        inner = list(first.items())[:_MOST_INNER_FIELDS]
+        return [{**first, name: odd} for name, value in inner for odd in _unlike([value])]
+    if isinstance(first, bool):
+        return [not first]
+    if isinstance(first, int | float):
+        highest = int(max(abs(value) for value in values if isinstance(value, int | float)))
+        return [1, 0, -1, 10 * highest + 1, 1_000_000 + 100 * highest]
+    if isinstance(first, str):
+        return ["", "Odd Text!"]
+    return [[]] if first else []
+
+
+def _odd_names(sample: Sample) -> Iterator[Step]:
+    if sample.like.isdecimal():
+        return
+    yield Step("GET", sample.address(MISSING_ITEM))
+    for name in ODD_NAMES:
+        item = sample.address(name)
+        yield from (Step("GET", item), Step("CREATE", item, sample.least(name)))
+        yield from (Step("GET", item), Step("DELETE", item))
+
+
+def _filters(sample: Sample) -> Iterator[Step]:
+    """The tools' own queries, when nothing, another item, and the item itself are there."""
+    item = sample.address(A)
+    for role in (None, B, A, C) if sample.queries else ():
+        if role:
+            yield Step("CREATE", sample.address(role), sample.with_first_values(sample.values, role))
+        yield from (Step("LIST", item, query=query) for query in sample.queries)
+
+
+def _other_values(sample: Sample) -> Document:
+    return {name: values[-1] for name, values in sample.values.items() if name not in sample.unique}
 
 
 def _mistyped(value: Json) -> Json:

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING
 
 from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.declared.probing.steps import ROLES, A
+from replayeval.adapters.declared.meaning import call_of
+from replayeval.core.http import Request
+from replayeval.service.calls import Call
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, canonical
 from replayeval.core.secret_replacing import PLACEHOLDER
@@ -40,6 +43,8 @@ class Sample:
     unique: frozenset[str]
     like: str
     """A name that the service takes for such an item."""
+    queries: tuple[tuple[tuple[str, Json], ...], ...] = ()
+    """The queries with which tools list the kind. A role stands for an item's name."""
 
     def address(self, role: str) -> Address:
         return Address(self.kind, (*self.outer_keys, role))
@@ -48,7 +53,7 @@ class Sample:
         return self.with_first_values(self.needed, role)
 
     def with_first_values(self, names: Iterable[str], role: str = A) -> Document:
-        return {name: self._distinct(name, ROLES.index(role)) for name in names}
+        return {name: self._distinct(name, ROLES.index(role[:3])) for name in names}
 
     def _distinct(self, name: str, place: int) -> Json:
         value = self.values[name][0]
@@ -58,15 +63,16 @@ class Sample:
 
 
 def samples(
-    adapter: DeclaredAdapter, written: Sequence[tuple[Address, Document]]
+    adapter: DeclaredAdapter, written: Sequence[tuple[Address, Document]], sent: Iterable[Request] = ()
 ) -> dict[str, Sample]:
     """Return a sample of each kind that may be written.
 
-    `written` is what cases declared or left behind, and may hold `$id_of`.
+    `written` is what cases declared or left behind, and may hold `$id_of`. `sent` holds the
+    requests that their tools made.
     """
     kinds = {name: live for name, live in adapter.live_kinds.items() if not live.kind.read_only}
     homes = {name: _outer_keys(adapter, name, written) for name in kinds}
-    made = {}
+    made, lists = {}, [call for each in sent if (call := call_of(adapter.declared, each))]
     for name, live in kinds.items():
         kind = live.kind
         own = [(address, document) for address, document in written if address.kind == name]
@@ -83,8 +89,21 @@ def samples(
         unique = frozenset(field for fields in kind.unique for field in fields)
         needed = tuple(field for field in wanted if field in values)
         like = own[0][0].keys[-1] if own else A
-        made[name] = Sample(name, homes[name], values, needed, unique, like)
+        names = {address.keys[-1] for address, _ in own}
+        own_lists = (c for c in lists if c.name == name and c.is_read and not c.is_item)
+        queries = _queries(own_lists, names)
+        made[name] = Sample(name, homes[name], values, needed, unique, like, queries)
     return made
+
+
+def _queries(lists: Iterable[Call], names: set[str]) -> tuple[tuple[tuple[str, Json], ...], ...]:
+    """Return one query for each set of parameters, with a scratch item in place of a named one."""
+    found: dict[tuple[str, ...], tuple[tuple[str, Json], ...]] = {}
+    for call in lists:
+        query = tuple((name, A if value in names else value) for name, value in call.request.query)
+        if query and not PLACEHOLDER.search(str(query)):
+            found.setdefault(tuple(name for name, _ in query), query)
+    return tuple(found.values())[:_MOST_VALUES]
 
 
 def reference_data(adapter: Adapter, samples: dict[str, Sample]) -> list[Address]:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import uuid
+from urllib.parse import quote
+from replayeval.adapters.declared.pages import with_query
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from random import Random
@@ -26,6 +29,9 @@ A, B, C, MISSING_ITEM = "<a>", "<b>", "<c>", "<x>"
 ROLES = (A, B, C, MISSING_ITEM)
 """Keys that stand for scratch names, in alphabetical order."""
 
+ODD_NAMES = ("<a>X", "<a>_x", "<a> x", "<a>!", "<a> X!", "<a>" + "x" * 80)
+"""Keys for names that many services turn down. Each starts with a role."""
+
 
 @dataclass(frozen=True, slots=True)
 class Step:
@@ -37,6 +43,8 @@ class Step:
     """Whether the body names the item. By default it does where it must."""
     condition: Literal["", "current", "stale", "absent"] = ""
     """The revision that the request asks for."""
+    query: tuple[tuple[str, Json], ...] = ()
+    """For LIST and GET. A value may be a role, which stands for that item's name."""
 
 
 class Actor:
@@ -53,6 +61,8 @@ class Actor:
         self._documents: dict[Address, Document] = {}
         """What each scratch item held when it was last there."""
         self._revisions: dict[Address, list[str]] = {}
+        self._when_missing: dict[Address, tuple[int, Json]] = {}
+        """The status and body that reading each name gave, with the name taken out."""
 
     def actual(self, address: Address) -> Address:
         """Return an address with scratch names in place of roles."""
@@ -63,11 +73,17 @@ class Actor:
     def request(self, step: Step) -> Request | None:
         """Returns None for a step that makes no sense here."""
         kind, revisions = self._kinds[step.address.kind], self._revisions.get(step.address, [])
+        if not self._is_safe(step):
+            return None
         if step.condition in ("current", "stale"):
             if len(set(revisions)) < (2 if step.condition == "stale" else 1):
                 return None
             revisions = revisions[:1] if step.condition == "stale" else revisions
         request = self._plain_request(step, revisions[-1] if revisions else "")
+        for name, value in step.query:
+            is_role = value in ROLES
+            text = self._name(kind.name, value) if is_role else text_of(with_ids(value, self._id))
+            request = request and replace(request, url=with_query(request.url, name, text))
         if request is None or not step.condition:
             return request
         if step.condition == "absent":
@@ -83,6 +99,12 @@ class Actor:
     ) -> None:
         """Take in a step's answer, and what resources hold after it."""
         self.meet(state)
+        if step.action == "GET" and isinstance(response, Response) and not response.ok:
+            name = self._name(step.address.kind, step.address.keys[-1])
+            body = re.sub(rf"{re.escape(name)}|{re.escape(quote(name))}|\d", "", str(response.body))
+            self._when_missing[step.address] = response.status, body
+        if step.action == "DELETE" and isinstance(response, Response) and response.ok:
+            self._revisions.pop(step.address, None)
         revision = None
         if field := self._kinds[step.address.kind].declared.revision:
             revision = value_at(state.get(self.actual(step.address)), field)
@@ -93,6 +115,18 @@ class Actor:
 
     def meet(self, state: Mapping[Address, Document | None]) -> None:
         self._documents.update((at, held) for at, held in state.items() if held is not None)
+
+    def _is_safe(self, step: Step) -> bool:
+        kind, name = self._kinds[step.address.kind], step.address.keys[-1]
+        if step.action == "POST":
+            # A collection that was declared only for its list, such as /_all_docs, takes no items.
+            return kind.create != "PUT" or kind.declared.collection is None
+        if name not in ODD_NAMES or step.action != "CREATE" or kind.key or kind.create == "PUT":
+            return True
+        # An item whose name no path can hold could be posted, and never deleted again.
+        usual = Address(kind.name, (*step.address.keys[:-1], MISSING_ITEM))
+        is_live = self._seed is not None
+        return not is_live or self._when_missing.get(step.address, 0) == self._when_missing.get(usual)
 
     def _plain_request(self, step: Step, revision: str) -> Request | None:
         kind, item = self._kinds[step.address.kind], self._item(step.address)
@@ -137,6 +171,8 @@ class Actor:
         return Address(address.kind, tuple(ids))
 
     def _name(self, kind: str, key: str) -> str:
+        if key in ODD_NAMES:
+            return self._name(kind, key[:3]) + "-" + key[3:]
         if key not in ROLES:
             return key
         live = self._kinds.get(kind)
@@ -152,13 +188,13 @@ class Actor:
         role, kind, actual = address.keys[-1], self._kinds[address.kind], self.actual(address)
         if actual in self._documents:
             return self._adapter.id_of(actual, self._documents[actual])
-        if not kind.key or role not in ROLES:
+        if not kind.key or role[:3] not in ROLES:
             return kind.kind.typed_id(actual.keys[-1])
         known = self._documents.items()
         others = [str(self._adapter.id_of(at, held)) for at, held in known if at.kind == kind.name]
         rule = kind.kind.generated.get(kind.kind.id_field)
         if kind.kind.typed_id("1") == 1 or any(id.isdecimal() for id in others):
-            return 1_999_990_000 + self._numbers[role]
+            return 1_999_990_000 + self._numbers[role[:3]]
         if (rule and rule.style == "uuid") or any(id.count("-") == 4 for id in others):
-            return str(uuid.UUID(int=self._numbers[role], version=4))
+            return str(uuid.UUID(int=self._numbers[role[:3]], version=4))
         return actual.keys[-1]
