@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import sys
-from replayeval.core.errors import UsageError
 from typing import Any
 
 import click
 
 from replayeval.cli import options
 from replayeval.cli.session import run_and_report
+from replayeval.core.errors import UsageError
 from replayeval.runner.options import Mode
 from replayeval.runner.recording import record_batch
 

@@ -12,6 +12,9 @@ _TOKEN_IN_BODY = re.compile(
     rb'(?i)"(?:(?:access|auth|id|session|bearer)[_-]?|client_)?(?:token|jwt)"\s*:\s*"'
     rb'|(?:^|&)access_token=|<SessionToken>|\A"?eyJ[\w.-]+"?\s*\Z'
 )
+_GRANT = re.compile(
+    rb'(?:^|&)grant_type=|"grant_type"\s*:\s*"(?:client_credentials|password|refresh_token|urn:)'
+)
 _SIGN_IN_PATH = re.compile(
     r"(?i)/(?:log_?-?in|sign_?-?in|sessions?|auth|authenticate|tokens?|csrf)(?:\.\w+)?/?$"
 )
@@ -27,6 +30,11 @@ def issues_token(request: Request, response: Response | NoResponse) -> bool:
     in_headers = any(name == "set-cookie" or name.endswith("-token") for name in response.headers)
     is_bare = HASHED_PLACEHOLDER.fullmatch(response.body[:20].decode("latin-1").strip('"\n'))
     return bool(in_headers or is_bare or holds_token(response.body))
+
+
+def asks_for_token(request: Request) -> bool:
+    """Return whether a request is OAuth's token request, which may be sent live unasked."""
+    return request.method == "POST" and bool(_GRANT.search(request.body))
 
 
 def is_sign_in_path(path: str) -> bool:

@@ -12,7 +12,7 @@ from replayeval.adapters.values import Group, Meaning
 from replayeval.core.diff import MISSING, differences, same
 from replayeval.core.http import READ_METHODS, Exchange, NoResponse, Request, Response, Send
 from replayeval.core.jsontext import Json
-from replayeval.core.sign_ins import issues_token
+from replayeval.core.sign_ins import asks_for_token, issues_token
 from replayeval.live.access import Access
 from replayeval.live.census import changed_between
 from replayeval.live.errors import SeedFailed
@@ -156,7 +156,8 @@ class LiveCase:
                 self._require_running()
                 refuse_disguises(request)
                 meaning = self.adapter.meaning(request)
-                if meaning.is_read if meaning else request.method in READ_METHODS:
+                is_harmless = request.method in READ_METHODS or asks_for_token(request)
+                if meaning.is_read if meaning else is_harmless:
                     return self._read(request, meaning or Meaning(), forward(request))
                 judged = self._with_own_headers(request) if own else request
                 return self._write(judged, lambda _: forward(request))

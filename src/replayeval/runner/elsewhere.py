@@ -13,6 +13,7 @@ from replayeval.cassette.recording import HttpStep, ServiceStep, Step
 from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
 from replayeval.core.http_format import kept_request
 from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.sign_ins import asks_for_token
 from replayeval.providers.base_urls import provider_endpoint
 from replayeval.runner.endpoints import Endpoint
 from replayeval.runner.ledger import Ledger
@@ -57,7 +58,7 @@ class Elsewhere:
         texts = (request.url, *request.headers.values(), request.body.decode("latin-1"))
         if any(map(PLACEHOLDER.search, texts)):
             return "It holds a placeholder for a secret, and those are never sent live."
-        if neighbour is None or request.method in READ_METHODS:
+        if neighbour is None or request.method in READ_METHODS or asks_for_token(request):
             return ""
         route = f"{request.method} //{request.path.lstrip('/')}"
         allowed = self._project.suite.services[neighbour.name].allow_live

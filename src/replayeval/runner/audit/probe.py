@@ -6,9 +6,6 @@ import contextlib
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from replayeval.adapters.errors import Surprise
-from replayeval.live.case import LiveCase
-from replayeval.live.errors import SeedFailed
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,10 +13,13 @@ from replayeval.adapters.declared.adapter import DeclaredAdapter
 from replayeval.adapters.declared.probing.questions import questions
 from replayeval.adapters.declared.probing.samples import Sample, reference_data, samples
 from replayeval.adapters.declared.probing.steps import Actor, Step
+from replayeval.adapters.errors import Surprise
 from replayeval.adapters.scratch import scratch_name
 from replayeval.adapters.simulation import DEFAULT_BASE_URL
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.http import Exchange, Request
+from replayeval.live.case import LiveCase
+from replayeval.live.errors import SeedFailed
 from replayeval.live.signals import interruptible
 from replayeval.runner import evidence
 from replayeval.runner.audit.scratch import Scratchpad, meet_reference_data, sent_to, written_by

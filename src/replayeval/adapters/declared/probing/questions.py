@@ -174,7 +174,9 @@ def _filters(sample: Sample) -> Iterator[Step]:
     item = sample.address(A)
     for role in (None, B, A, C) if sample.queries else ():
         if role:
-            yield Step("CREATE", sample.address(role), sample.with_first_values(sample.values, role))
+            yield Step(
+                "CREATE", sample.address(role), sample.with_first_values(sample.values, role)
+            )
         yield from (Step("LIST", item, query=query) for query in sample.queries)
 
 

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from replayeval.adapters.adapter import Adapter
-from replayeval.adapters.declared.probing.steps import ROLES, A
 from replayeval.adapters.declared.meaning import call_of
-from replayeval.core.http import Request
-from replayeval.service.calls import Call
+from replayeval.adapters.declared.probing.steps import ROLES, A
 from replayeval.core.diff import MISSING
+from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, canonical
 from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.service.calls import Call
 from replayeval.service.fields import with_value
 from replayeval.service.kind import Kind
 from replayeval.service.state import ID_OF, Address, Document, references
@@ -63,7 +63,9 @@ class Sample:
 
 
 def samples(
-    adapter: DeclaredAdapter, written: Sequence[tuple[Address, Document]], sent: Iterable[Request] = ()
+    adapter: DeclaredAdapter,
+    written: Sequence[tuple[Address, Document]],
+    sent: Iterable[Request] = (),
 ) -> dict[str, Sample]:
     """Return a sample of each kind that may be written.
 

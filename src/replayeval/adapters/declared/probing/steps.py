@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 import uuid
-from urllib.parse import quote
-from replayeval.adapters.declared.pages import with_query
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from random import Random
 from typing import TYPE_CHECKING, Literal
+from urllib.parse import quote
 
 from replayeval.adapters.declared.live_kind import collection_of
 from replayeval.adapters.declared.names import name_in
+from replayeval.adapters.declared.pages import with_query
 from replayeval.adapters.declared.reading import list_request
 from replayeval.adapters.declared.writing import creation, declared_route, routed
 from replayeval.core.diff import MISSING
@@ -126,7 +126,9 @@ class Actor:
         # An item whose name no path can hold could be posted, and never deleted again.
         usual = Address(kind.name, (*step.address.keys[:-1], MISSING_ITEM))
         is_live = self._seed is not None
-        return not is_live or self._when_missing.get(step.address, 0) == self._when_missing.get(usual)
+        return not is_live or self._when_missing.get(step.address, 0) == self._when_missing.get(
+            usual
+        )
 
     def _plain_request(self, step: Step, revision: str) -> Request | None:
         kind, item = self._kinds[step.address.kind], self._item(step.address)
