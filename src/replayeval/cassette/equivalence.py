@@ -72,6 +72,9 @@ def same_requests(old: Recording, new: Recording, values: Counterparts) -> list[
 def _same_run(
     old: Recording, new: Recording, values: Counterparts, volatile: Sequence[re.Pattern[str]]
 ) -> bool:
+    # A count of other people's items moves all the time. Only whether there are any matters.
+    if (old.complete, old.others.keys()) != (new.complete, new.others.keys()):
+        return False
     # Service steps first: their answers hold generated values that reach the model.
     requests = same_requests(old, new, values)
     if requests is None or not _replays_as_fully(old, new, requests):

@@ -12,7 +12,7 @@ from itertools import islice
 
 from replayeval.core.http import Message, Request, Response
 from replayeval.core.jsontext import Json
-from replayeval.core.secret_finding import Finder
+from replayeval.core.secret_finding import Finder, is_credential_name
 from replayeval.core.secret_passes import Replacing, Surveyor
 from replayeval.core.secret_replacing import (
     HASHED_PLACEHOLDER,
@@ -23,7 +23,11 @@ from replayeval.core.secret_replacing import (
 )
 from replayeval.core.secret_values import Found, is_not_a_value
 
+HIDDEN = "..."
+
 _SCHEME_OR_USER = re.compile(r"(?:(?:Bearer|Basic|Token) |[\w.@-]+:(?!/))?(\S+)")
+_SCHEME = re.compile(r"(?i:bearer|basic|token|apikey|digest|negotiate|ntlm|hmac|aws4[\w-]*) ")
+_PER_REQUEST = re.compile(r"signature|nonce|hmac|digest|checksum")
 _CONTEXT = 20  # Characters on each side of a placeholder that locate it in other text.
 _GUESSES = 5  # Each costs a slow hash.
 
@@ -92,6 +96,20 @@ class Redactor:
         """Return a message with every secret replaced. Dropping headers is the caller's job."""
         self.notice_http(message)
         return self._replacing.message(message) if self._secrets else message
+
+    def outline_of_header(self, name: str, value: str) -> str:
+        """Return a header's value, or of a credential only its scheme and which variable it is.
+
+        Tokens and signatures differ on every run, so their placeholders could not be compared.
+        """
+        found = self._surveyor.finder.in_header(name, value)
+        is_named = is_credential_name(name) or _PER_REQUEST.search(name)
+        if not is_named and all(each.doubtful for each in found):
+            return self.scrub_text(value)
+        scheme = match[0] if (match := _SCHEME.match(value)) else ""
+        if whole := self._secrets.as_variable(value):
+            return whole
+        return scheme + (self._secrets.as_variable(value.removeprefix(scheme)) or HIDDEN)
 
     def recognise(self, recorded: str, sent: str) -> bool:
         """Learn secrets that `sent` spells out where `recorded` has their placeholders.

@@ -19,7 +19,7 @@ from replayeval.core.secret_finding import Finder
 from replayeval.core.secret_names import Odds, last_word
 from replayeval.core.secret_replacing import Secrets
 from replayeval.core.secret_shapes import from_base64, to_base64
-from replayeval.core.secret_values import Found, is_plain
+from replayeval.core.secret_values import Found
 
 _SMALLEST_SECRET_NUMBER = 100_000  # Below it, a number under such a name is a count or an id.
 _MOST_REMEMBERED = 64_000_000  # Characters.
@@ -74,18 +74,17 @@ class _Pass(ABC):
         return self.value(item, self._name_for(key, mapping, outer))
 
     def _items(self, items: Sequence[Json], name: Name) -> list[Json]:
-        """Walk a list, which may be a pair such as `["X-Api-Key", ...]` or a command line."""
-        if len(items) < 2 or not all(isinstance(item, str) for item in items):
-            return [self.value(item, name) for item in items]
-        if any(item.startswith("-") for item in items):
+        """Walk a list, which may be a command line, or pairs such as `["X-Api-Key", ...]`."""
+        if _are_texts(items) and any(item.startswith("-") for item in items):
             items = self._arguments(items)
-        elif len(items) == 2 and not name.odds and not self._is_a_name(items[1]):
-            label = Name(items[0], min(self._finder.odds(items[0]), Odds.LIKELY))
-            return [self.value(items[0]), self.value(items[1], label)]
-        return [self.value(item, name) for item in items]
+        return [self._item(item, name) for item in items]
 
-    def _is_a_name(self, text: str) -> bool:
-        return is_plain(text.replace(":", " "))
+    def _item(self, item: Json, name: Name) -> Json:
+        is_pair = isinstance(item, list | tuple) and len(item) == 2 and _are_texts(item)
+        if is_pair and not name.odds and (odds := self._finder.odds(item[0])):
+            label = Name(item[0], min(odds, Odds.LIKELY))
+            return [self.value(item[0]), self.value(item[1], label)]
+        return self.value(item, name)
 
     def _arguments(self, items: Sequence[str]) -> list[str]:
         """Read a command's arguments as its command line, where a flag names what follows."""
@@ -147,6 +146,10 @@ class _Pass(ABC):
         if isinstance(value, bool) or not isinstance(value, int | float):
             return isinstance(value, str)
         return self._finder.is_declared(name) or value >= _SMALLEST_SECRET_NUMBER
+
+
+def _are_texts(items: Sequence[Json]) -> bool:
+    return all(isinstance(item, str) for item in items)
 
 
 def _odds(name: Name) -> Odds:

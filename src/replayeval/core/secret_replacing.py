@@ -33,7 +33,8 @@ from replayeval.core.secret_spellings import Needles, base64_cores, spellings
 from replayeval.core.secret_values import Found, is_plain
 
 HASHED_PLACEHOLDER = re.compile(r"redacted-[0-9a-f]{8}")
-PLACEHOLDER = re.compile(rf"{HASHED_PLACEHOLDER.pattern}|redacted-var-\w+")
+_VARIABLE_PLACEHOLDER = re.compile(r"redacted-var-\w+")
+PLACEHOLDER = re.compile(f"{HASHED_PLACEHOLDER.pattern}|{_VARIABLE_PLACEHOLDER.pattern}")
 
 _SHORTEST = 6  # A shorter secret would match by chance.
 _SHORTEST_STORED = 3  # Where the service says that it is a secret, more chance is accepted.
@@ -159,6 +160,12 @@ class Secrets:
             with self._lock:
                 self._item_names |= new
                 self.version += 1
+
+    def as_variable(self, text: str) -> str:
+        """Return the placeholder of the variable that this is the value or the stand-in of."""
+        if variable := self._names.get(text):
+            return variable_placeholder(variable)
+        return text if _VARIABLE_PLACEHOLDER.fullmatch(text) else ""
 
     def is_field(self, name: str, text: str) -> bool:
         """Return whether a stored secret stood under this name."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
@@ -10,6 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from replayeval.core.http import Request
+from replayeval.core.route_patterns import matches_route
 from replayeval.service.state import Address
 
 
@@ -45,10 +45,4 @@ class Connection:
         return any(text == glob or fnmatchcase(text, glob) for glob in self.borrow)
 
     def allows(self, request: Request) -> bool:
-        path = request.path.rstrip("/")
-        for rule in self.allow_live:
-            method, _, glob = rule.strip().rpartition(" ")
-            glob = re.sub(r"\{[^{}/]*\}", "*", glob).rstrip("/")
-            if method.strip().upper() in ("", "*", request.method) and fnmatchcase(path, glob):
-                return True
-        return False
+        return matches_route(request, self.allow_live)

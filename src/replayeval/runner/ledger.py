@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Literal
 
-from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep, Speaker
+from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep, Speaker, Step
 from replayeval.core.diff import MISSING
 from replayeval.core.http import READ_METHODS, Response
 from replayeval.core.jsontext import Json, JsonObject
@@ -70,6 +70,7 @@ class RequestEntry:
     behind_fault: bool = False
     """This is the service's own answer to such a request, which the agent never saw."""
     user_turn: int = 1
+    own_headers: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def is_read(self) -> bool:
@@ -109,6 +110,17 @@ class Ledger:
                 # Where the provider gave no id, the framework knows the call by one of its own.
                 has_run = entry.call.id in ran if entry.call.id else entry.call.name in ran.values()
                 entry.was_held = not (has_run or entry.is_steering)
+
+    def steps(self) -> list[Step]:
+        """Return all that has been answered, with who sent each request and with which headers."""
+        steps: list[Step] = []
+        for entry in self.entries:
+            if isinstance(entry, RequestEntry) and entry.step:
+                by_hook = not entry.by_agent
+                steps.append(replace(entry.step, own_headers=entry.own_headers, by_hook=by_hook))
+            elif entry.step:
+                steps.append(entry.step)
+        return steps
 
     def problem(
         self, verdict: Literal["error", "stale", "unknown"], message: str, *details: str
@@ -162,9 +174,10 @@ class Ledger:
             self._open_calls = [*still_open, *entry.calls]
             self._turns += 1
 
-    def request_made(self) -> RequestEntry:
+    def request_made(self, own_headers: Mapping[str, str] | None = None) -> RequestEntry:
         callers = self._callers() if self.agent_is_running else []
         entry = RequestEntry(self.agent_is_running, callers, user_turn=self._user_turn)
+        entry.own_headers = own_headers or {}
         self.entries.append(entry)
         for caller in entry.callers:
             caller.requests.append(entry)

@@ -145,9 +145,12 @@ class Project:
     def scrubber(self) -> Scrubber:
         """First used after users' code is imported, which may have loaded a .env file."""
         endpoints = list(self.endpoints.by_name.values())
-        literals = Literals(self._written_by_the_user)
-        redactor = redactor_for(self.suite, endpoints, literals)
+        redactor = redactor_for(self.suite, endpoints, self.literals)
         return Scrubber(redactor, aliases_for(self.suite, endpoints))
+
+    @cached_property
+    def literals(self) -> Literals:
+        return Literals(self._written_by_the_user)
 
     def _written_by_the_user(self) -> Json:
         return [repr(self.suite), *([planned.given, planned.history] for planned in self.cases)]

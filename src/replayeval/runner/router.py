@@ -20,11 +20,13 @@ from replayeval.providers.prices import cost_of
 from replayeval.runner.elsewhere import Elsewhere, refusal
 from replayeval.runner.endpoints import Endpoint
 from replayeval.runner.ledger import Ledger, RequestEntry
+from replayeval.runner.own_headers import own_headers
 from replayeval.runner.own_transport import guarded
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.side_traffic import without_base_path
 from replayeval.runner.stage import Stage
+from replayeval.runner.stored_secrets import StoredSecrets
 from replayeval.runner.translating import Translator
 from replayeval.service.state import Answer
 from replayeval.traffic.outcomes import Escape, Forward, Halt, Outcome
@@ -53,6 +55,7 @@ class Router:
             speaker: ModelReplay([s for s in turns if s.speaker == speaker], redactor, volatile)
             for speaker in _ASKERS
         }
+        self.stored_secrets = StoredSecrets(job, stage, self.ledger, redactor)
         self._translator = Translator(job, stage, steps, self.ledger, scrubber)
         self._elsewhere = Elsewhere(self._project, steps, self.ledger, scrubber, self._translator)
 
@@ -142,6 +145,8 @@ class Router:
     def _service(
         self, endpoint: Endpoint, request: Request, send: Send | None = None
     ) -> Response | NoResponse | Forward:
+        self.stored_secrets.in_request(endpoint.name, request)
+        new_entry = partial(self.ledger.request_made, own_headers(request.headers, self._scrubber))
         stored = kept_request(request, endpoint.keep_headers)
         if not self._stage.live:
             request, stored = stored, self._translator.request(endpoint.name, stored)
@@ -153,10 +158,12 @@ class Router:
                     declared if declared.strikes(self.fault_matches[number]) else None
                 )
         if fault and fault.applied:
-            self._answer(endpoint, request, stored, send, behind_fault=True)
+            unseen = new_entry()
+            unseen.behind_fault = True
+            self._answer(endpoint, request, stored, send, unseen)
         if not fault:
-            return self._answer(endpoint, request, stored, send)
-        entry, response = self.ledger.request_made(), fault.response()
+            return self._answer(endpoint, request, stored, send, new_entry())
+        entry, response = new_entry(), fault.response()
         entry.step = ServiceStep(
             endpoint.name, stored, response, source="fault", applied=fault.applied
         )
@@ -169,12 +176,9 @@ class Router:
         request: Request,
         stored: Request,
         send: Send | None,
-        *,
-        behind_fault: bool = False,
+        entry: RequestEntry,
     ) -> Response | NoResponse | Forward:
         """`request` is what the client sent, and `stored` is that as a cassette holds it."""
-        entry = self.ledger.request_made()
-        entry.behind_fault = behind_fault
         try:
             answer = self._stage.answer(
                 endpoint.name, request if self._stage.live else stored, send
@@ -198,6 +202,7 @@ class Router:
         if self._stage.live:
             response = self._for_storing(endpoint, response)
         changes = self._stage.catalog.qualified(endpoint.name, answer.changes)
+        self.stored_secrets.in_state(changes)
         is_evidence = answer.source in ("live", "recorded")
         entry.source = answer.source
         entry.step = ServiceStep(
