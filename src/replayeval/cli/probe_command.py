@@ -12,6 +12,7 @@ from replayeval.cli.printing import print_lines, print_not_undone
 from replayeval.core.errors import location
 from replayeval.core.wording import printable
 from replayeval.runner.audit.probe import Probed, planned_requests, probe
+from replayeval.runner.result import undo_advice
 
 
 @click.command("probe")
@@ -71,6 +72,6 @@ def _summarise(probed: Probed) -> None:
     print_lines(f"note: {note}" for note in probed.notes)
     print_not_undone(probed.not_undone)
     if probed.not_undone:
-        click.echo("Run: replayeval restore")
+        click.echo(undo_advice(probed.not_undone))
     elif not probed.interrupted:
         click.echo("To test the mock against the service: replayeval verify")

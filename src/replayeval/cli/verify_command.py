@@ -13,6 +13,7 @@ from replayeval.core.wording import counted, printable
 from replayeval.runner.audit.verify import Verification, verify
 from replayeval.runner.audit.verify_mock import Verified
 from replayeval.runner.options import Options
+from replayeval.runner.result import undo_advice
 
 
 @click.command("verify")
@@ -65,7 +66,7 @@ def _conclude(verification: Verification) -> None:
     print_lines(f"note: {note}" for note in verification.notes)
     print_not_undone(verification.not_undone)
     if verification.not_undone:
-        click.echo("Run: replayeval restore")
+        click.echo(undo_advice(verification.not_undone))
     elif verification.exit_code == 1:
         click.echo("If the service has changed: replayeval record --force && replayeval probe")
     elif verification.exit_code == 0:

@@ -116,9 +116,6 @@ class Census:
             else:
                 result.differences.append(line)
         result.differences, result.notes = _shortened(result.differences), _shortened(result.notes)
-        if len(result.differences) > len(lost) and not self._wire.connection.others_write:
-            hint = f"If other people write to {service}, add `others_write: true` under it."
-            result.differences.append(hint)
         for group, why in list(start.unread.items())[:3]:
             result.notes.append(f"{service}: the census of {group} was partial: {why}")
         return result

@@ -18,7 +18,14 @@ from replayeval.report.compare import change
 from replayeval.report.json_result import encoded
 from replayeval.report.text import findings, notes, outcome, tally
 from replayeval.report.usage import usage_of
-from replayeval.runner.result import CaseResult, RequestResult, Result, RunResult, TurnResult
+from replayeval.runner.result import (
+    CaseResult,
+    RequestResult,
+    Result,
+    RunResult,
+    TurnResult,
+    undo_advice,
+)
 
 _PAGE = Path(__file__).with_name("page")
 _SCRIPTS = ("elements", "transcript", "conversation", "case", "address", "grid", "page")
@@ -59,8 +66,12 @@ def _page(result: Result) -> JsonObject:
     alarms = [[summary.INTERRUPTED]] if result.interrupted else []
     if result.not_undone:
         # The list may have to be scrolled, so its length and the cure stand in the title.
-        title = f"{summary.NOT_UNDONE} ({len(result.not_undone):,}); {summary.RESTORE}"
+        title = (
+            f"{summary.NOT_UNDONE} ({len(result.not_undone):,}); {undo_advice(result.not_undone)}"
+        )
         alarms.append([title, *result.not_undone])
+    if result.notes:
+        alarms.append(["Notes on the live service", *result.notes])
     prompts = dict.fromkeys(run.system for case in cases for run in case.runs)
     prompt_numbers = {text: number for number, text in enumerate(prompts)}
     return {

@@ -17,7 +17,7 @@ from replayeval.report.compare import change
 from replayeval.report.text import failure_text, findings, notes, variant
 from replayeval.report.turns import conversation_lines
 from replayeval.report.usage import usage_of
-from replayeval.runner.result import CaseResult, Result
+from replayeval.runner.result import CaseResult, Result, undo_advice
 
 
 def junit_text(result: Result) -> str:
@@ -88,7 +88,9 @@ def _add_trouble(root: Element, result: Result) -> None:
     """What went wrong outside any case must turn the CI server red too."""
     trouble = [("interrupted", summary.INTERRUPTED, [""])] if result.interrupted else []
     if result.not_undone:
-        trouble.append(("undo", summary.NOT_UNDONE, [*result.not_undone, summary.RESTORE]))
+        trouble.append(
+            ("undo", summary.NOT_UNDONE, [*result.not_undone, undo_advice(result.not_undone)])
+        )
     if trouble:
         suite = _add(root, "testsuite", name="replayeval", skipped="0", time="0")
         for name, message, lines in trouble:

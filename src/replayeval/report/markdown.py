@@ -11,7 +11,7 @@ from replayeval.report.shared_drift import failure_blocks
 from replayeval.report.text import full_name
 from replayeval.report.turns import conversation_lines
 from replayeval.report.usage import usage_of
-from replayeval.runner.result import CaseResult, Result
+from replayeval.runner.result import CaseResult, Result, undo_advice
 
 # CI servers drop a summary that is too long, so lists are cut, and say so.
 _MOST_FAILURES = 50
@@ -39,11 +39,11 @@ def markdown_text(result: Result) -> str:
     blocks += _failures(cases)
     blocks += _passed_conversations(cases)
     blocks += _table(summary.usage_table(cases))
-    if noted := summary.notes_on_passes(cases):
+    if noted := [*result.notes, *summary.notes_on_passes(cases)]:
         items = "\n".join(f"- note: {escaped(note)}" for note in noted[:_MOST_ROWS])
         blocks += ["### Notes", items, _left_out(len(noted) - _MOST_ROWS, "note")]
     if result.not_undone:
-        changes = "\n".join([*map(printable, result.not_undone), summary.RESTORE])
+        changes = "\n".join([*map(printable, result.not_undone), undo_advice(result.not_undone)])
         blocks += [f"### {summary.NOT_UNDONE}", fenced(changes)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -33,6 +33,7 @@ def merged(results: Loaded, *, partial: bool = False) -> Result:
         _refuse_repeats(results)
     return Result(
         cases=cases,
+        notes=[note for _, result in results for note in result.notes],
         not_undone=[change for _, result in results for change in result.not_undone],
         interrupted=any(result.interrupted for _, result in results),
         compared=any(result.compared for _, result in results),

@@ -16,7 +16,6 @@ from replayeval.scoring.statistics import wilson_interval
 VERDICTS: tuple[Verdict, ...] = ("pass", "fail", "error", "stale", "unknown")
 _UNCHECKED = ("captured", "recorded")
 NOT_UNDONE = "NOT UNDONE: the live service still holds these changes"
-RESTORE = "to finish the undo: replayeval restore"
 INTERRUPTED = "Interrupted: not every case ran."
 
 _USAGE = ("tokens in", "tokens out", "model time", "cost")

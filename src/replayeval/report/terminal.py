@@ -18,7 +18,7 @@ from replayeval.report.summary import Table
 from replayeval.report.text import notes, outcome, tally, variant
 from replayeval.report.turns import conversation_lines
 from replayeval.report.usage import usage_of
-from replayeval.runner.result import CaseResult, Result
+from replayeval.runner.result import CaseResult, Result, undo_advice
 
 if TYPE_CHECKING:
     from replayeval.report.progress import Progress
@@ -81,7 +81,8 @@ class TerminalReport:
         cases = result.cases
         blocks = list(self._failures(cases))
         blocks += [self._table(extra, whole=True)] if extra else map(self._table, _tables(result))
-        noted = [f"note: {printable(note)}" for note in summary.notes_on_passes(cases)]
+        notes = [*result.notes, *summary.notes_on_passes(cases)]
+        noted = [f"note: {printable(note)}" for note in notes]
         blocks.append(self._capped([self._styled(note, "note") for note in noted], "note"))
         blocks += [self._totals(result), self._not_undone(result.not_undone)]
         lines = [line for block in blocks if block for line in ("", *block)]
@@ -164,7 +165,7 @@ class TerminalReport:
         return [
             self._styled(f"!!! {summary.NOT_UNDONE} !!!", "alarm"),
             *(self._styled(f"  {printable(change)}", "fail") for change in changes),
-            self._styled(f"  {summary.RESTORE}", "next"),
+            self._styled(f"  {undo_advice(changes)}", "next"),
         ]
 
     def _styled(self, text: str, style: str) -> str:

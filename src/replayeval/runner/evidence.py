@@ -42,7 +42,7 @@ class Evidence:
         self._project = project
         self._unlearned: dict[str, dict[str, Sequence[Exchange]]] = {}
         """The scrubbed histories that the service files lack, by service and label."""
-        self._examined: set[tuple[str, str]] = set()
+        self._examined: set[tuple[str, str, bool]] = set()
         self._taken: dict[tuple[str, str], list[Exchange]] = {}
         """Each history as it was last scrubbed. Every run brings the first-write checks again."""
 
@@ -53,7 +53,7 @@ class Evidence:
         project = self._project
         suspects = set(_unsent_changes(project.catalog, histories, before, after)) - self._examined
         self._examined |= suspects
-        for service in {project.catalog.locate(Address(kind, ()))[0] for kind, _ in suspects}:
+        for service in {project.catalog.locate(Address(kind, ()))[0] for kind, *_ in suspects}:
             self._take(service, histories.get(service, {}))
             update = _relearned(project, service, self._unlearned.get(service, {}))
             known = project.catalog.descriptions[service]
@@ -91,8 +91,11 @@ class Evidence:
 
 def _unsent_changes(
     catalog: Catalog, histories: Mapping[str, Histories], before: State, after: State
-) -> Iterator[tuple[str, str]]:
-    """Yield each kind and field that got a value which no request sent, and which has no rule."""
+) -> Iterator[tuple[str, str, bool]]:
+    """Yield each kind and field that got a value which no request sent, and which has no rule.
+
+    With each comes whether that was in an update: a counter looks like a default until then.
+    """
     sent: set[tuple[str, str]] = set()
     for labelled in histories.values():
         for exchange in itertools.chain(*labelled.values()):
@@ -105,7 +108,7 @@ def _unsent_changes(
             has_rule = field in kind.server_fields or same(value_at(kind.defaults, field), value)
             is_new = not same(value_at(old, field), value)
             if is_new and not has_rule and _named_value((field, value)) not in sent:
-                yield address.kind, field
+                yield address.kind, field, address in before
 
 
 def _named_value(leaf: tuple[str, Json]) -> tuple[str, str]:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import contextlib
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,7 +25,7 @@ from replayeval.runner.guest_attempt import GuestAttempt
 from replayeval.runner.project import Job, Project
 from replayeval.runner.recording import LiveRecorder, found_by, open_recorder
 from replayeval.runner.replaying import mock_setting, stored_cassette
-from replayeval.runner.result import CaseResult
+from replayeval.runner.result import CaseResult, undo_advice
 from replayeval.runner.saving import save
 from replayeval.runner.workers import Cancelled
 from replayeval.suite.case import Case
@@ -35,7 +36,7 @@ class NotUndone(ReplayEvalError):
 
     def __init__(self, left: Sequence[str]) -> None:
         lines = ["these changes to the live service were not undone:", *left]
-        super().__init__("\n  ".join([*lines, "Run: replayeval restore"]))
+        super().__init__("\n  ".join([*lines, undo_advice(left)]))
 
 
 @dataclass(frozen=True)
@@ -135,8 +136,14 @@ class GuestCase:
 @contextlib.contextmanager
 def live_recorder(cases: Sequence[GuestCase]) -> Iterator[LiveRecorder]:
     planned = [(case.job, case.cassette) for case in cases]
-    with termination_as_interrupt(), open_recorder(planned, []) as recorder:
+    not_undone: list[str] = []
+    notes: list[str] = []
+    with termination_as_interrupt(), open_recorder(planned, not_undone, notes) as recorder:
         yield recorder
+    for note in notes:
+        warnings.warn(note, stacklevel=1)
+    if not_undone:
+        raise NotUndone(not_undone)
 
 
 @contextlib.contextmanager

@@ -16,6 +16,7 @@ from replayeval.live.session import LiveSession
 from replayeval.runner.evidence import Evidence, declared_kinds
 from replayeval.runner.project import Job, Project
 from replayeval.runner.reference_data import named_in_examples
+from replayeval.runner.result import CENSUS
 from replayeval.runner.stage import Stage
 from replayeval.service.state import Address, Changes, Given, State, with_ids
 from replayeval.suite.seeding import seeding_order, stacked
@@ -71,7 +72,7 @@ def _auth(project: Project, name: str) -> object:
 
 @contextlib.contextmanager
 def live_session(
-    project: Project, not_undone: list[str] | None = None, notes: list[str] | None = None
+    project: Project, not_undone: list[str], notes: list[str]
 ) -> Iterator[LiveSession]:
     """Open a suite's live services. What the closing census finds is added to the two lists."""
     folder = project.source.directory / STATE_FOLDER
@@ -81,10 +82,8 @@ def live_session(
             yield session
     finally:
         scrubbed = project.scrubber.for_one_run().text
-        if not_undone is not None:
-            not_undone += map(scrubbed, session.census.differences)
-        if notes is not None:
-            notes += map(scrubbed, session.census.notes)
+        not_undone += [CENSUS + scrubbed(line) for line in session.census.differences]
+        notes += [CENSUS + scrubbed(line) for line in session.census.notes]
 
 
 def check_given(job: Job, state: Given, session: LiveSession) -> None:

@@ -15,7 +15,7 @@ from replayeval.runner.evidence import Evidence
 from replayeval.runner.live_stage import LiveStage, check_given, live_session
 from replayeval.runner.project import Job
 from replayeval.runner.replaying import replay, retried, stored_cassette, with_live_model
-from replayeval.runner.result import CaseResult
+from replayeval.runner.result import CENSUS, CaseResult
 from replayeval.runner.saving import save
 from replayeval.runner.trial_replay import replayed_apart
 from replayeval.runner.workers import Cancelled
@@ -44,7 +44,7 @@ def record_batch(batch: Batch) -> None:
         return _unless_unchecked(job, save(job, old, attempts, old.found))
 
     for project, jobs in itertools.groupby(pending, lambda job: job.project):
-        if batch.result.not_undone:
+        if not all(line.startswith(CENSUS) for line in batch.result.not_undone):
             break
         if batch.mode.service_live and project.suite.services:
             _record_live(batch, list(jobs), cassettes)
@@ -74,7 +74,7 @@ def _count(job: Job, old: Cassette) -> int:
 
 def _record_live(batch: Batch, jobs: list[Job], cassettes: Mapping[int, Cassette]) -> None:
     planned = [(job, cassettes[job.position]) for job in jobs]
-    with open_recorder(planned, batch.result.not_undone) as recorder:
+    with open_recorder(planned, batch.result.not_undone, batch.result.notes) as recorder:
         try:
             batch.run(jobs, lambda job: recorder.record(job, cassettes[job.position]), width=1)
         except ReplayEvalError:
@@ -84,14 +84,14 @@ def _record_live(batch: Batch, jobs: list[Job], cassettes: Mapping[int, Cassette
 
 @contextlib.contextmanager
 def open_recorder(
-    planned: Sequence[tuple[Job, Cassette]], not_undone: list[str]
+    planned: Sequence[tuple[Job, Cassette]], not_undone: list[str], notes: list[str]
 ) -> Iterator[LiveRecorder]:
     """Open the live services for some cases of one suite, which must then take turns.
 
     Raises `UsageError`, with nothing written, if one of them is given what is not ours.
     """
     project = planned[0][0].project
-    with live_session(project, not_undone) as session:
+    with live_session(project, not_undone, notes) as session:
         for job, cassette in planned:
             check_given(job, cassette.state, session)
         evidence = Evidence(project)

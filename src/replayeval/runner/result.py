@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -159,15 +160,31 @@ class CaseResult:
         return self.verdict not in ("pass", "recorded")
 
 
+CENSUS = "census: "
+"""How a line of `not_undone` starts if the census found it, so that no journal holds it."""
+
+
+def undo_advice(not_undone: Sequence[str]) -> str:
+    """Return what to do about changes that a live service still holds."""
+    if not all(line.startswith(CENSUS) for line in not_undone):
+        return "to finish the undo: replayeval restore"
+    return (
+        "no request named these, so nothing was saved: put them back by hand. If they are other "
+        "people's work, add `others_write: true` to the service."
+    )
+
+
 @dataclass(slots=True)
 class Result:
     cases: list[CaseResult] = field(default_factory=list)
     not_undone: list[str] = field(default_factory=list)
-    """What a live command changed and could not put back."""
+    """What a live command changed and could not put back, and what its census found to differ."""
     interrupted: bool = False
     compared: bool = False
     """A baseline was given, so a case without one is new."""
     shard: tuple[int, int] | None = None
+    notes: list[str] = field(default_factory=list)
+    """What the census of a live command found, where that is no fault."""
 
     @property
     def exit_code(self) -> int:

@@ -96,6 +96,8 @@ class FirstWriteCheck:
         is_numeric = bool(ids) and all(id.isdecimal() for id in ids)
         missing = self._collection.item("2000000000" if is_numeric else name_in(self._forms()[0]))
         response = self._client.get(self._kind.url(missing))
+        if self._kind.key and response.status in (400, 422):
+            self._bench.history.pop()  # The server's ids have a form, so this was no missing item.
         if response.ok and document_in(self._kind, response) is not None:
             raise self._surprise(
                 f"GET {self._kind.kind.path} answered {response.status} for an item that cannot "
