@@ -98,6 +98,10 @@ class Simulation:
     def snapshot(self) -> State:
         return dict(self.state)
 
+    def stand_ins(self) -> Mapping[Address, frozenset[str]]:
+        """Return the fields of `snapshot` that were invented, since no rule gives them."""
+        return {}
+
     def display(self) -> State:
         """Return the state for people to read, with whatever is in doubt marked as such."""
         return self.snapshot()

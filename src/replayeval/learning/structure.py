@@ -22,6 +22,7 @@ from replayeval.learning.timeline import Timeline
 from replayeval.learning.tracking import Reading
 from replayeval.learning.validation import Validation
 from replayeval.service.calls import content
+from replayeval.service.route import REVISION, RouteKey
 from replayeval.service.state import Document
 from replayeval.service.store import Ids
 
@@ -112,7 +113,8 @@ def find_server_fields(study: Study) -> None:
         steps = study.steps(name)
         revision, places = revision_of(study.kind(name), steps)
         study.settle(name, {"revision": revision})
-        carriers |= places
+        declared = map(RouteKey.parse, study.declared(name, "routes").get("routes", {}))
+        carriers |= places | {p for key in declared for p, v in key.conditions if v == REVISION}
         fields = {field for step in steps if step.after for field in step.after.best}
         study.settings[name]["accepts"] = {field: {} for field in sorted(fields)}
     for name, reading in study.readings.items():

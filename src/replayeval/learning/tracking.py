@@ -211,6 +211,8 @@ class Tracker:
 
     def _write(self, step: Step) -> None:
         call, succeeded = step.call, signs.took_effect(step)
+        if succeeded and not call.is_item and self._answers_with_rows(step):
+            return  # Some services take a POST to a list for one more way to read it.
         own_id = call.ids[-1] if call.is_item else self._own_id(step, succeeded)
         if own_id is None:
             step.outcome = None if succeeded else "rejected"
@@ -227,6 +229,11 @@ class Tracker:
             self._miss(step, place)
         else:
             self._written(step, place, exists)
+
+    def _answers_with_rows(self, step: Step) -> bool:
+        places = self._readings[step.call.name].rows.places
+        has_rows = any(isinstance(value_at(step.reply, place), list) for place, _ in places)
+        return step.status == 200 and has_rows and not signs.echoes(step)
 
     def _own_id(self, step: Step, succeeded: bool) -> str | None:
         if succeeded:

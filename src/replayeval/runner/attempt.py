@@ -15,7 +15,12 @@ from replayeval.runner.checkpoint import Checkpoint
 from replayeval.runner.context import Context, own_copy
 from replayeval.runner.crashes import crash_lines, is_halt
 from replayeval.runner.dialogue import Dialogue
-from replayeval.runner.grading import faults_of_the_scenario, grade, mark_wrong_turns
+from replayeval.runner.grading import (
+    faults_of_the_scenario,
+    grade,
+    mark_wrong_turns,
+    untrusted_checks,
+)
 from replayeval.runner.hooks import Hook
 from replayeval.runner.observing import Observer
 from replayeval.runner.options import Mode
@@ -116,7 +121,9 @@ class Attempt:
         except (SeedFailed, InvalidValue) as error:
             self._ledger.problem("error", *f"seeding failed: {error}".splitlines())
             raise _Stopped from None
-        self.seeded = self.stage.snapshot()
+        # A recording must not pass off what the mock made up as what the service held.
+        invented = self.stage.stand_ins()
+        self.seeded = {at: item for at, item in self.stage.snapshot().items() if at not in invented}
 
     def _act_and_check(self) -> None:
         dialogue = self._dialogue
@@ -156,6 +163,8 @@ class Attempt:
         if held := transcript.held_calls():
             result.notes.append(f"held for approval, and not counted as called: {', '.join(held)}")
         result.notes += map(self.scrubber.text, list(self._ledger.strays)[:3])
+        if self.mode.model_live and (names := transcript.stand_ins()):
+            result.notes.append(f"the model may have seen made-up values of: {', '.join(names)}")
         self.model_was_down = self.mode.model_live and transcript.model_was_down
         if self.mode.model_live and result.reply is not None and transcript.model_never_answered:
             # An agent that apologises for an outage must not pass `calls: []`, or be recorded.
@@ -168,6 +177,7 @@ class Attempt:
         observations = self.observer.for_checks()
 
         def check() -> Scored:
+            self._ledger.problems += untrusted_checks(job, observations, self._context.value)
             return grade(
                 job,
                 observations,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 from replayeval.runner.stage import Stage
@@ -18,10 +18,11 @@ class Checkpoint:
 
     known: State
     met: Set[Address]
+    stand_ins: Mapping[Address, frozenset[str]]
 
     @staticmethod
     def of(stage: Stage) -> Checkpoint:
-        return Checkpoint(stage.snapshot(), stage.found().keys())
+        return Checkpoint(stage.snapshot(), stage.found().keys(), stage.stand_ins())
 
     def state(self, found: State) -> State:
         """Return the state at this moment, given all that has been `found` by now."""

@@ -12,6 +12,7 @@ from replayeval.runner.result import Ending, Problem, RunResult
 from replayeval.scoring.judge import Ask
 from replayeval.scoring.outcome import CheckResult, Observation, Scored
 from replayeval.scoring.score import run_checks, total
+from replayeval.scoring.stand_ins import ambiguous_addresses, reads_of_stand_ins
 
 
 def grade(
@@ -40,6 +41,24 @@ def grade(
         fault = f"the simulated user had not finished after {limit}"
         checks.append(CheckResult.requirement("max_turns", fault))
     return total(checks, rubric)
+
+
+def untrusted_checks(
+    job: Job, observations: Mapping[int | None, Observation], context: object
+) -> list[Problem]:
+    """Return a problem for each check that reads a stand-in, or an address that two items have."""
+    *of_turns, of_case = job.project.code.expects(job.planned)
+    problems = []
+    for number, observation in observations.items():
+        expect = of_case if number is None else of_turns[number - 1]
+        for read in dict.fromkeys(reads_of_stand_ins(expect, observation, context)):
+            advice = "Record the case live, or declare the field under `derived` or `generated`."
+            problems.append(Problem("unknown", f"{read}, which the mock made up", [advice]))
+        for address in ambiguous_addresses(expect, observation):
+            message = f"`state` names {address}, and the service took a second item with that key"
+            advice = f"If that is intended, list {address}#2 too."
+            problems.append(Problem("unknown", message, [advice]))
+    return problems
 
 
 def mark_wrong_turns(result: RunResult) -> None:

@@ -72,6 +72,10 @@ class _TapedMock:
         with self._lock:
             return self.mock.snapshot()
 
+    def stand_ins(self) -> Mapping[Address, frozenset[str]]:
+        with self._lock:
+            return self.mock.stand_ins()
+
 
 class MockStage(Stage):
     live = False
@@ -114,6 +118,12 @@ class MockStage(Stage):
                     mock.apply({local: document})
         for service, handlers in self._handlers.items():
             self.backends[service].add_routes(reserved_url(service), handlers)
+
+    def stand_ins(self) -> dict[Address, frozenset[str]]:
+        found: dict[Address, frozenset[str]] = {}
+        for service, backend in self.backends.items():
+            found |= self.catalog.qualified(service, backend.stand_ins())
+        return found
 
     def _exact(self, address: Address, declared: Declared, fields: Json) -> Document | None:
         """Return the whole document for a declaration, if the recording has it."""

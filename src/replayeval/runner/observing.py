@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from replayeval.core.diff import same
@@ -38,8 +39,9 @@ class Observer:
         self._scrubber, self.turns = scrubber, turns
         found = stage.found()
         # Turn n runs from state n - 1 to state n.
-        self._states = [moment.state(found) for moment in (start, *(t.start for t in turns[1:]))]
-        self._states.append(stage.snapshot())
+        moments = [start, *(turn.start for turn in turns[1:])]
+        self._states = [*(moment.state(found) for moment in moments), stage.snapshot()]
+        self._stand_ins = [*(moment.stand_ins for moment in moments), stage.stand_ins()]
         self._before, self._after = map(self._scrubbed, (self._states[0], self._states[-1]))
         self._changes = {turn.number: self._changes_in(turn.number) for turn in turns}
 
@@ -77,14 +79,17 @@ class Observer:
     def whole(self) -> Observation:
         """What the case's own `expect` is checked against."""
         expect = self._job.planned.expect
-        return self._observation(expect, self._transcript, self.turns, self._before, self._after)
+        whole = self._observation(expect, self._transcript, self.turns, self._before, self._after)
+        return replace(whole, stand_ins_before=self._stand_ins[0], stand_ins=self._stand_ins[-1])
 
     def of_turn(self, number: int) -> Observation:
         """Return what a scripted turn's `expect` is checked against."""
         before, after = map(self._scrubbed, self._states[number - 1 : number + 1])
         expect = self._job.planned.turns[number - 1].expect
         transcript = self._transcript.of_turn(number)
-        return self._observation(expect, transcript, [self.turns[number - 1]], before, after)
+        turn = self._observation(expect, transcript, [self.turns[number - 1]], before, after)
+        earlier, later = self._stand_ins[number - 1 : number + 1]
+        return replace(turn, stand_ins_before=earlier, stand_ins=later)
 
     def _observation(
         self,

@@ -65,5 +65,9 @@ class Stage(abc.ABC):
             state |= self.catalog.qualified(service, backend.snapshot())
         return state
 
+    def stand_ins(self) -> Mapping[Address, frozenset[str]]:
+        """Return the fields of `snapshot` that a mock invented, since no rule gives them."""
+        return {}
+
     def generated_fields(self, before: State, after: State) -> Mapping[str, frozenset[str]]:
         return self.catalog.generated_fields

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep, Step
@@ -21,6 +21,7 @@ from replayeval.runner.result import CallResult, RequestResult, Turn
 from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.side_traffic import is_sign_in
 from replayeval.scoring.outcome import ObservedCall
+from replayeval.service.invented import stand_ins_in
 from replayeval.service.state import Address
 
 
@@ -110,6 +111,11 @@ class Transcript:
             if entry.source == "derived" and not entry.is_read
         ]
 
+    def stand_ins(self) -> list[str]:
+        """Return the names of the fields that the mock invented in its answers to the agent."""
+        requests = (e for e in self._entries if isinstance(e, RequestEntry) and e.by_agent)
+        return list(_stand_ins(requests))
+
     def writes(self, read_only: Collection[str]) -> list[str]:
         """Return, in words, each request by which the agent tried to change something."""
         writes = []
@@ -141,6 +147,7 @@ class Transcript:
                 user_turn=entry.user_turn,
                 made_requests=any(_own_requests(entry)),
                 only_steered=_only_steered(entry, result),
+                stand_ins=_stand_ins(entry.requests),
             )
             for entry, result in self._results.items()
             if not _was_only_proposed(entry)
@@ -232,6 +239,15 @@ class Transcript:
 def _was_answered(entry: ModelEntry) -> bool:
     response = entry.step and entry.step.call.response
     return isinstance(response, Response) and response.ok
+
+
+def _stand_ins(requests: Iterable[RequestEntry]) -> dict[str, Json]:
+    found: dict[str, Json] = {}
+    for request in requests:
+        step = request.step
+        if request.source == "derived" and step and isinstance(step.response, Response):
+            found |= stand_ins_in(step.response)
+    return found
 
 
 def _own_requests(entry: CallEntry) -> Iterator[RequestEntry]:

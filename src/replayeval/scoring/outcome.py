@@ -29,6 +29,8 @@ class ObservedCall:
     """It only handed over the data that the agent returned."""
     only_steered: bool = False
     """It made no request, and was a handoff to another agent or the framework's final answer."""
+    stand_ins: Mapping[str, Json] = field(default_factory=dict)
+    """By name, the fields that the mock invented in its answers to this call's requests."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,9 @@ class Observation:
     """By number."""
     changed_in: Mapping[Address, int] = field(default_factory=dict)
     """For each resource that changed, the last turn that changed it."""
+    stand_ins: Mapping[Address, frozenset[str]] = field(default_factory=dict)
+    """The fields in `after` that the mock invented. Nested ones are dotted."""
+    stand_ins_before: Mapping[Address, frozenset[str]] = field(default_factory=dict)
 
 
 @dataclass(slots=True)

@@ -93,6 +93,11 @@ def _pattern_check(name: str, expected: Json, value: Json, matching: Matching) -
     return CheckResult(name, not faults, message, details, float(not faults), weight)
 
 
+def function_check(check: Check, observation: Observation, context: object) -> CheckResult:
+    """Run one check that is a function, and no judge."""
+    return _custom_check(check, observation, _no_judge, context)
+
+
 def _custom_check(check: Check, observation: Observation, ask: Ask, context: object) -> CheckResult:
     try:
         if check.judge is None:

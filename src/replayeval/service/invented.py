@@ -14,7 +14,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from replayeval.core.diff import MISSING, FieldPath
-from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.http import Response
+from replayeval.core.jsontext import Json, JsonObject, loads
 from replayeval.service.fields import below, is_within, steps, value_at, with_value
 from replayeval.service.refusal import Refusal
 
@@ -91,3 +92,15 @@ def _pointer(place: FieldPath) -> str:
     if not parts:
         raise Refusal("no rule gives any part of the answer")
     return "/" + "/".join(parts)
+
+
+def stand_ins_in(response: Response) -> dict[str, Json]:
+    """Return the name and a value of each field that an answer's header names as a stand-in."""
+    found: dict[str, Json] = {}
+    for pointer in filter(None, response.headers.get(INVENTED_HEADER, "").split(", ")):
+        value = loads(response.body)
+        for step in pointer.split("/")[1:]:
+            name = step.replace("~1", "/").replace("~0", "~")
+            value = value_at(value, "0" if step == "*" else below("", name))
+        found[name] = None if value is MISSING else value
+    return found

@@ -180,9 +180,12 @@ class Mock:
         """Return, by item, the fields of `snapshot` that the real service may hold otherwise."""
         if not self._has_own_writes:
             return {}
-        kinds, items = self.world.kinds, self.world.store.by_address.values()
-        found = {i.address: i.stand_ins.union(kinds[i.address.kind].computed) for i in items}
-        return {address: fields for address, fields in found.items() if fields}
+        kinds = self.world.kinds
+        return {
+            address: item.stand_ins.union(kinds[address.kind].computed)
+            for address, item in self.world.store.by_address.items()
+            if item.stand_ins or kinds[address.kind].computed
+        }
 
     def _route(self, request: Request) -> tuple[Call, RouteKey]:
         first = None

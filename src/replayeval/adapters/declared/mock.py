@@ -114,6 +114,9 @@ class RuleSimulation(Simulation):
     def snapshot(self) -> State:
         return self._mock.snapshot()
 
+    def stand_ins(self) -> Mapping[Address, frozenset[str]]:
+        return self._mock.stand_ins()
+
     def display(self) -> State:
         state = self.snapshot()
         for address, doubt in self._mock.world.doubts.items():
