@@ -113,6 +113,10 @@ class Adapter(abc.ABC):
     def remove(self, client: Client, address: Address, current: Document) -> None:
         """Delete a resource so that nothing is left of it, or raise `Refused`."""
 
+    def definitions(self, client: Client, kind: str) -> Mapping[Address, Document]:
+        """Return the `read_only` resources that the mock needs for a kind, such as its schema."""
+        return {}
+
     def own_address(self, client: Client, address: Address, document: Document) -> Address:
         """Return a resource's address under its own id, where it answers to other spellings too."""
         return address
@@ -160,8 +164,7 @@ class Adapter(abc.ABC):
 
     def group_of(self, address: Address) -> Group:
         """Return the namespace or folder that holds a resource. The census lists it."""
-        kind = self.kind_of(address)
-        depth = len(kind.keys) - 1
+        depth = min(len(self.kind_of(address).keys), len(address.keys)) - 1
         folder = "".join(f"{key}/" for key in address.keys[depth:-1])
         return Group(address.kind, address.keys[:depth], folder)
 
@@ -219,6 +222,10 @@ class Adapter(abc.ABC):
         """Return what `read` would give after a `put` of these fields to a new resource."""
         return fields
 
+    def stand_ins(self, address: Address, document: Document) -> Sequence[str]:
+        """Return the JSON Pointers of the fields that the mock has made up in a document."""
+        return ()
+
     def simulation(
         self, base_url: str, recorded: Mapping[Address, Sequence[Document]]
     ) -> Simulation:
@@ -266,7 +273,8 @@ class Adapter(abc.ABC):
         """Return the resources that something is nested under, outermost first."""
         name = self.kind_of(place).parent
         depth = len(self.kinds[name].keys) if name else 0
-        if name is None or len(place.keys) < depth:
+        outer = place.keys[:-1] if isinstance(place, Address) else place.keys
+        if name is None or len(outer) < depth:
             return []
         parent = Address(name, place.keys[:depth])
         return [*self.ancestors(parent), parent]

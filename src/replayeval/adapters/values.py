@@ -33,6 +33,8 @@ class ResourceKind:
     """Reference data, which nothing writes."""
     parent: str | None = None
     """The kind that the outer keys belong to. It is seeded first, and removed last."""
+    may_lack_parent: bool = False
+    """An address may also be the last key alone, for a resource that is nested under nothing."""
     named_by: str | None = None
     """Where the service chooses ids: the field that cases use in their place. The adapter's
     `meaning` and live operations still speak of a resource by its id."""

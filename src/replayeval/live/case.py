@@ -138,6 +138,11 @@ class LiveCase:
                     changes |= self._late_changes()
             return changes
 
+    def meet_definitions(self, kind: str) -> None:
+        """Read what a mock needs in order to answer about a kind."""
+        with self._service.lock, _as_seed_failure(Address(kind, ())):
+            self._view.meet_definitions(kind)
+
     def try_kind(self, address: Address, like: str, fields: Document) -> None:
         """Run the first-write check where an address would be, for names such as `like`."""
         with self._service.lock, _as_seed_failure(address):

@@ -25,6 +25,8 @@ class View:
         self._names: dict[Address, str] = {}
         """What cases call each item whose id the service chose."""
         self._holders: dict[tuple[Group, str], Address] = {}
+        self._defined: set[str] = set()
+        """The kinds whose definitions have been asked for."""
         self.found: State = {}
 
     @property
@@ -91,8 +93,15 @@ class View:
                 item = self._adapter.own_address(self._wire, item, document)
             self.meet(item, document)
 
+    def meet_definitions(self, kind: str) -> None:
+        if kind not in self._defined:
+            self._defined.add(kind)
+            for item, document in self._adapter.definitions(self._wire, kind).items():
+                self.meet(item, document)
+
     def meet_ancestors(self, place: Address | Group) -> list[Address]:
         """Returns those that are missing."""
+        self.meet_definitions(place.kind)
         ancestors = self._adapter.ancestors(place)
         for item in ancestors:
             if not self._is_read(item):

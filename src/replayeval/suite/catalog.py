@@ -135,7 +135,8 @@ class Catalog:
             raise InvalidValue(self._unknown_kind(address.kind), where)
         kind = self.kind(address)
         depth, count = len(kind.keys), len(address.keys)
-        if count < depth or (count > depth and not kind.slashes):
+        stands_alone = count == 1 and kind.may_lack_parent
+        if (count < depth and not stands_alone) or (count > depth and not kind.slashes):
             form = "/".join([address.kind, *(name.upper() for name in kind.keys)])
             advice = "; write a slash in a key as %2F" * (count > depth)
             raise InvalidValue(f'"{text}" must have the form {form}{advice}', where)

@@ -85,7 +85,10 @@ class Comparison:
         for address in addresses:
             old, new = expected.get(address), live.get(self._translation.counterpart(address))
             if old is not None and new is not None:
-                inside = self.values(old, new).differences
+                invented = ",".join(self._adapter.stand_ins(address, old))
+                inside = [
+                    d for d in self.values(old, new).differences if not _is_named(d, invented)
+                ]
                 found += [replace(each, path=(str(address), *each.path)) for each in inside]
             elif old is not new:
                 sides = ("absent" if side is None else "exists" for side in (old, new))

@@ -96,6 +96,7 @@ class MockCheck:
         if self._samples:
             meet_reference_data(case, self._samples)  # Its scratch items bring their own parents.
         else:
+            case.meet_definitions(name)
             for parent in self._adapter.ancestors(group):
                 case.seed(parent, EXISTS, implied=True)
         if kind.slashes:
