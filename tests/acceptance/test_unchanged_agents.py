@@ -75,6 +75,13 @@ class TestFreshValues:
         project.tool(f"{line}.raise_for_status()", volatile=[pattern])
         project.assert_replays()
 
+    def test_they_do_not_stop_a_live_model_on_the_mock(self, project):
+        read = 'api.get(f"/configs/{name}", params={"_": time.time_ns()})'
+        project.tool(f'assert {read}.headers["server"]', volatile=[r"\d{19}"])
+        project.assert_replays()
+        project.files.edit("replayeval.yaml", "timeout: 30", "timeout: 45")
+        assert project.files.record("--service", "mock").code == 0
+
     def test_without_a_declaration_the_message_names_the_field(self, project):
         project.tool('other.get("/x", params={"run": uuid.uuid4().hex})')
         assert project.files.record().code == 0
@@ -94,6 +101,7 @@ class TestFreshValues:
         read = 'assert get(job)["body"]["name"] == job'
         project.tool('create(job := "job-" + uuid.uuid4().hex)', read, cases=[case], volatile=[HEX])
         project.assert_replays()
+        assert project.files.cli("verify", "--requests", 0, env=project.files.live).code == 0
         project.files.edit(
             "tools.py", read, 'assert get("job-" + uuid.uuid4().hex)["status"] == 200'
         )

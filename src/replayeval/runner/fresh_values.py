@@ -20,7 +20,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from urllib.parse import unquote
+from urllib.parse import unquote, urlencode
 
 from replayeval.cassette.recording import HttpStep, ServiceStep, Step
 from replayeval.core import jsontext
@@ -63,7 +63,8 @@ class FreshValues:
         self._steps = [step for step in steps if isinstance(step, HttpStep | ServiceStep)]
         self._used: set[int] = set()
         self._as_recorded: dict[str, str] = {}
-        self._as_made: dict[str, str] = {}
+        self.as_made: dict[str, str] = {}
+        """This run's fresh values, by the recorded ones."""
         self._renewed: dict[str, str] = {}
 
     def may_be_in(self, sent: Request) -> bool:
@@ -96,16 +97,30 @@ class FreshValues:
                 return index
         return None
 
-    def translated(self, request: Request) -> Request:
-        """Return a request that was never recorded, with the fresh values that are known."""
+    def translated(self, service: str, request: Request) -> Request:
+        """Return a request that was never recorded, with recorded values for its fresh ones."""
         request = _with_replaced(request, self._as_recorded)
-        return replace(request, url=_replaced(request.url, self._as_recorded))
+        request = replace(request, url=_replaced(request.url, self._as_recorded))
+        # The mock knows a parameter such as a cache buster only with the values that it has seen.
+        query = [(name, self._recorded_value(service, name, v)) for name, v in request.query]
+        if query == request.query:
+            return request
+        return replace(request, url=f"{request.url.partition('?')[0]}?{urlencode(query)}")
+
+    def _recorded_value(self, service: str, name: str, value: str) -> str:
+        steps = (step for step in self._steps if _service_of(step) == service)
+        recorded = [old for step in steps for key, old in step.request.query if key == name]
+        for old in () if value in recorded else recorded:
+            pairs = self._pairs_in_field(name, value, value, old)
+            if pairs and all(map(self._may_pair, pairs)):
+                return old
+        return value
 
     def response(self, response: Response, sent: Request, recorded: Request) -> Response:
         """Return an answer in the terms of the client, which sent `sent` for `recorded`."""
-        if not self._volatile and not self._as_made:
+        if not self._volatile and not self.as_made:
             return response
-        response = _with_replaced(response, self._as_made)
+        response = _with_replaced(response, self.as_made)
         # A short value, such as the id of a JSON-RPC call, is echoed only under its own name.
         body = response.body
         for (name, made), (_, old) in zip(_fields(sent), _fields(recorded), strict=False):
@@ -182,7 +197,7 @@ class FreshValues:
     def _keep(self, pair: _Pair) -> None:
         if min(len(pair.made), len(pair.recorded)) >= _SHORTEST:
             self._as_recorded[pair.made] = pair.recorded
-            self._as_made[pair.recorded] = pair.made
+            self.as_made[pair.recorded] = pair.made
 
     @cached_property
     def _recorded_text(self) -> str:

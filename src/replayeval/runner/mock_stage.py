@@ -85,7 +85,7 @@ class MockStage(Stage):
         self.catalog = job.project.catalog
         self._recording, self._found = recording, job.project.reference_data | cassette.found
         self._layers = (job.planned.given, cassette.state)
-        self._scrubber = scrubber
+        self._scrubber, self.recorded_steps = scrubber, recording.steps
         self.given = {}
         remembered: dict[Address, list[Document]] = {}
         for address, document in self._documents_seen():

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import abc
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
+from replayeval.cassette.recording import Step
 from replayeval.core.http import Request, Send
 from replayeval.core.jsontext import Json
 from replayeval.service.state import Address, Answer, Changes, Given, State
@@ -25,6 +26,9 @@ class Stage(abc.ABC):
     """Requests and answers hold real values. A mock's are scrubbed."""
     catalog: Catalog
     backends: Mapping[str, Backend]
+
+    recorded_steps: Sequence[Step] = ()
+    """The recording whose answers a mock repeats, with a live model too."""
 
     given: Given
     """What `seed` was asked for, with the parents that it implied."""

@@ -36,6 +36,7 @@ class Translator:
         ledger: Ledger,
         scrubber: Scrubber,
     ) -> None:
+        steps = steps or stage.recorded_steps
         self._job, self._project, self._stage, self._steps = job, job.project, stage, steps
         self._ledger, self._scrubber = ledger, scrubber
         self.fresh = FreshValues(job.project.volatile, steps, lambda: "\n".join(self._seen()))
@@ -52,7 +53,7 @@ class Translator:
             shared = self._project.shared_answers.requests(service)
             if (index := self.fresh.first_alike(scrubbed, sent, shared)) is not None:
                 return shared[index]
-        return self.fresh.translated(scrubbed)
+        return self.fresh.translated(service, scrubbed)
 
     def response(self, step: HttpStep | ServiceStep, sent: Request) -> Response | NoResponse:
         """Return what the client that sent a request is to get for a step."""

@@ -34,6 +34,7 @@ class Translation:
         self._anywhere = {} if shared is None else shared
         self._ids: dict[str, dict[str, str | None]] = defaultdict(dict)
         self._shapes: set[str] = set()
+        self._fresh: dict[str, str] = {}
         self._addresses: dict[Address, Address] = {}
 
     def expect(self, documents: Mapping[Address, Document | None]) -> None:
@@ -67,6 +68,16 @@ class Translation:
             self._anywhere[old] = new
             self._shapes.add(_shape(old))
 
+    def pair_fresh(self, pairs: Mapping[str, str]) -> None:
+        """Take the client's fresh values, by the recorded ones. They may be part of a name."""
+        self._fresh |= pairs
+        self._anywhere |= pairs
+
+    def _with_fresh(self, key: str) -> str:
+        for recorded, made in self._fresh.items():
+            key = key.replace(recorded, made)
+        return key
+
     def is_like_a_generated_value(self, expected: Json, live: Json) -> bool:
         """A revision may stand in no resource, as that of a tombstone does."""
         shapes = {_shape(str(expected)), _shape(str(live))}
@@ -77,7 +88,7 @@ class Translation:
             return self._addresses.get(address, address)
         parents = self.adapter.ancestors(address)
         outer = self.counterpart(parents[-1]).keys if parents else ()
-        return Address(address.kind, outer + address.keys[len(outer) :])
+        return Address(address.kind, (*outer, *map(self._with_fresh, address.keys[len(outer) :])))
 
     def live_ids(self, expected: str) -> set[str | None]:
         """Return what an id stands for live, in any kind; None where nothing does."""
@@ -141,7 +152,7 @@ class Translation:
         looks_made = self.kinds[item.kind].named_by and not id.isalpha()  # Not /routes/search.
         if looks_made and is_live == expects_missing:
             raise _untranslatable(item.kind, id)
-        return id
+        return self._with_fresh(id)
 
     def _live_id(self, kind: str, id: str) -> str:
         if (live := self._ids[kind].get(id, id)) is None:

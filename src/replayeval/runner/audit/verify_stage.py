@@ -24,6 +24,7 @@ from replayeval.live.audit.comparison import Comparison
 from replayeval.live.audit.translation import Translation
 from replayeval.live.case import not_sent
 from replayeval.live.session import LiveSession
+from replayeval.runner.fresh_values import FreshValues
 from replayeval.runner.live_stage import LiveStage
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
@@ -48,6 +49,7 @@ class VerifyStage(LiveStage):
         self._waiting = [s for s in run.steps if isinstance(s, ServiceStep) and s.source != "fault"]
         self._found = {at: value for at, value in cassette.found.items() if isinstance(value, dict)}
         self._expected: Changes = {**self._found, **run.seeded}
+        self._fresh = FreshValues(job.project.volatile, run.steps, lambda: str(self._expected))
         shared: dict[str, str] = {}
         self._translations = {
             service: Translation(backend.adapter, shared)
@@ -76,9 +78,11 @@ class VerifyStage(LiveStage):
 
     def answer(self, service: str, request: Request, send: Send | None = None) -> Answer:
         with self._lock:
-            stored = self._scrubber.request(
-                kept_request(request, self._job.project.endpoints.by_name[service].keep_headers)
-            )
+            sent = kept_request(request, self._job.project.endpoints.by_name[service].keep_headers)
+            stored = self._scrubber.request(sent)
+            if self._job.project.volatile:
+                stored = self._fresh.recorded_request(service, stored, sent) or stored
+                self._translations[service].pair_fresh(self._fresh.as_made)
             step = self._recorded(service, stored)
             missing = getattr(step and step.response, "status", 0) in (400, 403, 404, 410, 422)
             try:
@@ -90,7 +94,10 @@ class VerifyStage(LiveStage):
                 self.findings.unrecorded.append(str(stored))
             if step is None or answer.source != "live":
                 return answer
-            return self._compared(service, step, answer)
+            answer = self._compared(service, step, answer)
+            if isinstance(answer.response, Response):
+                return replace(answer, response=self._fresh.response(answer.response, sent, stored))
+            return answer
 
     def _recorded(self, service: str, stored: Request) -> ServiceStep | None:
         """Take the first unused step with this request, or failing that, this method and URL."""
@@ -106,6 +113,9 @@ class VerifyStage(LiveStage):
         translation.pair(self.catalog.share_of(service, step.changes), answer.changes)
         self._expected |= step.changes
         live = self._scrubber.response(answer.response)
+        if isinstance(live, Response) and isinstance(step.response, Response) and live.cut:
+            # It is a stream that is still open, so only its beginning can be compared.
+            live = replace(live, body=step.response.body, cut=step.response.cut)
         compared = Comparison(translation).responses(step.request, step.response, live)
         # An undo may leave a tombstone, so what was missing may since have become gone.
         is_absent = {status_of(step.response), status_of(live)} <= {404, 410}
