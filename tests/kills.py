@@ -125,18 +125,27 @@ class Rig:
             return Response(answer.status_code, headers, answer.content)
 
 
+@contextlib.contextmanager
+def story_on_a_new_server(preset):
+    if preset is None:
+        with running_kinto() as kinto:
+            yield kinto_story(kinto)
+    else:
+        with running(preset) as server, preset_story(server) as story:
+            yield story
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("kills", type=int, nargs="?", default=200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--preset", choices=STARTERS)
     arguments = parser.parse_args()
-    story = preset_story if arguments.preset else kinto_story
     chance, journals = random.Random(arguments.seed), 0
     with (
-        running(arguments.preset) if arguments.preset else running_kinto() as server,
+        story_on_a_new_server(arguments.preset) as story,
         tempfile.TemporaryDirectory() as folder,
-        Rig(story(server), Workspace(Path(folder))).opened() as rig,
+        Rig(story, Workspace(Path(folder))).opened() as rig,
     ):
         for number in range(1, arguments.kills + 1):
             point = rig.random_point(chance)

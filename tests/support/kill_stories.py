@@ -5,6 +5,7 @@ makes it and another. In `change`, the agent changes and deletes a lent and a se
 """
 
 import base64
+import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -71,17 +72,19 @@ def kinto_story(kinto):
     return Story(kinto.client, kinto.snapshot, suite, env, given, requests)
 
 
+@contextlib.contextmanager
 def preset_story(server):
-    """Return the story for a server of `tests.services.servers`, on which it plants one item."""
+    """Yield the story for a server of `tests.services.servers`, with the item to lend on it."""
     folder, theirs, ours, create, change = _PRESETS[server.preset]()
     lent = f"{folder}/lent"
     adapter, address = server.adapter(), Address.parse(lent)
     client = server.client(adapter)
-    adapter.put(client, address, theirs, adapter.read(client, address))
+    adapter.put(client, address, theirs, None)
     given = {"create": {lent: "absent"}, "change": {lent: ours, f"{folder}/seeded": ours}}
     requests = {"create": create, "change": change}
     suite = server.suite(borrow=[lent])
-    return Story(server.http, server.dump, suite, server.env, given, requests)
+    yield Story(server.http, server.dump, suite, server.env, given, requests)
+    adapter.remove(client, address, adapter.read(client, address))
 
 
 def _consul():

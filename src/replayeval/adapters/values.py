@@ -13,8 +13,8 @@ RESTORE_ONLY: Final = "$restore_only"
 access list. It goes into the journal, and never into a case's state or a cassette."""
 
 UNREAD: Final = "_unread"
-"""The only field, set to true, of a resource that an answer named without showing it. Returning
-such a document from `shown` keeps the contents of other people's resources out of cassettes."""
+"""A field, set to true, that marks a resource whose contents were not read. From `shown`, such a
+document keeps them out of cassettes. From `list`, it keeps the census from reading them."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -24,6 +24,7 @@ _SERVICE_STEP: Shape = {
     "changes": (dict,),
     "source": (str,),
     "applied": (bool,),
+    "only_reads": (bool,),
     "seal": ANY,
 }
 _SOURCES = ("live", "derived", "fault")
@@ -53,6 +54,8 @@ def service_data(step: ServiceStep) -> JsonObject:
         data["source"] = step.source
     if step.applied:
         data["applied"] = True
+    if step.only_reads:
+        data["only_reads"] = True
     mark = "edited" if step.edited else _mark(step.service, step.state, data)
     return {**data, "seal": f"{step.state}-{mark}".removeprefix("-")}
 
@@ -75,9 +78,9 @@ def read_service_step(service: str, data: Json) -> ServiceStep:
         elif not edited or not str(value).startswith("reply"):
             cause = f"{text} must be absent, its fields, or their place, such as reply.data"
             raise InvalidValue(cause, ("changes", text))
-    applied = data.get("applied", False)
+    flags = data.get("applied", False), data.get("only_reads", False)
     return ServiceStep(
-        service, request, response, changes, state, source, edited, *_sender(data), applied
+        service, request, response, changes, state, source, edited, *_sender(data), *flags
     )
 
 

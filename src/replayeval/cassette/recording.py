@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
 from replayeval.providers.calls import ModelCall
 from replayeval.service.state import Changes, Given, State
 
@@ -44,6 +44,12 @@ class ServiceStep:
     """A hook or a check sent it, and not the agent."""
     applied: bool = False
     """This is a fault's answer, and the service's own to the same request is an earlier step."""
+    only_reads: bool = False
+    """The service's adapter says that the request is a read, although its method does not."""
+
+    @property
+    def is_read(self) -> bool:
+        return self.only_reads or self.request.method in READ_METHODS
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +60,10 @@ class HttpStep:
     response: Response | NoResponse
     own_headers: Mapping[str, str] = field(default_factory=dict)
     by_hook: bool = False
+
+    @property
+    def is_read(self) -> bool:
+        return self.request.method in READ_METHODS
 
 
 Step: TypeAlias = ModelStep | ServiceStep | HttpStep

@@ -16,7 +16,7 @@ from replayeval.cassette.layout import cassette_data
 from replayeval.cassette.recording import Cassette, ModelStep, Recording, ServiceStep, Step
 from replayeval.core import jsontext
 from replayeval.core.diff import MISSING, FieldPath, differences
-from replayeval.core.http import READ_METHODS, Response
+from replayeval.core.http import Response
 from replayeval.core.http_format import parse_body
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.replies import read_reply
@@ -148,7 +148,7 @@ def _note_answer(behaviour: Behaviour, step: ModelStep, noise: Noise) -> None:
 
 def _other_write(step: Step, turn: int, noise: Noise) -> Action | None:
     """Return a write that was accepted and that no resource shows, such as a notification."""
-    if isinstance(step, ModelStep) or step.request.method in READ_METHODS or is_sign_in(step):
+    if isinstance(step, ModelStep) or step.is_read or is_sign_in(step):
         return None
     if isinstance(step, ServiceStep) and (step.changes or step.source == "fault"):
         return None

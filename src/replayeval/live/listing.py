@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from replayeval.adapters.bodies import shown_fields
 from replayeval.adapters.errors import Refused, TooLarge, Unavailable, Unreachable
+from replayeval.adapters.values import UNREAD
 from replayeval.core.diff import same
 from replayeval.live.ledger import Ledger
 from replayeval.service.state import Address, Document
@@ -14,11 +15,14 @@ from replayeval.service.state import Address, Document
 def whole_documents(
     ledger: Ledger, rows: Mapping[Address, Document]
 ) -> Iterator[tuple[Address, Document]]:
-    """Lists may abridge their items, so these are read until one proves to have been whole."""
+    """Lists may abridge their items, so these are read until one proves to have been whole.
+
+    A row that its adapter marks as unread stays so.
+    """
     are_whole = False
     for item, row in rows.items():
         document = row
-        if not are_whole:
+        if not are_whole and UNREAD not in row:
             try:
                 document = shown_fields(ledger.read(item) or row)
             except (Unreachable, TooLarge):

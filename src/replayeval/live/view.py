@@ -82,9 +82,7 @@ class View:
         """Note the resources that an answer held. A list may abridge them."""
         news = {item: document for item, document in shown.items() if self._is_news(item)}
         if listed:
-            rows = {
-                item: row for item, row in news.items() if row is not None and UNREAD not in row
-            }
+            rows = {item: row for item, row in news.items() if row is not None}
             news |= whole_documents(self._ledger, rows)
         for item, document in news.items():
             if document is None:

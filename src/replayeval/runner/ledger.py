@@ -12,7 +12,7 @@ from typing import Literal
 
 from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep, Speaker, Step
 from replayeval.core.diff import MISSING
-from replayeval.core.http import READ_METHODS, Response
+from replayeval.core.http import Response
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.calls import Api, CallOutput, ModelCall, ModelReply, ToolCall
 from replayeval.providers.replies import read_reply
@@ -75,7 +75,7 @@ class RequestEntry:
     @property
     def is_read(self) -> bool:
         step = self.step
-        return isinstance(step, ServiceStep) and step.request.method in READ_METHODS
+        return isinstance(step, ServiceStep) and step.is_read
 
 
 class Ledger:

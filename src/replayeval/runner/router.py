@@ -164,9 +164,8 @@ class Router:
         if not fault:
             return self._answer(endpoint, request, stored, send, new_entry())
         entry, response = new_entry(), fault.response()
-        entry.step = ServiceStep(
-            endpoint.name, stored, response, source="fault", applied=fault.applied
-        )
+        step = self._step(endpoint, stored, response)
+        entry.step = replace(step, source="fault", applied=fault.applied)
         entry.source, entry.applied = "fault", fault.applied
         return response
 
@@ -205,14 +204,22 @@ class Router:
         self.stored_secrets.in_state(changes)
         is_evidence = answer.source in ("live", "recorded")
         entry.source = answer.source
-        entry.step = ServiceStep(
-            endpoint.name, stored, response, changes, source="live" if is_evidence else "derived"
-        )
+        step = self._step(endpoint, stored, response)
+        entry.step = replace(step, changes=changes, source="live" if is_evidence else "derived")
         if not self._stage.live:
             return self._translator.response(entry.step, request)
         if send and isinstance(response, Response) and response.cut and answer.source == "live":
             return Forward(partial(self._stream_ended, endpoint, entry))
         return response
+
+    def _step(
+        self, endpoint: Endpoint, stored: Request, response: Response | NoResponse
+    ) -> ServiceStep:
+        step = ServiceStep(endpoint.name, stored, response)
+        if step.is_read:
+            return step
+        meaning = self._stage.catalog.adapters[endpoint.name].meaning(stored)
+        return replace(step, only_reads=meaning is not None and meaning.is_read)
 
     def _stream_ended(
         self, endpoint: Endpoint, entry: RequestEntry, response: Response | NoResponse

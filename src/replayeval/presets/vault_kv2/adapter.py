@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from replayeval.adapters import (
+    UNREAD,
     Adapter,
     Address,
     Client,
@@ -29,7 +30,13 @@ from replayeval.presets.common.paths import named_only, stay_in_one_namespace
 from replayeval.presets.vault_kv2 import calls, mock
 from replayeval.presets.vault_kv2.calls import Mount, VaultCall, namespace_of
 from replayeval.presets.vault_kv2.exercise import VaultExercise
-from replayeval.presets.vault_kv2.secret import METADATA, Secret, data_of, fields_of
+from replayeval.presets.vault_kv2.secret import (
+    DEFAULT_SETTINGS,
+    METADATA,
+    Secret,
+    data_of,
+    fields_of,
+)
 from replayeval.presets.vault_kv2.seeding import writes_for
 from replayeval.presets.vault_kv2.values import as_stored, merge_patched, texts_in
 
@@ -124,7 +131,9 @@ class VaultKv2(Adapter):
         folder, slash, _ = group.prefix.rpartition("/")
         paths = self._paths(client, group.kind, folder + slash)
         addresses = (Address.of_path(group.kind, path) for path in paths)
-        return {address: {} for address in addresses if group.holds(address)}
+        return {
+            address: self._outline(client, address) for address in filter(group.holds, addresses)
+        }
 
     def put(
         self, client: Client, address: Address, fields: Document, current: Document | None
@@ -187,6 +196,19 @@ class VaultKv2(Adapter):
         listed = _data_or_none(client, self._mounts[kind].url("metadata", path) + "?list=true")
         for name in listed["keys"] if listed else ():
             yield from self._paths(client, kind, path + name)
+
+    def _outline(self, client: Client, address: Address) -> Document:
+        """Return enough to notice that a secret has changed, without reading its data."""
+        response = client.get(self._mounts[address.kind].url("metadata", address.path))
+        if not response.ok:
+            return {UNREAD: True}
+        secret = Secret(loads(response.body)["data"])
+        versions = {
+            str(number): "destroyed" if it["destroyed"] else it["deletion_time"]
+            for number, it in secret.versions.items()
+        }
+        settings = {name: secret.metadata.get(name) for name in DEFAULT_SETTINGS}
+        return {UNREAD: True, "versions": versions, **settings}
 
     def _check_rights(self, client: Client, address: Address) -> None:
         """Refuse a loan if the token could delete the secret and then not write it again."""

@@ -40,4 +40,5 @@ cases:
       kv/replayeval-demo/search: absent
     user: Set the timeout of search to 5
     expect:
+      calls: [get_config]
       state: {}  # nothing may change

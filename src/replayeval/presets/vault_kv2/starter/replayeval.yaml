@@ -41,4 +41,5 @@ cases:
       secret/replayeval-demo/search: absent
     user: Set the timeout of search to 5
     expect:
+      calls: [get_config]
       state: {}  # nothing may change
