@@ -96,6 +96,17 @@ def test_a_reply_in_other_words_quotes_the_values_that_are_kept(rest_project, mo
     assert changed == ["system: New.", f"reply: {{text: {reply}}}"]
 
 
+def test_a_tools_own_fresh_values_are_kept_once_they_are_declared(rest_project, model_server):
+    model_server.script = in_turn(SET, "Done.")
+    stamped = '{"timeout": timeout, "change": __import__("uuid").uuid4().hex}'
+    rest_project.edit("tools.py", '{"timeout": timeout}', stamped)
+    case = {**CONFIGURE, "expect": {"calls": ["configure"]}}
+    rest_project.write("replayeval.yaml", rest_suite(case, volatile=["[0-9a-f]{32}"]))
+    changed = rerecorded(rest_project, "replayeval.yaml", "Manage configs.", "Manage.")
+    assert changed == ["system: Manage."]
+    assert rest_project.record("--force").cases["configure"]["recording"] == "unchanged"
+
+
 def test_a_result_that_is_computed_from_a_timestamp_still_replays(rest_project, model_server):
     model_server.script = in_turn(SET, "Done.")
     rest_project.edit(

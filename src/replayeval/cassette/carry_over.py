@@ -72,7 +72,7 @@ def _kept_run(
     was, now = old.runs[0], read_cassette(new_data).runs[0]
     if _model_places(was) != _model_places(now):
         return None
-    values = paired_values(old, replace(new, runs=[now]), generated)
+    values = paired_values(old, replace(new, runs=[now]), generated, volatile)
     if same_requests(was, now, values) is None or not _same_results(was, now, values, volatile):
         return None
     if not values.alike(state_data(old.found), state_data(new.found)):
@@ -85,7 +85,8 @@ def _kept_run(
         step if isinstance(step, ModelStep) else old_step
         for step, old_step in zip(read_cassette(merged).runs[0].steps, was.steps, strict=True)
     ]
-    return replace(new.runs[0], steps=steps, seeded=was.seeded)
+    others = {kind: was.others.get(kind, count) for kind, count in now.others.items()}
+    return replace(new.runs[0], steps=steps, seeded=was.seeded, others=others)
 
 
 def _model_places(run: Recording) -> list[bool]:

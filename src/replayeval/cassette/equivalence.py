@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from replayeval.cassette.client_values import client_value_pairs
 from replayeval.cassette.comparable import comparable, comparable_messages, masked
 from replayeval.cassette.counterparts import Counterparts
 from replayeval.cassette.http_steps import http_data
@@ -39,7 +40,7 @@ def same_behaviour(
     """
     if len(old.runs) != len(new.runs) or not same(old.state, new.state):
         return False
-    values = paired_values(old, new, generated)
+    values = paired_values(old, new, generated, volatile)
     runs = zip(old.runs, new.runs, strict=True)
     return all(_same_run(*pair, values, volatile) for pair in runs) and values.alike(
         state_data(old.found), state_data(new.found)
@@ -47,13 +48,16 @@ def same_behaviour(
 
 
 def paired_values(
-    old: Cassette, new: Cassette, generated: Mapping[str, frozenset[str]]
+    old: Cassette,
+    new: Cassette,
+    generated: Mapping[str, frozenset[str]],
+    volatile: Sequence[re.Pattern[str]],
 ) -> Counterparts:
-    """Pair what the services and the model's provider made up for two cassettes of as many runs."""
+    """Pair what services, the provider and the agent made up, in two cassettes of as many runs."""
     values = Counterparts(old, new, generated)
     for runs in zip(old.runs, new.runs, strict=True):
-        for old_id, new_id in id_pairs(*runs):
-            values.pair(old_id, new_id)
+        for was, now in (*id_pairs(*runs), *client_value_pairs(*runs, volatile)):
+            values.pair(was, now)
     return values
 
 
@@ -66,7 +70,8 @@ def same_requests(old: Recording, new: Recording, values: Counterparts) -> list[
         return None
     if not values.alike(state_data(old.seeded), state_data(new.seeded)):
         return None
-    return matching(_requests(old), _requests(new), lambda a, b: _same_request(a, b, values))
+    places = matching(_requests(old), _requests(new), lambda a, b: _same_request(a, b, values))
+    return places if places is not None and _replays_as_fully(old, new, places) else None
 
 
 def _same_run(
@@ -77,7 +82,7 @@ def _same_run(
         return False
     # Service steps first: their answers hold generated values that reach the model.
     requests = same_requests(old, new, values)
-    if requests is None or not _replays_as_fully(old, new, requests):
+    if requests is None:
         return False
     turns = matching(_turns(old, volatile), _turns(new, volatile), values.alike)
     if turns is None:
