@@ -1,7 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NEWEST_PYTHON := 3.14
 
-.PHONY: demo test test-services test-urllib3-1 pytest lint portability record
+# The tests that depend most on the versions of Python and of libraries, and what they need.
+# vcrpy cannot itself record through urllib3 1.26, and Kinto is left out for its size.
+COMPATIBILITY_TOOLS := aiohttp h2 hypothesis pytest pytest-xdist requests trustme
+COMPATIBILITY_TESTS := -n 2 -p no:cacheprovider -k "not kinto and not installed_vcrpy" \
+	tests/core tests/providers tests/traffic/test_clients.py tests/traffic/test_sdks.py \
+	tests/traffic/test_transports.py tests/cassette/test_file.py tests/cassette/test_import.py \
+	tests/runner/test_loop.py tests/runner/test_tools.py tests/authoring/test_init.py \
+	tests/acceptance/test_recording.py
+
+.PHONY: demo test test-services test-urllib3-1 test-lowest test-newest-python
+.PHONY: pytest lint portability record
 
 demo: .venv/.demo
 	$(BIN)/replayeval run
@@ -23,6 +34,18 @@ test-urllib3-1: .venv/.dev
 	$(BIN)/python -m pip install --quiet --no-warn-conflicts --upgrade --target .venv/urllib3-1 "urllib3<2"
 	PYTHONPATH=.venv/urllib3-1 $(BIN)/pytest tests/traffic -k "urllib3 or requests or boto3"
 
+# Every dependency at the lowest version that pyproject.toml allows, beside urllib3 1.26.
+test-lowest:
+	$(PYTHON) -m venv .venv/lowest
+	$(PYTHON) scripts/lowest_versions.py > .venv/lowest/constraints.txt
+	.venv/lowest/bin/python -m pip install --quiet --constraint .venv/lowest/constraints.txt \
+		--editable ".[aws]" "urllib3<2" $(COMPATIBILITY_TOOLS)
+	.venv/lowest/bin/pytest $(COMPATIBILITY_TESTS)
+
+test-newest-python: .venv/newest/bin/python
+	$< -m pip install --quiet --editable ".[aws,mcp,pydantic-ai]" $(COMPATIBILITY_TOOLS)
+	$< -m pytest $(COMPATIBILITY_TESTS) tests/runner/test_mcp.py tests/runner/test_pydantic_agent.py
+
 lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/ruff check .
@@ -42,6 +65,11 @@ record: .venv/.dev
 		$(BIN)/python -m example.live replayeval record $$suite || exit; \
 	done
 	$(BIN)/python scripts/record_starter.py
+
+.venv/newest/bin/python:
+	if command -v python$(NEWEST_PYTHON) >/dev/null; then python$(NEWEST_PYTHON) -m venv .venv/newest; \
+	else micromamba create --quiet --yes --prefix $(CURDIR)/.venv/newest --channel conda-forge \
+		python=$(NEWEST_PYTHON) pip; fi
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import copy
 from contextlib import suppress
+from types import SimpleNamespace
 from typing import Any
 
 import aiohttp
@@ -19,6 +20,8 @@ from replayeval.traffic.reply import Cut, Reply, Unanswered
 from replayeval.traffic.scope import scope_for
 from replayeval.traffic.upstream import AsyncUpstream, Overrides
 
+_HAS_REUSABLE_BODIES = hasattr(aiohttp.Payload, "as_bytes")  # From aiohttp 3.12 on.
+
 
 def patch(library: Any) -> None:
     wrap(library.BaseConnector, "connect")(_intercepting)
@@ -29,7 +32,7 @@ def _intercepting(original: Method) -> Method:
         url = plain_url(str(req.url))
         if is_websocket(req.method, req.headers) or (scope := scope_for(req.method, url)) is None:
             return await original(connector, req, traces, timeout)
-        body = await req.body.as_bytes() if isinstance(req.body, aiohttp.Payload) else req.body
+        body = await _bytes_of(req.body) if isinstance(req.body, aiohttp.Payload) else req.body
         sent = WireRequest.of(req.method, url, req.headers.items(), bytes(body))
         if isinstance(req.body, aiohttp.Payload):
             await _replace_body(req, body)
@@ -68,8 +71,26 @@ def _native(failure: Unanswered, timeout: Any) -> Exception:
 async def _replace_body(req: Any, body: bytes) -> None:
     """A forwarded request is written twice, to the server and to memory, and a file reads once."""
     if not isinstance(req.body, aiohttp.BytesPayload):
-        spent, req._body = req.body, aiohttp.BytesPayload(body, content_type=req.body.content_type)
-        await spent.close()
+        spent = req.body
+        _set_body(req, aiohttp.BytesPayload(body, content_type=spent.content_type))
+        if _HAS_REUSABLE_BODIES:
+            await spent.close()
+
+
+async def _bytes_of(payload: Any) -> bytes:
+    if _HAS_REUSABLE_BODIES:
+        return bytes(await payload.as_bytes())
+    chunks: list[bytes] = []
+
+    async def write(chunk: bytes) -> None:
+        chunks.append(chunk)
+
+    await payload.write(SimpleNamespace(write=write))
+    return b"".join(chunks)
+
+
+def _set_body(req: Any, payload: aiohttp.BytesPayload) -> None:
+    setattr(req, "_body" if _HAS_REUSABLE_BODIES else "body", payload)
 
 
 def _native_request(req: Any, outgoing: WireRequest) -> Any:
@@ -80,7 +101,7 @@ def _native_request(req: Any, outgoing: WireRequest) -> Any:
     native.headers.popall("expect", None)
     native._continue = None
     if outgoing.body or isinstance(req.body, aiohttp.Payload):
-        native._body = aiohttp.BytesPayload(outgoing.body)
+        _set_body(native, aiohttp.BytesPayload(outgoing.body))
     return native
 
 

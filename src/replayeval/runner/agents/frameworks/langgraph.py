@@ -7,6 +7,7 @@ from typing import Any
 
 from replayeval.core.errors import UsageError
 from replayeval.core.jsontext import JsonObject
+from replayeval.providers.shapes import text_of
 from replayeval.runner.agents.frameworks.base import FrameworkReply, FrameworkRun
 
 _INTERRUPT = "__interrupt__"
@@ -88,4 +89,4 @@ def _messages(state: Any) -> list[Any]:
 
 def _last_text(state: Any) -> str:
     """Return what the last message says, unless that is still the user's own."""
-    return "".join(str(last.text) for last in _messages(state)[-1:] if last.type != "human")
+    return "".join(text_of(last.content) for last in _messages(state)[-1:] if last.type != "human")
