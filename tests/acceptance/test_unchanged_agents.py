@@ -2,6 +2,8 @@
 
 import base64
 import json
+import socketserver
+import threading
 import time
 import uuid
 from email.utils import formatdate
@@ -151,6 +153,27 @@ def test_a_header_of_the_service_is_there_when_its_answer_is_derived(project):
     outcome = project.files.run("--allow-stale")
     assert outcome.code == 0
     assert "KeyError" not in outcome.output
+
+
+def test_a_service_on_a_unix_socket(project, rest, tmp_path_factory):
+    path = str(tmp_path_factory.mktemp("s") / "s")
+    project.tool(service={"socket": "${CONFIG_SOCKET}"})
+    own_transport = f"transport=httpx.HTTPTransport(uds={path!r}), base_url=os."
+    project.files.edit("tools.py", "base_url=os.", own_transport)
+    project.files.live |= {"CONFIG_URL": "http://config.invalid", "CONFIG_SOCKET": path}
+
+    class Handler(rest._server.RequestHandlerClass):
+        disable_nagle_algorithm = False
+
+    with socketserver.ThreadingUnixStreamServer(path, Handler) as server:
+        server.service, server.daemon_threads = rest, True
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            project.assert_replays()
+        finally:
+            server.shutdown()
+    assert "PATCH /configs/billing" in rest.writes
+    assert rest.snapshot() == {}
 
 
 class TestTokens:

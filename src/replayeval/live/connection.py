@@ -29,6 +29,8 @@ class Connection:
     verify: bool | str = True
     cert: str | None = None
     timeout: float = 30
+    socket: str | None = None
+    """The path of a Unix socket to connect to, in place of the URL's host."""
     auth: Any = field(default=None, repr=False)
     """An `httpx.Auth` for replayeval's own requests."""
     others_write: bool = False

@@ -201,7 +201,9 @@ class Wire(Client):
             context = TlsFiles(connection.verify, connection.cert).context
         except OSError as error:
             raise UsageError(f'the TLS files of service "{connection.name}": {error}') from None
-        return httpx.Client(verify=context, timeout=connection.timeout)
+        uds = connection.socket
+        transport = httpx.HTTPTransport(verify=context, uds=uds) if uds else None
+        return httpx.Client(verify=context, timeout=connection.timeout, transport=transport)
 
     def _signed(self, request: Request) -> Reply:
         base, _, query = self.connection.url.partition("?")

@@ -14,6 +14,7 @@ from replayeval.live.connection import Connection
 from replayeval.live.errors import SeedFailed
 from replayeval.live.session import LiveSession
 from replayeval.runner.evidence import Evidence, declared_kinds
+from replayeval.runner.own_transport import socket_of
 from replayeval.runner.project import Job, Project
 from replayeval.runner.reference_data import named_in_examples
 from replayeval.runner.result import CENSUS
@@ -50,6 +51,7 @@ def _connection(project: Project, name: str) -> Connection:
         verify=str(directory / tls.verify) if isinstance(tls.verify, str) else tls.verify,
         cert=tls.cert and str(directory / tls.cert),
         timeout=service.timeout,
+        socket=socket_of(project, name),
         auth=_auth(project, name),
         others_write=service.others_write,
     )

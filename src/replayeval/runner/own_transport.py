@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 
 from replayeval.core.http import NoResponse, Request, Response, Send
 from replayeval.runner.endpoints import Endpoint
-from replayeval.runner.project import Job
+from replayeval.runner.project import Job, Project
+from replayeval.suite.variables import expanded
 from replayeval.traffic.outcomes import Forward, Guarded
 from replayeval.traffic.upstream import Overrides, TlsFiles
 
@@ -40,7 +42,16 @@ def _overrides(job: Job, name: str) -> Overrides:
     service, directory = job.project.suite.services[name], job.project.source.directory
     # Undo waits for a request in flight, so even a client that would wait for ever needs a limit.
     timeout = service.timeout if "timeout" in service.model_fields_set else job.timeout
-    if (tls := service.tls) is None:
-        return Overrides(timeout=timeout)
-    verify = str(directory / tls.verify) if isinstance(tls.verify, str) else tls.verify
-    return Overrides(TlsFiles(verify, tls.cert and str(directory / tls.cert)), timeout)
+    files = None
+    if tls := service.tls:
+        verify = str(directory / tls.verify) if isinstance(tls.verify, str) else tls.verify
+        files = TlsFiles(verify, tls.cert and str(directory / tls.cert))
+    return Overrides(files, timeout, socket_of(job.project, name))
+
+
+def socket_of(project: Project, service: str) -> str | None:
+    """Return the path of the Unix socket that a service listens on, if the suite gives one."""
+    if (path := project.suite.services[service].socket) is None:
+        return None
+    with project.source.at("services", service, "socket"):
+        return str(project.source.directory / str(expanded(path, os.environ)))

@@ -35,6 +35,7 @@ class Service(AdapterSettings):
     url: str = Field(description="The base URL, usually ${A_VARIABLE}.")
     headers: dict[str, Text] = Field({}, description="For seeding, undo, probing and hooks.")
     auth: Any = Field(None, description="A code reference to an httpx.Auth, for the same.")
+    socket: str | None = Field(None, description="The path of the Unix socket that it listens on.")
     tls: Tls | None = None
     timeout: float = Field(30, gt=0, description="Seconds to wait for a live answer.")
     borrow: Texts = Field([], description="Addresses (or globs) that cases may change live.")

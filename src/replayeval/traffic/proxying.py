@@ -13,7 +13,7 @@ from replayeval.traffic.messages import WireRequest
 from replayeval.traffic.outcomes import Forward, Guarded
 from replayeval.traffic.reply import Cut, Reply
 from replayeval.traffic.scope import Scope
-from replayeval.traffic.upstream import Overrides, TlsFiles, Upstream
+from replayeval.traffic.upstream import Overrides, Upstream
 
 if TYPE_CHECKING:
     import httpx
@@ -39,7 +39,7 @@ class Proxy:
     """Sends with httpx, which heeds the proxy and certificate variables."""
 
     def __init__(self) -> None:
-        self._clients: dict[TlsFiles | None, httpx.Client] = {}
+        self._clients: dict[Overrides, httpx.Client] = {}
         self._lock = threading.Lock()
 
     def forward(self, forward: ForwardTo, scope: Scope) -> Reply:
@@ -58,9 +58,10 @@ class Proxy:
         from replayeval.traffic.clients.httpx import upstream_of
 
         with self._lock:
-            if overrides.tls not in self._clients:
-                verify = overrides.tls.context if overrides.tls else True
-                self._clients[overrides.tls] = httpx.Client(verify=verify)
+            if overrides not in self._clients:
+                verify, uds = overrides.tls.context if overrides.tls else True, overrides.socket
+                transport = httpx.HTTPTransport(verify=verify, uds=uds) if uds else None
+                self._clients[overrides] = httpx.Client(verify=verify, transport=transport)
         # Not `build_request`, which would add headers and cookies that nobody sent.
         outgoing = httpx.Request(
             request.method,
@@ -69,7 +70,7 @@ class Proxy:
             content=request.body,
             extensions={"timeout": httpx.Timeout(overrides.timeout).as_dict()},
         )
-        return upstream_of(self._clients[overrides.tls].send(outgoing, stream=True))
+        return upstream_of(self._clients[overrides].send(outgoing, stream=True))
 
 
 def _rewritten(method: str, reply: Reply, rewrite: Rewrite) -> Reply:

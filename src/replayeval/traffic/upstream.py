@@ -47,6 +47,8 @@ class Overrides:
 
     tls: TlsFiles | None = None
     timeout: float | None = None
+    socket: str | None = None
+    """Only for a subprocess's requests. A client in this process chooses its own sockets."""
 
     def shortened(self, seconds: float | None) -> float | None:
         """Return one of the client's own timeouts, or the service's if that is shorter."""
