@@ -19,6 +19,8 @@ from replayeval.service.state import ID_OF, Address, Document, stem_of
 
 _IDENTIFIER = re.compile(r"(?:^|[_-])(?i:ids?|uuid|pk|key|name|parent)$|[a-z]I[dD]s?$")
 _REVISION_HEADER = re.compile(r"etag|last-modified|(?:^|-)(?:index|revision)$")
+# Stores count their writes, and show that count under other names than a resource's fields have.
+_REVISION_NAME = re.compile(r"(?i)(?:revision|(?:create|modify|last)_?index)$")
 _TIME_NAME = re.compile(r"(?i)^(?:time(?:stamp)?|date|now|request_?id|trace_?id)$")
 _TICKET_NAME = re.compile(
     r"(?i)^(?:(?:next|prev|previous)(?:[-_]?(?:page|link|url|token))*|link|\w*cursor"
@@ -97,9 +99,9 @@ class Counterparts:
             return bool(_REVISION_HEADER.search(name))
         if section != "reply" or name in self._settings:
             return False
-        return bool(_TIME_NAME.match(name)) or (
-            name in self._generated and not _IDENTIFIER.search(name)
-        )
+        if _TIME_NAME.match(name) or _REVISION_NAME.search(name):
+            return True
+        return name in self._generated and not _IDENTIFIER.search(name)
 
     def _is_ticket(self, change: Difference) -> bool:
         section, name = change.path[0], str(change.path[-1])
@@ -137,6 +139,8 @@ class Counterparts:
 
     def _may_hold_generated(self, key: str) -> bool:
         if not key or key in self._generated or key in self._declared_references:
+            return True
+        if _REVISION_NAME.search(key) and key not in self._settings:
             return True
         is_named_for_kind = any(stem and stem in key.lower() for stem in self._kind_stems)
         return is_named_for_kind or bool(_IDENTIFIER.search(key) or _REVISION_HEADER.search(key))
