@@ -12,6 +12,8 @@ from replayeval.core.http_format import read_request, read_response, request_dat
 from replayeval.core.jsontext import Json, JsonObject, digest
 from replayeval.learning.timeline import Timeline
 
+PROBE = "probe "
+"""How the label of a history from `probe` starts."""
 MOST_EXCHANGES = 600
 _ALWAYS_KEPT = 300
 """Up to this many exchanges, a history is kept even if it shows nothing new."""
@@ -83,9 +85,12 @@ def _weight(exchange: Exchange) -> int:
 
 
 def bounded(histories: Mapping[str, History], timelines: Sequence[Timeline]) -> dict[str, History]:
-    """Return the histories that show the most situations, within a fixed size."""
-    waiting = {timeline.label: set(_situations(timeline)) for timeline in timelines}
-    kept: dict[str, History] = {}
+    """Return the histories that show the most situations, within a fixed size.
+
+    A probe's histories come on top. There are a few for each kind, and they ask what no case does.
+    """
+    kept = {label: history for label, history in histories.items() if label.startswith(PROBE)}
+    waiting = {each.label: set(_situations(each)) for each in timelines if each.label not in kept}
     covered: set[object] = set()
     count = size = 0
     while waiting and count < MOST_EXCHANGES and size < _MOST_BYTES:

@@ -116,6 +116,9 @@ class Validation:
 
     def _explain(self, step: Step, store: Store) -> None:
         call, sent = step.call, _sent(step)
+        if step.status in (405, 501):  # The method is at fault, whatever the fields are.
+            step.outcome = "duplicate" if step.before else "missing" if call.is_item else None
+            return
         places = [place for place, value in step.key.conditions if value == REVISION]
         if step.status == 400 and any(_blames(step, place.lstrip("?")) for place in places):
             step.outcome = None  # The revision itself was malformed, which says nothing of fields.

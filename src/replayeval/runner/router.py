@@ -14,6 +14,7 @@ from replayeval.core import limits
 from replayeval.core.http import NoResponse, Request, Response, Send
 from replayeval.core.http_format import kept_request, without_browser_headers
 from replayeval.core.jsontext import JsonObject
+from replayeval.core.sign_ins import asks_for_token, issues_token
 from replayeval.providers.calls import Api, ModelCall
 from replayeval.providers.detect import model_request, version_query
 from replayeval.providers.prices import cost_of
@@ -82,7 +83,9 @@ class Router:
         if endpoints.ignores(request.url):
             sent = self._live and (self._stage.live or not neighbour)
             return Forward(lambda _: None) if sent else Response.of_json(200, {})
-        if self._live and (self._stage.live or not neighbour):
+        # With the model replayed, a live service still needs a real token.
+        signs_in = self._stage.live and not self._live and self._is_sign_in(request)
+        if signs_in or (self._live and (self._stage.live or not neighbour)):
             return self._elsewhere.forward(request, neighbour)
         return self._elsewhere.replay(request)
 
@@ -95,6 +98,14 @@ class Router:
                 continue
             if step.source == "live" and (changes := waiting.pop(step.service, None)):
                 entry.step = replace(step, changes=step.changes | changes)
+
+    def _is_sign_in(self, request: Request) -> bool:
+        """Return whether a request asks for a token, by its form or by what it got before."""
+        if asks_for_token(request):
+            return True
+        stored = self._translator.request("", kept_request(request))
+        answer = self._project.shared_answers.answer(stored)
+        return answer is not None and issues_token(stored, answer)
 
     def escaped(self, escape: Escape) -> None:
         if not self._ignores(escape):

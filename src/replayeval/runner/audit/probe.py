@@ -18,6 +18,7 @@ from replayeval.adapters.scratch import scratch_name
 from replayeval.adapters.simulation import DEFAULT_BASE_URL
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.http import Exchange, Request
+from replayeval.learning.evidence import PROBE
 from replayeval.live.case import LiveCase
 from replayeval.live.errors import SeedFailed
 from replayeval.live.signals import interruptible
@@ -130,7 +131,7 @@ def _probe_service(
             for topic, steps in topics.items():
                 with pad.case(service) as case:
                     sent[kind] += _ask(pad, case, made, steps, probed)
-                histories[f"probe {kind} {topic}".strip()] = case.history
+                histories[f"{PROBE}{kind} {topic}".strip()] = _without_repeats(case.history)
         except (SeedFailed, Surprise) as error:
             probed.skipped.append(project.scrubber.text(f"{service}: {kind}: {error}"))
     if not histories:
@@ -159,6 +160,26 @@ def _ask(
             else:
                 sent += 1
     return sent
+
+
+def _without_repeats(history: list[Exchange]) -> list[Exchange]:
+    """The guard and the journal read an item around every write, and most of that is no news."""
+    kept: list[Exchange] = []
+    since_last_change: list[Exchange] = []
+    for exchange in history:
+        if exchange.request.method != "GET":
+            kept.append(exchange)
+            if exchange.response.ok:
+                since_last_change.clear()
+        elif not any(_is_repeat(exchange, earlier) for earlier in since_last_change):
+            kept.append(exchange)
+            since_last_change.append(exchange)
+    return kept
+
+
+def _is_repeat(read: Exchange, earlier: Exchange) -> bool:
+    answers = [(each.response.status, each.response.body) for each in (read, earlier)]
+    return read.request.url == earlier.request.url and answers[0] == answers[1]
 
 
 def _rehearsed(

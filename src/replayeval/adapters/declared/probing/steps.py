@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import uuid
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from random import Random
@@ -29,6 +30,8 @@ A, B, C, MISSING_ITEM = "<a>", "<b>", "<c>", "<x>"
 ROLES = (A, B, C, MISSING_ITEM)
 """Keys that stand for scratch names, in alphabetical order."""
 
+_ENOUGH_NOT_ALLOWED = 2
+"""After so many answers of 405, a method is not tried again."""
 ODD_NAMES = ("<a>X", "<a>_x", "<a> x", "<a>!", "<a> X!", "<a>" + "x" * 80)
 """Keys for names that many services turn down. Each starts with a role."""
 
@@ -61,6 +64,7 @@ class Actor:
         self._documents: dict[Address, Document] = {}
         """What each scratch item held when it was last there."""
         self._revisions: dict[Address, list[str]] = {}
+        self._not_allowed: Counter[tuple[str, str]] = Counter()
         self._when_missing: dict[Address, tuple[int, Json]] = {}
         """The status and body that reading each name gave, with the name taken out."""
 
@@ -73,7 +77,7 @@ class Actor:
     def request(self, step: Step) -> Request | None:
         """Returns None for a step that makes no sense here."""
         kind, revisions = self._kinds[step.address.kind], self._revisions.get(step.address, [])
-        if not self._is_safe(step):
+        if not self._is_worth_sending(step):
             return None
         if step.condition in ("current", "stale"):
             if len(set(revisions)) < (2 if step.condition == "stale" else 1):
@@ -99,6 +103,9 @@ class Actor:
     ) -> None:
         """Take in a step's answer, and what resources hold after it."""
         self.meet(state)
+        if isinstance(response, Response) and response.status in (405, 501):
+            is_there = self.actual(step.address) in self._documents and self._seed is not None
+            self._not_allowed[step.address.kind, step.action] += is_there
         if step.action == "GET" and isinstance(response, Response) and not response.ok:
             name = self._name(step.address.kind, step.address.keys[-1])
             body = re.sub(rf"{re.escape(name)}|{re.escape(quote(name))}|\d", "", str(response.body))
@@ -116,8 +123,10 @@ class Actor:
     def meet(self, state: Mapping[Address, Document | None]) -> None:
         self._documents.update((at, held) for at, held in state.items() if held is not None)
 
-    def _is_safe(self, step: Step) -> bool:
+    def _is_worth_sending(self, step: Step) -> bool:
         kind, name = self._kinds[step.address.kind], step.address.keys[-1]
+        if self._not_allowed[kind.name, step.action] >= _ENOUGH_NOT_ALLOWED:
+            return False
         if step.action == "POST":
             # A collection that was declared only for its list, such as /_all_docs, takes no items.
             return kind.create != "PUT" or kind.declared.collection is None
