@@ -155,7 +155,7 @@ def test_a_subprocess_is_not_handed_the_live_service(project, rest):
     assert "a subprocess for" in outcome.output
 
 
-def test_a_lost_write_is_noted_where_only_calls_are_checked(project):
+def test_a_lost_write_is_stale_where_only_calls_are_checked(project):
     case = {**CONFIGURE, "expect": {"calls": [{"name": "configure"}]}}
     project.write("replayeval.yaml", rest_suite(case))
     write = PATCH.removeprefix("return ")
@@ -163,7 +163,9 @@ def test_a_lost_write_is_noted_where_only_calls_are_checked(project):
     assert project.record().code == 0
     assert "note" not in project.run().output
     project.edit("tools.py", write, "")
-    assert "configs/billing changed in the recording but not now" in project.run().output
+    outcome = project.run()
+    assert outcome.verdicts == {"configure": "stale"}
+    assert "timeout: recorded 60, now 30" in outcome.output
 
 
 def test_another_model_starts_from_the_same_state(project, model_server):

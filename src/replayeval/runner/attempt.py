@@ -69,6 +69,8 @@ class Attempt:
         self.model_was_down = False
         self.must_be_recorded = False
         """Stale in a way that `--allow-stale` does not excuse."""
+        self.tools_drifted = False
+        """The tools did something else than in the recording, so only a live one will do."""
         self.scenario_at_fault = False
         """The verdict is `unknown` only because of the simulated user, and the run is sound."""
 
@@ -121,6 +123,7 @@ class Attempt:
         except (SeedFailed, InvalidValue) as error:
             self._ledger.problem("error", *f"seeding failed: {error}".splitlines())
             raise _Stopped from None
+        self._router.stored_secrets.in_state()
         # A recording must not pass off what the mock made up as what the service held.
         invented = self.stage.stand_ins()
         self.seeded = {at: item for at, item in self.stage.snapshot().items() if at not in invented}
@@ -155,6 +158,7 @@ class Attempt:
 
     def _stop_acting(self) -> None:
         self._ledger.agent_is_running = False
+        self._router.stored_secrets.in_state()
         result, transcript = self.result, self._transcript()
         self.observer = Observer(
             self._job, self.stage, transcript, self.scrubber, self._start, self._dialogue.turns
@@ -195,8 +199,6 @@ class Attempt:
             result.notes.append(f"the score, {self._scored.score:.2f}, is under warn_threshold")
         if not job.planned.checks_anything:
             result.notes.append("checks nothing yet; `replayeval accept` writes expectations")
-        if self._stored and not any(expect.checks_state for expect in expects):
-            result.notes += self._stored.lost_changes(self._ledger)
         self._check_faults()
 
     def _check_faults(self) -> None:
@@ -253,7 +255,7 @@ class Attempt:
         if stored := self._stored:
             if finished and not problems:
                 problems += stored.unused(router.replays["agent"])
-                problems += stored.unsent(self._ledger, self._project)
+                problems += self._tool_drift(stored)
             problems += stored.edits()
             for speaker, replay in router.replays.items():
                 problems += stored.drift(replay, speaker)
@@ -262,11 +264,21 @@ class Attempt:
         self.must_be_recorded = router.out_of_turns or others_drifted
         if not router.replays["user"].drift:
             problems += scenario_faults
+        if not finished and not problems:
+            problems.append(Problem("error", "the agent stopped before it had replied"))
         text = self.scrubber.text
         self.result.problems = [
             Problem(p.verdict, text(p.message), list(map(text, p.details))) for p in problems
         ]
         self.result.verdict = self._verdict({problem.verdict for problem in problems}, finished)
+
+    def _tool_drift(self, stored: StoredRun) -> list[Problem]:
+        if self.stage.live:
+            return []  # `verify` compares a live service's answers in its own way.
+        before = self._start.state(self.stage.found())
+        problems = list(stored.tool_drift(self._job, self.stage, before, self._ledger))
+        self.tools_drifted = bool(problems)
+        return problems
 
     def _verdict(self, problems: set[str], finished: bool) -> Verdict:
         if self._router.out_of_turns or self._user_is_outdated():

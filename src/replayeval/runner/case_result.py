@@ -35,6 +35,8 @@ def case_result(job: Job, attempts: Sequence[Attempt], *, recording: bool = Fals
         result.next_step = _next_step(
             job, result.verdict, attempts[0].mode, drifted=drifted, recording=recording
         )
+    if result.verdict in ("stale", "fail") and any(attempt.tools_drifted for attempt in attempts):
+        result.next_step = f"if the change is intended, try it live: {command(job, 'record')}"
     if result.verdict == "unknown" and any(attempt.scenario_at_fault for attempt in attempts):
         result.next_step = f"once that is fixed: {command(job, 'record')}"
     if result.verdict == "fail" and not recording and (lost := _lost_service_file(job, runs)):

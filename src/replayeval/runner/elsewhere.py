@@ -17,6 +17,7 @@ from replayeval.core.sign_ins import asks_for_token
 from replayeval.providers.base_urls import provider_endpoint
 from replayeval.runner.endpoints import Endpoint
 from replayeval.runner.ledger import Ledger
+from replayeval.runner.own_headers import own_headers
 from replayeval.runner.project import Project
 from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.side_traffic import traffic_key
@@ -46,7 +47,7 @@ class Elsewhere:
         if reason := self._reason_not_to_send(request, neighbour):
             self._ledger.problem("error", f"refused {stored}", *reason.splitlines())
             return refusal(reason)
-        entry = self._ledger.request_made()
+        entry = self._ledger.request_made(own_headers(request.headers, self._scrubber))
 
         def done(response: Response | NoResponse) -> None:
             step = HttpStep(stored, self._scrubber.replayable(response))
@@ -70,7 +71,7 @@ class Elsewhere:
         )
 
     def replay(self, request: Request) -> Response | NoResponse:
-        entry = self._ledger.request_made()
+        entry = self._ledger.request_made(own_headers(request.headers, self._scrubber))
         sent = kept_request(request)
         stored = self._at_recorded_url(self._translator.request("", sent), request.url)
         response: Response | NoResponse

@@ -118,7 +118,7 @@ class Ledger:
             if isinstance(entry, RequestEntry) and entry.step:
                 by_hook = not entry.by_agent
                 steps.append(replace(entry.step, own_headers=entry.own_headers, by_hook=by_hook))
-            elif entry.step:
+            elif isinstance(entry, ModelEntry) and entry.step and not entry.from_batch:
                 steps.append(entry.step)
         return steps
 
@@ -174,10 +174,10 @@ class Ledger:
             self._open_calls = [*still_open, *entry.calls]
             self._turns += 1
 
-    def request_made(self, own_headers: Mapping[str, str] | None = None) -> RequestEntry:
+    def request_made(self, own_headers: Mapping[str, str]) -> RequestEntry:
         callers = self._callers() if self.agent_is_running else []
         entry = RequestEntry(self.agent_is_running, callers, user_turn=self._user_turn)
-        entry.own_headers = own_headers or {}
+        entry.own_headers = own_headers
         self.entries.append(entry)
         for caller in entry.callers:
             caller.requests.append(entry)

@@ -22,7 +22,7 @@ def save(job: Job, old: Cassette, attempts: list[Attempt], found: Given) -> Case
     """Write the cassette, unless a run could not finish or only generated values changed."""
     change = None
     if all(map(_is_worth_keeping, attempts)):
-        new = Cassette([_recording(attempt) for attempt in attempts], old.state, found)
+        new = Cassette([_recording(attempt, old) for attempt in attempts], old.state, found)
         new = _with_fingerprints(job, new)
         change = _change(job, old, new)
         if change == "changed":
@@ -64,10 +64,13 @@ def _priced_calls(cassette: Cassette) -> int:
     return sum(isinstance(step, ModelStep) and step.cost is not None for step in steps)
 
 
-def _recording(attempt: Attempt) -> Recording:
+def _recording(attempt: Attempt, old: Cassette) -> Recording:
     steps, given = attempt.steps(), attempt.stage.given
     seeded = {address: value for address, value in attempt.seeded.items() if address in given}
-    return Recording(steps, attempt.scrubber.state(given), attempt.scrubber.state(seeded))
+    # A mock has no other people's items, so the last live recording's count still stands.
+    others = old.runs[0].others if old.runs and not attempt.stage.live else attempt.stage.others()
+    scrubbed = attempt.scrubber.state
+    return Recording(steps, scrubbed(given), scrubbed(seeded), complete=True, others=others)
 
 
 def _with_fingerprints(job: Job, cassette: Cassette) -> Cassette:

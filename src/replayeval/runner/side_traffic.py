@@ -65,18 +65,6 @@ class SharedAnswers:
                 yield from (step for step in steps if isinstance(step, HttpStep | ServiceStep))
 
 
-def unsent_writes(
-    recorded: Iterable[Step], sent: Iterable[Step | None]
-) -> Iterator[tuple[int, HttpStep | ServiceStep]]:
-    """Yield, by index, the recorded writes that changed no resource and that a run left out."""
-    routes = {_route(step) for step in sent if isinstance(step, HttpStep | ServiceStep)}
-    for index, step in enumerate(recorded):
-        if isinstance(step, HttpStep) or (isinstance(step, ServiceStep) and not step.changes):
-            is_write = step.request.method not in READ_METHODS and _was_accepted(step)
-            if is_write and _route(step) not in routes and not is_sign_in(step):
-                yield index, step
-
-
 def without_base_path(url: str, service: str, recorded: Iterable[Step]) -> tuple[str, bool]:
     """Return the recorded URL that this one ends in, or itself, and whether an answer linked to it.
 
@@ -105,8 +93,3 @@ def _was_accepted(step: HttpStep | ServiceStep) -> bool:
 
 def _place(step: HttpStep | ServiceStep) -> str:
     return step.service if isinstance(step, ServiceStep) else ""
-
-
-def _route(step: HttpStep | ServiceStep) -> tuple[str, str, str]:
-    # A stored URL may be a bare origin, to which clients add a slash.
-    return _place(step), step.request.method, step.request.url.partition("?")[0].rstrip("/")

@@ -3,29 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from replayeval.cassette.file import step_line
 from replayeval.cassette.recording import (
     Cassette,
-    HttpStep,
     ModelStep,
     Recording,
     ServiceStep,
     Speaker,
-    Step,
 )
 from replayeval.cassette.replay import ModelReplay
 from replayeval.core.diff import Difference
 from replayeval.core.errors import location
 from replayeval.core.wording import counted
 from replayeval.runner.ledger import Ledger
-from replayeval.runner.project import Project
+from replayeval.runner.project import Job
 from replayeval.runner.result import Problem
-from replayeval.runner.side_traffic import unsent_writes
-from replayeval.service.state import Address
+from replayeval.runner.stage import Stage
+from replayeval.runner.tool_drift.activity import Activity
+from replayeval.runner.tool_drift.comparison import tool_drift
+from replayeval.service.state import State
 
 _MOST_DIFFERENCES = 8
 _CALLERS = {"agent": "model", "judge": "judge", "user": "the simulated user's"}
@@ -62,9 +62,7 @@ class StoredRun:
         for drift in replay.drift:
             steps = enumerate(self.recording.steps)
             turns = [i for i, s in steps if isinstance(s, ModelStep) and s.speaker == speaker]
-            lines = [difference.describe("recorded", "sent") for difference in drift.differences]
-            if (more := len(lines) - _MOST_DIFFERENCES) > 0:
-                lines[_MOST_DIFFERENCES:] = [f"and {more} more"]
+            lines = _capped([each.describe("recorded", "sent") for each in drift.differences])
             lines += dict.fromkeys(line for d in drift.differences for line in _advice(d))
             call = f"{_CALLERS[speaker]} call {drift.turn}"
             yield Problem(
@@ -76,41 +74,24 @@ class StoredRun:
             turns = counted(count, "recorded model turn")
             yield Problem("stale", f"{turns} went unused in {location(self.path)}")
 
-    def unsent(self, ledger: Ledger, project: Project) -> Iterator[Problem]:
-        """Name the agent's recorded writes that it left out, if no check on state could tell."""
-        sent = (entry.step for entry in ledger.entries)
-        for index, step in unsent_writes(self._up_to_the_last_turn(), sent):
-            if _is_side_traffic(step, project):
-                message = f"{step.request} was not sent, as it was in {self._place(index)}"
-                yield Problem("stale", message)
-
-    def lost_changes(self, ledger: Ledger) -> Iterator[str]:
-        """Yield a note for each resource that the recording changed, and this run has not."""
-        now = _changed_by(entry.step for entry in ledger.entries)
-        for address in sorted(_changed_by(self._up_to_the_last_turn()) - now):
-            yield f"{address} changed in the recording but not now, and no `state` is expected"
-
-    def _up_to_the_last_turn(self) -> list[Step]:
-        """What comes later may be teardown's, which has not run yet."""
-        steps = self.recording.steps
-        turns = [
-            i for i, s in enumerate(steps) if isinstance(s, ModelStep) and s.speaker == "agent"
-        ]
-        return steps[: max(turns, default=0)]
+    def tool_drift(
+        self, job: Job, stage: Stage, before: State, ledger: Ledger
+    ) -> Iterator[Problem]:
+        """Name what the agent's tools did otherwise than in the recording."""
+        recording = self.recording
+        replay = Activity(stage.catalog, before, ledger.steps())
+        for drift in tool_drift(job, self.cassette, recording, replay, stage.stand_ins()):
+            places = (i for i, step in enumerate(recording.steps) if step is drift.recorded)
+            where = [f"recorded in {self._place(index)}" for index in places]
+            yield Problem("stale", drift.message, [*_capped(drift.details), *where])
 
     def _place(self, step: int) -> str:
         return location(self.path, step_line(self.path, self.number, step))
 
 
-def _changed_by(steps: Iterable[Step | None]) -> set[Address]:
-    return {at for step in steps if isinstance(step, ServiceStep) for at in step.changes}
-
-
-def _is_side_traffic(step: HttpStep | ServiceStep, project: Project) -> bool:
-    if isinstance(step, HttpStep):
-        return not project.endpoints.ignores(step.request.url)
-    adapter = project.catalog.adapters.get(step.service)
-    return adapter is not None and adapter.meaning(step.request) is None
+def _capped(lines: Sequence[str]) -> list[str]:
+    more = len(lines) - _MOST_DIFFERENCES
+    return [*lines[:_MOST_DIFFERENCES], *([f"and {more} more"] if more > 0 else [])]
 
 
 def _advice(difference: Difference) -> Iterator[str]:

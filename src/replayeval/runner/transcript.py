@@ -172,8 +172,7 @@ class Transcript:
         return turns
 
     def steps(self) -> list[Step]:
-        sent = (e for e in self._entries if not (isinstance(e, ModelEntry) and e.from_batch))
-        return collapse_retries([self._step(entry.step) for entry in sent if entry.step])
+        return collapse_retries(list(map(self._step, self._ledger.steps())))
 
     def _notice_secrets(self) -> None:
         def notice(value: Json) -> Json:
@@ -229,11 +228,11 @@ class Transcript:
     def _exchange(self, step: ServiceStep | HttpStep) -> ServiceStep | HttpStep:
         scrubber = self._scrubber
         request, response = scrubber.request(step.request), scrubber.response(step.response)
+        headers = {name: scrubber.text(value) for name, value in step.own_headers.items()}
+        step = replace(step, request=request, response=response, own_headers=headers)
         if isinstance(step, HttpStep):
-            return HttpStep(request, response)
-        return replace(
-            step, request=request, response=response, changes=scrubber.state(step.changes)
-        )
+            return step
+        return replace(step, changes=scrubber.state(step.changes))
 
 
 def _was_answered(entry: ModelEntry) -> bool:

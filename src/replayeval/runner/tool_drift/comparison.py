@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from email.utils import parsedate_to_datetime
 
 from replayeval.cassette.recording import (
@@ -24,27 +25,31 @@ from replayeval.runner.tool_drift.headers import Headers
 from replayeval.runner.tool_drift.likeness import Likeness
 from replayeval.runner.tool_drift.lists import list_drift
 from replayeval.runner.tool_drift.writes import blind_write_drift, side_write_drift
-from replayeval.service.state import State
+from replayeval.service.state import ABSENT, Address, State
 
 
 def tool_drift(
-    job: Job, cassette: Cassette, recording: Recording, before: State, steps: Sequence[Step]
+    job: Job,
+    cassette: Cassette,
+    recording: Recording,
+    replay: Activity,
+    stand_ins: Mapping[Address, frozenset[str]],
 ) -> Iterator[ToolDrift]:
-    """`before` is the state in which the agent started now, and `steps` are all that was sent."""
+    """`replay` has all that was sent now, by hooks too. `stand_ins` are what the mock made up."""
     project = job.project
     if recording.edited or any(isinstance(s, ServiceStep) and s.edited for s in recording.steps):
         return  # The case is stale already, and the file is no evidence.
-    start = {at: held for at, held in cassette.found.items() if isinstance(held, dict)}
     setup, old_steps = _split(job, recording.steps, recording.complete)
-    recorded = Activity(project.catalog, applied(start | recording.seeded, setup), old_steps)
-    replayed = Activity(project.catalog, before, _split(job, steps, recording.complete)[1])
+    start = applied(_seeded(cassette, recording, replay.before), setup)
+    recorded = Activity(replay.catalog, start, old_steps)
+    replayed = replace(replay, steps=_split(job, replay.steps, recording.complete)[1])
     if _is_repeated(recorded.requests, replayed.requests, recording.complete):
         return
     likeness = Likeness(recorded, replayed, project.volatile, _age(recording))
     yield from side_write_drift(recorded, replayed, likeness, project.suite.services)
     if recording.complete or _holds_effects(recording):
         expects = [expect for _, expect in job.planned.expects]
-        yield from Effects(recorded, replayed, likeness, expects).drift()
+        yield from Effects(recorded, replayed, likeness, expects, stand_ins).drift()
         yield from blind_write_drift(recorded, replayed, job.planned.given | cassette.state)
     yield from list_drift(recorded, replayed, recording.others)
     if recording.complete:
@@ -52,6 +57,13 @@ def tool_drift(
         ignored = {name: [h.lower() for h in each.ignore_headers] for name, each in services}
         headers = Headers(likeness, ignored, opaque_variables(project.suite))
         yield from headers.drift(recorded, replayed)
+
+
+def _seeded(cassette: Cassette, recording: Recording, now: State) -> State:
+    """Return the state in which the recording began. What it does not spell out is as it is now."""
+    given = {at: now[at] for at, held in recording.given.items() if held != ABSENT and at in now}
+    found = {at: held for at, held in cassette.found.items() if isinstance(held, dict)}
+    return given | found | recording.seeded
 
 
 def _split(job: Job, steps: Sequence[Step], is_marked: bool) -> tuple[list[Step], list[Step]]:

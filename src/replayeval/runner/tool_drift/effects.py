@@ -9,7 +9,7 @@ compared only if one of the runs changed it, and then by the value that it ends 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from replayeval.cassette.recording import ModelStep, ServiceStep
@@ -32,11 +32,17 @@ _FATES = {
 
 class Effects:
     def __init__(
-        self, recorded: Activity, replayed: Activity, likeness: Likeness, expects: Sequence[Expect]
+        self,
+        recorded: Activity,
+        replayed: Activity,
+        likeness: Likeness,
+        expects: Sequence[Expect],
+        stand_ins: Mapping[Address, frozenset[str]],
     ) -> None:
         """`expects` are those of the case's turns, and last the case's own."""
         self._recorded, self._replayed, self._likeness = recorded, replayed, likeness
         self._expects, self._catalog = expects, replayed.catalog
+        self._stand_ins = stand_ins
 
     def drift(self) -> Iterator[ToolDrift]:
         for old, new in self._touched_addresses():
@@ -106,7 +112,9 @@ class Effects:
                 yield Difference(path, old, new)
 
     def _own_fields(self, address: Address, document: Document) -> Json:
-        return _without(document, self._catalog.generated_fields.get(address.kind, frozenset()))
+        """Return a document without the fields that the service, or the mock, makes up."""
+        generated = self._catalog.generated_fields.get(address.kind, frozenset())
+        return _without(document, generated | self._stand_ins.get(address, frozenset()))
 
     def _corresponds(self, old: Json, new: Json, path: FieldPath) -> bool:
         """Return whether a value is fresh, or was copied from something that now differs too."""
