@@ -67,9 +67,8 @@ record: .venv/.dev
 	$(BIN)/python scripts/record_starter.py
 
 .venv/newest/bin/python:
-	if command -v python$(NEWEST_PYTHON) >/dev/null; then python$(NEWEST_PYTHON) -m venv .venv/newest; \
-	else micromamba create --quiet --yes --prefix $(CURDIR)/.venv/newest --channel conda-forge \
-		python=$(NEWEST_PYTHON) pip; fi
+	python$(NEWEST_PYTHON) -m venv .venv/newest 2>/dev/null || micromamba create --quiet --yes \
+		--prefix $(CURDIR)/.venv/newest --channel conda-forge python=$(NEWEST_PYTHON) pip
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
