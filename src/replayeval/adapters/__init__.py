@@ -7,11 +7,13 @@ An `Adapter` answers three questions, and no other code reads a service's paths 
     What would the service answer?          `answer`: the mock
 
 Start at `adapter.py`. `declared/` is the adapter that a suite's `resources` describe, and the
-presets in `replayeval.presets` use only the names exported here.
+presets in `replayeval.presets` use only the names exported here. `checked.py` reports the
+mistakes in a user's adapter, and docs/adapters.md is the guide to writing one.
 """
 
 from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.client import Client
+from replayeval.adapters.declared.adapter import DeclaredAdapter
 from replayeval.adapters.errors import Refused, Unknown
 from replayeval.adapters.mock_state import MockState
 from replayeval.adapters.scratch import Scratch, Workbench
@@ -29,6 +31,7 @@ __all__ = [
     "Adapter",
     "Address",
     "Client",
+    "DeclaredAdapter",
     "Difference",
     "Document",
     "Group",

@@ -17,6 +17,10 @@ class Surprise(ReplayEvalError):
     """It is not safe to go on, so the whole command stops. The message says what to change."""
 
 
+class AdapterMistake(Surprise):
+    """A user's adapter crashed or broke a rule. The message starts with the file and the line."""
+
+
 class Unavailable(ReplayEvalError):
     """One of replayeval's own requests got no usable answer."""
 

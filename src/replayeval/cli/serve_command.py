@@ -13,7 +13,8 @@ import click
 
 from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.declared.adapter import DeclaredAdapter
-from replayeval.adapters.simulation import Simulation
+from replayeval.adapters.errors import AdapterMistake
+from replayeval.adapters.simulation import Simulation, unknown_answer
 from replayeval.adapters.stand_in import StandIn, labelled
 from replayeval.cli import options
 from replayeval.cli.printing import print_lines, warn
@@ -98,7 +99,10 @@ class _Handler:
                 return self._control(request)
             except ReplayEvalError as error:
                 return Response.of_json(400, {"error": str(error)})
-        answer = self._stand_in.answer(request)
+        try:
+            answer = self._stand_in.answer(request)
+        except AdapterMistake as mistake:
+            answer = unknown_answer(request, str(mistake))
         response = labelled(answer)
         if not self._quiet:
             # Without the query, which may hold a key.

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 from urllib.parse import parse_qsl, urlsplit
 
-from replayeval.core.jsontext import Json, dump_bytes
+from replayeval.core.jsontext import Json, dump_bytes, loads
 
 JSON_TYPE = "application/json"
 FORM_TYPE = "application/x-www-form-urlencoded"
@@ -49,6 +49,10 @@ class Request:
         text = self.url.partition("?")[2]
         return parse_qsl(text, keep_blank_values=True) if text else []
 
+    def json(self) -> Json:
+        """Return the body's value. Raises ValueError if it is not JSON."""
+        return loads(self.body)
+
     def __str__(self) -> str:
         return f"{self.method} {self.url}"
 
@@ -70,6 +74,10 @@ class Response:
     @property
     def ok(self) -> bool:
         return 200 <= self.status < 300
+
+    def json(self) -> Json:
+        """Return the body's value. Raises ValueError if it is not JSON."""
+        return loads(self.body)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Callable, Sequence
 
 from replayeval.adapters.bodies import shown_fields
 from replayeval.adapters.client import Client
-from replayeval.adapters.errors import Refused, Surprise
+from replayeval.adapters.errors import AdapterMistake, Refused, Surprise, Unavailable
 from replayeval.adapters.scratch import is_scratch
 from replayeval.adapters.values import Group
 from replayeval.core.http import Exchange
+from replayeval.core.jsontext import dumps
 from replayeval.live.ledger import Intent, Ledger
 from replayeval.live.view import View
 from replayeval.service.state import Address, Document
@@ -68,8 +70,27 @@ class _Bench:
         # A short name, such as a number, may be taken by chance.
         if not is_named and not is_scratch(address.path) and self._ledger.read(address):
             raise Surprise(f"{address} is taken by chance; run the command again")
-        entry = self._ledger.create(address, fields, f"scratch item {address}", scratch=True)
+        try:
+            entry = self._ledger.create(address, fields, f"scratch item {address}", scratch=True)
+        except AdapterMistake:
+            if is_scratch(address.path):
+                with contextlib.suppress(AdapterMistake, Refused, Unavailable):
+                    self._remove_unread(address, fields)
+            raise
         return entry.item, entry.holds or {}
+
+    def _remove_unread(self, address: Address, fields: Document) -> None:
+        """Undo reads before it removes, so it is no help when the mistake is in `read`."""
+        ledger, name = self._ledger, address.keys[-1]
+        made = {address: fields}
+        if ledger.adapter.kind_of(address).named_by:
+            members = ledger.adapter.list(self.client, ledger.adapter.group_of(address)) or {}
+            made = {item: row for item, row in members.items() if name in dumps(row)}
+        for item, document in made.items():
+            ledger.adapter.remove(self.client, item, document)
+        for entry in ledger.entries:
+            if made and entry.scratch == name:
+                ledger.journal.close(entry)
 
     def remove(self, address: Address) -> None:
         try:

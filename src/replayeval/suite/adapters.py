@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import Field, model_validator
 
 from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.checked import checked, crash_in, is_users_own
 from replayeval.adapters.declared.adapter import DeclaredAdapter
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.validation import validate, without_own_keys
@@ -76,10 +77,15 @@ class AdapterSettings(ServiceDescription):
         """Return a new adapter. Only one that extends the declared one gets the descriptions."""
         descriptions = (declared, known) if issubclass(cls, DeclaredAdapter) else ()
         try:
-            return cls(*descriptions, **self.options)
+            adapter = cls(*descriptions, **self.options)
         except (TypeError, ValueError) as error:
             where = tuple(self.options)[:1] or ("preset" if self.preset else "adapter",)
             raise InvalidValue(f"{cls.__name__} cannot be made: {error}", where) from None
+        except Exception as error:
+            if not is_users_own(cls):
+                raise
+            raise crash_in(cls, "__init__", error) from None
+        return checked(adapter)
 
     def _check_options(self, cls: type[Adapter]) -> None:
         parameters = inspect.signature(cls).parameters
@@ -112,7 +118,7 @@ def preset_class(name: str) -> Any:
 def standalone_adapter(source: str | os.PathLike[str] | Mapping[str, Any] | Adapter) -> Adapter:
     """Return the adapter for a service file, or for the settings that would stand in one."""
     if isinstance(source, Adapter):
-        return source
+        return checked(source)
     if isinstance(source, Mapping):
         return _adapter_of(dict(source), Path())
     file = open_service_file(Path(source))

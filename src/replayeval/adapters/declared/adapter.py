@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from random import Random
+from typing import cast
 
 from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.bodies import is_ambiguous, json_in
@@ -216,8 +217,8 @@ class DeclaredAdapter(Adapter):
         }
 
     def answer(self, request: Request, state: MockState) -> Response:
-        assert isinstance(state, RuleState)
-        return state.answer(request)
+        # A subclass is handed a checked view of the state, which passes this call on.
+        return cast(RuleState, state).answer(request)
 
     def simulation(
         self, base_url: str, recorded: Mapping[Address, Sequence[Document]]
