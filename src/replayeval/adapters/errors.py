@@ -4,6 +4,11 @@ from __future__ import annotations
 
 from replayeval.core.errors import ReplayEvalError
 
+IF_NOTHING_IS_MISSING = (
+    "If the service does answer so for a missing item, override `read`: see docs/adapters.md."
+)
+IF_THERE_IS_NO_LIST = "If another call gives the ids, override `list`: see docs/adapters.md."
+
 
 class Unknown(ReplayEvalError):
     """The mock does not know what the service would answer. The message says what is missing."""

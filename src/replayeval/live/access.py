@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from replayeval.adapters.errors import Refused, Unavailable, Unreachable
+from replayeval.adapters.errors import IF_NOTHING_IS_MISSING, Refused, Unavailable, Unreachable
 from replayeval.adapters.scratch import is_scratch, scratch_name
 from replayeval.core.jsontext import dumps
 from replayeval.live.claims import Claims
@@ -109,7 +109,8 @@ class Access:
             raise Refused(
                 f"reading one of {item.kind} succeeded for an item that cannot exist, "
                 "so what is there cannot be told from what is not.\n"
-                f"  Check the `path` of {item.kind}. A missing item must give an error."
+                f"  Check the `path` of {item.kind}, or its adapter's `read`.\n"
+                f"  {IF_NOTHING_IS_MISSING}"
             )
 
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from replayeval.adapters.bodies import shown_fields
-from replayeval.adapters.errors import Unavailable
+from replayeval.adapters.errors import IF_THERE_IS_NO_LIST, Unavailable
 from replayeval.adapters.values import UNREAD, Group
 from replayeval.core.jsontext import Json
 from replayeval.live.ledger import Ledger
@@ -140,8 +140,9 @@ class View:
         members = self._adapter.list(self._wire, group)
         if members is None:
             raise Unavailable(
-                f"{group} cannot be listed with ids, which is needed to find an item by its `key`; "
-                f"check `collection`, `list` and `id` under resources.{group.kind}"
+                f"{group} cannot be listed with ids, which is needed to find an item by its `key`.\n"
+                f"  Check `collection`, `list` and `id` under resources.{group.kind}.\n"
+                f"  {IF_THERE_IS_NO_LIST}"
             )
         located = [item for item, row in members.items() if self._listed_name(item, row) == name]
         for number, item in enumerate(located, 1):

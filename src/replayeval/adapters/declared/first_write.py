@@ -15,8 +15,8 @@ from replayeval.adapters.bodies import json_in, shown_fields
 from replayeval.adapters.declared.live_kind import LiveKind
 from replayeval.adapters.declared.names import folded, forms, name_in
 from replayeval.adapters.declared.pages import read_page
-from replayeval.adapters.declared.reading import document_in, list_request
-from replayeval.adapters.errors import Refused, Surprise
+from replayeval.adapters.declared.reading import list_request
+from replayeval.adapters.errors import IF_NOTHING_IS_MISSING, IF_THERE_IS_NO_LIST, Refused, Surprise
 from replayeval.adapters.scratch import Workbench
 from replayeval.adapters.values import RESTORE_ONLY, Group
 from replayeval.core.diff import MISSING, same
@@ -98,10 +98,11 @@ class FirstWriteCheck:
         response = self._client.get(self._kind.url(missing))
         if self._kind.key and response.status in (400, 422):
             self._bench.history.pop()  # The server's ids have a form, so this was no missing item.
-        if response.ok and document_in(self._kind, response) is not None:
+        if response.ok and self._is_taken_for_an_item(missing):
             raise self._surprise(
                 f"GET {self._kind.kind.path} answered {response.status} for an item that cannot "
-                "exist, so what is there cannot be told from what is not.",
+                "exist, so what is there cannot be told from what is not.\n"
+                f"  {IF_NOTHING_IS_MISSING}\n  Otherwise the path is wrong.",
                 {"path": "THE PATH OF ONE ITEM"},
             )
         names_are_words = not all(name.isdecimal() for name in self._known_names())
@@ -111,6 +112,10 @@ class FirstWriteCheck:
         self._kind = self._kind.finding(
             has_list=bool(members), numeric_names=self._number is not None
         )
+
+    def _is_taken_for_an_item(self, missing: Address) -> bool:
+        with self._client.off_the_record():
+            return self._adapter.read(self._client, missing) is not None
 
     def _known_names(self) -> list[str]:
         example = as_id(value_at(self._kind.kind.example, self._kind.name_field))
@@ -232,6 +237,7 @@ class FirstWriteCheck:
             f'so items cannot be found by "{self._kind.key}".'
         )
         if members is None:
+            cause += f"\n  {IF_THERE_IS_NO_LIST}"
             raise self._surprise(cause, {"list": "METHOD AND PATH OF THE REQUEST THAT LISTS THEM"})
         raise self._surprise(cause, {"id": "THE FIELD THAT HOLDS THE ID"})
 

@@ -17,7 +17,7 @@ from replayeval.adapters.declared.pages import (
     possible_ids,
     read_page,
 )
-from replayeval.adapters.errors import Unavailable
+from replayeval.adapters.errors import IF_THERE_IS_NO_LIST, Unavailable
 from replayeval.adapters.values import Group
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json, canonical
@@ -77,8 +77,9 @@ class Reader:
         if members is None:
             request = list_request(self._kinds[collection.kind], collection)
             raise Unavailable(
-                f"{request} gives no list of items with ids. "
-                f"Check `collection`, `list` and `id` under resources.{collection.kind}"
+                f"{request} gives no list of items with ids.\n"
+                f"  Check `collection`, `list` and `id` under resources.{collection.kind}.\n"
+                f"  {IF_THERE_IS_NO_LIST}"
             )
         return dict(members)
 
