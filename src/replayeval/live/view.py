@@ -140,7 +140,7 @@ class View:
         members = self._adapter.list(self._wire, group)
         if members is None:
             raise Unavailable(
-                f"{group} cannot be listed with ids, which is needed to find an item by its `key`.\n"
+                f"{group} cannot be listed with ids, so no item can be found by its `key`.\n"
                 f"  Check `collection`, `list` and `id` under resources.{group.kind}.\n"
                 f"  {IF_THERE_IS_NO_LIST}"
             )

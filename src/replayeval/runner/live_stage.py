@@ -17,6 +17,7 @@ from replayeval.runner.evidence import Evidence, declared_kinds
 from replayeval.runner.own_transport import socket_of
 from replayeval.runner.project import Job, Project
 from replayeval.runner.reference_data import named_in_examples
+from replayeval.runner.rehearsing import rehearse_adapters
 from replayeval.runner.result import CENSUS
 from replayeval.runner.stage import Stage
 from replayeval.service.state import Address, Changes, Given, State, with_ids
@@ -77,6 +78,7 @@ def live_session(
     project: Project, not_undone: list[str], notes: list[str]
 ) -> Iterator[LiveSession]:
     """Open a suite's live services. What the closing census finds is added to the two lists."""
+    rehearse_adapters(project)
     folder = project.source.directory / STATE_FOLDER
     session = LiveSession(folder, project.suite.name, live_services(project))
     try:
