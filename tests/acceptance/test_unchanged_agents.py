@@ -216,6 +216,18 @@ class TestTokens:
             assert project.files.record("--case", name).code == 0
         assert project.files.run().code == 0
 
+    def test_a_challenge_that_another_case_met(self, project):
+        challenge = Response(401, {"www-authenticate": 'Digest realm="r", nonce="81bb27cc"'})
+        project.answer = lambda got: Response(204) if "authorization" in got.headers else challenge
+        auth = 'cache.setdefault("auth", httpx.DigestAuth("ann", "pw"))'
+        project.tool(
+            f'other.get("/x", auth={auth}).raise_for_status()', cases=[CONFIGURE, self.AGAIN]
+        )
+        project.assert_replays()
+        assert project.files.run("--case", "again").code == 0
+        project.files.edit("tools.py", auth, "None")
+        assert project.files.run().code != 0
+
     def test_a_session_that_another_case_opened(self, project):
         project.answer = lambda _: Response(204, {"set-cookie": f"sid={uuid.uuid4().hex}"})
         sign_in = 'other.cookies or other.post("/login").raise_for_status()'
@@ -232,3 +244,24 @@ class TestTokens:
         outcome = project.files.record()
         assert outcome.verdicts == {"configure": "pass", "again": "pass"}
         assert [request.url for request in project.requests] == ["/token", "/x"] * 2
+
+    def test_nor_does_it_when_the_sign_in_is_in_a_case_that_is_not_selected(self, project):
+        use = 'other.get("/x", headers={"Authorization": "Bearer " + cache["access_token"]})'
+        again = {**self.AGAIN, "tags": ["some"]}
+        project.tool(self.SIGN_IN, use, cases=[CONFIGURE, again])
+        assert project.files.record().code == 0
+        alone = project.files.run("--case", "again")
+        assert alone.code == 0, alone.output
+        new = {**again, "name": "new"}
+        project.files.write("replayeval.yaml", rest_suite(CONFIGURE, again, new))
+        outcome = project.files.record("--tag", "some")
+        assert outcome.verdicts == {"again": "pass", "new": "pass"}, outcome.output
+        assert outcome.cases["again"]["recording"] is None
+
+    def test_verify_signs_in_for_real(self, project, rest):
+        project.answer = lambda _: Response.of_json(200, {"access_token": rest.token})
+        use = 'api.headers["Authorization"] = "Bearer " + cache["access_token"]'
+        project.tool(self.SIGN_IN, use, cases=[CONFIGURE, self.AGAIN])
+        assert project.files.record().code == 0
+        outcome = project.files.cli("verify", "--requests", 0, env=project.files.live)
+        assert (outcome.code, len(project.requests)) == (0, 2), outcome.output

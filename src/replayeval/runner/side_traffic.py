@@ -48,17 +48,20 @@ class SharedAnswers:
         step = self._by_request().get((service, traffic_key(request)))
         return step.response if step else None
 
+    def steps(self) -> list[HttpStep | ServiceStep]:
+        return list(self._by_request().values())
+
     def requests(self, service: str) -> list[Request]:
-        return [step.request for step in self._by_request().values() if _place(step) == service]
+        return [step.request for step in self.steps() if _place(step) == service]
 
     def _by_request(self) -> dict[tuple[str, str], HttpStep | ServiceStep]:
         with self._lock:
             if self._shared is None:
-                steps = filter(_is_shared, self._steps())
+                steps = filter(_is_shared, self._all_steps())
                 self._shared = {(_place(step), traffic_key(step.request)): step for step in steps}
             return self._shared
 
-    def _steps(self) -> Iterator[HttpStep | ServiceStep]:
+    def _all_steps(self) -> Iterator[HttpStep | ServiceStep]:
         for path in sorted(self._folder.glob("*.y*ml")):
             with contextlib.suppress(ReplayEvalError):  # Its own case reports a broken file.
                 steps = (step for run in load_cassette(path).runs for step in run.steps)

@@ -35,7 +35,7 @@ def replayed_apart(jobs: Sequence[Job], cassettes: Mapping[int, Cassette]) -> di
     results = _Results()
     for project, group in groupby(jobs, lambda job: job.project):
         own = list(group)
-        if not any(_hands_out_placeholders(cassettes[job.position]) for job in own):
+        if not _hands_out_placeholders(project, [cassettes[job.position] for job in own]):
             continue
         if can_fork():
             run_in_processes(own, replay, 1, results, project.cancelled)
@@ -59,8 +59,12 @@ class _Results:
         self.by_position[case.position] = case
 
 
-def _hands_out_placeholders(cassette: Cassette) -> bool:
-    steps = (step for run in cassette.runs for step in run.steps if not isinstance(step, ModelStep))
+def _hands_out_placeholders(project: Project, cassettes: Sequence[Cassette]) -> bool:
+    runs = [run for cassette in cassettes for run in cassette.runs]
+    steps = [step for run in runs for step in run.steps if not isinstance(step, ModelStep)]
+    recorded = [cassette for cassette in cassettes if cassette.runs]
+    if 0 < len(recorded) < len(list(project.source.cassette_folder.glob("*.y*ml"))):
+        steps += project.shared_answers.steps()  # A case may sign in by another's cassette.
     return any(holds_placeholder(step.response) for step in steps)
 
 

@@ -10,9 +10,11 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
+from replayeval.cassette.recording import HttpStep
 from replayeval.core.diff import MISSING, Difference
 from replayeval.core.http import READ_METHODS, status_of
 from replayeval.core.redaction import HIDDEN
+from replayeval.runner.side_traffic import fetched_token
 from replayeval.runner.tool_drift.activity import (
     Activity,
     RequestStep,
@@ -48,12 +50,17 @@ class Headers:
         told: set[tuple[str, ...]] = set()
         for step in new_steps:
             twins = by_route.get(route_of(step))
+            if not twins and (isinstance(step, HttpStep) or fetched_token(step)):
+                continue  # Another case's cassette answered it, as when a token is cached.
             if twins and len(twins) > 1 and not _is_read(recorded, step):
                 # Each recorded write answers for one, so that two cannot go to the same tenant.
                 twin, changes = self._nearest(twins, step)
                 twins.remove(twin)
             else:
                 twin, changes = self._compared(twins or [], step, old_steps, recorded)
+            if len(old_steps) == len(recorded.requests):
+                # The client had kept the challenge of an earlier case, which is where this shows.
+                changes = [change for change in changes if not _awaits_challenge(change)]
             lines = tuple(change.describe("recorded", "sent") for change in changes)
             if lines and lines not in told:
                 told.add(lines)
@@ -116,6 +123,10 @@ class Headers:
 def _is_read(activity: Activity, step: RequestStep) -> bool:
     meaning = activity.meaning(step)
     return meaning.is_read if meaning else step.request.method in READ_METHODS
+
+
+def _awaits_challenge(change: Difference) -> bool:
+    return change.new is MISSING and _scheme(str(change.old)).lower() == "digest "
 
 
 def _is_credential(stored: str) -> bool:
