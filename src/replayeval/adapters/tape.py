@@ -43,6 +43,9 @@ class Fingerprint:
     def is_after_unknown_write(self) -> bool:
         return self._earlier_writes != 0
 
+    def is_unknown_write(self, request: Request) -> bool:
+        return self._sort_of(request)[1]
+
     def before(self, request: Request) -> str:
         """Return the fingerprint of everything that this request's answer may depend on."""
         is_read, is_unknown_write = self._sort_of(request)
@@ -113,3 +116,39 @@ class Tape:
         if not entries:
             return None
         return entries.pop() if len(entries) > 1 else entries[0]
+
+
+class _FingerprintOfEffect(Fingerprint):
+    """It leaves out generated fields, so it is the same however the resources got their values."""
+
+    def _update(self, changes: Mapping[Address, Document | None]) -> None:
+        bare = self._adapter.without_generated
+        super()._update({at: held and bare(at, held) for at, held in changes.items()})
+
+
+class ActionTape:
+    """The recorded writes that are not understood and changed no resource, such as a reload.
+
+    A tool that reaches the same values in two writes leaves another revision behind, so `Tape`
+    has no answer for the reload that follows. This one has.
+    """
+
+    def __init__(
+        self,
+        adapter: Adapter,
+        entries: Iterable[TapeEntry],
+        recorded_start: Mapping[Address, Document],
+        start: Mapping[Address, Document],
+    ) -> None:
+        then, actions = _FingerprintOfEffect(adapter, recorded_start), []
+        for _, request, answer in entries:
+            fingerprint = then.record(request, answer)
+            if then.is_unknown_write(request) and not answer.changes:
+                actions.append(TapeEntry(fingerprint, request, answer))
+        self._tape, self._now = Tape(actions), _FingerprintOfEffect(adapter, start)
+
+    def play(self, request: Request) -> TapeEntry | None:
+        return self._tape.play(self._now.before(request), request)
+
+    def advance(self, request: Request, answer: Answer) -> None:
+        self._now.advance(request, answer)

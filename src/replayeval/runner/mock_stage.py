@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator, Mapping
 
 from replayeval.adapters.simulation import Simulation, unknown_answer
-from replayeval.adapters.tape import Fingerprint, Tape, TapeEntry
+from replayeval.adapters.tape import ActionTape, Fingerprint, Tape, TapeEntry
 from replayeval.cassette.recording import Cassette, Recording, ServiceStep
 from replayeval.core.aliases import reserved_url
 from replayeval.core.diff import same
@@ -29,8 +29,10 @@ from replayeval.suite.seeding import seeding_order, stacked
 
 
 class _TapedMock:
-    def __init__(self, mock: Simulation, tape: Tape) -> None:
-        self.mock, self._tape = mock, tape
+    def __init__(self, mock: Simulation, entries: list[TapeEntry], recorded_start: State) -> None:
+        self.mock, self._tape = mock, Tape(entries)
+        self._entries, self._recorded_start = entries, recorded_start
+        self._actions: ActionTape | None = None
         self.own_routes: OwnRoutes | None = None
         self._fingerprint: Fingerprint | None = None
         self._lock = threading.Lock()
@@ -41,19 +43,30 @@ class _TapedMock:
 
     def answer(self, request: Request, send: Send | None = None) -> Answer:
         with self._lock:
-            if self._fingerprint is None:
-                state, follows = self.mock.snapshot(), self._tape.follows_writes
-                self._fingerprint = Fingerprint(self.mock.adapter, state, follows_writes=follows)
-            if entry := self._tape.play(self._fingerprint.before(request), request):
+            fingerprint = self._fingerprint or self._start()
+            entry = self._tape.play(fingerprint.before(request), request)
+            if entry is None and self._actions:
+                entry = self._actions.play(request)
+            if entry:
                 self.mock.apply(entry.answer.changes)
                 if isinstance(entry.answer.response, Response):
                     self.mock.heard(request, entry.answer.response)
-                self._fingerprint.advance(entry.request, entry.answer)
-                return entry.answer
-            own = self.own_routes.answer(request) if self.own_routes else None
-            answer = own or self._derived(request, self._fingerprint)
-            self._fingerprint.advance(request, answer)
+                request, answer = entry.request, entry.answer
+            else:
+                own = self.own_routes.answer(request) if self.own_routes else None
+                answer = own or self._derived(request, fingerprint)
+            fingerprint.advance(request, answer)
+            if self._actions:
+                self._actions.advance(request, answer)
             return answer
+
+    def _start(self) -> Fingerprint:
+        """Take the seeded state as the start, once the first request shows that seeding is over."""
+        adapter, state, follows = self.mock.adapter, self.mock.snapshot(), self._tape.follows_writes
+        self._fingerprint = Fingerprint(adapter, state, follows_writes=follows)
+        if follows:
+            self._actions = ActionTape(adapter, self._entries, self._recorded_start, state)
+        return self._fingerprint
 
     def _derived(self, request: Request, fingerprint: Fingerprint) -> Answer:
         # Only the resources that the adapter knows were read again after such a write.
@@ -91,12 +104,15 @@ class MockStage(Stage):
         for address, document in self._documents_seen():
             remembered.setdefault(address, []).append(document)
         self._remembered = remembered
+        found = {at: held for at, held in cassette.found.items() if isinstance(held, dict)}
+        recorded_start = found | recording.seeded
         self.backends = {
             service: _TapedMock(
                 adapter.simulation(
                     reserved_url(service), self.catalog.share_of(service, remembered)
                 ),
-                Tape(self._entries(service)),
+                list(self._entries(service)),
+                self.catalog.share_of(service, recorded_start),
             )
             for service, adapter in self.catalog.adapters.items()
         }
