@@ -137,12 +137,16 @@ class Adapter(abc.ABC):
         if fields is None and self.kind_of(address).named_by:
             raise Refused("the server would give a copy another id")
 
+    def children(self, client: Client, address: Address) -> Sequence[Address]:
+        """Return what is nested directly under a resource. Undo never deletes other people's."""
+        groups = self.groups_under(address)
+        return [child for group in groups for child in self.list(client, group) or ()]
+
     def dependents(self, client: Client, address: Address, *, lent: bool) -> Sequence[Address]:
         """Return what deleting a resource may delete or change with it, innermost first."""
         return [
             each
-            for group in self.groups_under(address)
-            for child in self.list(client, group) or ()
+            for child in self.children(client, address)
             for each in (*self.dependents(client, child, lent=lent), child)
         ]
 

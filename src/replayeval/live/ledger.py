@@ -76,10 +76,7 @@ class Ledger:
 
     def children(self, item: Address) -> list[Address]:
         with self.wire.off_the_record():
-            groups = self.adapter.groups_under(item)
-            return [
-                child for group in groups for child in self.adapter.list(self.wire, group) or ()
-            ]
+            return list(self.adapter.children(self.wire, item))
 
     def new_entry(
         self, place: Address | Group, label: str, before: Document | None = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
 
@@ -166,6 +166,13 @@ class AwsSsm(KeyValueAdapter):
             return Writes(state, put_arguments(names.name_of(address), fields)).seeded().document()
         except CallError as error:
             raise Refused(str(error)) from None
+
+    def stand_ins(self, address: Address, document: Document) -> Sequence[str]:
+        # The mock learns the account and the user only from a recording.
+        pointers = [] if "_arn" in document else ["/_arn"]
+        if any("LastModifiedUser" not in version for version in document.get("_versions", ())):
+            pointers.append("/_versions/*/LastModifiedUser")
+        return pointers
 
     # How `verify` tests all the above.
 

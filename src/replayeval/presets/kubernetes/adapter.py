@@ -197,7 +197,11 @@ class Kubernetes(Adapter):
         if reason := loans.obstacle(address, saved, fields):
             raise Refused(reason)
 
-    def dependents(self, client: Client, address: Address, *, lent: bool) -> Sequence[Address]:
+    def groups_under(self, address: Address) -> Sequence[Group]:
+        # A census that lists the namespaces must not go on to list every kind in each of them.
+        return ()
+
+    def children(self, client: Client, address: Address) -> Sequence[Address]:
         if address.kind != NAMESPACES:
             return ()
         contents = self._cluster.contents(client, address.keys[0])
@@ -236,7 +240,8 @@ class Kubernetes(Adapter):
         try:
             return api_server.seeded(address, fields, state)
         except (DecodeError, StatusError) as error:
-            raise Refused(str(error)) from None
+            advice = "; quote the value" if str(error).endswith("of type string") else ""
+            raise Refused(f"{error}{advice}") from None
 
     def stand_ins(self, address: Address, document: Document) -> Sequence[str]:
         return (

@@ -223,7 +223,7 @@ def comparable(target: Target, response: Response, others: Collection[Address]) 
     if target.address is not None or "items" not in body:
         return with_metadata(body, managedFields=None)
     own = [item for item in body["items"] if address_of(target.kind, item) not in others]
-    body = {**body, "items": [with_metadata(item, managedFields=None) for item in own]}
-    if any(map(target.collection.holds, others)):
-        return {**body, "metadata": without(body["metadata"], "continue", "remainingItemCount")}
-    return body
+    # Whether a page has a successor depends on other people's objects, even with a selector.
+    metadata = without(body["metadata"], "continue", "remainingItemCount")
+    items = [with_metadata(item, managedFields=None) for item in own]
+    return {**body, "metadata": metadata, "items": items}

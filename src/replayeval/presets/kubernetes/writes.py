@@ -63,6 +63,8 @@ class Writer:
         """Return the object that creating these fields would store."""
         head = {"kind": self._kind.kind, "apiVersion": self._kind.api_version}
         new = self.decoded(named({**fields, **head}, address))
+        if self._rules.dropped:
+            raise Unknown(f'a {self._kind.kind} has no field "{self._rules.dropped[0]}"')
         if self._rules.knows_defaults:
             new = self._admitted(new)
         else:
@@ -100,7 +102,8 @@ class Writer:
         given, stored = metadata_of(new).get("uid"), metadata_of(old)["uid"]
         if given not in (None, stored):
             folder = "" if self._kind.built_in else f"{self._kind.group}/"
-            key = f"/registry/{folder}{self._kind.plural}/{address.path}"
+            root = "/" if self._dry_run else "/registry/"
+            key = f"{root}{folder}{self._kind.plural}/{address.path}"
             why = (
                 f"StorageError: invalid object, Code: 4, Key: {key}, "
                 "ResourceVersion: 0, AdditionalErrorMsg: Precondition failed: "
@@ -122,6 +125,9 @@ class Writer:
             return stored
         new = self._store.managed(address, new)
         if INVENTED in stored:
+            # A change inside a stand-in would escape the comparison with the recording.
+            if without(new, "metadata") != without(old, "metadata"):
+                raise Unknown(f"the defaults of {address} are not known; record this case again")
             new[INVENTED] = stored[INVENTED]
         if is_terminating(old) and not metadata_of(new).get("finalizers"):
             self._remove(address)
