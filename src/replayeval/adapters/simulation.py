@@ -14,6 +14,7 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json
 from replayeval.service.fields import value_at
+from replayeval.service.invented import field_at
 from replayeval.service.state import (
     ABSENT,
     Address,
@@ -100,7 +101,8 @@ class Simulation:
 
     def stand_ins(self) -> Mapping[Address, frozenset[str]]:
         """Return the fields of `snapshot` that were invented, since no rule gives them."""
-        return {}
+        found = ((at, self.adapter.stand_ins(at, document)) for at, document in self.state.items())
+        return {at: frozenset(map(field_at, pointers)) for at, pointers in found if pointers}
 
     def display(self) -> State:
         """Return the state for people to read, with whatever is in doubt marked as such."""

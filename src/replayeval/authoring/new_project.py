@@ -10,6 +10,7 @@ import inspect
 import os
 from pathlib import Path
 
+from replayeval.authoring.openapi_project import files_for
 from replayeval.authoring.schemas import schema_text
 from replayeval.core.errors import UsageError, location
 from replayeval.core.files import read_text, write_text
@@ -21,10 +22,17 @@ from replayeval.suite.variables import required
 STARTER = Path(__file__).with_name("starter")
 
 
-def write_project(directory: Path, preset: str | None = None) -> list[str]:
+def write_project(
+    directory: Path, preset: str | None = None, openapi: Path | None = None
+) -> list[str]:
     """Write the files and return their names. If any is in the way, nothing is written."""
-    files = _files_in(STARTER if preset is None else _starter_of(preset))
-    files.setdefault("stand_ins.py", read_text(STARTER / "stand_ins.py"))
+    if openapi:
+        files = files_for(openapi)
+        for name in [name for name in files if (directory / name).resolve() == openapi.resolve()]:
+            del files[name]  # The document already lies where its copy would go.
+    else:
+        files = _files_in(STARTER if preset is None else _starter_of(preset))
+        files.setdefault("stand_ins.py", read_text(STARTER / "stand_ins.py"))
     files |= {f"schemas/{name}.json": schema_text(name) for name in ("suite", "fixture")}
     if taken := _in_the_way([directory / name for name in (*DEFAULT_FILES, *files)]):
         named = ", ".join(map(location, taken[:3])) + ", ..." * (len(taken) > 3)

@@ -6,11 +6,13 @@ import itertools
 import os
 import textwrap
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 
-from replayeval.authoring.histories import read_sources
+from replayeval.authoring.histories import Sources, read_sources
 from replayeval.cli import options
 from replayeval.cli.printing import print_lines, warn
 from replayeval.core.errors import UsageError, location
@@ -19,6 +21,8 @@ from replayeval.core.secret_finding import credential_variables
 from replayeval.core.validation import without_own_keys
 from replayeval.core.wording import counted
 from replayeval.learning.corrections import settings_in
+from replayeval.learning.openapi.document import OpenApiDocument, is_openapi
+from replayeval.learning.openapi.rules import documented
 from replayeval.learning.store import Update, relearn
 from replayeval.learning.summary import KindSummary, self_test_line, summarise
 from replayeval.service.file import TOOL_KEYS, open_service_file
@@ -43,15 +47,17 @@ def command(
     service: str | None,
     secret: tuple[str, ...],
 ) -> None:
-    """Write a service file from cassettes or HAR files, or from the folders that hold them.
+    """Write a service file from cassettes, HAR files or an OpenAPI document.
 
-    Each file is one history. If the service file exists, it keeps its declarations, your
+    Each cassette or HAR file is one history, and a folder stands for those in it.
+    If the service file exists, it keeps its declarations, your
     corrections and its evidence; a file of the same name replaces the earlier one.
 
     \b
     Examples:
       replayeval learn captures/*.har -o service.yaml
       replayeval learn session.har --url https://app.example.com/api -o service.yaml
+      replayeval learn openapi.json captures/ -o service.yaml
       replayeval serve service.yaml
     """
     paths = list(_expanded(files))
@@ -61,20 +67,36 @@ def command(
     if declare:
         data = without_own_keys(open_service_file(declare).data)
         additions = settings_in({key: data[key] for key in data if key not in TOOL_KEYS})
+    documents = [path for path in paths if is_openapi(path)]
+    if len(documents) > 1:
+        raise UsageError(f"give one OpenAPI document, not {' and '.join(map(location, documents))}")
+    prior = None
+    if documents:
+        paths.remove(documents[0])
+        base_path = urlsplit(url or "").path.rstrip("/")
+        prior = partial(documented, OpenApiDocument(documents[0]), others_under=base_path)
+    sources = _read(paths, url, service, secret) if paths else Sources()
+    update = relearn(output, sources.histories, sources.kinds, additions, prior=prior)
+    if not update.lesson.timelines and not update.description.resources:
+        hint = "It takes the answers to GET, POST, PUT, PATCH and DELETE, outages and 401 aside."
+        if not paths:
+            hint = "A kind of resource needs a path that ends in an id, such as /configs/{id}."
+        raise UsageError(f"nothing in these files shows how the service behaves\n  {hint}")
+    update.save()
+    print_lines(_report(update))
+
+
+def _read(
+    paths: list[Path], url: str | None, service: str | None, secret: Sequence[str]
+) -> Sources:
     warnings: list[str] = []
     try:
         redactor = Redactor(credential_variables(os.environ), secret)
-        sources = read_sources(
+        return read_sources(
             paths, url=url, service=service, redactor=redactor, warn=warnings.append
         )
     finally:
         _print_warnings(warnings)
-    update = relearn(output, sources.histories, sources.kinds, additions)
-    if not update.lesson.timelines:
-        hint = "It takes the answers to GET, POST, PUT, PATCH and DELETE, outages and 401 aside."
-        raise UsageError(f"nothing in these files shows how the service behaves\n{hint}")
-    update.save()
-    print_lines(_report(update))
 
 
 def _expanded(files: Sequence[Path]) -> Iterator[Path]:
@@ -111,9 +133,12 @@ def _report(update: Update) -> Iterator[str]:
     verdicts = update.lesson.audit.count()
     right = verdicts["right"] + verdicts["labelled"] + len(others) - len(unexplained)
     total, wrong = verdicts.total() + len(others), verdicts["wrong"]
+    if not timelines:
+        yield "All of this is from the document. Conventional REST fills in what it leaves open."
     line = f"The rules alone reproduce {right} of {counted(total, 'exchange')}"
-    yield line + (f", and answer {wrong} wrongly." if wrong else ".")
-    yield self_test_line(update.self_test())
+    if timelines:
+        yield line + (f", and answer {wrong} wrongly." if wrong else ".")
+        yield self_test_line(update.self_test())
     place = location(update.path)
     yield f"{'Wrote' if update.is_news else 'Unchanged:'} {place}. Next: replayeval serve {place}"
 

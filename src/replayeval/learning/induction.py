@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from http import HTTPStatus
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
@@ -25,6 +26,8 @@ from replayeval.service.templates import (
 
 _RESTLESS_NAME = re.compile(r"(?i)index|rev|time|took|duration|seq|elapsed|ms$|request|trace")
 _RESTLESS_TYPES = {"integer", "number", "string"}
+_REJECTED_VALUE = re.compile(r"(?i)input|value|given|actual|received")
+_STATUSES = frozenset(HTTPStatus)
 _WORD = re.compile(r"[\w.:+-]{8,}")
 
 
@@ -115,12 +118,15 @@ def _is_telling(slot: str, value: Json, name: str) -> bool:
         return False
     if slot == "items" or (slot.endswith("base64") and value) or shares_name(slot, name):
         return True
+    if slot == "value" and (_REJECTED_VALUE.search(name) or (type(value) is int and value < 0)):
+        return True
     if slot.endswith(("slug", "snake", "lower", "upper", "base64")):
         return False
     if isinstance(value, str) and value.isdecimal() and len(value) < 10:
         value = int(value)
     if type(value) is int:
-        return value > 999 or (slot.startswith(("id", "value")) and value > 1 and value < 200)
+        is_status = value in _STATUSES
+        return value > 999 or (slot.startswith(("id", "value")) and value > 1 and not is_status)
     return isinstance(value, str | dict | list) and len(value) > (2 if type(value) is str else 0)
 
 

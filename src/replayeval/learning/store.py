@@ -14,7 +14,7 @@ from replayeval.core.files import read_text, write_text
 from replayeval.core.http import Exchange, Message
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.core.yaml_reader import YamlFile
-from replayeval.core.yaml_writer import dump_yaml
+from replayeval.core.yaml_writer import OneLine, dump_yaml
 from replayeval.learning import corrections
 from replayeval.learning.audit import Verdict
 from replayeval.learning.clues import style_of
@@ -29,11 +29,13 @@ from replayeval.learning.evidence import (
     read_evidence,
 )
 from replayeval.learning.learner import Lesson, is_evidence, learn, survey
+from replayeval.learning.openapi.overruling import note_overruled
 from replayeval.learning.self_test import leave_one_out
 from replayeval.learning.study import identity_of
 from replayeval.learning.support import with_comments
 from replayeval.service.description import ServiceDescription, combined, written
 from replayeval.service.file import FORMAT, TOOL_KEYS, block, described, open_service_file
+from replayeval.service.kind import Kind
 from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.templates import STAND_IN, VARIES
 
@@ -81,8 +83,16 @@ def relearn(
     new: Mapping[str, History],
     declared: ServiceDescription,
     additions: Mapping[corrections.Place, Json] | None = None,
+    *,
+    prior: Callable[[Mapping[str, Kind]], JsonObject] | None = None,
+    keeps_prior: bool = True,
 ) -> Update:
-    """`declared` stands elsewhere and beats the file; `additions` go into the file's own."""
+    """Return a service file as it would be with further histories.
+
+    `declared` stands elsewhere and beats the file, and `additions` go into the file's own
+    declarations. `prior` gives what an OpenAPI document says of the kinds. A suite's file does
+    not keep that, since the suite reads its document anew each time.
+    """
     old = _Stored(path)
     edits = corrections.changed(old.learned, old.checksums)
     own_text = corrections.with_declarations(old.own_text, {**edits, **(additions or {})})
@@ -106,17 +116,33 @@ def relearn(
         kept = bounded(kept, survey(exchanges_of(kept), known, in_suite=in_suite))
     lesson = learn(exchanges_of(kept), known, in_suite=in_suite)
     settings = lesson.settings if histories else {}
+    documented = old.documented
+    if prior:
+        documented = prior(combined(known, ServiceDescription.model_validate(settings)).resources)
+    note_overruled(lesson, documented)
+    if not keeps_prior:
+        documented = old.documented
     taken_back = corrections.removed(old.learned, old.checksums, settings)
     own_text = corrections.with_declarations(own_text, taken_back)
     own_text = _with_paths_of_lost_kinds(own_text, written(known), settings)
     rules = dump_yaml({"learned": settings, "checksums": corrections.checksums(settings)})
     text = f"{own_text}\n{_DIVIDER}{with_comments(rules, lesson.supports if histories else {})}"
+    text += dump_yaml({"documented": _compact(documented)}) if documented else ""
     description = combined(declared, described(YamlFile(path, text)))
-    is_news = (own_text, _masked(settings), outline(kept)) != old.essence
+    is_news = (own_text, _masked(settings), documented, outline(kept)) != old.essence
     text += dump_yaml({"evidence": evidence_data(kept)})
     left_out = _count(histories) - _count(kept)
     self_test = partial(leave_one_out, exchanges_of(kept), known, lesson, in_suite=in_suite)
     return Update(path, text, lesson, description, is_news, left_out, self_test)
+
+
+def _compact(documented: JsonObject) -> JsonObject:
+    """Return a document's rules with each schema on one line, since nobody reads those here."""
+    kinds = {
+        name: {**kind, "schemas": OneLine(kind["schemas"])} if "schemas" in kind else kind
+        for name, kind in documented["resources"].items()
+    }
+    return {"resources": kinds}
 
 
 def _count(histories: Mapping[str, History]) -> int:
@@ -152,14 +178,21 @@ class _Stored:
     def __init__(self, path: Path) -> None:
         self.own_text, self.checksums = _NEW_FILE, ""
         self.learned: JsonObject = {}
+        self.documented: JsonObject = {}
         self.histories: dict[str, History] = {}
         if path.is_file() and (text := read_text(path)).strip():
             described(open_service_file(path))
             self._read(YamlFile(path, text))
-        self.essence = (self.own_text, _masked(self.learned), outline(self.histories))
+        self.essence = (
+            self.own_text,
+            _masked(self.learned),
+            self.documented,
+            outline(self.histories),
+        )
 
     def _read(self, file: YamlFile) -> None:
         self.learned = file.data.get("learned") or {}
+        self.documented = file.data.get("documented") or {}
         self.checksums = str(file.data.get("checksums") or "")
         try:
             self.histories = read_evidence(file.data.get("evidence"))

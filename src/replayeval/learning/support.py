@@ -3,9 +3,8 @@
     required: [owner]  # seen 2
     PATCH item: {write: merge, ok: ok, missing: missing}  # write seen 5, ok seen 5, missing guessed
 
-A rule is declared by a person, stated by an OpenAPI document, seen in so many exchanges, or
-guessed, as from a kind that is like this one. Where they differ, a declaration beats what was
-seen, that beats a document, and a guess only fills a gap.
+A rule is declared by a person, seen in so many exchanges, or guessed, as from a kind that is like
+this one. Those of an OpenAPI document stand apart, under `documented`.
 """
 
 from __future__ import annotations
@@ -32,7 +31,7 @@ _CAUSES = {"required": "required", "unique": "not_unique", "rejects": "invalid"}
 
 
 class Support(NamedTuple):
-    source: Literal["declared", "documented", "seen", "guessed"]
+    source: Literal["declared", "seen", "guessed"]
     exchanges: int = 0
 
     def __str__(self) -> str:

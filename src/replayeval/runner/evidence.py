@@ -18,6 +18,7 @@ from replayeval.runner.project import Project
 from replayeval.service.calls import content
 from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import leaves, value_at
+from replayeval.service.prior import with_prior
 from replayeval.service.state import Address, State
 from replayeval.suite.catalog import Catalog
 
@@ -57,8 +58,9 @@ class Evidence:
             self._take(service, histories.get(service, {}))
             update = _relearned(project, service, self._unlearned.get(service, {}))
             known = project.catalog.descriptions[service]
+            now = with_prior(update.description, project.documented.get(service, {}))
             # The case's cassette cannot be replayed without these, should the command be killed.
-            if update.description.generated_fields() != known.generated_fields():
+            if now.generated_fields() != known.generated_fields():
                 _adopt(project, service, update)
         return project.catalog.generated_fields
 
@@ -134,7 +136,13 @@ def _relearned(project: Project, service: str, scrubbed: Histories) -> Update:
         label: History(rebased(exchanges, base_url), from_suite=True)
         for label, exchanges in scrubbed.items()
     }
-    return relearn(project.source.service_file(service), histories, project.declared[service])
+    return relearn(
+        project.source.service_file(service),
+        histories,
+        project.declared[service],
+        prior=lambda _: project.documented.get(service, {}),
+        keeps_prior=False,
+    )
 
 
 def _adopt(project: Project, service: str, update: Update) -> None:

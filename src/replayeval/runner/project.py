@@ -17,6 +17,8 @@ from replayeval.adapters.adapter import Adapter
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.files import portable_name, read_text
 from replayeval.core.jsontext import Json
+from replayeval.learning.openapi.document import OpenApiDocument
+from replayeval.learning.openapi.rules import documented, kinds_of
 from replayeval.providers.models import check_model
 from replayeval.runner import environment
 from replayeval.runner.endpoints import Endpoints
@@ -28,6 +30,7 @@ from replayeval.runner.suite_secrets import Literals, aliases_for, errors_scrubb
 from replayeval.runner.user_code import UserCode
 from replayeval.service.description import ServiceDescription, combined
 from replayeval.service.file import load_service_file
+from replayeval.service.prior import with_prior
 from replayeval.service.state import Given
 from replayeval.suite.case import Case
 from replayeval.suite.catalog import Catalog
@@ -99,7 +102,17 @@ class Project:
         self.cancelled = threading.Event()
         self.endpoints = Endpoints(source)
         guard_services(self.endpoints.service_of, self.endpoints.hosts)
+        self._documents = {
+            name: self._document(name, service.openapi)
+            for name, service in self.suite.services.items()
+            if service.openapi
+        }
         self.declared = {name: self._declared(name) for name in self.suite.services}
+        self.documented = {
+            name: documented(document, self.declared[name].resources)
+            for name, document in self._documents.items()
+        }
+        """By service, what its OpenAPI document says of the declared kinds."""
         self.code = UserCode(source, self.endpoints)
         self._adapter_classes = {name: self._adapter_class(name) for name in self.suite.services}
         self.catalog = self.stored_catalog()
@@ -130,7 +143,8 @@ class Project:
         declared = self.declared[name]
         with self.source.at("services", name):
             service = self.suite.services[name]
-            return service.make(self._adapter_classes[name], declared, known or declared)
+            known = with_prior(known or declared, self.documented.get(name, {}))
+            return service.make(self._adapter_classes[name], declared, known)
 
     @cached_property
     def reference_data(self) -> Given:
@@ -196,11 +210,24 @@ class Project:
         with self.source.at("services", name):
             return self.suite.services[name].adapter_class(resolve)
 
+    def _document(self, name: str, file: str) -> OpenApiDocument:
+        where, path = ("services", name, "openapi"), self.source.directory / file
+        if self.suite.services[name].preset:
+            raise self.source.error(where, "`openapi` has no effect, since a preset needs none")
+        if not path.is_file():
+            raise self.source.error(where, f"there is no file {file}; save the document as one")
+        return OpenApiDocument(path)
+
     def _declared(self, name: str) -> ServiceDescription:
         service = self.suite.services[name]
-        if service.file is None:
-            return service.declared()
-        return combined(service.declared(), load_service_file(self.source.directory / service.file))
+        declared = service.declared()
+        if service.file is not None:
+            declared = combined(declared, load_service_file(self.source.directory / service.file))
+        if not declared.resources and (document := self._documents.get(name)):
+            base_path = self.endpoints.by_name[name].path or document.base_path
+            kinds = ServiceDescription.model_validate({"resources": kinds_of(document, base_path)})
+            declared = combined(declared, kinds)
+        return declared
 
     def _known(self, name: str) -> ServiceDescription:
         path = self.source.service_file(name)

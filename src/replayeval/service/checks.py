@@ -2,17 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from replayeval.core.diff import MISSING, same, show
 from replayeval.core.jsontext import Json
-from replayeval.service.fields import nodes, steps, value_at
+from replayeval.service.fields import nodes, steps, type_of, value_at
 from replayeval.service.kind import Kind
 from replayeval.service.refusal import Refusal
 from replayeval.service.rules import Reference
+from replayeval.service.schemas import SchemaFault
 from replayeval.service.state import Document
 from replayeval.service.store import Ids, Item, Store, pointed_id
+
+_CAUSES = {"required": "required", "additionalProperties": "extra_field"}
+# For each keyword of a schema, the word that a learned rejection has in the name of its reply.
+_SORTS = {
+    **dict.fromkeys(("maximum", "exclusiveMaximum", "maxLength", "maxItems"), "high"),
+    **dict.fromkeys(("minimum", "exclusiveMinimum", "minLength", "minItems"), "low"),
+    "pattern": "characters",
+    "enum": "value",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +56,8 @@ class Write:
     """The fields that the write gives."""
     result: Document
     partial: bool
+    faults: Sequence[SchemaFault] = ()
+    """What the request's body breaks in the kind's `schemas`."""
 
 
 def malformed(kind: Kind, body: Json) -> Violation:
@@ -60,10 +72,12 @@ def malformed(kind: Kind, body: Json) -> Violation:
 
 def violation(write: Write, kinds: Mapping[str, Kind], store: Store) -> Violation | None:
     """Return why a write is turned down, or None if it is taken. Refuses if that is open."""
+    documented = {fault.field for fault in write.faults}
     findings = [
-        *_missing_fields(write),
-        *_bad_values(write),
-        *_extra_fields(write),
+        *(_documented(write.kind, fault) for fault in write.faults),
+        *_missing_fields(write, documented),
+        *_bad_values(write, documented),
+        *_extra_fields(write, documented),
         *_dangling(write, kinds, store),
         *_clashes(write, store),
     ]
@@ -78,9 +92,28 @@ def violation(write: Write, kinds: Mapping[str, Kind], store: Store) -> Violatio
     return certain[0] if certain else None
 
 
-def _missing_fields(write: Write) -> Iterator[Violation | Refusal]:
+def _documented(kind: Kind, fault: SchemaFault) -> Violation | Refusal:
+    """Return the rejection of what a schema rules out, if it is known how the service words it."""
+    field, value = fault.field, fault.value
+    found = Violation(_CAUSES.get(fault.keyword, "invalid"), field, value)
+    if found.cause == "invalid":
+        seen = [each.reply for each in kind.rejects if each.field == field and each.holds(value)]
+        # The answer to one value beyond a limit is the answer to all that are beyond it.
+        alike = f"invalid {field} {_SORTS.get(fault.keyword, type_of(value))}"
+        is_known = alike in kind.replies and (fault.keyword in _SORTS or fault.keyword == "type")
+        found = replace(found, reply=next(iter(seen), alike if is_known else ""))
+    if kind.replies.keys() & set(found.reply_names):
+        return found
+    what = f"a write without {field}" if value is MISSING else f"{show(value, 40)} in {field}"
+    gap = f"the OpenAPI document rules out {what} ({fault.keyword}), and the answer was never seen"
+    return Refusal(gap, f"replies: {{{found.cause}: {{status: 400, body: ...}}}}")
+
+
+def _missing_fields(write: Write, documented: Collection[str]) -> Iterator[Violation | Refusal]:
     kind = write.kind
     for field in (*kind.required, *kind.maybe_required):
+        if field in documented:
+            continue
         holder = write.result if write.partial else write.sent
         outer = field.rpartition(".")[0]
         if value_at(holder, field) is not MISSING or (write.old and field == kind.id_field):
@@ -101,9 +134,11 @@ def _changed(write: Write) -> Iterator[tuple[str, Json]]:
     return ((f, value) for f, value in nodes(write.sent) if not same(value_at(old, f), value))
 
 
-def _bad_values(write: Write) -> Iterator[Violation | Refusal]:
+def _bad_values(write: Write, documented: Collection[str]) -> Iterator[Violation | Refusal]:
     kind = write.kind
     for field, value in _changed(write) if kind.rejects or kind.accepts else ():
+        if field in documented:
+            continue
         rejection = next((r for r in kind.rejects if r.field == field and r.holds(value)), None)
         is_accepted = field not in kind.accepts or kind.accepts[field].holds(value)
         is_familiar = field not in kind.familiar or kind.familiar[field].holds(value)
@@ -121,9 +156,11 @@ def extra_fields(kind: Kind, sent: Document, old: Item | None) -> list[str]:
     return [name for name in sent if name not in kind.known_fields and name not in held]
 
 
-def _extra_fields(write: Write) -> Iterator[Violation | Refusal]:
+def _extra_fields(write: Write, documented: Collection[str]) -> Iterator[Violation | Refusal]:
     kind = write.kind
     for name in extra_fields(kind, write.sent, write.old):
+        if name in documented:
+            continue
         # Services that take any field still keep names such as `_meta` and `$set` for themselves.
         may_be_reserved = kind.assume == "nothing" and name.startswith(("_", "$"))
         if kind.extra_fields == ["reject"]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.fields import with_value
 from replayeval.service.kind import Kind
-from replayeval.service.route import PAGES
+from replayeval.service.route import PAGES, RouteKey
 
 _ERRORS = {
     "missing": (404, "{{id}} was not found"),
@@ -53,7 +53,10 @@ def _routes(kind: Kind) -> JsonObject:
     for method, route in {**writes, "DELETE": delete}.items():
         routes[f"{method} item"] = {**route, **(upsert if method == "PUT" else {})}
         routes[f"{method} item if-match={{revision}}"] = {**route, **checked}
-    return routes
+    if kind.other_routes:
+        return routes
+    listed = {key.plain for key in kind.route_keys} | {kind.list_key}
+    return {text: route for text, route in routes.items() if RouteKey.parse(text).plain in listed}
 
 
 def _replies(kind: Kind) -> JsonObject:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,10 @@ from replayeval.core.validation import validate, without_own_keys
 from replayeval.core.yaml_reader import YamlFile
 from replayeval.service.description import ServiceDescription, combined_settings, written
 from replayeval.service.kind import Kind
+from replayeval.service.prior import with_prior
 
 FORMAT = 1
-TOOL_KEYS = ("format", "learned", "checksums", "evidence")
+TOOL_KEYS = ("format", "learned", "checksums", "documented", "evidence")
 
 
 class ServiceFile(ServiceDescription):
@@ -28,6 +30,9 @@ class ServiceFile(ServiceDescription):
         None, description="Rewritten when the mock learns. Corrections move up as declarations."
     )
     checksums: str = Field("", description="Tell corrections from what was learned.")
+    documented: ServiceDescription | None = Field(
+        None, description="What an OpenAPI document says. It fills the gaps in what was learned."
+    )
     evidence: dict[str, Any] = Field({}, description="Live exchanges, by where they come from.")
 
 
@@ -67,18 +72,26 @@ def described(file: YamlFile, *, with_learned: bool = True) -> ServiceDescriptio
     """Return what a file describes, or only what its author declared."""
     try:
         learned = validate(ServiceDescription, file.data.get("learned") or {}, ("learned",))
-        declared = validate(ServiceDescription, _declarations(file.data, learned))
-        if not with_learned or not learned.model_fields_set:
+        documented = validate(
+            ServiceDescription, file.data.get("documented") or {}, ("documented",)
+        )
+        kinds = {**documented.resources, **learned.resources}
+        declared = validate(ServiceDescription, _declarations(file.data, kinds))
+        if not with_learned:
             return declared
-        return validate(ServiceDescription, combined_settings(written(declared), written(learned)))
+        known = declared
+        if learned.model_fields_set:
+            settings = combined_settings(written(declared), written(learned))
+            known = validate(ServiceDescription, settings)
+        return with_prior(known, written(documented))
     except InvalidValue as error:
         raise file.error(error.where, error.cause) from None
 
 
-def _declarations(data: JsonObject, learned: ServiceDescription) -> JsonObject:
+def _declarations(data: JsonObject, learned: Mapping[str, Kind]) -> JsonObject:
     declared = {key: value for key, value in without_own_keys(data).items() if key not in TOOL_KEYS}
     if isinstance(kinds := declared.get("resources"), dict):
-        placed = {name: _placed(kind, learned.resources.get(name)) for name, kind in kinds.items()}
+        placed = {name: _placed(kind, learned.get(name)) for name, kind in kinds.items()}
         declared["resources"] = placed
     return declared
 

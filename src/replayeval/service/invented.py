@@ -94,13 +94,27 @@ def _pointer(place: FieldPath) -> str:
     return "/" + "/".join(parts)
 
 
+def field_at(pointer: str) -> str:
+    """Return the dotted field that a pointer names. One inside a list stands for the whole list."""
+    field = ""
+    for step in pointer.split("/")[1:]:
+        if step == "*":
+            break
+        field = below(field, _unescaped(step))
+    return field
+
+
+def _unescaped(step: str) -> str:
+    return step.replace("~1", "/").replace("~0", "~")
+
+
 def stand_ins_in(response: Response) -> dict[str, Json]:
     """Return the name and a value of each field that an answer's header names as a stand-in."""
     found: dict[str, Json] = {}
     for pointer in filter(None, response.headers.get(INVENTED_HEADER, "").split(", ")):
         value = loads(response.body)
         for step in pointer.split("/")[1:]:
-            name = step.replace("~1", "/").replace("~0", "~")
+            name = _unescaped(step)
             value = value_at(value, "0" if step == "*" else below("", name))
         found[name] = None if value is MISSING else value
     return found

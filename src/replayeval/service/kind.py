@@ -124,6 +124,13 @@ class Kind(Conventions):
     familiar: dict[str, Range] = Field(
         {}, description="The sorts of value that fields were seen to take. Others are `unknown`."
     )
+    schemas: dict[str, Any] = Field(
+        {}, description="By method, the JSON Schema of a write's body, and their `$defs`."
+    )
+    other_routes: bool = Field(True, description="False if conventions may add no further route.")
+    overruled: OneOrMore[str] = Field(
+        [], description="Limits in `schemas` that the service does not hold: `timeout maximum`."
+    )
     rejects: builtins.list[Rejection] = Field(
         [], description="Values that are known to be turned down."
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from dataclasses import replace
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json
@@ -14,6 +15,7 @@ from replayeval.service.fields import differing_fields, text_of, value_at, with_
 from replayeval.service.reading import check_id, item_context, missing_item
 from replayeval.service.refusal import Doubt, Refusal
 from replayeval.service.route import REVISION, Route, RouteKey
+from replayeval.service.schemas import schema_faults
 from replayeval.service.state import Address, Document
 from replayeval.service.store import Item, index_key
 from replayeval.service.world import World
@@ -90,7 +92,7 @@ def _create(world: World, call: Call, sent: Document, own_id: Json) -> Decision:
     if own_id is not None:
         fields = _with_id(call, fields, own_id)
     proposal = checks.Write(call.name, kind, outer, None, {**fields, **sent}, fields, False)
-    if violation := _violation(world, proposal):
+    if violation := _violation(world, call, proposal):
         return Decision.rejecting(violation)
     key = value_at(fields, kind.key or "") if kind.server_chooses_id else MISSING
     if key is MISSING and own_id is None:
@@ -160,6 +162,7 @@ def _update(
     verdicts = [
         _violation(
             world,
+            call,
             checks.Write(call.name, kind, outer, old, each if patches else sent, each, partial),
         )
         for each in results
@@ -203,8 +206,9 @@ def _results(
     return results
 
 
-def _violation(world: World, proposal: checks.Write) -> checks.Violation | None:
-    found = checks.violation(proposal, world.kinds, world.store)
+def _violation(world: World, call: Call, proposal: checks.Write) -> checks.Violation | None:
+    faults = schema_faults(call.kind, call.request.method, call.body)
+    found = checks.violation(replace(proposal, faults=faults), world.kinds, world.store)
     if found and found.cause == "not_unique" and world.doubts:
         rivals = world.store.having(proposal.name, found.field.split()[-1], found.value)
         world.require_certain(rivals)

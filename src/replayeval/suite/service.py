@@ -46,5 +46,6 @@ class Service(AdapterSettings):
     secret: Texts = Field([], description="Further fields and headers that hold secrets.")
     keep_headers: Texts = Field([], description="Further headers to record and compare.")
     ignore_headers: Texts = Field([], description="The tools' headers that are not compared.")
+    openapi: str | None = Field(None, description="An OpenAPI 3 document, as JSON or YAML.")
     file: str | None = Field(None, description="A service file to start from.")
     handlers: Any = Field(None, description="A code reference to your own routes for the mock.")
