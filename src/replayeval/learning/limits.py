@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +11,7 @@ from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.clues import mentions
 from replayeval.service.fields import type_of
 
-_PLAIN = "a-z0-9_-"
+_PLAIN = "a-z0-9"
 _FEW_CHOICES = 5
 
 
@@ -53,9 +54,13 @@ def bounds_from(
         rejected = {"type": json_type, **(wordy if json_type == "string" else {})}
         return {"type": sorted({type_of(v) for v in accepted})}, {**rejected, "label": json_type}
     if isinstance(value, str):
+        if stated := _stated_pattern(value, peers, message):
+            rejected = {"type": "string", "pattern": f"(?!{stated}).*", "label": "pattern"}
+            return {"pattern": stated}, rejected
         if odd := _odd_characters(value, peers):
             known = re.escape("".join(sorted(set(re.sub(f"[{_PLAIN}]", "", "".join(peers))))))
             rejected = {"type": "string", "pattern": f".*[{re.escape(''.join(odd))}].*"}
+            known += "".join(re.escape(mark) for mark in "_-" if mark not in (*odd, *known))
             return {"pattern": f"[{known}{_PLAIN}]*"}, {**rejected, "label": "characters"}
         if 0 < len(value) <= 2 * max(map(len, peers)):
             return _choices(value, peers, message)
@@ -78,7 +83,20 @@ def _choices(value: str, accepted: list[str], message: str) -> tuple[JsonObject,
         if not re.fullmatch(form, value, re.S):
             return {"pattern": form}, rejected
     are_few = len(peers) <= _FEW_CHOICES or len(peers) * 3 <= len(accepted)
-    return ({"values": peers[:50]} if are_few else {}), rejected
+    are_made_up = any(
+        "replayeval" in peer.lower() for peer in peers
+    )  # No list of choices has those.
+    return ({"values": peers[:50]} if are_few and not are_made_up else {}), rejected
+
+
+def _stated_pattern(value: str, accepted: list[str], message: str) -> str | None:
+    """Return a regular expression that the answer quotes, if it tells the two sides apart."""
+    for quoted in re.findall(r"\^[^\s\"']{3,200}\$", message):
+        pattern = quoted.replace("\\\\", "\\")  # The message is still JSON text.
+        with contextlib.suppress(re.error):
+            if not re.fullmatch(pattern, value) and all(re.fullmatch(pattern, a) for a in accepted):
+                return str(pattern)
+    return None
 
 
 def _forms(texts: list[str]) -> Iterator[str]:
