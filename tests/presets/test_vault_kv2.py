@@ -99,7 +99,7 @@ def test_other_writes_are_not_understood(request_):
 
 
 def test_a_write_must_go_to_the_namespace_of_the_service():
-    client, request = Simulated(VAULT), Request("DELETE", DATA, {"x-vault-namespace": "team/"})
+    client, request = Simulated(VAULT), Request("POST", DATA, {"x-vault-namespace": "team/"})
     with pytest.raises(Refused, match="another namespace"):
         VAULT.reach(client, request)
     client.headers = {"x-vault-namespace": "team"}

@@ -34,6 +34,8 @@ class Adapter(abc.ABC):
     volatile: Collection[str] = ()
     """Names of the fields and query parameters, in requests and answers, that hold generated
     values such as revisions. `verify` compares them by type and not by value."""
+    reads_may_lag = True
+    """Whether a write may take a moment to show. If so, one that changes nothing is waited for."""
     advice = "If it writes a resource, teach the adapter's `meaning` about it."
     """What to tell someone whose write is not understood."""
 

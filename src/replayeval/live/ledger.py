@@ -284,7 +284,8 @@ class Ledger:
         sent: dict[Entry, list[Document | None]] = {}
         for entry, fields in intents:
             sent.setdefault(entry, []).append(fields)
-        first, may_lag = intents[0], outcome.accepted and not outcome.in_doubt
+        first = intents[0]
+        may_lag = outcome.accepted and not outcome.in_doubt and self.adapter.reads_may_lag
         patience = PAUSES if first.entry.holds is None else PAUSES[:3]
         changed: set[Entry] = set()
         for seconds in patience if may_lag else PAUSES[:1]:
@@ -295,7 +296,7 @@ class Ledger:
             is_shown = first.entry.has_id and shows(first.fields, first.entry.holds)
             if changed or is_shown:
                 break
-        is_over = not outcome.in_doubt and (bool(changed) or is_shown or not outcome.accepted)
+        is_over = not outcome.in_doubt and (bool(changed) or is_shown or not may_lag)
         for entry, fields_sent in sent.items():
             # The change that was seen may be that of an earlier write, which was still pending.
             may_be_earlier = len(entry.pending) > len(fields_sent) and not is_shown

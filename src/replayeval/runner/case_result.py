@@ -109,15 +109,17 @@ def _lost_service_file(job: Job, runs: Sequence[RunResult]) -> Path | None:
     turns = [turn for run in runs for turn in run.turns]
     requests = (request for turn in turns for call in turn.tool_calls for request in call.requests)
     services = (r.service for r in requests if r.service and r.source == "recorded")
-    return next((p for p in map(job.project.source.service_file, services) if not p.exists()), None)
+    learned = (service for service in services if service in job.project.catalog.descriptions)
+    return next((p for p in map(job.project.source.service_file, learned) if not p.exists()), None)
 
 
 def _next_step(job: Job, verdict: Verdict, mode: Mode, *, drifted: bool, recording: bool) -> str:
     suite = filter(None, [job.project.source.argument])
     if mode.model_live and not mode.service_live:
-        if verdict == "unknown":
+        # Only a mock that is learned gains from `probe`.
+        if verdict == "unknown" and job.project.catalog.descriptions:
             return f"to show the mock more of the real service: {shell_line(['probe', *suite])}"
-        if not recording:
+        if verdict != "unknown" and not recording:
             return f"once that is fixed: {command(job, 'run', '--model-live')}"
     if verdict == "unknown":
         return f"to show the mock the real answer: {command(job, 'record')}"

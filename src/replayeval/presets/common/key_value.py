@@ -84,6 +84,7 @@ def set_counter(state: MockState, value: int) -> None:
 class KeyValueAdapter(Adapter):
     """The part of an adapter that follows from the form of the documents."""
 
+    reads_may_lag = False
     settable: Collection[str] = VALUE_FIELDS
     """The fields that a case may give."""
 

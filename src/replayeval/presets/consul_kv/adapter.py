@@ -49,6 +49,10 @@ class ConsulKv(KeyValueAdapter):
         *("x-consul-index", "x-consul-knownleader", "x-consul-lastcontact"),
     )
     volatile = ("CreateIndex", "ModifyIndex", "Index", "LastContact", "cas")
+    advice = (
+        "The preset understands /v1/kv, and KV operations in /v1/txn. "
+        "If the tools name a datacenter, give the service the same as `dc`."
+    )
     settable = (*VALUE_FIELDS, "flags")
 
     def __init__(self, dc: str | None = None) -> None:

@@ -56,6 +56,7 @@ class Etcd3(KeyValueAdapter):
         *("cluster_id", "member_id", "raft_term", "revision", "create_revision", "mod_revision"),
         *("min_mod_revision", "max_mod_revision", "min_create_revision", "max_create_revision"),
     )
+    advice = "The preset understands put, deleterange and txn, with keys and values in base64."
 
     # What a request means.
 

@@ -55,6 +55,7 @@ class VaultKv2(Adapter):
         *("request_id", "created_time", "updated_time", "deletion_time"),
         *("actor", "client_id", "entity_id"),
     )
+    advice = "If it writes to a key-value engine of version 2, add its path to `mounts`."
 
     def __init__(
         self, mounts: Sequence[str] | Mapping[str, Mapping[str, Any] | None] = ("secret",)
@@ -94,7 +95,13 @@ class VaultKv2(Adapter):
                 "it goes to another namespace than replayeval's own requests. "
                 "Set X-Vault-Namespace to match under the service's `headers`"
             )
-        return self.meaning(request)
+        meaning = self.meaning(request)
+        if meaning and meaning.writes and not _may_create(calls.parse(request, self._mounts)):
+            (address,) = meaning.writes
+            # Vault takes such a write to a missing secret and does nothing, as it does a delete.
+            if self.read(client, address) is None:
+                return Meaning(deletes=[address])
+        return meaning
 
     def shown(
         self, client: Client, request: Request, response: Response
@@ -254,6 +261,12 @@ def _mounts_of(setting: object) -> Iterator[Mount]:
                 f"the configuration of the mount {path} must be like {dumps(defaults)}"
             )
         yield Mount(str(path).strip("/"), **config)
+
+
+def _may_create(call: VaultCall) -> bool:
+    if call.method != "POST" or call.endpoint in calls.VERSION_ENDPOINTS:
+        return False
+    return call.endpoint == "data" or bool(call.parameters)
 
 
 def _fields_written(call: VaultCall) -> Document:
