@@ -14,6 +14,9 @@ from replayeval.core.diff import MISSING
 from replayeval.core.http import JSON_TYPE, Request, Response
 from replayeval.core.jsontext import Json, dump_bytes
 
+LAG_PAUSES = (0, 0.02, 0.05, 0.1, 0.1, 0.2, 0.3, 0.5, 0.7)
+"""Seconds before each read that waits for a write to show."""
+
 
 class Client(abc.ABC):
     """Sends requests to one service, with the suite's `headers`, `auth` and `tls`.

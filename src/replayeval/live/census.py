@@ -27,6 +27,7 @@ MOST_REQUESTS = 2000
 """How many requests one count may take. What is left after that is not counted, or only by name."""
 
 _MOST_NAMED = 20
+_LAG_SECONDS = 0.5
 
 
 @dataclass(slots=True)
@@ -90,6 +91,11 @@ class Census:
             counts[item.kind] = counts.get(item.kind, 0) + 1
         return counts
 
+    def witness(self, kind: str) -> Address | None:
+        """Return a resource of a kind that was there at the start, and that we have not written."""
+        others = (item for item in self._start.documents if not self._ledger.entry_for(item))
+        return next((item for item in others if item.kind == kind), None)
+
     def recount(self) -> Count:
         """Count again whatever was counted at the start."""
         count = Count()
@@ -102,8 +108,13 @@ class Census:
         result, service = CensusResult(), self._ledger.service
         if not self._has_written:
             return result
-        start, end = self._start, self.recount()
-        lost = [group for group in start.groups if group not in end.groups]
+        start = self._start
+        for seconds in (0, _LAG_SECONDS):  # A list may still show what undo has just changed.
+            self._wire.pause(seconds)
+            end = self.recount()
+            lost = [group for group in start.groups if group not in end.groups]
+            if not any(self._changes(end, lost)):
+                break
         for group in lost:
             why = end.unread[group]
             result.differences.append(f"{service}: {group} can no longer be listed: {why}")

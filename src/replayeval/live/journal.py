@@ -47,6 +47,8 @@ class Entry:
     """The service said yes to a pending write, so its reads may only be lagging."""
     confirmed: bool = False
     """The service even said that it created something."""
+    vanished: Document | None = None
+    """What it held when it went missing, although no request was to delete it."""
     written: list[str] = field(default_factory=list)
     """The fields that hold values of ours."""
     known: list[str] | None = None
@@ -68,7 +70,7 @@ class Entry:
 
     @property
     def is_untouched(self) -> bool:
-        return not self.pending and same(self.holds, self.before)
+        return not (self.pending or self.vanished) and same(self.holds, self.before)
 
 
 class ServiceRecord(NamedTuple):

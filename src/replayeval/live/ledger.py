@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.client import LAG_PAUSES
 from replayeval.adapters.errors import Refused, Unavailable
 from replayeval.adapters.scratch import scratch_part
 from replayeval.adapters.values import Group
@@ -57,6 +58,9 @@ class Ledger:
         self.service = wire.connection.name
         self.on_read_back: Callable[[Address, Document | None], None] = lambda *_: None
         self.before_write: Callable[[Sequence[Intent]], None] = lambda _: None
+        self.witness: Callable[[str], Address | None] = lambda kind: None
+        """Gives someone else's resource of a kind, which shows whether we can still read."""
+        self._has_lagged = False
         self.beyond_undo: list[str] = []
         """Changes that a request turned out to make, of which nothing had been saved."""
 
@@ -133,7 +137,7 @@ class Ledger:
             lambda: self.adapter.remove(self.wire, entry.item, entry.holds or {}),
             lambda: entry.holds is None,
         )
-        for seconds in PAUSES[1:]:  # Some services delete in the background.
+        for seconds in LAG_PAUSES[1:]:  # Some services delete in the background.
             if entry.holds is not None:
                 pause(seconds)
                 self.take_side_effects([entry])
@@ -286,17 +290,22 @@ class Ledger:
             sent.setdefault(entry, []).append(fields)
         first = intents[0]
         may_lag = outcome.accepted and not outcome.in_doubt and self.adapter.reads_may_lag
-        patience = PAUSES if first.entry.holds is None else PAUSES[:3]
         changed: set[Entry] = set()
-        for seconds in patience if may_lag else PAUSES[:1]:
+        for number, seconds in enumerate(self._patience(first) if may_lag else [0]):
             pause(seconds)
+            was_any_changed = bool(changed)
             for entry, fields_sent in sent.items():
                 if self._has_changed(entry, fields_sent, outcome.response):
                     changed.add(entry)
             is_shown = first.entry.has_id and shows(first.fields, first.entry.holds)
-            if changed or is_shown:
+            # A change elsewhere may have shown just after the first resource was read.
+            if first.entry in changed or is_shown or was_any_changed:
+                self._has_lagged |= number > 0 and first.entry in changed
                 break
-        is_over = not outcome.in_doubt and (bool(changed) or is_shown or not may_lag)
+        # A scratch resource is removed whatever it holds, so nothing is gained by waiting for it.
+        is_harmless = bool(first.entry.scratch and first.entry.holds and not self._has_lagged)
+        has_ended = bool(changed) or is_shown or is_harmless or not may_lag
+        is_over = has_ended and not outcome.in_doubt
         for entry, fields_sent in sent.items():
             # The change that was seen may be that of an earlier write, which was still pending.
             may_be_earlier = len(entry.pending) > len(fields_sent) and not is_shown
@@ -307,6 +316,12 @@ class Ledger:
             entry.confirmed &= not is_seen
             self._settle(entry, len(fields_sent) if is_settled else 0)
 
+    def _patience(self, first: Intent) -> Sequence[float]:
+        """Return the pauses before each read-back. An update may well have changed nothing."""
+        if self._has_lagged or first.entry.holds is None or first.fields is None:
+            return LAG_PAUSES
+        return LAG_PAUSES[:1] if first.entry.scratch else LAG_PAUSES[:4]
+
     def _has_changed(self, entry: Entry, sent: list[Document | None], response: Reply) -> bool:
         if not entry.has_id:
             return self._identify(entry, response)
@@ -315,6 +330,8 @@ class Ledger:
         if has_changed and entry.holds is None and now is not None:
             item = self.adapter.own_address(self.wire, entry.item, now)
             entry.place = entry.place if self.entry_for(item) else item
+        if has_changed and now is None and None not in sent and entry.before is None:
+            entry.vanished = entry.holds
         self._accept(entry, now, sent)
         return has_changed
 
@@ -335,6 +352,7 @@ class Ledger:
         has_appeared = entry.holds is None and now is not None and any(s is not None for s in sent)
         entry.written = written_fields(entry, sent, now)
         entry.holds = now
+        entry.vanished = entry.vanished if now is None else None
         self.on_read_back(entry.item, now)
         if has_appeared:
             entry.came_with = list(map(str, self.children(entry.item)))
@@ -344,7 +362,7 @@ class Ledger:
         del entry.pending[max(len(entry.pending) - writes, 0) :]
         if not entry.pending:
             entry.accepted = entry.confirmed = False
-        if entry.pending or entry.before is not None or entry.holds is not None:
+        if entry.pending or entry.vanished or entry.before is not None or entry.holds is not None:
             self.journal.update(entry)
         else:
             self.journal.close(entry)

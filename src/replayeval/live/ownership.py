@@ -11,7 +11,7 @@ from replayeval.service.state import Document
 
 def foreign_change(adapter: Adapter, entry: Entry, now: Document | None) -> str | None:
     """Return how a resource differs from anything that our writes could have made of it."""
-    if entry.scratch:
+    if entry.scratch or (entry.vanished and now is not None):
         return None
     if now is None:
         return None if entry.holds is None or None in entry.pending else "it was deleted"

@@ -33,6 +33,7 @@ class LiveService:
         self.claims = Claims(connection.base)
         self.census = Census(self.ledger, self.claims)
         self.ledger.before_write = self.census.before_write
+        self.ledger.witness = self.census.witness
         self.lock = lock
         self.checks: dict[str, list[Exchange]] = {}
         self.never_settle: set[str] = set()

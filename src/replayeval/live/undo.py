@@ -6,13 +6,14 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from replayeval.adapters.client import LAG_PAUSES
 from replayeval.adapters.errors import Refused, Unavailable, Unreachable
 from replayeval.core.diff import same
 from replayeval.live.journal import Entry, Journal
 from replayeval.live.ledger import SETTLING_SECONDS, Ledger
 from replayeval.live.ownership import field_names, foreign_change, unlike
 from replayeval.live.settling import is_busy
-from replayeval.live.wire import PAUSES, pause
+from replayeval.live.wire import pause
 from replayeval.service.state import Address, Document
 
 LATE_WRITE_SECONDS = 1.0
@@ -86,8 +87,13 @@ class _Undo:
                 self._why_left[entry] = f"the adapter raised {type(error).__name__}: {error}"
 
     def _catch_up(self, ledger: Ledger, entry: Entry) -> None:
-        if entry.pending:
-            ledger.refresh(entry)
+        """What undo must send depends on what a write did, so wait for an accepted one to show."""
+        earlier = entry.holds
+        for seconds in LAG_PAUSES if entry.accepted else LAG_PAUSES[:1]:
+            if entry.pending and entry.holds is earlier:
+                pause(seconds)
+                ledger.refresh(entry)
+                entry.holds = earlier if same(entry.holds, earlier) else entry.holds
 
     def _inspect(self, ledger: Ledger, entry: Entry) -> None:
         if not entry.has_id:
@@ -102,7 +108,7 @@ class _Undo:
         if now is None and entry.before is None:
             if entry.holds is None and entry.confirmed:
                 raise Refused("the service said that it was created, but it cannot be found")
-            if change or (entry.holds is None and entry.accepted):
+            if change or entry.vanished or (entry.holds is None and entry.accepted):
                 self._prove_access(ledger, entry)
         elif change and not _is_as_before(ledger, entry, now):
             raise Refused(f"left alone, as it no longer holds what replayeval wrote: {change}")
@@ -121,7 +127,7 @@ class _Undo:
 
     def _read_patiently(self, ledger: Ledger, entry: Entry) -> tuple[Document | None, str | None]:
         """Return what a resource holds, and how that is someone else's doing. Reads may lag."""
-        for seconds in PAUSES:
+        for seconds in LAG_PAUSES[:6]:
             pause(seconds)
             with ledger.wire.off_the_record():
                 now = ledger.read(entry.item)
@@ -133,11 +139,17 @@ class _Undo:
     def _prove_access(self, ledger: Ledger, entry: Entry) -> None:
         """A service may hide everything once credentials expire, so a 404 alone proves nothing.
 
-        If the same resource can be made, read and removed again, then it really was gone.
+        The resource really is gone if another can still be read, or else if the same one can be
+        made, read and removed again.
         """
+        with ledger.wire.off_the_record():
+            witness = ledger.witness(entry.place.kind)
+            if witness is not None and ledger.read(witness) is not None:
+                return
         if any(ledger.read(parent) is None for parent in _our_parents(ledger, entry)):
             return  # Its parent's own entry is put to this test.
-        adapter, document = ledger.adapter, entry.holds or entry.pending[-1] or {}
+        adapter = ledger.adapter
+        document = entry.holds or entry.vanished or next(filter(None, entry.pending), {})
         name = document.get(adapter.kind_of(entry.item).named_by or "", entry.item.keys[-1])
         item = Address(entry.item.kind, (*entry.item.keys[:-1], str(name)))
         fields = adapter.without_generated(entry.item, document)
@@ -186,7 +198,7 @@ class _Undo:
         except Refused as refusal:
             objection = str(refusal)
         entry.written = written  # Sending the old values back does not make them ours.
-        for seconds in () if objection else PAUSES[1:]:
+        for seconds in () if objection else LAG_PAUSES[1:]:
             if not _is_as_before(ledger, entry, entry.holds):
                 pause(seconds)
                 ledger.take_side_effects([entry])

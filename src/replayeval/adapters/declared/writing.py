@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
 from replayeval.adapters.bodies import shown_fields
-from replayeval.adapters.client import Client
+from replayeval.adapters.client import LAG_PAUSES, Client
 from replayeval.adapters.declared.live_kind import LiveKind, collection_of
 from replayeval.adapters.declared.loans import Loans
 from replayeval.adapters.declared.pages import with_query
@@ -38,7 +38,6 @@ _USUAL_UPDATES = (
 )
 _NO_SUCH_ROUTE = (404, 405, 501)
 _BODY_REJECTED = (400, 409, 412, 422)
-_LAG_SECONDS = (0, 0.05, 0.25)
 
 
 def creation(
@@ -219,7 +218,7 @@ class Writer:
     def _catch_up(self, done: Callable[[], bool]) -> bool:
         """Read the item after a write, for as long as reads may only be lagging behind it."""
         earlier = self._current
-        for seconds in _LAG_SECONDS:
+        for seconds in LAG_PAUSES:
             self._client.pause(seconds)
             self._current = self._adapter.read(self._client, self._item)
             if done() or self._current != earlier:
