@@ -303,3 +303,23 @@ def test_a_signal_undoes_the_test_in_progress(project, processes, rest, stop_sig
     )
     assert session.code != 0 and rest.writes
     assert (rest.snapshot(), cassettes(project)) == ({}, [])
+
+
+def test_calls_that_could_not_be_read_fail_only_a_test_that_looks_at_them(project, processes):
+    write_tests(
+        project,
+        """
+        def ask():
+            api.post(os.environ["OPENAI_BASE_URL"] + "/generate", json={"prompt": "Hi"})
+
+        def test_looking(replayeval):
+            ask()
+            assert replayeval.calls == []
+
+        def test_not_looking():
+            ask()
+        """,
+    )
+    outcome = processes.pytest("--replayeval-record", env=project.live)
+    assert outcome.outcomes == {"test_looking": "failure", "test_not_looking": "passed"}
+    assert "no model call was read" in outcome.output

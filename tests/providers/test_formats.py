@@ -8,6 +8,7 @@ from replayeval.cassette.layout import cassette_data, read_cassette
 from replayeval.cassette.recording import Cassette, ModelStep, Recording
 from replayeval.cassette.replay import ModelReplay
 from replayeval.cassette.steps import scrubbed_call
+from replayeval.core.aliases import Aliases
 from replayeval.core.http import Request, Response
 from replayeval.core.redaction import Redactor
 from replayeval.providers.aws_framing import AWS_EVENTS
@@ -17,7 +18,7 @@ from replayeval.providers.events import Event
 from replayeval.providers.framing import JSON_ARRAY
 from replayeval.providers.replies import read_reply
 from replayeval.providers.requests import tool_results
-from replayeval.providers.streams import stream_of, whole_body
+from replayeval.providers.streams import stream_of, whole_body, with_aliases
 from tests.support import wire
 
 CALLS = [("a", "read", {"name": "x"}), ("b", "create", {"name": "billing"})]
@@ -96,6 +97,13 @@ def test_botocore_reads_the_frames_and_their_errors():
     assert (text.headers[":event-type"], json.loads(text.payload)) == events[0]
     assert failure.headers[":message-type"] == "exception"
     assert (failure.headers[":exception-type"], json.loads(failure.payload)) == events[1]
+
+
+def test_a_url_is_replaced_inside_frames_without_breaking_them():
+    stored = AWS_EVENTS.response([bedrock_text("See http://config.invalid/a")])
+    aliases = Aliases({"http://config.invalid": "https://config.example.com/v1"})
+    replayed = with_aliases(BEDROCK, stored, aliases)
+    assert AWS_EVENTS.parse(replayed.body) == [bedrock_text("See https://config.example.com/v1/a")]
 
 
 def test_a_damaged_frame_ends_the_stream():

@@ -24,6 +24,7 @@ from replayeval.core.http import NoResponse, Request, Response
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.detect import http_request
 from replayeval.providers.formats import FORMATS
+from replayeval.providers.streams import with_aliases
 
 _HAR_START = datetime(2000, 1, 1, tzinfo=UTC)  # HAR needs a date, and a cassette holds none.
 
@@ -62,9 +63,11 @@ def exchanges_of(
                 continue
             if response.cut:
                 warn(f"the answer to {request} broke off; in the export it simply ends")
-            exchanges.append(
-                ExportedExchange(request, real_urls.http(response), seconds, is_the_agents)
-            )
+            if isinstance(step, ModelStep):
+                response = with_aliases(step.call.api, response, real_urls)
+            else:
+                response = real_urls.http(response)
+            exchanges.append(ExportedExchange(request, response, seconds, is_the_agents))
     return exchanges
 
 

@@ -29,6 +29,7 @@ from replayeval.providers.calls import ModelCall
 from replayeval.providers.detect import model_request, version_query
 from replayeval.providers.prices import cost_of
 from replayeval.providers.shapes import mapping
+from replayeval.providers.streams import with_aliases
 
 _USER_INFO = re.compile(r"(?<=://)[^/?#]*@")
 
@@ -66,7 +67,7 @@ def _step(exchange: Exchange, aliases: Aliases, services: Iterable[str]) -> Step
             return ServiceStep(name, kept_request(relative), kept_response(response))
     if found := model_request(request):
         api, body, deployment = found
-        call = ModelCall(api, body, response, deployment)
+        call = ModelCall(api, body, with_aliases(api, exchange.response, aliases), deployment)
         return ModelStep(call, cost=cost_of(call, request.url), query=version_query(request.url))
     return HttpStep(kept_request(request), kept_response(response))
 

@@ -31,6 +31,7 @@ _FIXED_SIZES = {0: 0, 1: 0, 2: 1, 3: 2, 4: 4, 5: 8, 8: 8, 9: 16}
 class _AwsEvents(Framing):
     name = "aws"
     content_type = "application/vnd.amazon.eventstream"
+    is_text = False
 
     def carries(self, response: Response) -> bool:
         is_labelled = media_type(response.headers) == self.content_type

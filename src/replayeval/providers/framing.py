@@ -23,6 +23,8 @@ class Framing(ABC):
     name: ClassVar[str]
     """Stands in a request's `stream` where this is not its API's usual framing."""
     content_type: ClassVar[str]
+    is_text: ClassVar[bool] = True
+    """Its bytes can be searched and replaced without breaking it."""
 
     @abstractmethod
     def carries(self, response: Response) -> bool:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from replayeval.core import jsontext
+from replayeval.core.aliases import Aliases
 from replayeval.core.diff import same
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.jsontext import JsonObject
@@ -45,3 +47,13 @@ def as_requested(api: Api, response: Response | NoResponse, request: JsonObject)
     if not isinstance(body, dict) or body.get("error"):
         return None
     return wire.framing_for(request).response(wire.stream_for(request, body))
+
+
+def with_aliases(api: Api, response: Response, aliases: Aliases) -> Response:
+    """Return a model's answer with its URLs replaced, also inside frames that have checksums."""
+    framing = FORMATS[api].framing_of(response)
+    if framing is None or framing.is_text:
+        return aliases.http(response)
+    events = framing.parse(response.body)
+    edited = [Event(name, aliases.value(data)) for name, data in events]
+    return response if edited == events else replace(response, body=framing.encode(edited))

@@ -31,7 +31,7 @@ from replayeval.runner.scrubber import Scrubber
 from replayeval.runner.stage import Stage
 from replayeval.runner.staleness import StoredRun
 from replayeval.runner.transcript import Transcript
-from replayeval.runner.unseen import unseen_problems
+from replayeval.runner.unseen import has_model_calls, unseen_problems
 from replayeval.scoring.outcome import CheckResult, Scored
 from replayeval.service.state import State
 from replayeval.traffic.outcomes import Escape, Handler
@@ -142,6 +142,9 @@ class Attempt:
             self._stop_acting()
         expects = [expect for _, expect in self._job.planned.expects]
         self._ledger.problems += unseen_problems(self._ledger, expects)
+        if self._job.track.command is not None and not has_model_calls(self._ledger):
+            # A process that has the model's address from elsewhere goes round the case's server.
+            self.result.notes.append("no model call was seen, so any that it made went unchecked")
         if self._project.options.scored:
             self._check()
 

@@ -10,6 +10,7 @@ from replayeval.runner.attempt import Attempt
 from replayeval.runner.context import Context
 from replayeval.runner.crashes import crash_lines
 from replayeval.runner.elsewhere import refusal
+from replayeval.runner.unseen import unseen_calls
 from replayeval.scoring.outcome import Scored
 from replayeval.service.state import State
 from replayeval.traffic.outcomes import Halt, Outcome
@@ -22,6 +23,9 @@ class GuestAttempt(Attempt):
     `set_up`; then within `scope()`, `start_acting`, the guest's work, `stop_acting`, and whatever
     the guest does to check and clean up; and last `finish`.
     """
+
+    checks_calls = False
+    """Set this if the guest has looked at the tool calls, so that unseen ones count."""
 
     def scope(self) -> Scope:
         return self._scope(self._answer)
@@ -38,6 +42,7 @@ class GuestAttempt(Attempt):
         self.result.reply = reply
         self._stop_acting()
         if reply is not None:
+            self._ledger.problems += unseen_calls(self._ledger) if self.checks_calls else ()
             self._scored = Scored(passed, float(passed), [])
             self._check_faults()
         self._conclude()

@@ -131,10 +131,7 @@ class Router:
             self._run_out_of_turns(_ASKERS[entry.speaker])
         entry.after_drift = replay.has_drifted
         self.ledger.model_answered(entry, step)
-        response = self._scrubber.revealed(step.call.response)
-        return (
-            step.call if response is step.call.response else replace(step.call, response=response)
-        )
+        return self._scrubber.revealed_call(step.call)
 
     def _run_out_of_turns(self, who: str) -> NoReturn:
         self.out_of_turns = True

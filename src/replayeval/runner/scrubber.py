@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from replayeval.core.aliases import Aliases
 from replayeval.core.http import NoResponse, Request, Response
 from replayeval.core.http_format import kept_response
 from replayeval.core.jsontext import Json
 from replayeval.core.redaction import Redactor
+from replayeval.providers.calls import ModelCall
+from replayeval.providers.streams import with_aliases
 from replayeval.runner.tokens import dated
 from replayeval.service.state import Address
 
@@ -73,6 +76,13 @@ class Scrubber:
     def revealed(self, response: Response | NoResponse) -> Response | NoResponse:
         """Return a stored answer with this machine's URLs in it. Secrets stay placeholders."""
         return response if isinstance(response, NoResponse) else self._reveal.http(response)
+
+    def revealed_call(self, call: ModelCall) -> ModelCall:
+        """The same for a model call, which keeps its parsed reply if there is no URL in it."""
+        if isinstance(call.response, NoResponse):
+            return call
+        response = with_aliases(call.api, call.response, self._reveal)
+        return call if response is call.response else replace(call, response=response)
 
 
 def _labelled(address: Address, document: Json) -> Json:

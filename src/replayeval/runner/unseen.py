@@ -18,16 +18,30 @@ from replayeval.scoring.expect import Expect
 
 def unseen_problems(ledger: Ledger, expects: Sequence[Expect]) -> Iterator[Problem]:
     """Yield the problems of a run whose agent has returned its last reply."""
-    asked = [e for e in ledger.entries if isinstance(e, ModelEntry) and e.by_agent and e.step]
-    last_of_each_turn = {entry.user_turn: entry for entry in asked}
+    last_of_each_turn = {entry.user_turn: entry for entry in _agents_model_calls(ledger)}
     for entry in last_of_each_turn.values():
         if entry.reply.unfinished:
             message = f"the model's last reply {entry.reply.unfinished}"
-            yield Problem("error", message, ["It is not known what the model would have done."])
+            yield Problem(
+                "error", message, ["It is not known what the rest of it would have held."]
+            )
     if any(map(_checks_calls, expects)):
-        yield from _unfetched(ledger)
-        if not asked:
-            yield from _unread(ledger)
+        yield from unseen_calls(ledger)
+
+
+def unseen_calls(ledger: Ledger) -> Iterator[Problem]:
+    """Yield each reason to think that the model made calls which the ledger does not hold."""
+    yield from _unfetched(ledger)
+    if not has_model_calls(ledger):
+        yield from _unread(ledger)
+
+
+def has_model_calls(ledger: Ledger) -> bool:
+    return bool(_agents_model_calls(ledger))
+
+
+def _agents_model_calls(ledger: Ledger) -> list[ModelEntry]:
+    return [e for e in ledger.entries if isinstance(e, ModelEntry) and e.by_agent and e.step]
 
 
 def _checks_calls(expect: Expect) -> bool:

@@ -50,6 +50,7 @@ class Replayed:
     @property
     def calls(self) -> list[JsonObject]:
         """The model's tool calls so far, each with `name`, `args` and `result`."""
+        self._attempt.checks_calls = True
         return self._attempt.tool_calls()
 
     def client(self, service: str) -> httpx.Client:
