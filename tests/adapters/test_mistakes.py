@@ -52,7 +52,7 @@ MISTAKES = {
         "header",
     ),
     "unknown kind": ('Group("flags")', 'Group("flag")', "def meaning", 'closest: "flags"'),
-    "keys as text": ("(name,))", "(name))", "def complete", "tuple of strings"),
+    "keys as text": ("(name,))", "(name))", "revision = state", "tuple of strings"),
     "text as an address": ("state.get(flag(name))", "state.get(name)", "get(name)", "Address"),
     "edit in place": (SET, f"{SET}; state[flag(name)]['enabled'] = enabled", "; state", "in place"),
     "a name for names": ('["revision"], example', '"revision", example', "class Flag", "tuple"),
