@@ -126,6 +126,7 @@ RESULTS: dict[str, tuple[Test, str]] = {
     "own_address": (_address, "an Address"),
     "put_back": _NOTHING,
     "check_loan": _NOTHING,
+    "children": _ADDRESSES,
     "dependents": _ADDRESSES,
     "check": _NOTHING,
     "group_of": (_group, "a Group"),

@@ -47,6 +47,8 @@ class AwsSsm(KeyValueAdapter):
     kinds = {
         names.KIND: ResourceKind(slashes=True, generated=GENERATED, example={"value": "example"})
     }
+    reads_may_lag = True
+    advice = "The preset understands Parameter Store's calls, with names such as /configs/billing."
     headers = (calls.TARGET, "x-amzn-errortype")
     volatile = ("LastModifiedDate", "NextToken")
     settable = ("value", *SETTINGS, "tags")

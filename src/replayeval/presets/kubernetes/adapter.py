@@ -81,6 +81,8 @@ class Kubernetes(Adapter):
         # The mock reads a custom kind's schema here. Deleting one would delete all its objects.
         DEFINITIONS: replace(_CLUSTER_WIDE, read_only=True),
     }
+    reads_may_lag = False
+    advice = "The preset understands writes to objects, with bodies in JSON and not in protobuf."
     headers = ("accept", "impersonate-user", "warning")
     volatile = ("uid", "resourceVersion", "creationTimestamp", "deletionTimestamp", "continue")
 
