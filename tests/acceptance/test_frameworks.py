@@ -106,6 +106,20 @@ def test_a_handoff_is_not_extra_but_can_be_forbidden(outcome_of, framework):
     assert outcome.verdicts == {"unlisted": "pass", "forbidden": "fail"}, outcome
 
 
+def test_a_handoff_that_filters_its_own_call_away_is_not_extra(outcome_of):
+    code = """
+        from agents import handoff
+        from agents.extensions.handoff_filters import remove_all_tools
+        agent = Agent("triage", handoffs=[handoff(Agent("desk"), input_filter=remove_all_tools)])
+    """
+
+    def reply(chat):
+        return Call("transfer_to_desk", {}) if chat.tools else "Hello."
+
+    outcome = outcome_of(AGENTS_SDK, code, [reply], a={"calls": []})
+    assert outcome.verdicts == {"a": "pass"}, outcome
+
+
 def test_a_handoff_inside_a_function_is_known_and_a_tool_of_such_a_name_is_not(outcome_of):
     code = """
         @function_tool
@@ -225,6 +239,8 @@ def test_a_graph_keeps_its_state_between_turns_but_not_between_cases(workspace):
     cases = [{"name": name, **case} for name in ("one", "two")]
     workspace.write("replayeval.yaml", {"name": "s", "agent": "agent.py:agent", "cases": cases})
     assert workspace.record().verdicts == {"one": "pass", "two": "pass"}
+    workspace.edit("agent.py", "class State(MessagesState)", "class State(dict)")
+    assert "the graph's state has no `messages`" in workspace.run().output
     assert "--model cannot reach" in workspace.run("--model", "openai:other").output
     workspace.edit("replayeval.yaml", "agent.py:agent", "agent.py:graph")
     assert "name what its compile() returns" in workspace.run().output

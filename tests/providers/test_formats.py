@@ -188,6 +188,12 @@ def test_geminis_wrapper_is_not_part_of_a_result(key):
     assert tool_results(GEMINI, {"contents": [{"parts": parts}]})[0].content == "ok"
 
 
+def test_the_same_call_twice_in_a_broken_stream_is_kept_twice():
+    line = ollama_line(content="a", tool_calls=[{"function": {"name": "f", "arguments": {}}}])
+    call = ModelCall(OLLAMA, {}, wire.streamed([line, line], api=OLLAMA))
+    assert len(read_reply(scrubbed_call(call, Redactor().scrub)).tool_calls) == 2
+
+
 def test_ollama_streams_unless_told_otherwise():
     def streams(**fields):
         body = {"model": "m", "messages": [], **fields}

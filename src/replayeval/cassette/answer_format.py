@@ -67,7 +67,7 @@ def _answer_data(call: ModelCall, before: JsonObject | None) -> JsonObject:
         body = None if response.cut else whole_body(call.api, events)
         if data := _reply_data(call, body, True, before):
             return data
-        entries = [_event_data(wire, event) for event in joined_events(events)]
+        entries = [_event_data(wire, event) for event in joined_events(wire, events)]
         return {"events": entries, "cut": True} if response.cut else {"events": entries}
     if response.status == 200 and not response.cut:
         body = jsontext.loads_container(response.body.decode("utf-8-sig", "replace"))

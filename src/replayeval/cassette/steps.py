@@ -82,6 +82,6 @@ def _scrubbed_body(api: Api, response: Response, scrub: Callable[[Json], Json]) 
     events = framing.parse(response.body)
     if (body := whole_body(api, events)) is not None:
         return framing.encode(stream_of(api, scrub(body)))
-    events = joined_events(events)
+    events = joined_events(FORMATS[api], events)
     scrubbed = edited_whole([event.data for event in events], scrub)
     return framing.encode(map(Event, (event.name for event in events), scrubbed))

@@ -7,14 +7,26 @@ from collections.abc import Sequence
 from replayeval.core.diff import differences
 from replayeval.core.jsontext import Json
 from replayeval.core.stream_pieces import pieces_in, with_pieces
+from replayeval.providers.calls import ToolCall
 from replayeval.providers.events import Event
 from replayeval.providers.shapes import mapping
+from replayeval.providers.wire_format import WireFormat
 
 _COUNTERS_AND_PADDING = ("sequence_number", "obfuscation", "p", "created_at")
 
 
-def joined_events(events: Sequence[Event]) -> list[Event]:
+def joined_events(wire: WireFormat, events: Sequence[Event]) -> list[Event]:
     """Merge neighbouring deltas that differ only in their piece of text."""
+    joined = _joined(events)
+    # Two deltas may hold the same call beside their text, and merging those would lose one.
+    return joined if _calls(wire, joined) == _calls(wire, events) else list(events)
+
+
+def _calls(wire: WireFormat, events: Sequence[Event]) -> list[list[ToolCall]]:
+    return [wire.calls(message) for message in wire.reply_messages(wire.assemble(events).body)]
+
+
+def _joined(events: Sequence[Event]) -> list[Event]:
     joined: list[Event] = []
     for name, data in events:
         if mapping(data).get("type") == "ping":

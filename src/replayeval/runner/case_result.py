@@ -121,7 +121,7 @@ def _next_step(job: Job, verdict: Verdict, mode: Mode, *, drifted: bool, recordi
             return f"to show the mock more of the real service: {shell_line(['probe', *suite])}"
         if verdict != "unknown" and not recording:
             return f"once that is fixed: {command(job, 'run', '--model-live')}"
-    if verdict == "unknown":
+    if verdict == "unknown" and not mode.service_live:
         return f"to show the mock the real answer: {command(job, 'record')}"
     if drifted:
         flags = ("--service", "mock") if job.project.suite.services else ()

@@ -36,7 +36,7 @@ def _extend(message: JsonObject, piece: JsonObject) -> None:
     for key, value in piece.items():
         held = message.get(key)
         if key != "role" and isinstance(held, str | list) and type(held) is type(value):
-            message[key] += value
+            message[key] = message[key] + value  # A new list, since the held one is an event's.
         elif not is_empty(value) or key not in message:
             message[key] = value
 

@@ -21,11 +21,15 @@ class LangGraphRun(FrameworkRun):
     """The graph with this run's own checkpoints, while the next turn can go on from them."""
 
     async def reply_to(self, messages: list[JsonObject]) -> FrameworkReply:
+        from langgraph.channels import LastValue
+
         from replayeval.runner.agents.frameworks.langgraph_tools import ToolWatcher
 
         graph = self._thread or self._with_fresh_checkpoints()
         watcher = ToolWatcher()
-        unseen = messages[-1:] if self._thread else messages
+        # Without a reducer, new messages replace those in the checkpoint.
+        messages_add_up = not isinstance(graph.channels.get("messages"), LastValue | None)
+        unseen = messages[-1:] if self._thread and messages_add_up else messages
         state, interrupts = await self._run(graph, unseen, watcher)
         # Nothing is ever approved, so after a pause the next turn starts from the history.
         self._thread = graph if graph.checkpointer and interrupts is None else None
@@ -40,7 +44,8 @@ class LangGraphRun(FrameworkRun):
         """The user's checkpointer may be a database, in which a case must leave no trace."""
         from langgraph.checkpoint.memory import InMemorySaver
 
-        if "messages" not in self.agent.channels and len(self.agent.stream_channels_list) > 1:
+        # An `entrypoint` has no `builder` and no state, and takes whatever it is given.
+        if hasattr(self.agent, "builder") and "messages" not in self.agent.channels:
             raise UsageError(
                 "the graph's state has no `messages`, so it cannot be given a conversation\n"
                 "  Name a function as the `agent`, and let it build the graph's input."

@@ -17,14 +17,23 @@ class OpenAiAgentsRun(FrameworkRun):
     agent_class = "agents.agent.Agent"
 
     async def reply_to(self, messages: list[JsonObject]) -> FrameworkReply:
-        from agents import ItemHelpers, RunConfig, Runner
+        from agents import ItemHelpers, RunConfig, RunHooks, Runner
 
-        config = RunConfig(model=self._model_name(), tracing_disabled=True)
+        handoffs: set[str] = set()
+
+        # The run's items would not do, since a handoff's input filter may remove its own call.
+        class HandoffWatcher(RunHooks):  # type: ignore[misc]
+            async def on_handoff(self, context: Any, from_agent: Any, to_agent: Any) -> None:
+                handoffs.update(map(_handoff_tool, from_agent.handoffs))
+
         result = await Runner.run(
-            self.agent, _input(messages), context=self.deps, run_config=config
+            self.agent,
+            _input(messages),
+            context=self.deps,
+            hooks=HandoffWatcher(),
+            run_config=RunConfig(model=self._model_name(), tracing_disabled=True),
         )
         items = result.new_items
-        handoffs = {item.raw_item.name for item in items if item.type == "handoff_call_item"}
         if not result.interruptions:
             return FrameworkReply(result.final_output, handoffs | _final_answer_tools(result))
         names = {item.call_id: item.tool_name for item in items if item.type == "tool_call_item"}
@@ -42,6 +51,14 @@ def _input(messages: list[JsonObject]) -> list[JsonObject]:
     request = Responses(messages).fields(seed=None, params={})
     system = request["instructions"]
     return [*([{"role": "system", "content": system}] if system else []), *request["input"]]
+
+
+def _handoff_tool(target: Any) -> str:
+    from agents import Handoff
+
+    return str(
+        target.tool_name if isinstance(target, Handoff) else Handoff.default_tool_name(target)
+    )
 
 
 def _final_answer_tools(result: Any) -> set[str]:
