@@ -81,6 +81,22 @@ def test_a_new_item_that_settles(project, rest, wait):
     assert_records_and_replays(project, rest, case, create, wait)
 
 
+def test_a_service_that_accepts_every_write_for_later(project, rest):
+    at_once, waiting = type(rest).answer, []
+
+    def answer(method, target, body):
+        if method != "GET":
+            waiting.extend([None, None, (method, target, body)])
+            return 202, {}
+        if waiting and (write := waiting.pop(0)):
+            at_once(rest, *write)
+        return at_once(rest, method, target, body)
+
+    rest.answer = answer
+    generated = {"updated_at": "time"}
+    assert_records_and_replays(project, rest, CONFIGURE, WRITE, generated=generated)
+
+
 def test_a_loan_is_put_back_and_given_time_to_settle(project, rest):
     rest.add("/configs", name="billing", timeout=30, owner="ops")
     assert_records_and_replays(project, rest, CONFIGURE, WRITE, POLL, borrow=["configs/billing"])

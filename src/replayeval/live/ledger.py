@@ -8,7 +8,7 @@ again before each later request, and by undo.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from replayeval.adapters.adapter import Adapter
@@ -17,7 +17,7 @@ from replayeval.adapters.errors import Refused, Unavailable
 from replayeval.adapters.scratch import scratch_part
 from replayeval.adapters.values import Group
 from replayeval.core.diff import same
-from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.http import NoResponse, Request, Response, status_of
 from replayeval.live.creation import find_created
 from replayeval.live.journal import Entry, Journal, ServiceRecord
 from replayeval.live.ownership import foreign_change, shows, written_fields
@@ -26,7 +26,11 @@ from replayeval.live.signals import signals_delayed
 from replayeval.live.wire import PAUSES, Reply, Wire, is_transient, pause
 from replayeval.service.state import Address, Document
 
+_Sort = tuple[str, bool, bool]
+"""A sort of write: its kind, whether it creates, and whether it deletes."""
+
 _MOST_WATCHED = 25
+_AWAITED_SECONDS = 10.0
 SETTLING_SECONDS = 15.0
 """How long undo waits for a service that says it is at work on one of our writes."""
 
@@ -48,6 +52,8 @@ class WriteOutcome:
     """It said yes to at least one."""
     in_doubt: bool
     """An effect may have come without a yes, or may come later."""
+    is_awaited: bool = False
+    """It is a write of our own that got 202, and what we do next builds on it."""
 
 
 class Ledger:
@@ -61,6 +67,7 @@ class Ledger:
         self.witness: Callable[[str], Address | None] = lambda kind: None
         """Gives someone else's resource of a kind, which shows whether we can still read."""
         self._has_lagged = False
+        self._awaited_in_vain: set[_Sort] = set()
         self.beyond_undo: list[str] = []
         """Changes that a request turned out to make, of which nothing had been saved."""
 
@@ -158,7 +165,8 @@ class Ledger:
                 operation()
             except (Refused, Unavailable) as error:
                 failure = error
-            return self._outcome(self.wire.writes)
+            outcome = self._outcome(self.wire.writes)
+            return replace(outcome, is_awaited=status_of(outcome.response) == 202)
 
         response: Reply | None = None
         for seconds in PAUSES:
@@ -291,7 +299,11 @@ class Ledger:
         first = intents[0]
         may_lag = outcome.accepted and not outcome.in_doubt and self.adapter.reads_may_lag
         changed: set[Entry] = set()
-        for number, seconds in enumerate(self._patience(first) if may_lag else [0]):
+        sort = (first.entry.place.kind, first.entry.holds is None, first.fields is None)
+        pauses = self._patience(first) if may_lag else [0]
+        if outcome.is_awaited and sort not in self._awaited_in_vain:
+            pauses = [0, *pauses_up_to(_AWAITED_SECONDS)]
+        for number, seconds in enumerate(pauses):
             pause(seconds)
             was_any_changed = bool(changed)
             for entry, fields_sent in sent.items():
@@ -306,6 +318,8 @@ class Ledger:
         is_harmless = bool(first.entry.scratch and first.entry.holds and not self._has_lagged)
         has_ended = bool(changed) or is_shown or is_harmless or not may_lag
         is_over = has_ended and not outcome.in_doubt
+        if outcome.is_awaited and not (is_over := bool(changed) or is_shown):
+            self._awaited_in_vain.add(sort)
         for entry, fields_sent in sent.items():
             # The change that was seen may be that of an earlier write, which was still pending.
             may_be_earlier = len(entry.pending) > len(fields_sent) and not is_shown
