@@ -22,6 +22,7 @@ from replayeval.adapters.values import RESTORE_ONLY, UNREAD, Group, Meaning, Res
 from replayeval.core.diff import MISSING, Difference
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import dumps, loads
+from replayeval.core.secret_values import values_in
 from replayeval.service.state import Address, Document
 
 __all__ = [
@@ -47,4 +48,5 @@ __all__ = [
     "Workbench",
     "dumps",
     "loads",
+    "values_in",
 ]

@@ -53,6 +53,10 @@ class Adapter(abc.ABC):
         """Yield the values in a resource that are secrets, whatever their fields are called."""
         return ()
 
+    def secrets_in_answer(self, request: Request, response: Response) -> Iterable[str]:
+        """Yield the secrets in an answer that belong to no resource. It goes with `secrets`."""
+        return ()
+
     # What a request means.
 
     @abc.abstractmethod

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from replayeval.core.jsontext import Json
 from replayeval.core.secret_names import Odds
 
 _NOT_A_VALUE = re.compile(
@@ -25,6 +27,7 @@ _READABLE_PIECE = re.compile(rf"(?:{_WORD})?\d{{0,4}}|k8s|i18n|v\d(?:alpha|beta)
 _PLAIN_PIECE = re.compile(
     rf"{_WORD}|v?\d{{0,4}}|(?i:oauth|sha|md|argon|pbkdf|base|aes|[hrep]s|x|utf|s|ec)\d+|k8s"
 )
+_SMALLEST_PIN = 1000
 _LONGEST_WORD = 20
 _SHORTEST_GENERATED = 12
 
@@ -63,6 +66,18 @@ def is_plain(value: str) -> bool:
 def looks_generated(value: str) -> bool:
     """Return whether a value reads like a key, as opposed to a name such as `checkout-v2`."""
     return len(value) >= _SHORTEST_GENERATED and not _is_made_of(_READABLE_PIECE, value)
+
+
+def values_in(stored: Json) -> Iterator[str]:
+    """Yield what may be secret in data from a store of secrets: its texts and its long numbers.
+
+    A placeholder is text, so hiding a small number such as a timeout would only break tools.
+    """
+    if isinstance(stored, dict | list):
+        for item in stored.values() if isinstance(stored, dict) else stored:
+            yield from values_in(item)
+    elif isinstance(stored, str) or (type(stored) is int and abs(stored) >= _SMALLEST_PIN):
+        yield str(stored)
 
 
 def _is_made_of(piece: re.Pattern[str], value: str) -> bool:

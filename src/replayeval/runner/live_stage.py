@@ -127,6 +127,8 @@ class LiveStage(Stage):
                 self.given[address] = declared
         # Unless what the checks name is looked up, `absent` would hold of anything never read.
         self._meet(sorted(self._job.planned.expected_addresses - self._declared.keys()))
+        if self.watcher:
+            self.watcher.in_state()
 
     def _meet(self, addresses: Iterable[Address]) -> None:
         for address in addresses:

@@ -19,6 +19,13 @@ class Backend(Protocol):
     def snapshot(self) -> State: ...
 
 
+class Watcher(Protocol):
+    """What must see a service's values before anything is scrubbed."""
+
+    def in_state(self) -> None: ...
+    def in_answer(self, service: str, request: Request, answer: Answer) -> None: ...
+
+
 class Stage(abc.ABC):
     """Addresses are as cases write them; only an `Answer` has the service's own."""
 
@@ -29,6 +36,8 @@ class Stage(abc.ABC):
 
     recorded_steps: Sequence[Step] = ()
     """The recording whose answers a mock repeats, with a live model too."""
+
+    watcher: Watcher | None = None
 
     given: Given
     """What `seed` was asked for, with the parents that it implied."""
@@ -51,7 +60,10 @@ class Stage(abc.ABC):
 
     def answer(self, service: str, request: Request, send: Send | None = None) -> Answer:
         """`send` leads through the agent's own client. A mock has no use for it."""
-        return self.backends[service].answer(request, send)
+        answer = self.backends[service].answer(request, send)
+        if self.watcher:
+            self.watcher.in_answer(service, request, answer)
+        return answer
 
     def id_of(self, address: Address) -> Json:
         service, local = self.catalog.locate(address)

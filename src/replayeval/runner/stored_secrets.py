@@ -8,19 +8,20 @@ and each request is looked at when it is made.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from replayeval.adapters.adapter import Adapter
-from replayeval.core.http import Request
+from replayeval.adapters.bodies import json_in
+from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json, loads_container
 from replayeval.core.redaction import Redactor
 from replayeval.core.secret_shapes import to_base64
-from replayeval.core.secret_values import is_not_a_value
+from replayeval.core.secret_values import is_not_a_value, values_in
 from replayeval.runner.ledger import Ledger, ModelEntry
 from replayeval.runner.project import Job
 from replayeval.runner.stage import Stage
 from replayeval.runner.suite_secrets import Literals
-from replayeval.service.state import Address, Document
+from replayeval.service.state import Address, Answer, Document
 
 _SETTING = re.compile(r"\s*(?:export )?([\w.-]+)\s*(?:=|: )\s*([\"']?)(.*?)\2\s*")
 
@@ -36,6 +37,7 @@ class StoredSecrets:
             if type(adapter).secrets is not Adapter.secrets
         }
         self._judged: set[tuple[str, str]] = set()
+        stage.watcher = self if self._adapters else None
 
     def in_request(self, service: str, request: Request) -> None:
         """Notice what a write is about to store, so that not even the mock gets to hold it."""
@@ -43,7 +45,13 @@ class StoredSecrets:
         if adapter and (meaning := adapter.meaning(request)):
             created = [(group.item("new"), fields) for group, fields in meaning.creates]
             for address, fields in (*meaning.writes.items(), *created):
-                self._notice(adapter, address, fields)
+                self._notice(adapter.secrets(address, fields), fields)
+
+    def in_answer(self, service: str, request: Request, answer: Answer) -> None:
+        self.in_state(self._stage.catalog.qualified(service, answer.changes))
+        adapter, response = self._adapters.get(service), answer.response
+        if adapter and isinstance(response, Response):
+            self._notice(adapter.secrets_in_answer(request, response), json_in(response))
 
     def in_state(self, changes: Mapping[Address, Document | None] | None = None) -> None:
         """Notice what has been found on the services so far, and these changes or all the state."""
@@ -54,12 +62,12 @@ class StoredSecrets:
         for address, document in (*stage.found().items(), *documents.items()):
             service, local = stage.catalog.locate(address)
             if document and service in self._adapters:
-                self._notice(self._adapters[service], local, document)
+                self._notice(self._adapters[service].secrets(local, document), document)
 
-    def _notice(self, adapter: Adapter, address: Address, document: Document) -> None:
+    def _notice(self, values: Iterable[str], document: Json) -> None:
         in_this_run = Literals(self._written_in_this_run)
         fields = _fields_by_text(document)
-        for value in adapter.secrets(address, document):
+        for value in values:
             names = {*fields.get(value, ()), *fields.get(to_base64(value), ())}
             for name, secret in (part for each in names or {""} for part in _parts(value, each)):
                 if (name, secret) in self._judged or is_not_a_value(secret):
@@ -80,8 +88,9 @@ def _parts(value: str, name: str) -> Iterator[tuple[str, str]]:
     lines = [line for line in value.splitlines() if line.strip() and not line.startswith("#")]
     settings = [setting for line in lines if (setting := _SETTING.fullmatch(line))]
     if not isinstance(parsed := loads_container(value), str):
-        for text, names in _fields_by_text(parsed).items():
-            yield from (part for each in names for part in _parts(text, each))
+        fields = _fields_by_text(parsed)
+        for text in values_in(parsed):
+            yield from (part for each in fields[text] for part in _parts(text, each))
     elif len(settings) == len(lines) > 1 and all(setting[3].strip("=") for setting in settings):
         yield from ((setting[1], setting[3]) for setting in settings)
     else:

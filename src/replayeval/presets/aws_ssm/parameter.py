@@ -13,9 +13,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
-from replayeval.adapters import Document
+from replayeval.adapters import Document, values_in
 from replayeval.presets.common.key_value import EXACT_TEXT, value_bytes, value_fields
 
 SECURE = "SecureString"
@@ -91,17 +90,9 @@ def text_of(fields: Document) -> str:
 
 
 def secrets_in(document: Document) -> Iterator[str]:
-    """Yield the values of the secure versions. Of a value that is JSON, yield the texts in it."""
+    """Yield the values of the secure versions. Of a value that is JSON, yield what it holds."""
     if document.get("type") == SECURE:
-        yield from _texts_in(document.get("value"))
+        yield from values_in(document.get("value"))
     for version in document.get("_versions", ())[:-1]:
         if version["Type"] == SECURE:
-            yield from _texts_in(fields_of(version)["value"])
-
-
-def _texts_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts_in(item)
+            yield from values_in(fields_of(version)["value"])

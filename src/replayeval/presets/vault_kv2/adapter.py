@@ -25,6 +25,7 @@ from replayeval.adapters import (
     Workbench,
     dumps,
     loads,
+    values_in,
 )
 from replayeval.presets.common.paths import named_only, stay_in_one_namespace
 from replayeval.presets.vault_kv2 import calls, mock
@@ -38,7 +39,7 @@ from replayeval.presets.vault_kv2.secret import (
     fields_of,
 )
 from replayeval.presets.vault_kv2.seeding import writes_for
-from replayeval.presets.vault_kv2.values import as_stored, merge_patched, texts_in
+from replayeval.presets.vault_kv2.values import as_stored, merge_patched
 
 _CAPABILITIES = "/v1/sys/capabilities-self"
 
@@ -65,9 +66,22 @@ class VaultKv2(Adapter):
         self.kinds = dict.fromkeys(self._mounts, kind)
 
     def secrets(self, address: Address, document: Document) -> Iterator[str]:
-        yield from texts_in(data_of(document))
+        yield from values_in(data_of(document))
         if METADATA in document:
-            yield from texts_in(Secret.of(document).data)
+            yield from values_in(Secret.of(document).data)
+
+    def secrets_in_answer(self, request: Request, response: Response) -> Iterator[str]:
+        """Yield the data that other mounts, engines and namespaces answer with."""
+        try:
+            data = loads(response.body)["data"]
+        except (ValueError, LookupError, TypeError):
+            return
+        if not isinstance(data, dict) or request.path.startswith(("/v1/sys/", "/v1/auth/")):
+            return
+        if data.keys() == {"data", "metadata"}:
+            yield from values_in(data["data"])
+        elif self.meaning(request) is None and "keys" not in data and "versions" not in data:
+            yield from values_in(data)
 
     # What a request means.
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
@@ -46,11 +45,3 @@ def subkeys(value: Any, depth: int) -> Any:
     if not isinstance(value, dict) or not value:
         return None
     return {key: None if depth == 1 else subkeys(item, depth - 1) for key, item in value.items()}
-
-
-def texts_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from texts_in(item)
