@@ -80,7 +80,9 @@ def preset_story(server):
     adapter, address = server.adapter(), Address.parse(lent)
     client = server.client(adapter)
     adapter.put(client, address, theirs, None)
-    given = {"create": {lent: "absent"}, "change": {lent: ours, f"{folder}/seeded": ours}}
+    # A Kubernetes object cannot be lent for deleting, since its copy would get another uid.
+    absent = f"{folder}/made" if server.preset == "kubernetes" else lent
+    given = {"create": {absent: "absent"}, "change": {lent: ours, f"{folder}/seeded": ours}}
     requests = {"create": create, "change": change}
     suite = server.suite(borrow=[lent])
     yield Story(server.http, server.dump, suite, server.env, given, requests)
@@ -141,12 +143,16 @@ def _kubernetes():
     configmaps = "/api/v1/namespaces/default/configmaps"
 
     def write(method, path, name=None, **data):
-        body = name and {"metadata": {"name": name}, "data": data}
+        body = name and {
+            "metadata": {"name": name, "finalizers": ["example.com/hold"]},
+            "data": data,
+        }
         return send(method, configmaps + path, body, Authorization="Bearer SERVICE_TOKEN")
 
-    create = [write("POST", "", "made", timeout="1"), write("POST", "", "lent", timeout="2")]
+    create = [write("POST", "", "made", timeout="1"), write("PUT", "/lent", "lent", timeout="2")]
     change = [write("PUT", "/lent", "lent", added="yes"), write("DELETE", "/seeded")]
     theirs, ours = {"data": {"owner": "ops"}}, {"data": {"timeout": "5"}}
+    ours["metadata"] = {"finalizers": ["example.com/seeded"]}
     return "configmaps/default", theirs, ours, create, change
 
 
