@@ -7,14 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from replayeval.core.diff import MISSING, same
+from replayeval.core.generated import is_distinctive
 from replayeval.core.jsontext import Json, dumps
 from replayeval.scoring.outcome import Observation
 from replayeval.service.fields import steps, text_of
 from replayeval.service.state import ID_OF, Address
 from replayeval.suite.catalog import Catalog
 
-# A value this long is no coincidence. A shorter one, such as id 1, needs a telling name as well.
-_DISTINCTIVE = 8
 _ID_WORDS = {"id", "ids", "pk", "uid", "ref", "parent"}
 _REVISION_WORDS = {"etag", "revision", "rev", "version", "match"}
 
@@ -52,7 +51,7 @@ class GeneratedValues:
             if name in names and text_of(value) not in keys
         }
         texts = {*self._ids, *(text for _, text in self._made)}
-        self._distinctive = [text for text in texts if len(text) >= _DISTINCTIVE]
+        self._distinctive = [text for text in texts if is_distinctive(text)]
 
     def expected(self, value: Json, place: Place) -> Json:
         """Return a plain value as it can be expected: itself, its `$id_of`, or else MISSING."""
@@ -74,7 +73,7 @@ class GeneratedValues:
     def _owners(self, text: str, place: Place) -> list[tuple[Address, Json]]:
         """Return the resources that a value may be the id of."""
         owners = self._ids.get(text, [])
-        if len(text) >= _DISTINCTIVE:
+        if is_distinctive(text):
             return owners
         words = _words(place.name)
         # `route` and `route_id` point to a route; `route_weight` does not.

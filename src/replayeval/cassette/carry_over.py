@@ -19,18 +19,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from replayeval.cassette.comparable import masked
-from replayeval.cassette.counterparts import Counterparts, is_distinctive
+from replayeval.cassette.counterparts import Counterparts
 from replayeval.cassette.equivalence import matching, paired_values, same_requests
 from replayeval.cassette.layout import cassette_data, read_cassette
 from replayeval.cassette.recording import Cassette, ModelStep, Recording
 from replayeval.cassette.state_format import state_data
 from replayeval.core import jsontext
 from replayeval.core.diff import MISSING, same
+from replayeval.core.generated import is_distinctive_in_pair
 from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.pairing import WORD, Pairing
 from replayeval.providers.requests import tool_results
 from replayeval.providers.shapes import mapping, without
 
-_WORD = re.compile(r"[^\W_]+")
 _SAID_BY_THE_MODEL = ("reply", "events", "response")
 _TIME_KEYS = ("created", "created_at", "completed_at", "createTime")
 
@@ -114,15 +115,13 @@ class _Merger:
 
     def __init__(self, values: Counterparts, volatile: Sequence[re.Pattern[str]]) -> None:
         self._values, self._volatile = values, volatile
-        self._moved = values.moved()
+        self._moved = {new for old, new in values.pairing if old != new}
         # Only a value that is long, and that had one old value, can be put back within a text.
-        self._old_by_new = {
-            new: olds[0]
-            for new, olds in self._moved.items()
-            if len(olds) == 1 and is_distinctive(new)
-        }
-        longest_first = "|".join(map(re.escape, sorted(self._old_by_new, key=len, reverse=True)))
-        self._restorable = re.compile(rf"(?<![^\W_])(?:{longest_first or '(?!)'})(?![^\W_])")
+        self._restorable = Pairing()
+        for new in filter(is_distinctive_in_pair, self._moved):
+            olds = values.pairing.to_old.partners(new) - {new}
+            if len(olds) == 1:
+                self._restorable.add(olds.pop(), new)
 
     def cassette(self, old: JsonObject, new: JsonObject) -> JsonObject:
         steps: list[JsonObject] = []
@@ -182,8 +181,8 @@ class _Merger:
         """Return a text or a number that really changed, with the old generated values in it."""
         rest = restored = new
         if isinstance(new, str):
-            rest = self._restorable.sub(" ", new)
-            restored = self._restorable.sub(lambda found: self._old_by_new[found[0]], new)
+            rest = " ".join(self._restorable.to_old.split(new)[::2])
+            restored = self._restorable.to_old.text(new)
         for word in self._words(rest, key) - self._words(old, key):
             # With a digit in it, the agent's code may have made it from a timestamp or an id.
             has_digit = any(character.isdigit() for character in word)
@@ -194,4 +193,4 @@ class _Merger:
     def _words(self, value: Json, key: str) -> set[str]:
         if value is MISSING:
             return set()
-        return set(_WORD.findall(str(masked(value, self._volatile, key))))
+        return set(WORD.findall(str(masked(value, self._volatile, key))))

@@ -7,12 +7,11 @@ the code was given, by a service or by the model, is not among them, even if it 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from urllib.parse import unquote
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from replayeval.cassette.counterparts import is_distinctive
 from replayeval.cassette.recording import ModelStep, Recording
-from replayeval.core.http import NoResponse, Request, Response
+from replayeval.core.generated import is_distinctive_in_pair, origins, searchable_text
 
 
 def client_value_pairs(
@@ -24,27 +23,21 @@ def client_value_pairs(
 
 
 def _made_by_the_client(run: Recording, volatile: Sequence[re.Pattern[str]]) -> list[str]:
-    made: list[str] = []
-    known: set[str] = set()
+    sightings = ((_matches(text, volatile), is_given) for text, is_given in _texts_of(run))
+    return origins(sightings).made
+
+
+def _texts_of(run: Recording) -> Iterator[tuple[str, bool]]:
+    """Yield each message of a run as text, and whether the agent's code was given it."""
     for step in run.steps:
         if isinstance(step, ModelStep):
-            known.update(_matches(_text(step.call.response), volatile))
+            yield searchable_text(step.call.response), True
             continue
-        parts = [unquote(step.request.url), *step.own_headers.values(), _text(step.request)]
-        for value in _matches("\n".join(parts), volatile):
-            if value not in known:
-                known.add(value)
-                made.append(value)
-        known.update(_matches(_text(step.response), volatile))
-    return made
+        headers = {**step.own_headers, **step.request.headers}
+        yield searchable_text(replace(step.request, headers=headers)), False
+        yield searchable_text(step.response), True
 
 
 def _matches(text: str, volatile: Sequence[re.Pattern[str]]) -> list[str]:
     found = (match[0] for pattern in volatile for match in pattern.finditer(text))
-    return list(filter(is_distinctive, found))
-
-
-def _text(message: Request | Response | NoResponse) -> str:
-    if isinstance(message, NoResponse):
-        return ""
-    return "\n".join([*message.headers.values(), message.body.decode(errors="replace")])
+    return list(filter(is_distinctive_in_pair, found))

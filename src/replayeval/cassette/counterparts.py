@@ -7,14 +7,16 @@ same place of the same answer. Anywhere else, a difference passes only if it is 
 from __future__ import annotations
 
 import re
-from collections import ChainMap
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterator, Mapping
 from urllib.parse import quote, unquote
 
 from replayeval.cassette.recording import Cassette, ServiceStep
 from replayeval.core.diff import Difference, differences, same
+from replayeval.core.generated import is_distinctive_in_pair
 from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.pairing import WORD, Pairing, pair_keys
 from replayeval.providers.shapes import mapping
+from replayeval.service.fields import is_within
 from replayeval.service.state import ID_OF, Address, Document, stem_of
 
 _IDENTIFIER = re.compile(r"(?:^|[_-])(?i:ids?|uuid|pk|key|name|parent)$|[a-z]I[dD]s?$")
@@ -27,21 +29,11 @@ _TICKET_NAME = re.compile(
     r"|(?:access|refresh|id)_?token)$"
 )
 _TICKET = re.compile(r"(?:^|(?<==))[\w%.~+/-]{12,}=*(?![^&>])")
-_WORD = re.compile(r"[^\W_]+")
-
-
-def is_distinctive(value: str) -> bool:
-    """Return whether a value is long enough to be recognised anywhere.
-
-    A shorter one, such as the id 3, may equal some setting by chance.
-    """
-    return len(value) >= 5
 
 
 class Counterparts:
     def __init__(self, old: Cassette, new: Cassette, generated: Mapping[str, frozenset[str]]):
-        self._pairs: MutableMapping[str, frozenset[str]] = {}
-        self._by_first_word: dict[str, set[str]] = {}
+        self.pairing = Pairing()
         self._generated = {
             path.rpartition(".")[2] for paths in generated.values() for path in paths
         }
@@ -62,36 +54,27 @@ class Counterparts:
             return len(old) == len(new) and all(self.alike(*pair, key) for pair in pairs)
         if same(old, new):
             # An id that stayed while its resource's id changed now refers to something else.
-            has_moved = str(old) not in self._pairs.get(str(old), (str(old),))
+            partners = self.pairing.to_new.partners(str(old))
+            has_moved = bool(partners) and str(old) not in partners
             return not (has_moved and key and self._may_hold_generated(key))
         if type(old) is not type(new) and not (isinstance(old, float) and isinstance(new, float)):
             return False
-        if str(new) in self._pairs.get(str(old), ()):
-            return is_distinctive(str(old)) or self._may_hold_generated(key)
-        return isinstance(old, str) and self._alike_text(old, new)
+        if str(new) in self.pairing.to_new.partners(str(old)):
+            return is_distinctive_in_pair(str(old)) or self._may_hold_generated(key)
+        return isinstance(old, str) and self.pairing.to_new.could_give(old, new)
 
     def alike_exchanges(self, old: JsonObject, new: JsonObject) -> bool:
         """Compare two steps' data. If alike, the values that only their answers hold pair up."""
-        known = self._pairs
-        self._pairs = trial = ChainMap({}, known)
+        known = len(self.pairing)
         for change in differences(old, new):
             if self._is_made_for_answer(change):
                 self.pair(change.old, change.new)
             elif self._is_ticket(change):
                 self._pair_tickets(change.old, change.new)
         is_alike = self.alike(old, new)
-        self._pairs = known
-        if is_alike:
-            known.update(trial.maps[0])
+        if not is_alike:
+            self.pairing.roll_back(known)
         return is_alike
-
-    def moved(self) -> dict[str, list[str]]:
-        """Return the old counterparts of each new value that is not simply the same as before."""
-        olds_by_new: dict[str, list[str]] = {}
-        for old, news in self._pairs.items():
-            for new in news - {old}:
-                olds_by_new.setdefault(new, []).append(old)
-        return olds_by_new
 
     def _is_made_for_answer(self, change: Difference) -> bool:
         section, name = change.path[0], str(change.path[-1])
@@ -119,7 +102,7 @@ class Counterparts:
         for path, value in _leaves(new, ""):
             others.setdefault(path, []).append(value)
         for path, value in _leaves(old, ""):
-            if not _is_under(path, generated):
+            if not any(is_within(path, name) for name in generated):
                 self._settings.add(path.rpartition(".")[2])
             elif others.get(path):
                 self.pair(value, others[path].pop(0))
@@ -133,9 +116,8 @@ class Counterparts:
         old, new = str(old), str(new)
         bare = (value.removeprefix("W/").strip('"') for value in (old, new))
         for left, right in ((old, new), (quote(old, safe=""), quote(new, safe="")), bare):
-            if word := _WORD.search(left):
-                self._pairs[left] = self._pairs.get(left, frozenset()) | {right}
-                self._by_first_word.setdefault(word[0], set()).add(left)
+            if WORD.search(left):
+                self.pairing.add(left, right)
 
     def _may_hold_generated(self, key: str) -> bool:
         if not key or key in self._generated or key in self._declared_references:
@@ -149,32 +131,8 @@ class Counterparts:
         if len(old) != len(new):
             return False
         # A key can be an id too: in an address, or in a list that is keyed by id.
-        renamed = [key for key in new if key not in old]
-        for key, value in old.items():
-            twin = key if key in new else next((k for k in renamed if self.alike(key, k)), None)
-            if twin is None or not self.alike(value, new[twin], key):
-                return False
-            if twin != key:
-                renamed.remove(twin)
-        return True
-
-    def _alike_text(self, old: str, new: str) -> bool:
-        """Whether `new` is `old` with some generated values replaced by their counterparts."""
-        words = set(_WORD.findall(old))
-        held = {v for word in words for v in self._by_first_word.get(word, ()) if v in self._pairs}
-        if not held:
-            return False
-        longest_first = "|".join(map(re.escape, sorted(held, key=len, reverse=True)))
-        pieces = re.split(rf"(?<![^\W_])({longest_first})(?![^\W_])", old)
-        pattern = "".join(
-            _any_of({piece, *self._pairs[piece]}) if index % 2 else re.escape(piece)
-            for index, piece in enumerate(pieces)
-        )
-        return re.fullmatch(pattern, new) is not None
-
-
-def _any_of(texts: set[str]) -> str:
-    return f"(?:{'|'.join(map(re.escape, texts))})"
+        keys = pair_keys(old, new, self.alike)
+        return len(keys) == len(old) and all(self.alike(old[k], new[keys[k]], k) for k in old)
 
 
 def _histories(cassette: Cassette) -> Iterator[dict[Address, list[Document]]]:
@@ -193,18 +151,9 @@ def _same_resources(
     old: dict[Address, list[Document]], new: dict[Address, list[Document]]
 ) -> Iterator[tuple[str, Document, Document]]:
     # A resource whose address is its generated id is known by its place among its kind.
-    unmatched = [address for address in new if address not in old]
-    for address, documents in old.items():
-        twin = (
-            address
-            if address in new
-            else next((a for a in unmatched if a.kind == address.kind), None)
-        )
-        if twin is not None:
-            if twin != address:
-                unmatched.remove(twin)
-            for left, right in zip(documents, new[twin], strict=False):
-                yield address.kind, left, right
+    for address, twin in pair_keys(old, new, lambda a, b: a.kind == b.kind).items():
+        for left, right in zip(old[address], new[twin], strict=False):
+            yield address.kind, left, right
 
 
 def _leaves(value: Json, path: str) -> Iterator[tuple[str, Json]]:
@@ -221,7 +170,3 @@ def _leaves(value: Json, path: str) -> Iterator[tuple[str, Json]]:
 def _id_fields(declared: Json) -> Iterator[str]:
     leaves = _leaves(declared, "")
     return (path.rpartition(".")[2] for path, value in leaves if ID_OF in mapping(value))
-
-
-def _is_under(path: str, fields: frozenset[str]) -> bool:
-    return any(path == name or path.startswith(f"{name}.") for name in fields)

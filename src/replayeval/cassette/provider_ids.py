@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 
 from replayeval.cassette.recording import ModelStep, Recording
+from replayeval.core.generated import is_distinctive_in_pair
 from replayeval.core.jsontext import Json
 from replayeval.providers.formats import FORMATS
 from replayeval.providers.replies import reply_body
@@ -17,7 +18,6 @@ from replayeval.providers.shapes import mapping
 from replayeval.providers.wire_format import WireFormat
 
 _PREFIX = re.compile(r"(?:[a-z]+_)?")
-_SHORTEST = 5  # A shorter id, such as "1", could not be told from ordinary data.
 
 
 def id_pairs(old: Recording, new: Recording) -> Iterator[tuple[str, str]]:
@@ -54,8 +54,8 @@ def _ids_in(wire: WireFormat, value: Json) -> Iterator[tuple[str, str]]:
             continue  # An `id` among a tool's arguments or results is the service's.
         if not isinstance(item, str):
             yield from _ids_in(wire, item)
-        elif key in wire.signature_keys and len(item) >= _SHORTEST:
+        elif key in wire.signature_keys and is_distinctive_in_pair(item):
             yield "signature", item
-        elif key in wire.id_keys and len(item) >= _SHORTEST:
+        elif key in wire.id_keys and is_distinctive_in_pair(item):
             prefix = _PREFIX.match(item)
             yield prefix[0] if prefix else "", item

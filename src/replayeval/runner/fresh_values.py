@@ -16,17 +16,18 @@ service's clock and a client's can give the same one.
 from __future__ import annotations
 
 import re
-import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from urllib.parse import unquote, urlencode
 
 from replayeval.cassette.recording import HttpStep, ServiceStep, Step
 from replayeval.core import jsontext
-from replayeval.core.http import Message, NoResponse, Request, Response, media_type
+from replayeval.core.generated import is_distinctive, is_time, searchable_text
+from replayeval.core.http import Request, Response, media_type
 from replayeval.core.http_format import parse_body, with_fixed_boundary
 from replayeval.core.jsontext import Json
+from replayeval.core.pairing import Pairing
 from replayeval.core.secret_replacing import HASHED_PLACEHOLDER
 from replayeval.core.secret_shapes import JWT_MARK
 
@@ -34,10 +35,6 @@ Field = tuple[str, str]
 """A part of a request: its name, and its value as text."""
 
 _MASK = "\0"
-_SHORTEST = 8  # A shorter value would turn up in other text by chance.
-_YEAR_SECONDS = 366 * 24 * 3600
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d{8}T\d{6}")
-_EPOCH = re.compile(r"(\d{10})(?:\d{3}){0,3}(?:\.\d+)?")
 # A JSON Web Token's placeholder is known by its signature, since a replay renews its claims.
 _CLAIMS = re.compile(rf"eyJ[\w-]+\.eyJ[\w-]+\.(?={HASHED_PLACEHOLDER.pattern})")
 _TOKEN = re.compile(rf"(?:{_CLAIMS.pattern})?{HASHED_PLACEHOLDER.pattern}(?:{JWT_MARK})?")
@@ -62,13 +59,14 @@ class FreshValues:
         self._volatile, self._seen = volatile, seen
         self._steps = [step for step in steps if isinstance(step, HttpStep | ServiceStep)]
         self._used: set[int] = set()
-        self._as_recorded: dict[str, str] = {}
-        self.as_made: dict[str, str] = {}
-        """This run's fresh values, by the recorded ones."""
-        self._renewed: dict[str, str] = {}
+        self.pairing = Pairing(inside_words=True)
+        """The recorded values are the old ones, and this run's fresh values the new."""
+        self._renewals = Pairing(inside_words=True)
 
     def may_be_in(self, sent: Request) -> bool:
-        return bool(self._volatile or self._as_recorded or HASHED_PLACEHOLDER.search(text_of(sent)))
+        if self._volatile or self.pairing or self._renewals:
+            return True
+        return HASHED_PLACEHOLDER.search(searchable_text(sent)) is not None
 
     def recorded_request(self, service: str, scrubbed: Request, sent: Request) -> Request | None:
         """Return the recorded request that this one repeats. `sent` is it, secrets and all."""
@@ -99,8 +97,7 @@ class FreshValues:
 
     def translated(self, service: str, request: Request) -> Request:
         """Return a request that was never recorded, with recorded values for its fresh ones."""
-        request = _with_replaced(request, self._as_recorded)
-        request = replace(request, url=_replaced(request.url, self._as_recorded))
+        request = self._renewals.to_old.http(self.pairing.to_old.http(request))
         # The mock knows a parameter such as a cache buster only with the values that it has seen.
         query = [(name, self._recorded_value(service, name, v)) for name, v in request.query]
         if query == request.query:
@@ -118,9 +115,9 @@ class FreshValues:
 
     def response(self, response: Response, sent: Request, recorded: Request) -> Response:
         """Return an answer in the terms of the client, which sent `sent` for `recorded`."""
-        if not self._volatile and not self.as_made:
+        if not self._volatile and not self.pairing:
             return response
-        response = _with_replaced(response, self.as_made)
+        response = self.pairing.to_new.http(response)
         # A short value, such as the id of a JSON-RPC call, is echoed only under its own name.
         body = response.body
         for (name, made), (_, old) in zip(_fields(sent), _fields(recorded), strict=False):
@@ -133,13 +130,11 @@ class FreshValues:
     def note_renewal(self, recorded: str, renewed: str) -> None:
         """Remember that the client was given a later expiry in place of the recorded one."""
         if renewed != recorded:
-            self._renewed[renewed] = self._as_recorded[renewed] = recorded
+            self._renewals.add(recorded, renewed)
 
     def without_renewals(self, value: Json) -> Json:
         """Return a model request as it would be had no expiry been moved."""
-        if not self._renewed:
-            return value
-        return jsontext.loads(_replaced(jsontext.dumps(value), self._renewed))
+        return self._renewals.to_old.json(value)
 
     def advice(self, service: str, request: Request) -> Iterator[str]:
         """Yield a line if a recorded request differs from this one only in values of one shape."""
@@ -187,28 +182,21 @@ class FreshValues:
         return None
 
     def _may_pair(self, pair: _Pair) -> bool:
-        partner = self._as_recorded.get(pair.made)
-        if partner == pair.recorded or _is_time(pair.made) or _is_counter(pair):
+        partner = self.pairing.to_old.partner(pair.made) or self._renewals.to_old.partner(pair.made)
+        if partner == pair.recorded or is_time(pair.made) or _is_counter(pair):
             return True
         seen = self._seen()
         is_new = partner is None and pair.made not in seen and pair.made not in self._recorded_text
         return is_new and pair.recorded not in seen
 
     def _keep(self, pair: _Pair) -> None:
-        if min(len(pair.made), len(pair.recorded)) >= _SHORTEST:
-            self._as_recorded[pair.made] = pair.recorded
-            self.as_made[pair.recorded] = pair.made
+        if _is_traceable(pair):
+            self.pairing.add(pair.recorded, pair.made)
 
     @cached_property
     def _recorded_text(self) -> str:
-        return "\n".join(text_of(m) for step in self._steps for m in (step.request, step.response))
-
-
-def text_of(message: Request | Response | NoResponse) -> str:
-    if isinstance(message, NoResponse):
-        return ""
-    url = unquote(message.url) if isinstance(message, Request) else ""
-    return "\n".join([url, *message.headers.values(), message.body.decode(errors="replace")])
+        messages = (m for step in self._steps for m in (step.request, step.response))
+        return "\n".join(map(searchable_text, messages))
 
 
 def _service_of(step: HttpStep | ServiceStep) -> str:
@@ -264,27 +252,10 @@ def _shapes(fields: list[Field]) -> list[Field]:
     return [(name, re.sub(r"(?=[\w.:-]*\d)[\w.:-]{8,}", "", text)) for name, text in fields]
 
 
-def _is_time(text: str) -> bool:
-    if epoch := _EPOCH.fullmatch(text):
-        return abs(int(epoch[1]) - time.time()) < _YEAR_SECONDS
-    return bool(_DATE.match(text))
+def _is_traceable(pair: _Pair) -> bool:
+    return is_distinctive(pair.made) and is_distinctive(pair.recorded)
 
 
 def _is_counter(pair: _Pair) -> bool:
     """Return whether it is too short to trace, but in a field that the suite declares volatile."""
-    return bool(pair.field) and min(len(pair.made), len(pair.recorded)) < _SHORTEST
-
-
-def _with_replaced(message: Message, table: Mapping[str, str]) -> Message:
-    headers = {name: _replaced(value, table) for name, value in message.headers.items()}
-    body = _replaced(message.body.decode(errors="surrogateescape"), table)
-    return replace(message, headers=headers, body=body.encode(errors="surrogateescape"))
-
-
-def _replaced(text: str, table: Mapping[str, str]) -> str:
-    present = sorted((old for old in table if old in text), key=len, reverse=True)
-    if not present:
-        return text
-    # A number is not replaced inside a longer one.
-    pattern = rf"(?<!\d)(?:{'|'.join(map(re.escape, present))})(?!\d)"
-    return re.sub(pattern, lambda match: table[match[0]], text)
+    return bool(pair.field) and not _is_traceable(pair)

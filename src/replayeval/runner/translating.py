@@ -12,11 +12,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from replayeval.cassette.recording import HttpStep, ServiceStep, Step
+from replayeval.core.generated import searchable_text
 from replayeval.core.http import NoResponse, Request, Response
 from replayeval.core.http_format import meaningful_headers
 from replayeval.core.sign_ins import is_sign_in_path
 from replayeval.runner import tokens
-from replayeval.runner.fresh_values import FreshValues, text_of
+from replayeval.runner.fresh_values import FreshValues
 from replayeval.runner.ledger import Ledger, ModelEntry
 from replayeval.runner.project import Job
 from replayeval.runner.scrubber import Scrubber
@@ -99,4 +100,4 @@ class Translator:
             if isinstance(entry, ModelEntry):
                 yield str(entry.reply)
             elif entry.step and not fetched_token(entry.step):
-                yield text_of(entry.step.response)
+                yield searchable_text(entry.step.response)

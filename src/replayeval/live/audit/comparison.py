@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from replayeval.core.diff import MISSING, Difference, differences
+from replayeval.core.generated import looks_generated
 from replayeval.core.http import NoResponse, Request, Response, status_of
 from replayeval.core.jsontext import Json, canonical
 from replayeval.core.secret_replacing import PLACEHOLDER
@@ -15,7 +16,6 @@ from replayeval.service.fields import steps, type_of
 from replayeval.service.state import Address, Document, as_id
 
 _VOLATILE_NAME = re.compile(r"(?i)modified|updated|created|time|date|(?:request|trace).?id")
-_VOLATILE_VALUE = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:.*|\d{10,19}(?:\.\d+)?|[0-9a-fA-F-]{16,}")
 _WORD = re.compile(r"(\w+)")
 
 
@@ -111,7 +111,7 @@ class Comparison:
             return True
         if self._translation.is_like_a_generated_value(old, new):
             return True
-        looks_volatile = all(_VOLATILE_VALUE.fullmatch(str(value)) for value in (old, new))
+        looks_volatile = all(looks_generated(str(value)) for value in (old, new))
         if names and looks_volatile and _VOLATILE_NAME.search(names[-1]):
             return True
         if isinstance(old, int):

@@ -12,29 +12,28 @@ from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.bodies import json_in
 from replayeval.adapters.errors import Refused
 from replayeval.adapters.values import Meaning, ResourceKind
+from replayeval.core.generated import is_distinctive
 from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, dump_bytes
+from replayeval.core.pairing import Pairing
 from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.service.fields import value_at
 from replayeval.service.state import Address, Document, as_id, stem_of
-
-_DISTINCTIVE = 8
-"""A generated value of this many characters is recognised wherever it stands."""
 
 
 class Translation:
     """Pairs up what was expected with what is live, address by address."""
 
-    def __init__(self, adapter: Adapter, shared: dict[str, str] | None = None):
+    def __init__(self, adapter: Adapter, shared: Pairing | None = None):
         """`shared` lets the services of one run recognise each other's distinctive values."""
         self.adapter = adapter
         self.kinds: dict[str, ResourceKind] = dict(adapter.kinds)
-        self._revisions: dict[str, str] = {}
+        self._revisions = Pairing()
         """Generated values of any length, recognised only in the adapter's `volatile` fields."""
-        self._anywhere = {} if shared is None else shared
+        self._anywhere = Pairing() if shared is None else shared
         self._ids: dict[str, dict[str, str | None]] = defaultdict(dict)
         self._shapes: set[str] = set()
-        self._fresh: dict[str, str] = {}
+        self._fresh = Pairing()
         self._addresses: dict[Address, Address] = {}
 
     def expect(self, documents: Mapping[Address, Document | None]) -> None:
@@ -63,20 +62,16 @@ class Translation:
     def pair_values(self, expected: Json, live: Json) -> None:
         old, new = as_id(expected), as_id(live)
         if old and new:
-            self._revisions[old] = new
-        if old and new and len(old) >= _DISTINCTIVE and not PLACEHOLDER.search(old + new):
-            self._anywhere[old] = new
+            self._revisions.add(old, new)
+        if old and new and is_distinctive(old) and not PLACEHOLDER.search(old + new):
+            self._anywhere.add(old, new)
             self._shapes.add(_shape(old))
 
-    def pair_fresh(self, pairs: Mapping[str, str]) -> None:
-        """Take the client's fresh values, by the recorded ones. They may be part of a name."""
-        self._fresh |= pairs
-        self._anywhere |= pairs
-
-    def _with_fresh(self, key: str) -> str:
-        for recorded, made in self._fresh.items():
-            key = key.replace(recorded, made)
-        return key
+    def pair_fresh(self, fresh: Pairing) -> None:
+        """Take the values that the client has made afresh so far. They may be part of a name."""
+        self._fresh = fresh
+        for recorded, made in fresh:
+            self._anywhere.add(recorded, made)
 
     def is_like_a_generated_value(self, expected: Json, live: Json) -> bool:
         """A revision may stand in no resource, as that of a tombstone does."""
@@ -88,7 +83,9 @@ class Translation:
             return self._addresses.get(address, address)
         parents = self.adapter.ancestors(address)
         outer = self.counterpart(parents[-1]).keys if parents else ()
-        return Address(address.kind, (*outer, *map(self._with_fresh, address.keys[len(outer) :])))
+        return Address(
+            address.kind, (*outer, *map(self._fresh.to_new.text, address.keys[len(outer) :]))
+        )
 
     def live_ids(self, expected: str) -> set[str | None]:
         """Return what an id stands for live, in any kind; None where nothing does."""
@@ -101,11 +98,7 @@ class Translation:
 
     def text(self, text: str) -> str:
         """Return text with live values in place of the distinctive ones."""
-        present = sorted((old for old in self._anywhere if old in text), key=len, reverse=True)
-        if not present:
-            return text
-        pattern = rf"(?<![^\W_])(?:{'|'.join(map(re.escape, present))})(?![^\W_])"
-        return re.sub(pattern, lambda match: self._anywhere[match[0]], text)
+        return self._anywhere.to_new.text(text)
 
     def request(self, request: Request, *, expects_missing: bool = False) -> Request:
         """Return a request for the live service, or raise `Refused` for an id that has no match.
@@ -152,7 +145,7 @@ class Translation:
         looks_made = self.kinds[item.kind].named_by and not id.isalpha()  # Not /routes/search.
         if looks_made and is_live == expects_missing:
             raise _untranslatable(item.kind, id)
-        return self._with_fresh(id)
+        return self._fresh.to_new.text(id)
 
     def _live_id(self, kind: str, id: str) -> str:
         if (live := self._ids[kind].get(id, id)) is None:
@@ -178,12 +171,12 @@ class Translation:
         ]
         live = self._live_id(owners[0], text) if owners else self.text(text)
         if name in self.adapter.volatile and text != "0":  # Zero asks for a missing resource.
-            live = self._revisions.get(text, live)
+            live = self._revisions.to_new.partner(text) or live
         return int(live) if isinstance(value, int) and live.lstrip("-").isdecimal() else live
 
     def _holds(self, kind: str, field: str, target: str, id: str) -> bool:
         """Whether a field of one kind holds this id of another. A short id needs a telling name."""
-        if len(id) >= _DISTINCTIVE or stem_of(target) in field.lower():
+        if is_distinctive(id) or stem_of(target) in field.lower():
             return True
         if kind not in self.kinds:
             return False

@@ -19,6 +19,7 @@ from replayeval.core.diff import Difference, same
 from replayeval.core.http import Request, Response, Send, status_of
 from replayeval.core.http_format import kept_request, request_key
 from replayeval.core.jsontext import Json, dump_bytes
+from replayeval.core.pairing import Pairing
 from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.live.audit.comparison import Comparison
 from replayeval.live.audit.translation import Translation
@@ -50,7 +51,7 @@ class VerifyStage(LiveStage):
         self._found = {at: value for at, value in cassette.found.items() if isinstance(value, dict)}
         self._expected: Changes = {**self._found, **run.seeded}
         self._fresh = FreshValues(job.project.volatile, run.steps, lambda: str(self._expected))
-        shared: dict[str, str] = {}
+        shared = Pairing()
         self._translations = {
             service: Translation(backend.adapter, shared)
             for service, backend in self.backends.items()
@@ -82,7 +83,7 @@ class VerifyStage(LiveStage):
             stored = self._scrubber.request(sent)
             if self._job.project.volatile:
                 stored = self._fresh.recorded_request(service, stored, sent) or stored
-                self._translations[service].pair_fresh(self._fresh.as_made)
+                self._translations[service].pair_fresh(self._fresh.pairing)
             step = self._recorded(service, stored)
             missing = getattr(step and step.response, "status", 0) in (400, 403, 404, 410, 422)
             try:

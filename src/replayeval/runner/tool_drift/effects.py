@@ -15,6 +15,7 @@ from functools import cached_property
 from replayeval.cassette.recording import ModelStep, ServiceStep
 from replayeval.core.diff import MISSING, Difference, FieldPath, format_path, same, show
 from replayeval.core.jsontext import Json, scalars
+from replayeval.core.pairing import pair_keys
 from replayeval.providers.replies import read_reply
 from replayeval.runner.tool_drift.activity import Activity, ToolDrift
 from replayeval.runner.tool_drift.likeness import Likeness
@@ -52,14 +53,10 @@ class Effects:
     def _touched_addresses(self) -> Iterator[tuple[Address, Address]]:
         """Pair each address in the recording with its counterpart, whose name may be fresh."""
         then, now = _touched(self._recorded), _touched(self._replayed)
-        only_now = [address for address in now if address not in then]
-        for old in then:
-            twins = (new for new in only_now if self._likeness.alike(str(old), str(new)))
-            new = old if old in now else next(twins, old)
-            if new in only_now:
-                only_now.remove(new)
-            yield old, new
-        yield from ((address, address) for address in only_now)
+        twins = pair_keys(then, now, lambda old, new: self._likeness.alike(str(old), str(new)))
+        paired = set(twins.values())
+        yield from ((old, twins.get(old, old)) for old in then)
+        yield from ((new, new) for new in now if new not in paired)
 
     def _drift_at(self, old: Address, new: Address) -> Iterator[ToolDrift]:
         recorded, replayed = self._recorded, self._replayed

@@ -8,31 +8,18 @@ reference to another item's id is one.
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from functools import cached_property
 
 from replayeval.cassette.comparable import masked
 from replayeval.cassette.recording import ModelStep, ServiceStep
+from replayeval.core import generated
 from replayeval.core.diff import MISSING, same
 from replayeval.core.http import Response
 from replayeval.core.jsontext import Json, loads_container
 from replayeval.runner.tool_drift.activity import Activity
 
-_UUID = (
-    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{12}[1467][0-9a-f]{3}[89ab][0-9a-f]{15}"
-)
-_ISO_TIME = (
-    r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?"
-    r"|20\d\d[01]\d[0-3]\d(?:[T_-]?\d{6}Z?)?"
-)
-_HTTP_TIME = r"\w{3}, \d\d \w{3} \d{4} \d\d:\d\d:\d\d GMT"
-_EPOCH = r"[12]\d{9}(?:\d{3}){0,3}(?:\.\d+)?"
-_STAMP = re.compile(rf"(?<![^\W_])({_UUID}|{_ISO_TIME}|{_HTTP_TIME}|{_EPOCH})(?![^\W_])", re.I)
 _DAY = 86_400
-_FURTHEST_EPOCH = 400 * _DAY  # Further from now, ten digits are more likely a size or a limit.
 
 
 class Likeness:
@@ -71,20 +58,18 @@ class Likeness:
         return are_numbers and self._alike_text(str(old), str(new))
 
     def _alike_text(self, old: str, new: str) -> bool:
-        left, right = _STAMP.split(old), _STAMP.split(new)
+        left, right = generated.STAMP.split(old), generated.STAMP.split(new)
         return left[::2] == right[::2] and all(map(self._alike_stamps, left[1::2], right[1::2]))
 
     def _alike_stamps(self, old: str, new: str) -> bool:
         if old == new:
             return True
-        if _shape(old) != _shape(new) or old in self._given_then or new in self._given_now:
+        if not generated.same_format(old, new) or old in self._given_then or new in self._given_now:
             return False
-        if re.fullmatch(_UUID, old, re.I):
+        if generated.is_uuid(old):
             return True
-        then, now = _seconds(old), _seconds(new)
-        if then is None or now is None:
-            return False
-        if re.fullmatch(_EPOCH, new) and abs(now - time.time()) > _FURTHEST_EPOCH:
+        then, now = generated.seconds_of(old), generated.seconds_of(new)
+        if then is None or now is None or generated.is_distant_epoch(new):
             return False
         # A time that is counted from the clock moves with it, give or take rounding and zones.
         return now - then >= -_DAY and (self._age is None or now - then <= self._age + _DAY)
@@ -100,15 +85,10 @@ class Likeness:
 
 def _given_to(activity: Activity) -> set[str]:
     """Return the UUIDs and timestamps that a run met before it sent them."""
-    made: set[str] = set()
-    given: set[str] = set()
-    for text, is_given in _texts_of(activity):
-        stamps = set(_STAMP.findall(text))
-        if is_given:
-            given |= stamps - made
-        else:
-            made |= stamps - given
-    return given
+    sightings = (
+        (generated.STAMP.findall(text), is_given) for text, is_given in _texts_of(activity)
+    )
+    return set(generated.origins(sightings).given)
 
 
 def _texts_of(activity: Activity) -> Iterator[tuple[str, bool]]:
@@ -124,23 +104,3 @@ def _texts_of(activity: Activity) -> Iterator[tuple[str, bool]]:
             yield repr(step.changes), False  # The service's own stamps are as fresh as the tool's.
         elif isinstance(step.response, Response):
             yield step.response.body.decode("latin-1"), True
-
-
-def _shape(stamp: str) -> str:
-    # A fraction of a second loses its trailing zeros, and a zone differs between machines.
-    bare = re.sub(r"\.\d+", "", stamp)
-    if re.fullmatch(_HTTP_TIME, bare):
-        return "http"
-    return re.sub(r"[0-9a-fA-F]", "0", bare).replace("+", "-")
-
-
-def _seconds(stamp: str) -> float | None:
-    try:
-        if re.fullmatch(_EPOCH, stamp):
-            return float(stamp[:10])
-        if re.fullmatch(_HTTP_TIME, stamp):
-            return parsedate_to_datetime(stamp).timestamp()
-        moment = datetime.fromisoformat(re.sub(r"^(\d{8})(?=\d)", r"\1T", stamp))
-    except ValueError:
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
