@@ -97,7 +97,11 @@ def test_an_override_for_a_service_that_answers_200_for_a_missing_item(workspace
         small_suite(workspace, url, service, case)
         assert (outcome := workspace.record()).code == 0, outcome
         assert "found" not in str(workspace.load("cassettes/demo/case.yaml").get("found"))
+        workspace.edit("replayeval.yaml", "timeout: 5", "timeout: 6")
         assert (outcome := workspace.run()).code == 0, outcome
+        assert (
+            outcome := workspace.cli("verify", "--requests", 30, env=workspace.live)
+        ).code == 0, outcome
         assert rest.items == {}
 
 

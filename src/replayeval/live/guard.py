@@ -79,6 +79,9 @@ class Guard:
 
     def _intents(self, meaning: Meaning) -> list[Intent]:
         missing = [item for place in meaning.places for item in self._view.meet_ancestors(place)]
+        for item in meaning.reads:  # What a write depends on must be there on replay too.
+            if self._ledger.entry_for(item) is None:
+                self._view.meet(item, self._ledger.read(item))
         intents: list[Intent] = []
         for item, fields in meaning.writes.items():
             intents += self._access.to_write(item, fields)

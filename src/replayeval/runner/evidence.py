@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
+from replayeval.adapters.declared.soft_misses import is_soft_miss
 from replayeval.core.aliases import reserved_url
 from replayeval.core.diff import MISSING, same
 from replayeval.core.http import Exchange, Response
@@ -164,7 +165,12 @@ def _scrubbed(project: Project, service: str, histories: Histories) -> Histories
         return Exchange(scrubber.request(kept_request(exchange.request, keep)), response)
 
     # What will not be stored goes first, since scrubbing costs more than noticing.
-    ours = without_other_peoples_items(project.catalog.descriptions[service], histories)
+    adapter = project.catalog.adapters[service]
+    plain = {
+        label: [exchange for exchange in history if not is_soft_miss(adapter, exchange)]
+        for label, history in histories.items()
+    }
+    ours = without_other_peoples_items(project.catalog.descriptions[service], plain)
     return {
         label: [stored(exchange) for exchange in history if not is_large_read(exchange)]
         for label, history in ours.items()

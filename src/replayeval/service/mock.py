@@ -19,7 +19,7 @@ from replayeval.service.fields import text_of, value_at, with_value
 from replayeval.service.formats import position_of
 from replayeval.service.reading import missing_parent, read_item, read_list
 from replayeval.service.refusal import Refusal
-from replayeval.service.route import Reply, RouteKey
+from replayeval.service.route import REVISION, Reply, RouteKey
 from replayeval.service.state import (
     ABSENT,
     Address,
@@ -197,8 +197,7 @@ class Mock:
                 break  # A path such as /configs/search is no item.
         if first is None:
             raise Refusal("no kind of resource has this path")
-        wanted = RouteKey(request.method, first.target, tuple(sorted(first.conditions().items())))
-        raise Refusal(f"`{wanted}` was never seen", f"routes: {{'{wanted}': {{ok: ...}}}}")
+        raise _never_seen(first)
 
     def _decide(self, call: Call, key: RouteKey) -> Decision:
         route = call.kind.routes[str(key)]
@@ -263,3 +262,22 @@ def _response(plan: Plan) -> Response:
         if "etag" in response.headers:
             return Response(304, {"etag": response.headers["etag"]})
     return replace(response, body=b"") if request.method == "HEAD" else response
+
+
+def _never_seen(call: Call) -> Refusal:
+    """Return the refusal of a request without a route, with a declaration that takes its like."""
+    conditions = call.conditions()
+    for place, value in conditions.items():
+        is_revision = place in ("if-match", f"?{call.kind.revision}")
+        if is_revision and value not in call.kind.revision_markers:
+            conditions[place] = REVISION
+    method = call.request.method
+    key = RouteKey(method, call.target, tuple(sorted(conditions.items())))
+    answer = "{status: 200, body: ...}"
+    if call.is_read or method == "DELETE":
+        settings = f"ok: {answer}"
+    elif call.is_item:
+        settings = f"write: {'replace' if method == 'PUT' else 'merge'}, ok: {answer}"
+    else:
+        settings = f"created: {answer}"
+    return Refusal(f"`{key}` was never seen", f"routes: {{'{key}': {{{settings}}}}}")

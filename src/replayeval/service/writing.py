@@ -219,7 +219,9 @@ def _open_write(call: Call, key: RouteKey, route: Route) -> Refusal:
     if len(route.write) == 1:
         return Refusal("what null does to a field was never seen", f"nulls: {call.kind.nulls[0]}")
     policies = " or ".join(route.write) or "no rule fits"
-    setting = f"routes: {{'{key}': {{write: {next(iter(route.write), 'replace')}}}}}"
+    usual = "merge" if key.method == "PATCH" else "replace"
+    policy = usual if usual in route.write or not route.write else route.write[0]
+    setting = f"routes: {{'{key}': {{write: {policy}}}}}"
     return Refusal(
         f"how `{key}` treats the fields that it leaves out is open ({policies})", setting
     )

@@ -32,6 +32,7 @@ from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.description import ServiceDescription, written
 from replayeval.service.fields import value_at
 from replayeval.service.kind import Kind
+from replayeval.service.route import REVISION
 from replayeval.service.state import Address, Document, as_id
 
 
@@ -42,13 +43,20 @@ class DeclaredAdapter(Adapter):
     learned from traffic, and decides what the mock answers.
     """
 
-    advice = "If it writes a resource, declare its kind under `resources`, or correct the `path`."
+    advice = (
+        "If it writes a resource, declare its kind, as in "
+        '`resources: {configs: "/configs/{name}"}`, or correct the `path`.\n'
+        "  If it creates an item by a POST to the item, give the kind `routes: {POST item: {}}`.\n"
+        "  If the service is not REST, write an adapter: see docs/adapters.md."
+    )
     defers_doubts = False
     """Answer a write whose effect is in doubt, and refuse only what would show that effect."""
 
     def __init__(self, declared: ServiceDescription, known: ServiceDescription | None = None):
         self.declared, self.known = declared, known or declared
         self.kinds = {name: self._resource_kind(name) for name in self.known.resources}
+        revisions = (name for kind in self.known.resources.values() for name in _revisions(kind))
+        self.volatile = {*self.volatile, *revisions}
 
     def _resource_kind(self, name: str) -> ResourceKind:
         kind = self.known.resources[name]
@@ -102,7 +110,9 @@ class DeclaredAdapter(Adapter):
         if not call.is_item:
             page = read_page(kind, body) if is_plain else None
             group = Group(call.name, call.ids)
-            return (page and Reader(self, client).by_id(group, page.items)) or {}
+            reader = Reader(self, client)
+            rows = (page and reader.by_id(group, page.items)) or {}
+            return {**dict.fromkeys(reader.owners(call)), **rows}
         item = Address(call.name, call.ids)
         if not response.ok and response.status != 304:
             return {}
@@ -248,3 +258,10 @@ class DeclaredAdapter(Adapter):
         if is_ambiguous(self.live_kinds[address.kind].url(address).partition("?")[0]):
             raise Refused(f"{address} cannot be spelled safely in a path")
         return address
+
+
+def _revisions(kind: Kind) -> list[str]:
+    """Return the fields and query parameters in which requests send an item's revision back."""
+    conditions = (pair for key in kind.route_keys for pair in key.conditions)
+    places = [place for place, wanted in conditions if wanted == REVISION]
+    return [place.lstrip("?").rpartition(".")[2] for place in places]

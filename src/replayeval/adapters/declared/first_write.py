@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from replayeval.adapters.bodies import json_in, shown_fields
-from replayeval.adapters.declared.live_kind import LiveKind
+from replayeval.adapters.declared.live_kind import POST_TO_ITEM, LiveKind
 from replayeval.adapters.declared.names import folded, forms, name_in
 from replayeval.adapters.declared.pages import read_page
 from replayeval.adapters.declared.reading import list_request
@@ -20,6 +20,7 @@ from replayeval.adapters.errors import IF_NOTHING_IS_MISSING, IF_THERE_IS_NO_LIS
 from replayeval.adapters.scratch import Workbench
 from replayeval.adapters.values import RESTORE_ONLY, Group
 from replayeval.core.diff import MISSING, same
+from replayeval.core.http import Exchange
 from replayeval.core.jsontext import Json, dumps
 from replayeval.service.description import written
 from replayeval.service.fields import value_at
@@ -152,8 +153,14 @@ class FirstWriteCheck:
                         return (*made, fields)
             if self._number is not None or not self._name_may_be_at_fault:
                 break
+            # A write to an item with a bad name would teach a wrong answer for a missing item.
+            history[start:] = [each for each in history[start:] if not self._is_bad_name(each)]
         self._kind = self._as_declared
         raise self._no_way_to_create(example, sample)
+
+    def _is_bad_name(self, exchange: Exchange) -> bool:
+        meaning = self._adapter.meaning(exchange.request)
+        return bool(meaning and meaning.writes) and not exchange.response.ok
 
     def _candidates(self, declared: LiveKind) -> Iterator[LiveKind]:
         seen = set()
@@ -218,7 +225,8 @@ class FirstWriteCheck:
             needed["envelope"] = found.envelope or '""'
         if needed and found.request_envelope != found.envelope:
             needed["request_envelope"] = '""'
-        if found.create != (declared.create or (found.create if not needed else "POST")):
+        usual = declared.create or (found.create if not needed else "POST")
+        if found.create not in (usual, POST_TO_ITEM):
             needed["create"] = str(found.create)
         if needed:
             raise self._surprise("the service does not follow the declared conventions.", needed)
@@ -293,6 +301,7 @@ def _ways(kind: LiveKind) -> list[LiveKind]:
         if not kind.id and kind.name_field != "id":
             ways.append(kind.finding(create="POST", id="id"))
         ways += [kind.finding(create="PUT"), kind.finding(create="PUT", puts_id=True)]
+        ways.append(kind.finding(create=POST_TO_ITEM))
     return sorted(ways, key=lambda way: way.create != kind.create)
 
 

@@ -15,6 +15,9 @@ from replayeval.service.fields import steps, value_at, with_value
 from replayeval.service.kind import PARAMETER, Kind
 from replayeval.service.state import Address, Document, as_id
 
+POST_TO_ITEM = "POST item"
+"""A way to create, beside a POST to the collection and a PUT to the item."""
+
 
 @dataclass(frozen=True, slots=True)
 class Findings:

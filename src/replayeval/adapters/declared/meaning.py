@@ -17,7 +17,7 @@ from urllib.parse import unquote
 
 from replayeval.adapters.bodies import is_ambiguous, sent_value, shown_fields
 from replayeval.adapters.client import Client
-from replayeval.adapters.declared.live_kind import LiveKind, collection_of
+from replayeval.adapters.declared.live_kind import POST_TO_ITEM, LiveKind, collection_of
 from replayeval.adapters.declared.names import folded
 from replayeval.adapters.declared.reading import Reader
 from replayeval.adapters.declared.scopes import refuse_other_scope
@@ -115,14 +115,15 @@ class Reach:
             for group, fields in plain.creates:
                 self._creating(group, fields)
         refuse_other_scope(self._adapter, self._client, self._call)
-        return replace(plain, writes=self._writes, deletes=self._deletes)
+        owners = self._reader.owners(self._call)
+        return replace(plain, reads=owners, writes=self._writes, deletes=self._deletes)
 
     def _is_action(self, item: Address) -> bool:
         """A POST to something that is no item, such as /configs/search, writes nothing known."""
         declared = {(key.method, key.target) for key in self._kind.declared.route_keys}
         if self._request.method != "POST" or ("POST", self._call.target) in declared:
             return False
-        return self._reader.try_to_read(item) is None
+        return self._kind.create != POST_TO_ITEM and self._reader.try_to_read(item) is None
 
     def _on_item(self, item: Address) -> None:
         query = dict(self._request.query)

@@ -21,6 +21,7 @@ from replayeval.adapters.errors import IF_THERE_IS_NO_LIST, Unavailable
 from replayeval.adapters.values import Group
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json, canonical
+from replayeval.service.calls import Call
 from replayeval.service.fields import value_at
 from replayeval.service.kind import PARAMETER, path_shape
 from replayeval.service.state import Address, Document, as_id
@@ -100,7 +101,15 @@ class Reader:
         for values in itertools.product(*choices):
             yield dict(zip(kind.scope, values, strict=True))
 
-    def _scope_values(self, kind: LiveKind, name: str) -> list[Json]:
+    def owners(self, call: Call) -> list[Address]:
+        """Return the items that a collection's own parameters name, such as its project."""
+        kind = self._kinds[call.name]
+        named = ((self._owner_kind(kind, name), id) for name, id in call.scope.items())
+        return [Address(owner, (id,)) for owner, id in named if owner]
+
+    def _owner_kind(self, kind: LiveKind, name: str) -> str | None:
+        if name not in kind.scope:
+            return None
         template = kind.kind.collection_template
         end = next(match.end() for match in PARAMETER.finditer(template) if match[1] == name)
         owners = [
@@ -111,7 +120,13 @@ class Reader:
         if name in kind.kind.references:
             owners.insert(0, kind.kind.references[name].kind)
         if owners and owners[0] in self._kinds and len(self._kinds[owners[0]].kind.parameters) == 1:
-            return [item.keys[-1] for item in self.required_members(Group(owners[0]))]
+            return owners[0]
+        return None
+
+    def _scope_values(self, kind: LiveKind, name: str) -> list[Json]:
+        template = kind.kind.collection_template
+        if owner := self._owner_kind(kind, name):
+            return [item.keys[-1] for item in self.required_members(Group(owner))]
         if as_id(kind.kind.example.get(name)):
             return [kind.kind.example[name]]
         raise Unavailable(

@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 
 from replayeval.adapters.bodies import shown_fields
 from replayeval.adapters.client import LAG_PAUSES, Client
-from replayeval.adapters.declared.live_kind import LiveKind, collection_of
+from replayeval.adapters.declared.live_kind import POST_TO_ITEM, LiveKind, collection_of
 from replayeval.adapters.declared.loans import Loans
 from replayeval.adapters.declared.pages import with_query
 from replayeval.adapters.declared.stamps import changed_settings, is_services_own, is_stamp
@@ -49,6 +49,8 @@ def creation(
         if key.target == COLLECTION or not kind.key:
             sent = kind.named(name, fields) if key.target == COLLECTION else fields
             return routed(kind, key, item, kind.body(sent, outside), fields)
+    if kind.create == POST_TO_ITEM:
+        return routed(kind, RouteKey("POST", ITEM), item, kind.body(fields, outside))
     if kind.create == "PUT" and not kind.key:
         sent = kind.named(name, fields) if kind.found.puts_id else fields
         return routed(kind, RouteKey("PUT", ITEM), item, kind.body(sent, outside))
@@ -246,7 +248,9 @@ def _declared_routes(kind: LiveKind, outcome: str) -> Iterator[RouteKey]:
             or not _can_be_spelled(key)
         ):
             continue
-        if getattr(route, outcome) is None or route.write == ["json_patch"]:
+        # A route that says how it writes, or that takes a revision, need not also name its answer.
+        is_implied = outcome == "ok" and bool(route.write or key.checks_revision)
+        if not (is_implied or getattr(route, outcome) is not None) or route.write == ["json_patch"]:
             continue
         if outcome == "created":
             fits = key.target in (ITEM, COLLECTION) and not key.checks_revision

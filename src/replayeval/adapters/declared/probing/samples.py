@@ -16,7 +16,7 @@ from replayeval.core.secret_replacing import PLACEHOLDER
 from replayeval.service.calls import Call
 from replayeval.service.fields import with_value
 from replayeval.service.kind import Kind
-from replayeval.service.state import ID_OF, Address, Document, references
+from replayeval.service.state import ID_OF, Address, Document, as_id, references
 
 if TYPE_CHECKING:
     from replayeval.adapters.declared.adapter import DeclaredAdapter
@@ -87,7 +87,12 @@ def samples(
             elif target in adapter.live_kinds and target != name:  # Reference data stays real.
                 given = [each[field] for each in documents if list(references(each.get(field)))]
                 values |= {field: given[:1]} if given else {}
-        wanted = dict.fromkeys([*kind.example, *kind.required, *kind.maybe_required])
+        for field in live.scope:  # A collection's own parameter may name reference data by its id.
+            owner = adapter.live_kinds.get(getattr(kind.references.get(field), "kind", ""))
+            if owner and not owner.key and field not in values:
+                ids = [id for each in documents if (id := as_id(each.get(field)))]
+                values |= {field: [{ID_OF: str(Address(owner.name, (ids[0],)))}]} if ids else {}
+        wanted = dict.fromkeys([*kind.example, *live.scope, *kind.required, *kind.maybe_required])
         unique = frozenset(field for fields in kind.unique for field in fields)
         needed = tuple(field for field in wanted if field in values)
         like = own[0][0].keys[-1] if own else A

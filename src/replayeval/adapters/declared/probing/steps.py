@@ -21,7 +21,7 @@ from replayeval.core.http import NoResponse, Request, Response
 from replayeval.core.jsontext import Json
 from replayeval.service.fields import text_of, value_at
 from replayeval.service.route import COLLECTION, ITEM, RouteKey
-from replayeval.service.state import Address, Document, with_ids
+from replayeval.service.state import Address, Document, as_id, with_ids
 
 if TYPE_CHECKING:
     from replayeval.adapters.declared.adapter import DeclaredAdapter
@@ -63,6 +63,7 @@ class Actor:
         self._numbers = dict(zip(ROLES, numbers, strict=True))
         self._documents: dict[Address, Document] = {}
         """What each scratch item held when it was last there."""
+        self._scopes: dict[str, Document] = {}
         self._revisions: dict[Address, list[str]] = {}
         self._not_allowed: Counter[tuple[str, str]] = Counter()
         self._when_missing: dict[Address, tuple[int, Json]] = {}
@@ -127,6 +128,9 @@ class Actor:
         kind, name = self._kinds[step.address.kind], step.address.keys[-1]
         if self._not_allowed[kind.name, step.action] >= _ENOUGH_NOT_ALLOWED:
             return False
+        pattern = None if kind.key else kind.declared.id_pattern
+        if pattern and name in ODD_NAMES and not re.fullmatch(pattern, self._name(kind.name, name)):
+            return False  # The mock refuses such an id, whatever the service makes of it.
         if step.action == "POST":
             # A collection that was declared only for its list, such as /_all_docs, takes no items.
             return kind.create != "PUT" or kind.declared.collection is None
@@ -143,15 +147,20 @@ class Actor:
         kind, item = self._kinds[step.address.kind], self._item(step.address)
         name = self._name(kind.name, step.address.keys[-1])
         fields = with_ids(step.fields or {}, self._id)
+        # A step may leave out the fields that say which collection it is about.
+        scope = self._scopes.setdefault(kind.name, {})
+        scope.update((field, fields[field]) for field in kind.scope if as_id(fields.get(field)))
+        if step.action in ("CREATE", "LIST", "POST") and len(scope) < len(kind.scope):
+            return None
         if step.action == "CREATE":
-            return creation(kind, collection_of(item).item(name), fields)
+            return creation(kind, collection_of(item).item(name), {**fields, **scope})
         if step.action == "LIST":
-            return list_request(kind, collection_of(item), fields)
+            return list_request(kind, collection_of(item), scope)
         if step.action == "GET":
             return Request("GET", kind.url(item))
         if step.action == "POST":
             body = kind.body(fields if step.named is False else kind.named(name, fields))
-            return routed(kind, RouteKey("POST", COLLECTION), item, body, fields)
+            return routed(kind, RouteKey("POST", COLLECTION), item, body, scope)
         is_there = self.actual(step.address) in self._documents
         key = declared_route(kind, step.action) or RouteKey(step.action, ITEM)
         if key.checks_revision and not revision:

@@ -1,0 +1,97 @@
+"""Each declaration that a message prints is applied as printed, and gets the newcomer further."""
+
+import re
+
+import pytest
+
+from replayeval import MockService
+from replayeval.core.yaml_reader import YamlFile
+from tests.adapters.ordinary import Ordinary
+from tests.support.shared import ROOT
+from tests.support.small_services import sending, serving, small_suite
+
+CREATE = ["POST", "/configs", {"name": "billing", "timeout": 1}]
+READ = ["GET", "/configs/billing"]
+
+
+def printed(pattern, text):
+    return YamlFile(ROOT, re.search(pattern, text)[0]).data
+
+
+def test_a_service_with_only_a_url_is_a_tape_keyed_by_what_came_before(workspace):
+    case = sending(READ, CREATE, READ, expect={"reply": {"$regex": "404.*201.*200"}})
+    with serving(Ordinary()) as url:
+        small_suite(workspace, url, {}, case)
+        small_suite(workspace, url, printed(r"allow_live: \[.*\]", workspace.record().output), case)
+        assert (outcome := workspace.record()).code == 0, outcome
+    assert workspace.run().code == 0
+    workspace.edit("agent.py", '["content"]):', '["content"])[::2]:')  # It now skips the write.
+    reply = workspace.run().cases["case"]["runs"][0]["reply"]
+    assert "404" in reply and "200" not in reply
+
+
+def test_the_guard_leads_from_a_url_to_a_kind_to_a_route_to_a_loan(workspace):
+    service = Ordinary(verbs={"POST item": "upsert"}, items={"old": {"name": "old", "timeout": 1}})
+    writes = (["POST", f"/configs/{name}", {"timeout": 2}] for name in ("new", "old"))
+    case = sending(*writes, expect={"reply": {"$regex": "201.*200"}})
+    with serving(service) as url:
+
+        def recorded(settings):
+            small_suite(workspace, url, settings, case)
+            return workspace.record()
+
+        settings = printed(r"resources: \{.*\}(?=`)", recorded({}).output)
+        route = printed(r"routes: \{.*\}(?=`)", recorded(settings).output)
+        settings["resources"]["configs"] = {"path": settings["resources"]["configs"], **route}
+        settings |= printed(r"borrow: \[.*\]", recorded(settings).output)
+        assert (outcome := recorded(settings)).code == 0, outcome
+    assert service.items == {"old": {"name": "old", "timeout": 1}}
+
+
+@pytest.mark.parametrize(
+    ("habits", "kind"),
+    [
+        ({"id": "id"}, {"path": "/configs/{id}"}),
+        ({"required": ("owner",)}, {"path": "/configs/{name}"}),
+        ({"verbs": {"PUT item": "upsert"}}, {"path": "/configs/{name}", "create": "POST"}),
+    ],
+)
+def test_a_surprise_at_the_first_write_prints_the_kind_that_works(workspace, habits, kind):
+    case = sending(["GET", "/configs"], given={"configs/a": "exists"}, expect={"state": {}})
+    with serving(service := Ordinary(**habits)) as url:
+        small_suite(workspace, url, {"resources": {"configs": kind}}, case)
+        kinds = printed(r"    configs:\n(?:      .*\n)+", workspace.record().output)
+        small_suite(workspace, url, {"resources": kinds}, case)
+        assert (outcome := workspace.record()).code == 0, outcome
+    assert service.items == {}
+
+
+@pytest.mark.parametrize(
+    ("method", "url", "routes", "timeout"),
+    [
+        ("PATCH", "/configs/a", {}, 30),
+        ("PATCH", "/configs/a", {"PATCH item": {"write": ["replace", "merge"], "ok": 200}}, 30),
+        ("PUT", "/configs/a", {}, None),
+        ("POST", "/configs", {}, 30),
+        ("DELETE", "/configs/b?rev=1", {}, 30),
+    ],
+)
+def test_the_mock_answers_once_its_advice_is_followed(method, url, routes, timeout):
+    kind = {"path": "/configs/{name}", "assume": "nothing", "revision": "rev", "routes": routes}
+    kind |= {"accepts": {"owner": {}}}
+    given = {"configs/a": {"timeout": 30}, "configs/b": {"rev": 1}}
+    body = (
+        None if method == "DELETE" else {"owner": "ops", "name": "c" if method == "POST" else "a"}
+    )
+
+    def asked():
+        service = MockService({"resources": {"configs": kind}}, given=given)
+        return service, service.client().request(method, url, json=body)
+
+    advice = asked()[0].refusals[0].partition("resources.configs: ")[2]
+    assert "rev=1" not in advice
+    for key, route in YamlFile(ROOT, advice.replace("...", "{}")).data["routes"].items():
+        kind["routes"] = {key: routes.get(key, {}) | route}
+    service, response = asked()
+    assert response.status_code == 200, service.refusals
+    assert service.state["configs/a"].get("timeout") == timeout
