@@ -63,7 +63,7 @@ class ConsulKv(KeyValueAdapter):
     def meaning(self, request: Request) -> Meaning | None:
         try:
             call = calls.parse(request, self._datacenter)
-        except calls.Rejected:
+        except calls.ConsulError:
             return _meaning_of_rejected(request)
         except Unknown:
             return None
@@ -187,7 +187,7 @@ class ConsulKv(KeyValueAdapter):
     def answer(self, request: Request, state: MockState) -> Response:
         try:
             call = calls.parse(request, self._datacenter)
-        except calls.Rejected as rejected:
+        except calls.ConsulError as rejected:
             return rejected.response
         stay_in_one_namespace(state, calls.namespace_of(request))
         return mock.answer(call, state)

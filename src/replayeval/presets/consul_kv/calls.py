@@ -44,7 +44,7 @@ _OPERATION_FIELDS = {
 }
 
 
-class Rejected(Exception):
+class ConsulError(Exception):
     """Consul turns the request down without looking at any key."""
 
     def __init__(self, status: int, message: str, **headers: str) -> None:
@@ -62,24 +62,24 @@ class Operation:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class ConsulCall:
     operations: Sequence[Operation]
     query: Mapping[str, str] = field(default_factory=dict)
     is_transaction: bool = False
 
 
-def parse(request: Request, datacenter: str | None) -> Call:
-    """Return what a request asks for, or raise `Rejected` or `Unknown`."""
+def parse(request: Request, datacenter: str | None) -> ConsulCall:
+    """Return what a request asks for, or raise `ConsulError` or `Unknown`."""
     query = _query_of(request)
     if (query.get("dc") or None) != datacenter:
         raise Unknown("it goes to another datacenter than the service's `dc` setting names")
     if request.path == TRANSACTION_PATH:
         _check_form(request, query, {"PUT": set()})
-        return Call(_transaction(request.body), query, is_transaction=True)
+        return ConsulCall(_transaction(request.body), query, is_transaction=True)
     if request.path.startswith(KEYS_PATH):
         key = _plain(key_of(request))
         _check_form(request, query, _PARAMETERS)
-        return Call([_operation(request, key, query)], query)
+        return ConsulCall([_operation(request, key, query)], query)
     raise Unknown("consul-kv models only /v1/kv and /v1/txn")
 
 
@@ -104,7 +104,7 @@ def _query_of(request: Request) -> dict[str, str]:
 def _check_form(request: Request, query: Mapping[str, str], taken: Mapping[str, set[str]]) -> None:
     if request.method in ("GET", "POST", "PATCH", "DELETE") and request.method not in taken:
         allowed = ",".join(["OPTIONS", *taken])
-        raise Rejected(405, f"method {request.method} not allowed", allow=allowed)
+        raise ConsulError(405, f"method {request.method} not allowed", allow=allowed)
     if request.method not in taken:
         raise Unknown(f"consul-kv does not model {request.method}")
     if others := sorted(query.keys() - taken[request.method] - _COMMON_PARAMETERS):
@@ -122,15 +122,15 @@ def _plain(key: str) -> str:
 def _operation(request: Request, key: str, query: Mapping[str, str]) -> Operation:
     is_tree = "recurse" in query or "keys" in query
     if not key and not is_tree:
-        raise Rejected(400, "Missing key name")
+        raise ConsulError(400, "Missing key name")
     if request.method == "GET":
         if "stale" in query and "consistent" in query:
-            raise Rejected(400, "Cannot specify ?stale with ?consistent, conflicting semantics.")
+            raise ConsulError(400, "Cannot specify ?stale with ?consistent, conflicting semantics.")
         return Operation("get-tree" if is_tree else "get", key)
     conditions = [name for name in ("cas", "acquire", "release", "recurse") if name in query]
     if len(conditions) > 1:
         spelled = "&".join(f"{name}={value}" for name, value in sorted(request.query))
-        raise Rejected(400, f"Conflicting flags: {spelled}")
+        raise ConsulError(400, f"Conflicting flags: {spelled}")
     flags, index = _number(query.get("flags", "0")), _number(query.get("cas", "0"))
     if request.method == "PUT":
         verbs = {"": "set", "cas": "cas", "acquire": "lock", "release": "unlock"}
@@ -141,10 +141,10 @@ def _operation(request: Request, key: str, query: Mapping[str, str]) -> Operatio
 
 def _number(text: str) -> int:
     if not (text.isascii() and text.isdecimal()):
-        raise Rejected(500, f"strconv.ParseUint: parsing {quoted(text)}: invalid syntax")
+        raise ConsulError(500, f"strconv.ParseUint: parsing {quoted(text)}: invalid syntax")
     digits = text.lstrip("0") or "0"
     if len(digits) > 20 or int(digits) > _LARGEST_NUMBER:
-        raise Rejected(500, f'strconv.ParseUint: parsing "{text}": value out of range')
+        raise ConsulError(500, f'strconv.ParseUint: parsing "{text}": value out of range')
     return int(digits)
 
 
@@ -182,7 +182,7 @@ def _transaction_operation(item: Any) -> Operation:
     try:
         value = from_base64(fields.get("value", ""))
     except ValueError as error:
-        raise Rejected(400, f"Failed to parse body: {error}") from None
+        raise ConsulError(400, f"Failed to parse body: {error}") from None
     key = _plain(fields.get("key", ""))
     return Operation(verb, key, value, fields.get("flags", 0), fields.get("index", 0))
 

@@ -19,7 +19,7 @@ from replayeval.presets.common.key_value import (
     value_fields,
 )
 from replayeval.presets.common.paths import folded, readable
-from replayeval.presets.consul_kv.calls import READING_VERBS, Call, Operation, quoted
+from replayeval.presets.consul_kv.calls import READING_VERBS, ConsulCall, Operation, quoted
 from replayeval.presets.consul_kv.entries import entry_of
 
 Entry = dict[str, Any]
@@ -29,7 +29,7 @@ class _Failed(Exception):
     """An operation's condition does not hold. The message is Consul's."""
 
 
-class _Draft:
+class _PendingKeys:
     """The keys as a request leaves them. The state changes only if all its operations succeed."""
 
     def __init__(self, state: MockState) -> None:
@@ -77,7 +77,7 @@ class _Draft:
             set_counter(self._state, index)
 
 
-def answer(call: Call, state: MockState) -> Response:
+def answer(call: ConsulCall, state: MockState) -> Response:
     if call.is_transaction:
         response = _transaction(call, state)
     elif call.operations[0].verb in READING_VERBS:
@@ -90,10 +90,10 @@ def answer(call: Call, state: MockState) -> Response:
     return response
 
 
-def _read(call: Call, state: MockState) -> Response:
+def _read(call: ConsulCall, state: MockState) -> Response:
     if call.query.get("index", "") not in ("", "0"):
         raise Unknown("consul-kv does not model blocking queries")
-    draft, key, query = _Draft(state), call.operations[0].key, call.query
+    draft, key, query = _PendingKeys(state), call.operations[0].key, call.query
     headers = {
         "x-consul-index": str(counter(state)),
         "x-consul-knownleader": "true",
@@ -120,7 +120,7 @@ def _raw(document: Document, headers: dict[str, str]) -> Response:
 
 
 def _write(operation: Operation, state: MockState) -> Response:
-    draft = _Draft(state)
+    draft = _PendingKeys(state)
     try:
         _apply(operation, draft)
     except _Failed:
@@ -129,8 +129,8 @@ def _write(operation: Operation, state: MockState) -> Response:
     return json_response(200, True)
 
 
-def _transaction(call: Call, state: MockState) -> Response:
-    draft = _Draft(state)
+def _transaction(call: ConsulCall, state: MockState) -> Response:
+    draft = _PendingKeys(state)
     results: list[Entry] = []
     errors = [
         {"OpIndex": number, "What": "Must provide key"}
@@ -152,7 +152,7 @@ def _transaction(call: Call, state: MockState) -> Response:
     return json_response(200, body)
 
 
-def _apply(operation: Operation, draft: _Draft) -> list[Entry]:
+def _apply(operation: Operation, draft: _PendingKeys) -> list[Entry]:
     """Carry an operation out, and return the entries that a transaction reports for it."""
     verb, key = operation.verb, operation.key
     if verb in ("lock", "unlock", "check-session"):

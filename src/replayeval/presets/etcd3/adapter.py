@@ -33,7 +33,7 @@ from replayeval.presets.common.key_value import (
     value_fields,
 )
 from replayeval.presets.etcd3 import calls, mock
-from replayeval.presets.etcd3.calls import DeleteRange, Put, Range, Span
+from replayeval.presets.etcd3.calls import DeleteRange, Put, RangeRequest, Span
 from replayeval.presets.etcd3.exercise import EtcdExercise
 from replayeval.presets.etcd3.pairs import (
     GENERATED,
@@ -123,7 +123,7 @@ class Etcd3(KeyValueAdapter):
             operation = calls.parse(request)
             validate(operation)
             return mock.answer(operation, state)
-        except calls.Rejected as rejected:
+        except calls.EtcdError as rejected:
             return rejected.response
 
     def complete(self, address: Address, fields: Document, state: MockState) -> Document:
@@ -143,7 +143,7 @@ def _meaning(
 ) -> Meaning | None:
     try:
         operation = calls.parse(request)
-    except (calls.Rejected, Unknown):
+    except (calls.EtcdError, Unknown):
         # Another version of etcd may read a malformed write, so only a range is safe to send.
         return Meaning() if request.path in ("/v3/kv/range", "/v3beta/kv/range") else None
     reads, lists = [], []
@@ -165,9 +165,11 @@ def _meaning(
     return Meaning(reads=reads, lists=lists, writes=writes, deletes=deletes)
 
 
-def _ranges_answered(operation: calls.EtcdOperation, body: Any) -> Iterator[tuple[Range, Any]]:
+def _ranges_answered(
+    operation: calls.EtcdOperation, body: Any
+) -> Iterator[tuple[RangeRequest, Any]]:
     """Yield each range that etcd carried out, with the pairs that it gave for it."""
-    if isinstance(operation, Range):
+    if isinstance(operation, RangeRequest):
         yield operation, body.get("kvs", [])
     elif isinstance(operation, calls.Txn):
         branch = operation.success if body.get("succeeded") else operation.failure

@@ -34,7 +34,7 @@ COUNTERS = {"VERSION": VERSION, "CREATE": CREATED, "MOD": MODIFIED, "LEASE": "_l
 """For each target of a sort or a comparison that is a number, the field of a document."""
 
 
-class Rejected(Exception):
+class EtcdError(Exception):
     """etcd turns the request down as an invalid argument. The message is etcd's."""
 
     @property
@@ -75,7 +75,7 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class Range:
+class RangeRequest:
     span: Span
     limit: int
     revision: int
@@ -118,11 +118,11 @@ class Txn:
     failure: Sequence[EtcdOperation]
 
 
-EtcdOperation = Range | Put | DeleteRange | Txn
+EtcdOperation = RangeRequest | Put | DeleteRange | Txn
 
 
 def parse(request: Request) -> EtcdOperation:
-    """Return what a request asks for, or raise `Rejected` or `Unknown`."""
+    """Return what a request asks for, or raise `EtcdError` or `Unknown`."""
     route = _ROUTE.fullmatch(request.url)
     if not route or request.method != "POST":
         raise Unknown("etcd3 models only POST to /v3/kv/range, put, deleterange and txn")
@@ -135,7 +135,7 @@ def parse(request: Request) -> EtcdOperation:
     return _PARSERS[_OPERATION_OF_ROUTE[route[1]]](_Fields(body))
 
 
-def steps_of(operation: EtcdOperation) -> Iterator[Range | Put | DeleteRange | Compare]:
+def steps_of(operation: EtcdOperation) -> Iterator[RangeRequest | Put | DeleteRange | Compare]:
     """Yield all that an operation may do, on both branches of each transaction."""
     if isinstance(operation, Txn):
         yield from operation.compare
@@ -164,11 +164,11 @@ class _Fields:
 
     def data(self, name: str) -> bytes:
         if type(self.get(name)) is int:
-            raise Rejected("json: cannot unmarshal number into Go value of type []uint8")
+            raise EtcdError("json: cannot unmarshal number into Go value of type []uint8")
         try:
             return from_base64(self.get(name, str) or "")
         except ValueError as error:
-            raise Rejected(str(error)) from None
+            raise EtcdError(str(error)) from None
 
     def number(self, name: str) -> int:
         value = self.get(name, int, str)
@@ -198,9 +198,9 @@ def _malformed(name: str) -> Unknown:
     return Unknown(f'"{name}" is malformed, and the message of etcd for that is not modelled')
 
 
-def _range(fields: _Fields) -> Range:
+def _range(fields: _Fields) -> RangeRequest:
     fields.flag("serializable")
-    return Range(
+    return RangeRequest(
         fields.span(),
         limit=fields.number("limit"),
         revision=fields.number("revision"),

@@ -22,10 +22,10 @@ from replayeval.presets.etcd3.calls import (
     COUNTERS,
     Compare,
     DeleteRange,
+    EtcdError,
     EtcdOperation,
     Put,
-    Range,
-    Rejected,
+    RangeRequest,
     Span,
     Txn,
 )
@@ -35,7 +35,7 @@ Message = dict[str, Any]
 
 _CLUSTER = {"cluster_id": "14841639068965178418", "member_id": "10276657743932975437"}
 _RESPONSE_NAMES = {
-    Range: "response_range",
+    RangeRequest: "response_range",
     Put: "response_put",
     DeleteRange: "response_delete_range",
     Txn: "response_txn",
@@ -51,15 +51,15 @@ _MOST_SORTED_STABLY = 6
 
 
 def answer(operation: EtcdOperation, state: MockState) -> Response:
-    """Answer a valid request, or raise `Rejected` before anything is changed."""
-    store = _Store(state)
+    """Answer a valid request, or raise `EtcdError` before anything is changed."""
+    store = _Keyspace(state)
     store.plan(operation)
     body = store.run(operation)
     body["header"] = {**_CLUSTER, "revision": str(store.revision), "raft_term": "2"}
     return json_response(200, body)
 
 
-class _Store:
+class _Keyspace:
     """The keys during one request, all of whose writes share a revision."""
 
     def __init__(self, state: MockState) -> None:
@@ -77,14 +77,14 @@ class _Store:
         elif isinstance(operation, Put):
             keeps_something = operation.ignore_value or operation.ignore_lease
             if keeps_something and not self._keys(operation.span):
-                raise Rejected("etcdserver: key not found")
+                raise EtcdError("etcdserver: key not found")
             if operation.lease:
                 raise Unknown("etcd3 does not model leases")
 
     def run(self, operation: EtcdOperation) -> Message:
         if isinstance(operation, Txn):
             return self._txn(operation)
-        if isinstance(operation, Range):
+        if isinstance(operation, RangeRequest):
             fields = self._range(operation)
         elif isinstance(operation, Put):
             fields = self._put(operation)
@@ -98,7 +98,7 @@ class _Store:
         responses = [{_RESPONSE_NAMES[type(inner)]: self.run(inner)} for inner in branch]
         return {"header": {}, **message(succeeded=succeeds, responses=responses)}
 
-    def _range(self, request: Range) -> Message:
+    def _range(self, request: RangeRequest) -> Message:
         if request.revision > 0 and request.revision != self.revision:
             raise Unknown("etcd3 models reads at the latest revision only")
         keys = self._keys(request.span)
@@ -109,7 +109,7 @@ class _Store:
         pairs = [self._pair(key, request.keys_only) for key in page]
         return message(kvs=pairs, more=len(page) < len(found), count=len(keys))
 
-    def _selected(self, request: Range, keys: list[bytes]) -> list[bytes]:
+    def _selected(self, request: RangeRequest, keys: list[bytes]) -> list[bytes]:
         """Return the keys that pass a range's bounds on revisions, in its order."""
         bounds = {field: bound for field, bound in request.bounds.items() if any(bound)}
         if request.sort_order == "NONE" and not bounds and request.limit > 0:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from replayeval.adapters import Unknown
 from replayeval.presets.etcd3.calls import (
     DeleteRange,
+    EtcdError,
     EtcdOperation,
     Put,
-    Rejected,
     Span,
     Txn,
     steps_of,
@@ -19,16 +19,16 @@ _MOST_OPERATIONS = 128
 
 
 def validate(operation: EtcdOperation) -> None:
-    """Raise `Rejected` with the first fault that etcd would find."""
+    """Raise `EtcdError` with the first fault that etcd would find."""
     if isinstance(operation, Txn) and _size(operation) > _MOST_OPERATIONS:
         raise Unknown(f"whether etcd takes over {_MOST_OPERATIONS} operations is a setting")
     for step in steps_of(operation):
         if not step.span.key:
-            raise Rejected("etcdserver: key is not provided")
+            raise EtcdError("etcdserver: key is not provided")
         if isinstance(step, Put) and step.ignore_value and step.value:
-            raise Rejected("etcdserver: value is provided")
+            raise EtcdError("etcdserver: value is provided")
         if isinstance(step, Put) and step.ignore_lease and step.lease:
-            raise Rejected("etcdserver: lease is provided")
+            raise EtcdError("etcdserver: lease is provided")
     _writes_of([operation])
 
 
@@ -45,7 +45,7 @@ def _writes_of(branch: Sequence[EtcdOperation]) -> tuple[set[bytes], list[Span]]
     def add(key: bytes) -> None:
         # etcd does not notice a put into a deleted range that has no end.
         if key in puts or any(span.holds(key) and span.end != b"\0" for span in deletes):
-            raise Rejected("etcdserver: duplicate key given in txn request")
+            raise EtcdError("etcdserver: duplicate key given in txn request")
         puts.add(key)
 
     for txn in (each for each in branch if isinstance(each, Txn)):

@@ -38,7 +38,7 @@ def answer(call: VaultCall, state: MockState) -> Response:
     handler = _HANDLERS.get((call.method, call.endpoint))
     if handler is None or not call.names_a_secret:
         raise Unknown(f"vault-kv2 does not model {call.method} of this path")
-    return handler(_Handler(call, state))
+    return handler(_SecretRequest(call, state))
 
 
 def seeded(writes: Sequence[VaultCall], state: MockState) -> Document:
@@ -57,7 +57,7 @@ def _seeding_key(address: Address) -> str:
     return f"the steps that seeded {address}"
 
 
-class _Handler:
+class _SecretRequest:
     """One request to one secret."""
 
     def __init__(self, call: VaultCall, state: MockState) -> None:
@@ -260,17 +260,17 @@ class _Handler:
         return int(value)
 
 
-_HANDLERS: dict[tuple[str, str], Callable[[_Handler], Response]] = {
-    ("GET", "data"): _Handler.read,
-    ("POST", "data"): _Handler.write,
-    ("PATCH", "data"): _Handler.patch,
-    ("DELETE", "data"): _Handler.delete_latest,
-    ("GET", "subkeys"): _Handler.read,
-    ("GET", "metadata"): _Handler.read_metadata,
-    ("POST", "metadata"): _Handler.write_metadata,
-    ("PATCH", "metadata"): _Handler.write_metadata,
-    ("DELETE", "metadata"): _Handler.delete_metadata,
-    **{("POST", endpoint): _Handler.change_versions for endpoint in VERSION_ENDPOINTS},
+_HANDLERS: dict[tuple[str, str], Callable[[_SecretRequest], Response]] = {
+    ("GET", "data"): _SecretRequest.read,
+    ("POST", "data"): _SecretRequest.write,
+    ("PATCH", "data"): _SecretRequest.patch,
+    ("DELETE", "data"): _SecretRequest.delete_latest,
+    ("GET", "subkeys"): _SecretRequest.read,
+    ("GET", "metadata"): _SecretRequest.read_metadata,
+    ("POST", "metadata"): _SecretRequest.write_metadata,
+    ("PATCH", "metadata"): _SecretRequest.write_metadata,
+    ("DELETE", "metadata"): _SecretRequest.delete_metadata,
+    **{("POST", endpoint): _SecretRequest.change_versions for endpoint in VERSION_ENDPOINTS},
 }
 
 
