@@ -1,5 +1,6 @@
 """The projects that are timed. Recorded cases are copied under other tickets to make more."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -47,11 +48,17 @@ class Projects:
         shutil.copytree(Path(__file__).with_name("case"), folder, dirs_exist_ok=True)
         self._write("fixtures/billing.yaml", {"state": FIXTURE})
 
-    def build(self, *, recorded_cases, compared_cases, most_cases, bulk):
+    @contextlib.contextmanager
+    def servers(self):
+        """Start the service and the model, and point `self.environment` at them."""
         with RestService() as service, ScriptedModel(SCRIPT) as model:
-            live = {**model.env, "CONFIG_URL": service.url}
-            self._live = {**os.environ, **live}
-            (self.folder / "variables.json").write_text(json.dumps(live))
+            self._live = {**model.env, "CONFIG_URL": service.url}
+            self.environment = {**os.environ, **self._live}
+            yield service
+
+    def build(self, *, recorded_cases, compared_cases, most_cases, bulk):
+        with self.servers() as service:
+            (self.folder / "variables.json").write_text(json.dumps(self._live))
             for agent in AGENTS:
                 # Not one and its copies, since replayeval parses a line that files share only once.
                 self._run(*REPLAYEVAL, "record", self.suite(agent, recorded_cases))
@@ -68,9 +75,11 @@ class Projects:
         bodies = [entry["response"]["body"]["string"] for entry in recorded]
         (self.folder / "floor.json").write_text(json.dumps(bodies))
 
-    def suite(self, agent, cases):
-        suite = {"name": agent, **AGENTS[agent], "services": SERVICES}
-        return self._write(f"{agent}-{cases}.yaml", {**suite, "cases": [*map(_case, range(cases))]})
+    def suite(self, agent, cases, name=None):
+        """Write a suite. Its name, by default the agent's, says where its cassettes are."""
+        suite = {"name": name or agent, **AGENTS[agent], "services": SERVICES}
+        listed = [_case(number) for number in range(cases)]
+        return self._write(f"{suite['name']}-{cases}.yaml", {**suite, "cases": listed})
 
     def bulk_suite(self, name, *, requests, cases=1, resources=100):
         state = {f"configs/c{number}": {"owner": "ops"} for number in range(resources)}
@@ -121,7 +130,7 @@ class Projects:
 
     def _run(self, *command):
         done = subprocess.run(
-            command, cwd=self.folder, env=self._live, capture_output=True, text=True
+            command, cwd=self.folder, env=self.environment, capture_output=True, text=True
         )
         if done.returncode:
             raise SystemExit(f"{' '.join(command)} failed:\n{done.stdout}{done.stderr}")
