@@ -37,6 +37,7 @@ class Fingerprint:
         self._adapter, self._follows_writes = adapter, follows_writes
         self._parts: dict[Address, int] = {}
         self._resources = self._unseen = self._earlier_writes = 0
+        self._last_sort: tuple[Request, tuple[bool, bool]] | None = None
         self._update(state)
 
     @property
@@ -76,11 +77,15 @@ class Fingerprint:
 
     def _sort_of(self, request: Request) -> tuple[bool, bool]:
         """Return whether a request is a read, and whether it is a write that is not understood."""
-        is_plain_read = request.method in READ_METHODS
-        meaning = None if is_plain_read else self._adapter.meaning(request)
-        if is_plain_read or (meaning and meaning.is_read):
+        if request.method in READ_METHODS:
             return True, False
-        return False, self._follows_writes and (meaning is None or meaning.action)
+        # A request is looked at before it is answered and again after, and one reading will do.
+        if self._last_sort is None or self._last_sort[0] != request:
+            meaning = self._adapter.meaning(request)
+            is_read = meaning is not None and meaning.is_read
+            is_unknown = not is_read and (meaning is None or meaning.action)
+            self._last_sort = request, (is_read, self._follows_writes and is_unknown)
+        return self._last_sort[1]
 
     def _update(self, changes: Mapping[Address, Document | None]) -> None:
         for address, document in changes.items():

@@ -8,10 +8,7 @@ from pathlib import Path
 from replayeval.core import jsontext
 from replayeval.core.errors import InvalidFile, InvalidValue
 from replayeval.core.files import read_text, write_text
-from replayeval.report.html import html_text
 from replayeval.report.json_result import json_text, result_from
-from replayeval.report.junit import junit_text
-from replayeval.report.markdown import markdown_text
 from replayeval.runner.result import Result
 
 
@@ -24,6 +21,13 @@ def write_reports(
     markdown: Path | None = None,
 ) -> None:
     """Write each report that has a path. One that cannot be written does not cost the others."""
+    if not (json or junit or html or markdown):
+        return
+    # Most runs write no report, and need not wait for these imports.
+    from replayeval.report.html import html_text
+    from replayeval.report.junit import junit_text
+    from replayeval.report.markdown import markdown_text
+
     wanted = ((json, json_text), (junit, junit_text), (html, html_text), (markdown, markdown_text))
     failures = []
     for path, draw in wanted:

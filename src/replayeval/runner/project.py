@@ -11,14 +11,12 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from replayeval.adapters.adapter import Adapter
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.files import portable_name, read_text
-from replayeval.core.jsontext import Json
-from replayeval.learning.openapi.document import OpenApiDocument
-from replayeval.learning.openapi.rules import documented, kinds_of
+from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.models import check_model
 from replayeval.runner import environment
 from replayeval.runner.endpoints import Endpoints
@@ -38,6 +36,9 @@ from replayeval.suite.planning import PlannedCase, Planner
 from replayeval.suite.source import SuiteSource, locate, read_suite
 from replayeval.suite.suite import Suite, Track
 from replayeval.traffic.interception import guard_services, intercept
+
+if TYPE_CHECKING:
+    from replayeval.learning.openapi.document import OpenApiDocument
 
 SuiteReference: TypeAlias = Suite | str | Path | None
 
@@ -108,10 +109,7 @@ class Project:
             if service.openapi
         }
         self.declared = {name: self._declared(name) for name in self.suite.services}
-        self.documented = {
-            name: documented(document, self.declared[name].resources)
-            for name, document in self._documents.items()
-        }
+        self.documented = {name: self._documented(name) for name in self._documents}
         """By service, what its OpenAPI document says of the declared kinds."""
         self.code = UserCode(source, self.endpoints)
         self._adapter_classes = {name: self._adapter_class(name) for name in self.suite.services}
@@ -216,6 +214,9 @@ class Project:
             raise self.source.error(where, "`openapi` has no effect, since a preset needs none")
         if not path.is_file():
             raise self.source.error(where, f"there is no file {file}; save the document as one")
+        # Few suites name a document, so its reader is imported only where it is used.
+        from replayeval.learning.openapi.document import OpenApiDocument
+
         return OpenApiDocument(path)
 
     def _declared(self, name: str) -> ServiceDescription:
@@ -224,10 +225,17 @@ class Project:
         if service.file is not None:
             declared = combined(declared, load_service_file(self.source.directory / service.file))
         if not declared.resources and (document := self._documents.get(name)):
+            from replayeval.learning.openapi.rules import kinds_of
+
             base_path = self.endpoints.by_name[name].path or document.base_path
             kinds = ServiceDescription.model_validate({"resources": kinds_of(document, base_path)})
             declared = combined(declared, kinds)
         return declared
+
+    def _documented(self, name: str) -> JsonObject:
+        from replayeval.learning.openapi.rules import documented
+
+        return documented(self._documents[name], self.declared[name].resources)
 
     def _known(self, name: str) -> ServiceDescription:
         path = self.source.service_file(name)
