@@ -134,3 +134,9 @@ def test_signing_takes_the_region_from_the_host(dummy_keys):
     assert "/eu-west-3/ssm/aws4_request" in signed.headers["authorization"]
     with pytest.raises(Refused, match="add `region:`"):
         AwsSsm().sign(Request("POST", "http://127.0.0.1:1/"))
+
+
+def test_a_secret_that_is_read_through_a_reference_is_a_secret():
+    sent = call("GetParameter", Name="/aws/reference/secretsmanager/db", WithDecryption=True)
+    answer = Response.of_json(200, {"Parameter": {"Type": "SecureString", "Value": "plum"}})
+    assert list(AwsSsm().secrets_in_answer(sent, answer)) == ["plum"]

@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from replayeval.adapters import UNREAD, Address, Group, Meaning, Refused, Request, dumps
+from replayeval.adapters import UNREAD, Address, Group, Meaning, Refused, Request, Response, dumps
 from replayeval.core.errors import InvalidValue
 from replayeval.presets.kubernetes import Kubernetes
 from replayeval.presets.kubernetes.patches import APPLY_PATCH, JSON_PATCH, STRATEGIC_PATCH
@@ -202,3 +202,9 @@ def test_secrets_are_decoded():
         "pear",
     ]
     assert list(Kubernetes().secrets(ADDRESS, secret)) == []
+
+
+def test_a_watch_shows_secrets_too():
+    event = Response.of_json(200, {"type": "DELETED", "object": {"data": {"a": "cGx1bQ=="}}})
+    watch = request("GET", "/api/v1/secrets?watch=true")
+    assert list(Kubernetes().secrets_in_answer(watch, event)) == ["plum"]

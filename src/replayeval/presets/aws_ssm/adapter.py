@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any
@@ -27,6 +28,7 @@ from replayeval.presets.aws_ssm.parameter import (
     GENERATED,
     SETTINGS,
     Parameter,
+    fields_of,
     put_arguments,
     secrets_in,
 )
@@ -62,6 +64,16 @@ class AwsSsm(KeyValueAdapter):
 
     def secrets(self, address: Address, document: Document) -> Iterable[str]:
         return secrets_in(document)
+
+    def secrets_in_answer(self, request: Request, response: Response) -> Iterable[str]:
+        """Yield secure values that no address holds: shared ones, and Secrets Manager's."""
+        call = calls.call_of(request)
+        if call is None or not call.arguments.get("WithDecryption"):
+            return
+        with contextlib.suppress(AttributeError, ValueError):
+            body = loads(response.body)
+            for shown in [body.get("Parameter", {}), *body.get("Parameters", ())]:
+                yield from secrets_in(fields_of(shown))
 
     # What a request means.
 

@@ -108,6 +108,17 @@ class Kubernetes(Adapter):
                 except (TypeError, ValueError):
                     yield str(encoded)  # Bytes that are no text can leak only in this form.
 
+    def secrets_in_answer(self, request: Request, response: Response) -> Iterable[str]:
+        """Yield the values of Secrets that may be gone by now, as in the events of a watch."""
+        target = target_of(request, self._full_names)
+        if target is None or target.kind != "secrets":
+            return
+        for line in response.body.splitlines():
+            with contextlib.suppress(AttributeError, TypeError, ValueError):
+                body = loads(line)
+                for secret in [body.get("object", body), *(body.get("items") or ())]:
+                    yield from self.secrets(Address(target.kind, ()), secret)
+
     # What a request means.
 
     def meaning(self, request: Request) -> Meaning | None:
