@@ -145,3 +145,119 @@ class Prefect:
                 for row in link.post(f"/api/{kind}/filter", json={}).json():
                     link.delete(f"/api/{kind}/{row[field]}")
             yield link
+
+
+_SYNCTHING_SETTINGS = """<configuration version="37">
+  <gui enabled="true" tls="false"><address>127.0.0.1:{port}</address><apikey>bench</apikey></gui>
+  <options>
+    <listenAddress>tcp://127.0.0.1:0</listenAddress>
+    <globalAnnounceEnabled>false</globalAnnounceEnabled>
+    <localAnnounceEnabled>false</localAnnounceEnabled>
+    <relaysEnabled>false</relaysEnabled>
+    <natEnabled>false</natEnabled>
+    <stunKeepaliveStartS>0</stunKeepaliveStartS>
+    <urAccepted>-1</urAccepted>
+    <crashReportingEnabled>false</crashReportingEnabled>
+    <autoUpgradeIntervalH>0</autoUpgradeIntervalH>
+  </options>
+</configuration>
+"""
+
+
+def _folder(item):
+    fields = {"label": item.fields["owner"], "rescanIntervalS": item.fields.get("rollout", 60)}
+    return {"json": {"id": item.id, "path": f"synced/{item.id}", "paused": True, **fields}}
+
+
+class Syncthing:
+    """Its folders, which are the one kind whose ids are free."""
+
+    projects = flags = Resource(
+        url=lambda item: f"/rest/config/folders/{item.id}",
+        create=lambda item: ("POST", "/rest/config/folders", _folder(item)),
+        list=lambda _: "/rest/config/folders",
+        replace=lambda item, _: ("PUT", f"/rest/config/folders/{item.id}", _folder(item)),
+        patch=lambda item, some: (
+            "PATCH",
+            f"/rest/config/folders/{item.id}",
+            {"json": {"label": _text(some)}},
+        ),
+    )
+
+    @contextlib.contextmanager
+    def started(self):
+        self._port = free_port()
+        with tempfile.TemporaryDirectory() as home:
+            Path(home, "config.xml").write_text(_SYNCTHING_SETTINGS.format(port=self._port))
+            command = ["syncthing", "serve", "--home", home, "--no-browser", "--no-upgrade"]
+            # Without this it forks, and the server would outlive the process that is stopped.
+            with running(["env", "STMONITORED=yes", *command], self._port):
+                yield
+
+    @contextlib.contextmanager
+    def emptied(self):
+        with client(self._port, headers={"X-API-Key": "bench"}) as link:
+            link.put("/rest/config/folders", json=[]).raise_for_status()
+            yield link
+
+
+def _policy(item):
+    definition = {"max-length": item.fields.get("rollout", 10)}
+    body = {"pattern": item.fields["owner"], "definition": definition}
+    return "PUT", f"/api/policies/%2F/{item.id}", {"json": body}
+
+
+def _user(item):
+    body = {"password": item.fields["owner"], "tags": item.fields.get("tier", "")}
+    return "PUT", f"/api/users/{item.id}", {"json": body}
+
+
+class RabbitMq:
+    """Users, and the policies of the default virtual host."""
+
+    projects = Resource(
+        url=lambda item: f"/api/users/{item.id}",
+        create=_user,
+        list=lambda _: "/api/users",
+        replace=lambda item, _: _user(item),
+    )
+    flags = Resource(
+        url=lambda item: f"/api/policies/%2F/{item.id}",
+        create=_policy,
+        list=lambda _: "/api/policies/%2F",
+        replace=lambda item, _: _policy(item),
+    )
+
+    @contextlib.contextmanager
+    def started(self):
+        self._port, mapper = free_port(), free_port()
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "plugins").write_text("[rabbitmq_management].")
+            Path(folder, "rabbit.conf").write_text(
+                "listeners.tcp = none\ndistribution.listener.interface = 127.0.0.1\n"
+                f"management.tcp.ip = 127.0.0.1\nmanagement.tcp.port = {self._port}\n"
+            )
+            settings = [
+                *(f"HOME={folder}", f"ERL_EPMD_PORT={mapper}", "ERL_EPMD_ADDRESS=127.0.0.1"),
+                *("RABBITMQ_NODENAME=bench@localhost", f"RABBITMQ_DIST_PORT={free_port()}"),
+                *(f"RABBITMQ_CONFIG_FILE={folder}/rabbit.conf", f"RABBITMQ_LOG_BASE={folder}"),
+                *(
+                    f"RABBITMQ_MNESIA_BASE={folder}",
+                    f"RABBITMQ_ENABLED_PLUGINS_FILE={folder}/plugins",
+                ),
+                "RUNNING_UNDER_SYSTEMD=true",  # The script then becomes the server.
+            ]
+            with (
+                running(["epmd", "-address", "127.0.0.1", "-port", mapper], mapper),
+                running(["env", *settings, "rabbitmq-server"], self._port),
+            ):
+                yield
+
+    @contextlib.contextmanager
+    def emptied(self):
+        with client(self._port, auth=("guest", "guest")) as link:
+            for path in ("/api/users", "/api/policies/%2F"):
+                for row in link.get(path).json():
+                    if row["name"] != "guest":
+                        link.delete(f"{path}/{row['name']}")
+            yield link

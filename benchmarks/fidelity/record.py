@@ -24,6 +24,8 @@ SERVICES = {
     "meilisearch": programs.Meilisearch,
     "gitea": products.Gitea,
     "prefect": products.Prefect,
+    "syncthing": products.Syncthing,
+    "rabbitmq": products.RabbitMq,
     **dialects.DIALECTS,
     **later_dialects.DIALECTS,
 }

@@ -154,3 +154,49 @@ def test_collections_that_look_alike_are_kinds_of_their_own():
         exchanges.append(seen(f"DELETE /{kind}/{item['id']}", None, 204))
 
     assert learned(*exchanges).world.kinds.keys() == {"groups", "folders", "networks"}
+
+
+def test_what_the_service_was_seen_to_make_of_a_value_is_no_stand_in():
+    exchanges = history(lambda name: {"colour": "teal"}, lambda name: {"colour": "#00aabb"})
+    mock = learned(*exchanges)
+
+    made, named = invented(mock, "POST /apps", {"name": "a", "colour": "#00aabb"})
+
+    assert (made["colour"], named) == ("teal", None)
+    assert invented(mock, "POST /apps", {"name": "b", "colour": "#112233"})[1] == "/colour"
+
+
+def test_a_null_that_a_create_turns_into_a_default_costs_no_other_value():
+    exchanges = history(lambda name: {}, lambda name: {"note": name})
+    first = loads(exchanges[0].response.body)
+    mock = learned(
+        *exchanges,
+        seen("POST /apps", {"name": "d", "note": None}, 201, {"id": 4, "name": "d", "note": ""}),
+        seen("PATCH /apps/1", {"note": None}, 200, first),
+    )
+
+    assert invented(mock, "POST /apps", {"name": "a", "note": "new"})[1] is None
+    assert send(mock, "POST /apps", {"name": "b", "note": None})[0] == REFUSED
+
+
+def test_one_name_that_is_turned_down_leaves_the_plain_ones_free():
+    rejection = seen("POST /apps", {"name": "a_b"}, 422, {"name": "has a wrong form"})
+    mock = learned(*history(lambda name: {}), rejection)
+
+    statuses = [send(mock, "POST /apps", {"name": name})[0] for name in ("new-1", "c_d", "Upper")]
+
+    assert statuses == [201, 422, REFUSED]
+
+
+def test_a_field_that_cannot_be_patched_costs_only_the_patches_that_give_it():
+    exchanges = history(lambda name: {}, lambda name: {"type": "web", "size": 5})
+    resized = {**loads(exchanges[0].response.body), "size": 6}
+    mock = learned(
+        *exchanges,
+        seen("PATCH /apps/1", {"size": 6}, 200, resized),
+        *[seen("PATCH /apps/1", {"type": "web"}, 422, {"error": "not permitted"})] * 3,
+    )
+    send(mock, "POST /apps", {"name": "a", "type": "web", "size": 5})
+
+    assert send(mock, "PATCH /apps/1", {"size": 9})[0] == 200
+    assert send(mock, "PATCH /apps/1", {"type": "job"})[0] == REFUSED

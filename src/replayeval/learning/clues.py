@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from replayeval.core.jsontext import Json
+from replayeval.core.jsontext import Json, canonical
 from replayeval.service.fields import below, steps
 from replayeval.service.formats import UUID, position_of, seconds_in
 
@@ -101,6 +102,12 @@ def scalars(value: Json, path: str = "") -> Iterator[tuple[str, str]]:
             yield from scalars(item, below(path, str(place)))
     elif type(value) in (str, int):
         yield path, str(value)
+
+
+def commonest(values: Sequence[Json]) -> Json:
+    """Return the likeliest of some values. Of equally common ones, one that is not empty."""
+    counts = Counter(map(canonical, values))
+    return max(values, key=lambda value: (counts[canonical(value)], bool(value)))
 
 
 def spread(items: Sequence[T], most: int = 120) -> Sequence[T]:

@@ -8,7 +8,7 @@ from http import HTTPStatus
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.learning.clues import last_name, sounds_generated, style_of
+from replayeval.learning.clues import commonest, last_name, sounds_generated, style_of
 from replayeval.learning.slots import Sample, matching_slots, shares_name
 from replayeval.learning.text_templates import text_templates
 from replayeval.service.fields import below, type_of, value_at
@@ -158,8 +158,7 @@ def _field(samples: Sequence[Sample], key: str) -> Json:
         if "{{" in key:
             raise
         shown = [value for _, value in parts if value is not MISSING]
-        # The fullest example shows the shape best.
-        example = max(shown, key=bool) if len(shown) * 2 > len(parts) else MISSING
+        example = commonest(shown) if len(shown) * 2 > len(parts) else MISSING
         return {STAND_IN: OMIT if example is MISSING else literal(example)}
 
 

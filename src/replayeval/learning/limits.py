@@ -12,7 +12,7 @@ from replayeval.learning.clues import mentions
 from replayeval.service.fields import type_of
 
 _PLAIN = "a-z0-9"
-_FEW_CHOICES = 5
+_FEW_CHOICES = 8
 
 
 def _size(value: Json) -> float:
@@ -24,7 +24,13 @@ def _peers(value: Json, accepted: Sequence[Json]) -> list[Json]:
 
 
 def _odd_characters(value: str, peers: Sequence[str]) -> list[str]:
-    return sorted(set(re.sub(f"[{_PLAIN}]", "", value)) - set("".join(peers)))
+    """Return, as parts of a character class, what a text has and no accepted one had."""
+    return sorted(_characters(value) - _characters("".join(peers)))
+
+
+def _characters(text: str) -> set[str]:
+    unusual = set(re.sub(f"[{_PLAIN}]", "", text))
+    return {"A-Z" if "A" <= character <= "Z" else re.escape(character) for character in unusual}
 
 
 def is_unusual(value: Json, accepted: Sequence[Json], is_blamed: bool) -> bool:
@@ -58,9 +64,12 @@ def bounds_from(
             rejected = {"type": "string", "pattern": f"(?!{stated}).*", "label": "pattern"}
             return {"pattern": stated}, rejected
         if odd := _odd_characters(value, peers):
-            known = re.escape("".join(sorted(set(re.sub(f"[{_PLAIN}]", "", "".join(peers))))))
-            rejected = {"type": "string", "pattern": f".*[{re.escape(''.join(odd))}].*"}
-            known += "".join(re.escape(mark) for mark in "_-" if mark not in (*odd, *known))
+            known = "".join(sorted(_characters("".join(peers))))
+            # Any one of them may have been at fault, so only text with them all is certain.
+            has_all = "".join(f"(?=.*[{each}])" for each in odd)
+            rejected = {"type": "string", "pattern": f"{has_all}.*"}
+            marks = (re.escape(mark) for mark in "_-")
+            known += "".join(mark for mark in marks if mark not in odd and mark not in known)
             return {"pattern": f"[{known}{_PLAIN}]*"}, {**rejected, "label": "characters"}
         if 0 < len(value) <= 2 * max(map(len, peers)):
             return _choices(value, peers, message)
@@ -82,11 +91,9 @@ def _choices(value: str, accepted: list[str], message: str) -> tuple[JsonObject,
     for form in _forms(peers):
         if not re.fullmatch(form, value, re.S):
             return {"pattern": form}, rejected
-    are_few = len(peers) <= _FEW_CHOICES or len(peers) * 3 <= len(accepted)
-    are_made_up = any(
-        "replayeval" in peer.lower() for peer in peers
-    )  # No list of choices has those.
-    return ({"values": peers[:50]} if are_few and not are_made_up else {}), rejected
+    are_scratch_names = any("replayeval" in peer.lower() for peer in peers)
+    are_choices = len(peers) <= _FEW_CHOICES and not are_scratch_names
+    return ({"values": peers} if are_choices else {}), rejected
 
 
 def _stated_pattern(value: str, accepted: list[str], message: str) -> str | None:

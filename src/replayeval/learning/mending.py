@@ -7,13 +7,14 @@ or the rows wrong is withdrawn.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from replayeval.core.diff import MISSING, FieldPath
-from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.diff import MISSING, FieldPath, same
+from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.learning.audit import Audit, Finding, Rule, audit
 from replayeval.learning.outcomes import Routes
 from replayeval.learning.study import Study, paths_of
+from replayeval.learning.timeline import Step
 from replayeval.learning.views import given_fields
 from replayeval.service.fields import below, is_within, value_at
 from replayeval.service.route import UNKNOWN
@@ -22,6 +23,7 @@ from replayeval.service.templates import SLOT, SPREAD, STAND_IN, VARIES
 _TOLERATED = 0.2
 """The share of a rule's uses that may fail as a whole, since real traffic has its accidents."""
 _MOST_ROUNDS = 8
+_MOST_CONVERSIONS, _LONGEST_CONVERSION = 12, 80
 
 
 def mended(study: Study, routes: Mapping[str, Routes]) -> Audit:
@@ -88,9 +90,26 @@ def _mend_field(study: Study, route: JsonObject, finding: Finding, field: str) -
     if when in stand_in["when"]:
         return False
     stand_in["when"].append(when)
+    if when == "sent" and (pairs := _conversions(study.steps(name), field)):
+        stand_in["seen"] = pairs
     if when != "sent" and (real := value_at(step.new, field)) is not MISSING:
         stand_in.setdefault("like", real)
     return True
+
+
+def _conversions(steps: Sequence[Step], field: str) -> list[list[Json]]:
+    """Return some short values that were given to a field, each with its one result."""
+    results: dict[str, list[list[Json]]] = {}
+    for step in steps:
+        sent, shown = value_at(step.call.sent, field), value_at(step.new, field)
+        if step.wrote and sent is not MISSING and step.new is not None:
+            results.setdefault(canonical(sent), []).append([sent, shown])
+    pairs = []
+    for text, (first, *others) in results.items():
+        is_steady = first[1] is not MISSING and all(same(first, other) for other in others)
+        if is_steady and len(text) <= _LONGEST_CONVERSION and "replayeval-" not in text:
+            pairs.append(first)
+    return pairs[:_MOST_CONVERSIONS]
 
 
 def _with_stand_in(template: Json, place: FieldPath, real: Json) -> Json:

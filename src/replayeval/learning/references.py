@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from replayeval.core.diff import MISSING, same
-from replayeval.core.jsontext import JsonObject
+from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.clues import singular, sounds_like_name, style_of
 from replayeval.learning.timeline import Settings, Step, Timeline, Version
 from replayeval.service.checks import pointed_to
@@ -62,7 +62,11 @@ def _targets(
 class Dependence:
     """What the histories show of dangling references and of deletes."""
 
-    def __init__(self, description: ServiceDescription, timelines: Sequence[Timeline]) -> None:
+    def __init__(
+        self, description: ServiceDescription, timelines: Sequence[Timeline], *, is_shared: bool
+    ) -> None:
+        """`is_shared`: the service held other items too, which the histories need not show."""
+        self._is_shared = is_shared
         self._description, self._kinds = description, description.resources
         self._effects: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         self._dangling: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
@@ -113,9 +117,19 @@ class Dependence:
                 continue
             # Unless the service started empty, an item that was never met may well be there.
             is_stored = same(value_at(version.best, field), value)
-            if is_stored and reference.kind not in self._had_old:
+            is_closed = not self._is_shared and reference.kind not in self._had_old
+            if is_stored and (is_closed or self._is_known_absent(reference, value, store)):
                 self._dangling[step.call.name, field].add("taken")
                 self._loose.append((step.call.name, field, ids))
+
+    def _is_known_absent(self, reference: Reference, value: Json, store: Store) -> bool:
+        """Whether the item that a value would point to was deleted, or was read as missing."""
+        if reference.by:
+            gone = (item for (kind, _), item in store.deleted.items() if kind == reference.kind)
+            return any(same(value_at(item, reference.by), value) for item in gone)
+        place = (reference.kind, (pointed_id(value),))
+        sightings = self._timeline.sightings.get(place, ())
+        return place in store.deleted or any(version is None for _, version in sightings)
 
     def _note_delete(self, step: Step, ids: tuple[str, ...], store: Store) -> None:
         for name, field, item in self._dependants(step, ids, store):

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.learning.clues import (
+    commonest,
     last_name,
     sounds_counted,
     sounds_generated,
@@ -169,7 +170,7 @@ class ServerFields:
             write.old is not None and write.gives(field) and write.changes(field)
             for write in self._updates
         )
-        example = {"like": max(shown, key=bool)} if len(shown) * 2 > len(unasked) else {}
+        example = {"like": commonest(shown)} if len(shown) * 2 > len(unasked) else {}
         self._stand_ins[field] = {**example, "when": ["absent" if is_given else "write"]}
         values = [value_at(write.new, field) for write in (*self._creates, *self._updates)]
         if not is_given and (parts := _varying_parts(values)):

@@ -171,7 +171,7 @@ def find_dependence(study: Study) -> None:
     for name in _taking_orphans(study):
         study.settle(name, {"needs_parent": False})
     study.track()
-    dependence = Dependence(study.description(), study.timelines)
+    dependence = Dependence(study.description(), study.timelines, is_shared=study.in_suite)
     for name, settings in study.settings.items():
         settings.update(dependence.settings(name))
     study.track()

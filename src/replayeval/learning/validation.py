@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from replayeval.core.diff import MISSING, same
-from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.learning.clues import last_name, mentions, sounds_like_name
 from replayeval.learning.combinations import Combinations
 from replayeval.learning.limits import bounds_from, is_unusual
@@ -19,11 +19,12 @@ from replayeval.service.documents import sent_fields
 from replayeval.service.fields import is_within, nodes, type_of, value_at
 from replayeval.service.kind import Kind
 from replayeval.service.route import REVISION
+from replayeval.service.rules import Range
 from replayeval.service.store import Item, Store
 from replayeval.service.templates import Unfilled
 
 _CONFLICTS = (409, 412, 428)
-_MOST_VALUES, _MOST_REJECTS = 300, 40
+_MOST_REJECTS = 40
 
 
 def _sent(step: Step) -> Json:
@@ -41,12 +42,13 @@ class Validation:
         steps = [s for timeline in timelines for s in timeline.steps if s.call.name == name]
         self._taken = [(s, sent) for s in steps if s.wrote and isinstance(sent := _sent(s), dict)]
         self._updating = {step.key for step in steps if step.wrote and step.outcome == "ok"}
-        self._values = self._values_seen()
+        self._values = self._values_seen([step for step in steps if step.outcome == "rejected"])
         self._always = self._always_sent()
         self._distinct = self._candidates_for_unique()
         self.names = [fields[-1] for fields in self._distinct]
         """The fields that people would call an item by."""
         self._combinations = Combinations(self._kind, self._always)
+        self._unpatchable: set[str] = set()
         self._rejected: list[tuple[Step, Violation]] = []
         for step, store in self._replay(timelines):
             if step.wrote and step.after:
@@ -63,25 +65,36 @@ class Validation:
         pairs = (pair for timeline in timelines for pair in timeline.replay())
         return (pair for pair in pairs if pair[0].call.name == self._name)
 
-    def _values_seen(self) -> dict[str, list[Json]]:
+    def _values_seen(self, rejected: Sequence[Step]) -> dict[str, list[Json]]:
+        """Return, by field, the values that the service is known to take."""
         values: defaultdict[str, list[Json]] = defaultdict(list)
+        altered: list[tuple[str, Json]] = []
         for step, sent in self._taken:
+            for field, value in nodes(sent):
+                if field in self._kind.dropped or _was_kept(step, field, value):
+                    values[field].append(value)
+                else:
+                    altered.append((field, value))
             # What the service fills in is valid too, though null need not be.
-            filled = [pair for pair in nodes(step.new or {}) if pair[1] is not None]
-            kept = [(f, value) for f, value in nodes(sent) if _was_kept(step, f, value)]
-            for field, value in (*kept, *filled):
-                known = values[field]
-                if len(known) < _MOST_VALUES or type(value) is not type(known[0]):
-                    known.append(value)
-        # A field that the service always alters is known by what was sent all the same.
-        for field, value in (pair for _, sent in self._taken for pair in nodes(sent)):
-            if not any(type_of(known) == type_of(value) for known in values[field]):
-                values[field] += [value] * (not self._is_ever_kept(field))
-        return values
-
-    def _is_ever_kept(self, field: str) -> bool:
-        sent = ((step, value_at(fields, field)) for step, fields in self._taken)
-        return any(v is not MISSING and _was_kept(step, field, v) for step, v in sent)
+            for field, value in nodes(step.new or {}):
+                values[field] += [value] * (value is not None)
+        # To convert or cut an odd value is no way of taking it, so its sort stays unknown.
+        sorts = {
+            field: Range.model_validate(familiar(values[field], is_name=sounds_like_name(field)))
+            for field, _ in altered
+        }
+        # An update may take a null that a create does not.
+        nulls = [pair for step in rejected for pair in nodes(_sent(step)) if pair[1] is None]
+        kept = {
+            f for step, sent in self._taken if not step.before for f, v in nodes(sent) if v is None
+        }
+        altered += [(field, None) for field, _ in nulls if field not in kept]
+        for field, value in altered:
+            if value is None:
+                values[field] = [known for known in values[field] if known is not None]
+            elif sorts[field].holds(value) or not _is_ever_kept(self._taken, field):
+                values[field].append(value)
+        return {field: _distinct(found) for field, found in values.items() if found}
 
     def _always_sent(self) -> list[str]:
         creates = [sent for step, sent in self._taken if step.outcome == "created"]
@@ -99,7 +112,11 @@ class Validation:
     def _candidates_for_unique(self) -> list[list[str]]:
         kind = self._kind
         names = [f for f in self._always if sounds_like_name(f) or f == kind.key]
-        names = [f for f in names if f not in kind.references and type(self._values[f][0]) is str]
+        names = [
+            f
+            for f in names
+            if f not in kind.references and type(self._values.get(f, [None])[0]) is str
+        ]
         scopes = [field for field in kind.references if field in self._always]
         return [[*scope, name] for name in names for scope in ([], *([s] for s in scopes))]
 
@@ -125,12 +142,22 @@ class Validation:
             return
         clashes = isinstance(sent, dict) and any(self._faults_of_state(step, sent, store))
         is_conflict = step.status < 400 or (step.status in _CONFLICTS and not clashes)
+        extras = self._extra_fields(sent) if isinstance(sent, dict) and not is_conflict else []
+        if extras and (clashes or (step.before and not call.is_item)):
+            if step.status not in _CONFLICTS:
+                step.outcome = None  # It is open which of two faults this answers.
+                return
+            extras = []
         if step.before and (is_conflict or not call.is_item):
             step.outcome = "duplicate"
             return
+        self._find_cause(step, sent, extras, store)
+
+    def _find_cause(self, step: Step, sent: Json, extras: list[Violation], store: Store) -> None:
+        call = step.call
         if isinstance(sent, dict):
             causes = [*self._faults_of_shape(step, sent), *self._faults_of_state(step, sent, store)]
-            causes += self._novelties(step, sent)
+            causes += [*extras, *self._odd_values(step, sent)]
         else:
             causes = [] if isinstance(sent, list) else [Violation("malformed", value=sent)]
         named = [c for c in causes if c.field and _blames(step, c.field.split()[-1])]
@@ -142,6 +169,11 @@ class Validation:
         elif likely:
             step.outcome, step.violation = "invalid", likely[0]
             self._rejected.append((step, likely[0]))
+            if likely[0] in extras and len(extras) > 1 and _blames(step, extras[1].field):
+                step.outcome = step.violation = None  # Its words are not those for one field.
+        elif step.before and step.key.method == "PATCH" and isinstance(sent, dict):
+            patched = [fields for each, fields in self._taken if each.key.method == "PATCH"]
+            self._unpatchable |= {field for field in sent if not any(field in p for p in patched)}
         elif step.before and step.key not in self._updating and step.key.method != "PATCH":
             step.outcome = "duplicate"
 
@@ -169,11 +201,17 @@ class Validation:
                 value = value_at(result, fields[-1])
                 yield Violation("not_unique", " ".join(fields), value, other.document)
 
-    def _novelties(self, step: Step, sent: JsonObject) -> Iterator[Violation]:
-        for field, value in sent.items():
-            if field not in self._values and field != self._kind.id_field and self._taken:
-                yield Violation("extra_field", field, value)
+    def _extra_fields(self, sent: JsonObject) -> list[Violation]:
+        return [
+            Violation("extra_field", field, value)
+            for field, value in sent.items()
+            if field not in self._values and field != self._kind.id_field and self._taken
+        ]
+
+    def _odd_values(self, step: Step, sent: JsonObject) -> Iterator[Violation]:
         for field, value in nodes(sent):
+            if field in self._kind.references:
+                continue  # An odd id points to nothing, which is a fault of another sort.
             if is_unusual(value, self._values.get(field, ()), _blames(step, field)):
                 yield Violation("invalid", field, value)
 
@@ -188,6 +226,7 @@ class Validation:
         return {
             "required": required,
             "maybe_required": [field for field in self._always if field not in required],
+            "maybe_unpatchable": sorted(self._unpatchable),
             "unique": unique,
             "maybe_unique": [
                 *(fields for fields in self._distinct if self._may_be_unique(fields, unique)),
@@ -240,6 +279,8 @@ class Validation:
                 continue
             field, known = found.field, self._values.get(found.field, [])
             accepted, rejected = bounds_from(found.value, known, _message(step))
+            if field in self.names:
+                accepted.pop("values", None)  # Names are free, whatever was wrong with this one.
             if field:
                 accepts[field] = {**accepts.get(field, {}), **accepted}
             reply = " ".join(filter(None, [found.cause, field, rejected.pop("label")]))
@@ -264,8 +305,17 @@ def _blames(step: Step, field: str) -> bool:
 
 
 def _was_kept(step: Step, field: str, value: Json) -> bool:
-    """Whether a value came back as it was sent. One that was converted or cut teaches no sort."""
+    """Whether a value came back as it was sent."""
     if step.new is None or isinstance(value, dict | list):
         return True
     shown = value_at(step.new, field)
     return same(shown, value) or (value is None and step.outcome == "ok")
+
+
+def _is_ever_kept(taken: Sequence[tuple[Step, JsonObject]], field: str) -> bool:
+    sent = ((step, value_at(fields, field)) for step, fields in taken)
+    return any(v not in (MISSING, None) and _was_kept(step, field, v) for step, v in sent)
+
+
+def _distinct(values: Sequence[Json]) -> list[Json]:
+    return list({canonical(value): value for value in values}.values())

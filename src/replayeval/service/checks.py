@@ -78,6 +78,7 @@ def violation(write: Write, kinds: Mapping[str, Kind], store: Store) -> Violatio
         *_missing_fields(write, documented),
         *_bad_values(write, documented),
         *_extra_fields(write, documented),
+        *_unpatchable(write),
         *_dangling(write, kinds, store),
         *_clashes(write, store),
     ]
@@ -169,6 +170,12 @@ def _extra_fields(write: Write, documented: Collection[str]) -> Iterator[Violati
             gap = f"the field {name} was never seen, and may be kept, dropped or rejected"
             setting = f"accepts: {{{name}: {{}}}}" if may_be_reserved else "extra_fields: keep"
             yield Refusal(gap, setting)
+
+
+def _unpatchable(write: Write) -> Iterator[Refusal]:
+    for field in write.kind.maybe_unpatchable if write.partial and write.old else ():
+        if field in write.sent:
+            yield Refusal(f"a patch of {field} was never seen to succeed", "maybe_unpatchable: []")
 
 
 def pointed_to(

@@ -136,6 +136,9 @@ class Kind(Conventions):
     )
     required: OneOrMore[str] = Field([], description="Fields that a write must have.")
     maybe_required: OneOrMore[str] = Field([], description="Fields never seen left out.")
+    maybe_unpatchable: OneOrMore[str] = Field(
+        [], description="Fields that a PATCH was seen to fail with, and never to succeed with."
+    )
     unique: OneOrMore[OneOrMore[str]] = Field(
         [], description="Fields, or lists of them, that no two items under one parent share."
     )

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias
 
 from pydantic import Field, field_validator, model_validator
 
-from replayeval.core.diff import same
+from replayeval.core.diff import MISSING, same
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.jsontext import Json
 from replayeval.core.validation import StrictModel
@@ -63,6 +63,14 @@ class StandInRule(StrictModel):
     parts: OneOrMore[str] = Field(
         [], description="If only these places in `like` are not known: `0.fields` in its first row."
     )
+
+    seen: list[tuple[Any, Any]] = Field(
+        [], description="Values that were given, each with what the service made of it."
+    )
+
+    def shown_for(self, sent: Json) -> Json:
+        """Return what the service is known to make of a value, or MISSING."""
+        return next((shown for given, shown in self.seen if same(given, sent)), MISSING)
 
     def places(self, field: str) -> list[str]:
         return [f"{field}.{part}" for part in self.parts] or [field]

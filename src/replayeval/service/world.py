@@ -92,7 +92,10 @@ class World:
         stand_ins = {field for field in (old.stand_ins if old else ()) if not is_given(field)}
         for field, rule in kind.stand_ins.items():
             is_absent = value_at(fields, field) is MISSING
-            if is_given(field):
+            shown = rule.shown_for(value_at(sent, field))
+            if is_given(field) and shown is not MISSING:
+                fields, is_invented = with_value(fields, field, shown), False
+            elif is_given(field):
                 is_invented = "sent" in rule.when or rule.is_the_services_own
             else:
                 is_invented = rule.is_the_services_own or ("absent" in rule.when and is_absent)
