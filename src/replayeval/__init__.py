@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from replayeval.core.errors import ReplayEvalError
     from replayeval.integrations.mock_service import MockService
     from replayeval.runner.api import record, record_async, run, run_async
-    from replayeval.runner.context import Context, HookContext
+    from replayeval.runner.case.context import Context, HookContext
     from replayeval.runner.result import Result
     from replayeval.scoring.functions import AgentRun
     from replayeval.suite.case import Case

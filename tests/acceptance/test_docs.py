@@ -7,7 +7,7 @@ import pytest
 
 from example.scripted_model import Call
 from replayeval import Case, Suite
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.service.description import ServiceDescription
 from replayeval.suite.fault import Fault
 from replayeval.suite.service import Service

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from example.scripted_model import Call
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from tests.support.har import TRAFFIC, har
 from tests.support.model import in_turn
 from tests.support.projects import CONFIGURE, rest_suite

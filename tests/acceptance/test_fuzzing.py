@@ -11,8 +11,8 @@ import textwrap
 
 import pytest
 
-from replayeval.core.yaml_reader import YamlFile
-from replayeval.core.yaml_writer import dump_yaml
+from replayeval.core.yaml.reader import YamlFile
+from replayeval.core.yaml.writer import dump_yaml
 from tests.support.har import TRAFFIC, har
 
 ROUNDS = int(os.environ.get("REPLAYEVAL_FUZZ", 12))

@@ -26,5 +26,5 @@ def test_help_imports_little_besides_click():
 
 def test_the_built_in_loop_replays_without_an_sdk():
     modules = modules_after("run")
-    assert "replayeval.runner.replaying" in modules
+    assert "replayeval.runner.commands.replaying" in modules
     assert not modules & {"openai", "anthropic", "httpx2", "respx", "ruamel", "multiprocessing"}

@@ -12,7 +12,7 @@ import pytest
 
 from example.scripted_model import Call
 from replayeval.core.http import Response
-from replayeval.runner import trial_replay
+from replayeval.runner.commands import trial_replay
 from replayeval.traffic.loopback import LoopbackServer
 from tests.support.model import in_turn
 from tests.support.projects import CONFIGURE, rest_suite

@@ -10,7 +10,7 @@ import httpx
 import replayeval.adapters
 from replayeval import Adapter, MockService
 from replayeval.adapters.results import RESULTS
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.suite.adapters import preset_class, preset_names
 from tests.adapters.guide import FILES, PAGE
 from tests.support.rest import RestService

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from replayeval import MockService
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from tests.adapters.ordinary import Ordinary
 from tests.support.shared import ROOT
 from tests.support.small_services import sending, serving, small_suite

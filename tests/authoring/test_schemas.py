@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 
 from replayeval.authoring.schemas import SCHEMAS, schema_text
 from replayeval.core.validation import validate
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.suite.suite import Suite
 from tests.support.shared import ROOT
 

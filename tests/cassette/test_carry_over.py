@@ -10,7 +10,7 @@ from replayeval.cassette.file import cassette_text, parse_cassette
 from replayeval.cassette.importing import imported, read_exchanges
 from replayeval.cassette.provider_ids import id_pairs
 from replayeval.cassette.recording import Cassette
-from replayeval.core.redaction import Redactor
+from replayeval.core.secrets.redaction import Redactor
 from tests.cassette.recordings import GENERATED, recording
 from tests.support.shared import SHARED
 

@@ -26,8 +26,8 @@ from replayeval.core import jsontext
 from replayeval.core.diff import same
 from replayeval.core.errors import InvalidFile, InvalidValue
 from replayeval.core.http import Request, Response
-from replayeval.core.redaction import Redactor
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.secrets.redaction import Redactor
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.providers.calls import ModelCall
 from replayeval.providers.events import Event
 from replayeval.providers.replies import read_reply

@@ -10,7 +10,7 @@ from replayeval.cassette.importing import read_exchanges
 from replayeval.cassette.recording import ModelStep
 from replayeval.cassette.replay import ModelReplay
 from replayeval.cli.main import main
-from replayeval.core.redaction import Redactor
+from replayeval.core.secrets.redaction import Redactor
 from replayeval.providers.calls import ModelCall
 from replayeval.providers.detect import http_request, model_request
 from tests.support.shared import SHARED, needs_shared

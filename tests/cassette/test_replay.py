@@ -10,7 +10,7 @@ from replayeval.cassette.recording import HttpStep, ModelStep
 from replayeval.cassette.replay import ModelReplay
 from replayeval.cassette.steps import collapse_retries, scrubbed_call
 from replayeval.core.http import NoResponse, Request, Response
-from replayeval.core.redaction import Redactor
+from replayeval.core.secrets.redaction import Redactor
 from replayeval.providers.calls import ANTHROPIC, CHAT, RESPONSES, ModelCall
 from replayeval.providers.events import Event
 from replayeval.providers.replies import read_reply

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from replayeval.core import http_format, jsontext
 from replayeval.core.errors import InvalidValue
 from replayeval.core.http import FORM_TYPE, JSON_TYPE, NoResponse, Request, Response
-from replayeval.core.yaml_reader import YamlFile
-from replayeval.core.yaml_writer import dump_yaml
+from replayeval.core.yaml.reader import YamlFile
+from replayeval.core.yaml.writer import dump_yaml
 from tests.core.strategies import quick, texts, values
 
 TYPES = [JSON_TYPE, "application/problem+json; charset=utf-8", FORM_TYPE, "text/plain"]

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from replayeval.core.http import FORM_TYPE, Request, Response
-from replayeval.core.redaction import Redactor
-from replayeval.core.secret_finding import credential_variables
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.finding import credential_variables
+from replayeval.core.secrets.redaction import Redactor
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from tests.support.limits import run_capped
 
 SECRET = "Zq7planted9Xv2mK4w"
@@ -340,7 +340,7 @@ def test_large_and_awkward_bodies_take_linear_time():
     # Quadratic work on any of these would take minutes.
     run_capped("""
         import json
-        from replayeval.core.redaction import Redactor
+        from replayeval.core.secrets.redaction import Redactor
 
         units = ["a", "token", "token=", "token: ", "token>", 'token:"', "a=", "://a:", "://",
                  "sk-", "Bearer ", "eyJ", "{", "[1]\\n", "\\\\", ".", " ", "A a",

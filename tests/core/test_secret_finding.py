@@ -8,9 +8,9 @@ import json
 
 import pytest
 
-from replayeval.core.redaction import Redactor
-from replayeval.core.secret_replacing import PLACEHOLDER, hashed_placeholder
-from replayeval.core.secret_shapes import with_claims
+from replayeval.core.secrets.redaction import Redactor
+from replayeval.core.secrets.replacing import PLACEHOLDER, hashed_placeholder
+from replayeval.core.secrets.shapes import with_claims
 
 SECRET = "7c1e90ab44f2d6Zq7x3K"
 CHOSEN = "hunter22"

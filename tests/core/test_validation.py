@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from replayeval.core.errors import InvalidFile, InvalidValue
 from replayeval.core.validation import StrictModel, validate_file
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 
 
 class Expect(StrictModel):

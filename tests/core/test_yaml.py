@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 
 from replayeval.core import diff, jsontext, limits
 from replayeval.core.errors import InvalidFile
-from replayeval.core.yaml_builder import Tagged
-from replayeval.core.yaml_reader import YamlFile
-from replayeval.core.yaml_writer import dump_yaml
+from replayeval.core.yaml.builder import Tagged
+from replayeval.core.yaml.reader import YamlFile
+from replayeval.core.yaml.writer import dump_yaml
 from tests.core.strategies import LOOKALIKES, quick, texts, values
 from tests.support.limits import run_capped
 
@@ -161,7 +161,7 @@ def test_runaway_files_are_refused_in_little_memory():
     run_capped("""
         from pathlib import Path
         from replayeval.core.errors import InvalidFile
-        from replayeval.core.yaml_reader import YamlFile
+        from replayeval.core.yaml.reader import YamlFile
 
         def chain(first, link, count):
             return f"a0: &a0 {first}\\n" + "".join(

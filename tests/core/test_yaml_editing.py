@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.errors import InvalidFile
-from replayeval.core.yaml_editing import NotEditable, edited
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.editing import NotEditable, edited
+from replayeval.core.yaml.reader import YamlFile
 
 CALLS = ("cases", 0, "expect", "calls")
 STATE = ("cases", 0, "expect", "state")

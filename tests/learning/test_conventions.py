@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 
 from replayeval.core.http import Request
-from replayeval.learning.har import read_har
+from replayeval.learning.files.har import read_har
 from replayeval.learning.learner import learn
 from replayeval.service.description import ServiceDescription
 from replayeval.service.formats import at_position, position_of

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from replayeval.learning.har import read_har
+from replayeval.learning.files.har import read_har
 
 TEXT = "café ☕"
 

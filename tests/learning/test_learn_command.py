@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from replayeval import MockService
 from replayeval.cli.main import main
-from replayeval.learning.evidence import MOST_EXCHANGES
+from replayeval.learning.files.evidence import MOST_EXCHANGES
 from replayeval.service.file import load_service_file
 
 

@@ -1,7 +1,7 @@
 """Lists in the evidence keep only the rows that the history's own requests name."""
 
 from replayeval.core.jsontext import loads
-from replayeval.learning.other_people import without_other_peoples_items
+from replayeval.learning.files.other_people import without_other_peoples_items
 from replayeval.service.description import ServiceDescription
 from tests.learning.test_learner import seen
 

@@ -5,7 +5,7 @@ import pytest
 from replayeval.adapters import Address, Group, Meaning, Refused, Request, Response, loads
 from replayeval.core.errors import InvalidValue
 from replayeval.presets.aws_ssm import AwsSsm
-from replayeval.presets.aws_ssm.calls import Call
+from replayeval.presets.aws_ssm.calls import SsmCall
 from tests.presets.simulated import Simulated
 
 BILLING, NAME = "parameters/configs/billing", "/configs/billing"
@@ -13,7 +13,7 @@ ADDRESS = Address.parse(BILLING)
 
 
 def call(operation, **arguments):
-    return Call(operation, arguments).request()
+    return SsmCall(operation, arguments).request()
 
 
 def put(**arguments):

@@ -10,7 +10,7 @@ from replayeval.cassette.replay import ModelReplay
 from replayeval.cassette.steps import scrubbed_call
 from replayeval.core.aliases import Aliases
 from replayeval.core.http import Request, Response
-from replayeval.core.redaction import Redactor
+from replayeval.core.secrets.redaction import Redactor
 from replayeval.providers.aws_framing import AWS_EVENTS
 from replayeval.providers.calls import BEDROCK, GEMINI, OLLAMA, ModelCall, ToolCall
 from replayeval.providers.detect import model_request

@@ -7,9 +7,9 @@ import pytest
 
 from example.scripted_model import Call
 from replayeval.core.http import Response
-from replayeval.runner import workers
 from replayeval.runner.agents.case_server import CaseServer
 from replayeval.runner.agents.mcp_client import McpFailure
+from replayeval.runner.case import workers
 from tests.support.loop_host import Host, converse
 from tests.support.model import in_turn, told
 

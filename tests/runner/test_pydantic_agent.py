@@ -6,8 +6,8 @@ from pydantic_ai import Agent
 from pydantic_ai.capabilities import ProcessEventStream
 
 from example.scripted_model import Call, Thinking
-from replayeval.runner import workers
 from replayeval.runner.agents.frameworks import framework_of
+from replayeval.runner.case import workers
 from tests.support.model import in_turn, told
 
 each_api = pytest.mark.parametrize(

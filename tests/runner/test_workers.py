@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from replayeval.runner import workers
+from replayeval.runner.case import workers
 
 
 def test_code_that_overruns_keeps_its_thread_and_holds_nothing_up():

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from replayeval.core.validation import validate
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.scoring.expect import Expect, bind_code
 from replayeval.scoring.matchers import MATCHERS
 from replayeval.scoring.outcome import ObservedCall

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from replayeval.core.diff import MISSING
 from replayeval.core.errors import InvalidValue
-from replayeval.core.redaction import Redactor
+from replayeval.core.secrets.redaction import Redactor
 from replayeval.scoring.matchers import MATCHERS, checked, concrete
 from replayeval.scoring.outcome import ObservedCall
 from tests.support.scoring import complaints, scored

@@ -7,7 +7,7 @@ import pytest
 
 from replayeval import Case, Suite
 from replayeval.core.errors import InvalidFile
-from replayeval.runner.project import open_project
+from replayeval.runner.loading.project import open_project
 from replayeval.suite.source import SuiteSource
 
 SUITE = """

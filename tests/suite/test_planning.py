@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from replayeval import Conversation, ReplayEvalError, Suite
 from replayeval.adapters.declared.adapter import DeclaredAdapter
-from replayeval.runner.project import open_project
+from replayeval.runner.loading.project import open_project
 from replayeval.service.description import ServiceDescription
 from replayeval.service.state import Address, references
 from replayeval.suite.catalog import Catalog

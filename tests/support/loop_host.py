@@ -2,10 +2,10 @@
 
 import contextlib
 
-from replayeval.runner import workers
 from replayeval.runner.agents import loop_sdk
 from replayeval.runner.agents.loop import Loop, LoopSettings
 from replayeval.runner.agents.tools import load_tools
+from replayeval.runner.case import workers
 
 MODELS = ["openai:gpt-test", "openai-responses:gpt-test", "anthropic:claude-test"]
 

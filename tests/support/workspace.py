@@ -13,8 +13,8 @@ import pytest
 from click.testing import CliRunner
 
 from replayeval.cli.main import main
-from replayeval.core.yaml_reader import YamlFile
-from replayeval.core.yaml_writer import dump_yaml
+from replayeval.core.yaml.reader import YamlFile
+from replayeval.core.yaml.writer import dump_yaml
 
 # What a process needs in order to start and to find programs. No keys, URLs or proxies.
 BASICS = {

@@ -22,7 +22,7 @@ from replayeval.adapters.values import RESTORE_ONLY, UNREAD, Group, Meaning, Res
 from replayeval.core.diff import MISSING, Difference
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import dumps, loads
-from replayeval.core.secret_values import values_in
+from replayeval.core.secrets.values import values_in
 from replayeval.service.state import Address, Document
 
 __all__ = [

@@ -13,11 +13,11 @@ from replayeval.core.diff import MISSING, FieldPath
 from replayeval.core.errors import location
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.core.wording import shell_line
-from replayeval.core.yaml_editing import EditedFile, edited
-from replayeval.core.yaml_reader import YamlFile
-from replayeval.core.yaml_style import Style
-from replayeval.runner.case_result import command
-from replayeval.runner.project import Project
+from replayeval.core.yaml.editing import EditedFile, edited
+from replayeval.core.yaml.reader import YamlFile
+from replayeval.core.yaml.style import Style
+from replayeval.runner.loading.project import Project
+from replayeval.runner.verdicts.case_result import command
 from replayeval.suite.case import Case
 from replayeval.suite.source import SuiteSource
 

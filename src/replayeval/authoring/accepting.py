@@ -11,10 +11,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from replayeval.authoring.freezing import Frozen, freeze
-from replayeval.authoring.proposals import Change, Refusal, is_outdated, part_of, propose, replayed
+from replayeval.authoring.proposals import (
+    Change,
+    NoProposal,
+    is_outdated,
+    part_of,
+    propose,
+    replayed,
+)
 from replayeval.core.errors import InvalidFile, UsageError
 from replayeval.core.validation import validate
-from replayeval.runner.project import Job, Project
+from replayeval.runner.loading.project import Job, Project
 from replayeval.scoring.expect import Expect
 from replayeval.suite.case import Case
 from replayeval.suite.turns import ExpectOnTrack
@@ -24,7 +31,7 @@ from replayeval.suite.turns import ExpectOnTrack
 class Acceptance:
     changes: list[Change] = field(default_factory=list)
     frozen: list[Frozen] = field(default_factory=list)
-    refusals: list[Refusal] = field(default_factory=list)
+    refusals: list[NoProposal] = field(default_factory=list)
     held_back: list[Job] = field(default_factory=list)
     """Cases whose calls were left out, to keep the recordings of later cases good."""
     outdated: list[str] = field(default_factory=list)
@@ -52,7 +59,7 @@ def accept(jobs: Sequence[Job], *, replace: bool, freezes: bool = False) -> Acce
         if jobs[0].project.suite.cases[index].simulate:
             try:
                 acceptance.frozen.append(freeze(list(of_case)))
-            except Refusal as refusal:
+            except NoProposal as refusal:
                 acceptance.refusals += [] if index in refused else [refusal]
     return acceptance
 
@@ -142,7 +149,7 @@ class _Acceptor:
         as_history = any(self._cases[i].history is None for i in self._followers_of(index))
         try:
             return propose(jobs, replace=self._replace, as_history=as_history)
-        except Refusal as refusal:
+        except NoProposal as refusal:
             self._refuse(refusal)
             return []
 
@@ -182,17 +189,17 @@ class _Acceptor:
             and not self._failure(with_quiet, index)
         )
 
-    def _failure(self, draft: _Draft, index: int) -> Refusal | None:
+    def _failure(self, draft: _Draft, index: int) -> NoProposal | None:
         for job in draft.jobs(index, self._selected[index]):
             if (result := replayed(job)[0]).verdict != "pass":
                 advice = "write this case's expectations by hand; `may_change` frees what varies"
-                return Refusal.of(job, result, "it would not pass even then", advice)
+                return NoProposal.of(job, result, "it would not pass even then", advice)
         return None
 
     def _replays(self, jobs: Iterable[Job]) -> bool:
         return not any(is_outdated(replayed(job)[0]) for job in jobs)
 
-    def _refuse(self, refusal: Refusal) -> None:
+    def _refuse(self, refusal: NoProposal) -> None:
         self._result.refusals.append(refusal)
         if not refusal.job.planned.checks_anything:
             self._unsettled.add(refusal.job.case.name)

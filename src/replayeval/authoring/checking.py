@@ -12,12 +12,12 @@ from replayeval.cassette.file import load_cassette
 from replayeval.cassette.recording import Cassette
 from replayeval.core.errors import InvalidFile
 from replayeval.core.validation import validate_file
-from replayeval.core.yaml_reader import YamlFile
-from replayeval.runner.case_result import command, unrecorded
+from replayeval.core.yaml.reader import YamlFile
+from replayeval.runner.commands.replaying import stored_cassette
+from replayeval.runner.loading.project import Job, Project, open_source
 from replayeval.runner.options import Options
-from replayeval.runner.project import Job, Project, open_source
-from replayeval.runner.replaying import stored_cassette
-from replayeval.runner.staleness import StoredRun
+from replayeval.runner.verdicts.case_result import command, unrecorded
+from replayeval.runner.verdicts.staleness import StoredRun
 from replayeval.service.file import load_service_file
 from replayeval.suite.fixtures import Fixture, Fixtures
 from replayeval.suite.planning import PlannedCase

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 
-from replayeval.authoring.generated import GeneratedValues, Place, named_values
+from replayeval.authoring.generated import GeneratedValues, ValuePlace, named_values
 from replayeval.core.diff import MISSING, FieldPath, format_path, same
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.runner.attempt import Attempt
-from replayeval.runner.project import Job
+from replayeval.runner.case.attempt import Attempt
+from replayeval.runner.loading.project import Job
 from replayeval.scoring.globs import matches_any
 from replayeval.scoring.matchers import is_matcher
 from replayeval.scoring.outcome import ObservedCall
@@ -150,7 +150,7 @@ class _Patterns:
                 for item, pattern in zip(value, items, strict=True)
             ]
         name = next((step for step in reversed(path) if isinstance(step, str)), "")
-        return self._values.expected(value, Place(name, self._owner))
+        return self._values.expected(value, ValuePlace(name, self._owner))
 
     def changed(self, new: JsonObject, old: JsonObject, path: FieldPath) -> JsonObject:
         return self._mapping(new, old, path, only_changes=True)

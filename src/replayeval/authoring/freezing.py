@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from replayeval.authoring.proposals import Refusal, replayed, require_declared, require_sound
-from replayeval.runner.case_result import command
-from replayeval.runner.project import Job
+from replayeval.authoring.proposals import NoProposal, replayed, require_declared, require_sound
+from replayeval.runner.loading.project import Job
 from replayeval.runner.result import RunResult
+from replayeval.runner.verdicts.case_result import command
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Frozen:
 
 
 def freeze(jobs: Sequence[Job]) -> Frozen:
-    """Return the script for one case, from its first recorded run. Raises `Refusal`."""
+    """Return the script for one case, from its first recorded run. Raises `NoProposal`."""
     runs: list[RunResult] = []
     for job in jobs:
         require_declared(job)
@@ -31,7 +31,7 @@ def freeze(jobs: Sequence[Job]) -> Frozen:
     if runs[0].ending == "max_turns":
         # As a script the conversation would simply end, and the failure would be gone.
         advice = f"raise `max_turns` or mend the agent, and then: {command(jobs[0], 'record')}"
-        raise Refusal(jobs[0], "its simulated user never finished", next_step=advice)
+        raise NoProposal(jobs[0], "its simulated user never finished", next_step=advice)
     first, *others = map(_simulated_messages, runs)
     return Frozen(jobs[0].planned.index, first, all(other == first for other in others))
 

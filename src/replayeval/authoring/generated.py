@@ -18,7 +18,7 @@ _ID_WORDS = {"id", "ids", "pk", "uid", "ref", "parent"}
 _REVISION_WORDS = {"etag", "revision", "rev", "version", "match"}
 
 
-class Place(NamedTuple):
+class ValuePlace(NamedTuple):
     """Where a value stands: a field's name, and the tool or the kind that has the field."""
 
     name: str
@@ -53,7 +53,7 @@ class GeneratedValues:
         texts = {*self._ids, *(text for _, text in self._made)}
         self._distinctive = [text for text in texts if is_distinctive(text)]
 
-    def expected(self, value: Json, place: Place) -> Json:
+    def expected(self, value: Json, place: ValuePlace) -> Json:
         """Return a plain value as it can be expected: itself, its `$id_of`, or else MISSING."""
         if value is None or isinstance(value, bool):
             return value
@@ -70,7 +70,7 @@ class GeneratedValues:
         )
         return MISSING if is_generated or self._is_revision(text, place) else value
 
-    def _owners(self, text: str, place: Place) -> list[tuple[Address, Json]]:
+    def _owners(self, text: str, place: ValuePlace) -> list[tuple[Address, Json]]:
         """Return the resources that a value may be the id of."""
         owners = self._ids.get(text, [])
         if is_distinctive(text):
@@ -85,7 +85,7 @@ class GeneratedValues:
         hints = _words(place.owner)  # A bare `id` is explained by its tool, as in delete_route.
         return [o for o in owners if any(_is_noun_for(hint, o[0]) for hint in hints)] or owners
 
-    def _points(self, place: Place, target: Address) -> bool:
+    def _points(self, place: ValuePlace, target: Address) -> bool:
         """Return whether the service's description has this field refer to the target's kind."""
         holder = Address(place.owner, ())
         if not self._catalog.knows(holder):
@@ -93,7 +93,7 @@ class GeneratedValues:
         reference = self._catalog.kind(holder).references.get(place.name)
         return reference == self._catalog.locate(target)[1].kind
 
-    def _is_revision(self, text: str, place: Place) -> bool:
+    def _is_revision(self, text: str, place: ValuePlace) -> bool:
         if (place.name, text) in self._made:
             return True
         is_named_so = not _REVISION_WORDS.isdisjoint(_words(place.name))

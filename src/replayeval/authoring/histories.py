@@ -17,9 +17,9 @@ from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.files import portable_name, read_text
 from replayeval.core.http import Exchange, Response, media_type
 from replayeval.core.http_format import kept_request, kept_response
-from replayeval.core.redaction import Redactor
-from replayeval.learning.evidence import History
-from replayeval.learning.store import rebased, stored_in
+from replayeval.core.secrets.redaction import Redactor
+from replayeval.learning.files.evidence import History
+from replayeval.learning.files.service_file import rebased, stored_in
 from replayeval.providers.detect import model_request
 from replayeval.service.description import ServiceDescription, combined
 from replayeval.traffic.messages import plain_url

@@ -12,7 +12,7 @@ from pathlib import Path
 from replayeval.authoring.generated import named_values
 from replayeval.core.errors import InvalidFile
 from replayeval.core.files import read_text
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.suite.source import SuiteSource
 
 _NOT_SOURCE = re.compile(r"\..*|cassettes|fixtures|node_modules|site-packages|__pycache__")

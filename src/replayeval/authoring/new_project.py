@@ -14,7 +14,7 @@ from replayeval.authoring.openapi_project import files_for
 from replayeval.authoring.schemas import schema_text
 from replayeval.core.errors import UsageError, location
 from replayeval.core.files import read_text, write_text
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.suite.adapters import preset_class
 from replayeval.suite.source import DEFAULT_FILES
 from replayeval.suite.variables import required

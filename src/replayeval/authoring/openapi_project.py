@@ -10,8 +10,8 @@ from pathlib import Path
 from replayeval.core.errors import InvalidFile
 from replayeval.core.files import read_text
 from replayeval.core.jsontext import JsonObject
-from replayeval.core.yaml_writer import dump_yaml
-from replayeval.learning.clues import singular
+from replayeval.core.yaml.writer import dump_yaml
+from replayeval.learning.hints import singular
 from replayeval.learning.openapi.document import OpenApiDocument
 from replayeval.learning.openapi.rules import documented, kinds_of
 from replayeval.service.kind import PARAMETER, Kind

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from replayeval.core.errors import InvalidFile, location, suggestion
 from replayeval.core.files import portable_name
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.suite.source import SuiteSource
 
 

@@ -10,12 +10,12 @@ from replayeval.authoring.expectations import Expectations
 from replayeval.core.diff import differences
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.report.text import findings
-from replayeval.runner.attempt import Attempt
-from replayeval.runner.case_result import command
-from replayeval.runner.project import Job
-from replayeval.runner.replaying import replay_with_attempts, stored_cassette
+from replayeval.runner.case.attempt import Attempt
+from replayeval.runner.case.workers import Cancelled
+from replayeval.runner.commands.replaying import replay_with_attempts, stored_cassette
+from replayeval.runner.loading.project import Job
 from replayeval.runner.result import CaseResult
-from replayeval.runner.workers import Cancelled
+from replayeval.runner.verdicts.case_result import command
 from replayeval.suite.case import Case
 from replayeval.suite.turns import Expecting
 
@@ -32,7 +32,7 @@ _MOST_DIFFERENCES = 5
 
 
 @dataclass
-class Refusal(Exception):
+class NoProposal(Exception):
     job: Job
     cause: str
     details: list[str] = field(default_factory=list)
@@ -40,7 +40,7 @@ class Refusal(Exception):
     needs_recording: bool = False
 
     @classmethod
-    def of(cls, job: Job, result: CaseResult, cause: str, next_step: str = "") -> Refusal:
+    def of(cls, job: Job, result: CaseResult, cause: str, next_step: str = "") -> NoProposal:
         details = [
             line
             for finding in findings(result)
@@ -59,7 +59,7 @@ class Change:
     values: JsonObject
 
 
-class _Run(NamedTuple):
+class _AcceptedRun(NamedTuple):
     job: Job
     label: str
     values: JsonObject
@@ -82,7 +82,7 @@ def replayed(job: Job) -> tuple[CaseResult, list[Attempt]]:
 
 
 def propose(jobs: Sequence[Job], *, replace: bool, as_history: bool) -> list[Change]:
-    """Return the changes for one case, given its jobs. Raises `Refusal`.
+    """Return the changes for one case, given its jobs. Raises `NoProposal`.
 
     `as_history`: later cases continue the conversation, so they need results and the reply.
     """
@@ -91,13 +91,13 @@ def propose(jobs: Sequence[Job], *, replace: bool, as_history: bool) -> list[Cha
         if not first.planned.checks_anything or (replace and replayed(first)[0].verdict == "fail"):
             require_declared(first)
         return []
-    runs_by_part: dict[Part, dict[str | None, list[_Run]]] = {}
+    runs_by_part: dict[Part, dict[str | None, list[_AcceptedRun]]] = {}
     for job in jobs:
         for number, by_part in enumerate(_values_by_run(job, replace, as_history), 1):
             label = f"{job.other_model} run {number}" if job.other_model else f"run {number}"
             for part, values in by_part.items():
                 by_track = runs_by_part.setdefault(part, {})
-                by_track.setdefault(job.planned.track, []).append(_Run(job, label, values))
+                by_track.setdefault(job.planned.track, []).append(_AcceptedRun(job, label, values))
     changes: list[Change] = []
     for part, by_track in runs_by_part.items():
         changes += _placed(first, part, {track: _agreed(runs) for track, runs in by_track.items()})
@@ -108,7 +108,7 @@ def require_declared(job: Job) -> None:
     """Refuse a case that a row made, since it has no lines of its own to write into."""
     if job.project.source.origin(job.planned.index).row:
         advice = "write it once for all rows, with a slot such as {{timeout}} for what differs"
-        raise Refusal(job, "`for_each` makes it, and its rows share one case", next_step=advice)
+        raise NoProposal(job, "`for_each` makes it, and its rows share one case", next_step=advice)
 
 
 def _lacking(job: Job) -> dict[Part, list[str]]:
@@ -141,7 +141,7 @@ def _values_by_run(job: Job, replace: bool, as_history: bool) -> list[dict[Part,
         if not unmet or not replace:
             advice = f"if the recording is right: {command(job, 'accept', '--replace')}"
             cause = "its recording fails the expectations that it has"
-            raise Refusal.of(job, result, cause, advice if unmet else "")
+            raise NoProposal.of(job, result, cause, advice if unmet else "")
         for part, key in unmet:
             keys[part].append(key)
     if not job.planned.expect.checks_output:
@@ -163,17 +163,17 @@ def _unmet(result: CaseResult) -> Iterator[tuple[Part, str]]:
 
 def require_sound(job: Job, result: CaseResult) -> None:
     if any(run.verdict == "unknown" and run.ending == "missing_facts" for run in result.runs):
-        raise Refusal.of(job, result, "its simulated user gave up")
+        raise NoProposal.of(job, result, "its simulated user gave up")
     if is_outdated(result):
         is_unknown = result.verdict == "unknown"
         cause = "the mock could not answer" if is_unknown else "its recording is missing or stale"
-        raise Refusal.of(job, result, cause)
+        raise NoProposal.of(job, result, cause)
     if result.verdict == "error":
-        raise Refusal.of(job, result, "its replay ends in an error")
+        raise NoProposal.of(job, result, "its replay ends in an error")
     for call in (call for run in result.runs for call in run.tool_calls):
         if call.incomplete or call.malformed is not None:
             cause = f"the model's call to {call.name} is malformed or cut off"
-            raise Refusal(job, cause, next_step=f"to ask again: {command(job, 'record')}")
+            raise NoProposal(job, cause, next_step=f"to ask again: {command(job, 'record')}")
 
 
 def _values(seen: Expectations, keys: list[str], as_history: bool) -> JsonObject:
@@ -189,13 +189,13 @@ def _values(seen: Expectations, keys: list[str], as_history: bool) -> JsonObject
     return values
 
 
-def _agreed(runs: list[_Run]) -> JsonObject:
+def _agreed(runs: list[_AcceptedRun]) -> JsonObject:
     first, *others = runs
     for other in others:
         if found := list(differences(_checked_part(first.values), _checked_part(other.values))):
             details = [d.describe(first.label, other.label) for d in found[:_MOST_DIFFERENCES]]
             advice = "write by hand what every run must do; a matcher such as $one_of can help"
-            raise Refusal(first.job, "its recorded runs disagree", details, advice)
+            raise NoProposal(first.job, "its recorded runs disagree", details, advice)
     return first.values
 
 

@@ -13,9 +13,9 @@ from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile, InvalidValue
 from replayeval.core.jsontext import Json
 from replayeval.core.validation import validate
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.suite.case import Case
-from replayeval.suite.datasets import Place, cases_of
+from replayeval.suite.datasets import RowPlace, cases_of
 from replayeval.suite.source import SuiteSource, read_suite
 from replayeval.suite.suite import SUITE_FORMAT, Suite
 
@@ -51,7 +51,7 @@ def salvaged_suite(path: Path, findings: Findings) -> tuple[SuiteSource | None, 
     entries = list(cases.values())
     for index, case in enumerate(entries):
         try:
-            cases_of(case, index, Place(path, file))
+            cases_of(case, index, RowPlace(path, file))
         except InvalidFile as error:
             findings.error(error)
             entries[index] = Case(name=case.name, user="")

@@ -10,24 +10,26 @@ from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile, suggestion
 from replayeval.core.jsontext import JsonObject
 from replayeval.providers.requests import tool_name
-from replayeval.runner.agent import Agent, AgentReply
+from replayeval.runner.agents.agent import Agent, AgentReply
 from replayeval.runner.agents.tools_base import Tool
-from replayeval.runner.attempt import Attempt
-from replayeval.runner.case_result import command
-from replayeval.runner.mock_stage import MockStage
-from replayeval.runner.project import Job
-from replayeval.runner.simulated_user import UserMove
-from replayeval.runner.staleness import StoredRun
+from replayeval.runner.case.attempt import Attempt
+from replayeval.runner.case.simulated_user import UserMove
+from replayeval.runner.loading.project import Job
+from replayeval.runner.services.mock_stage import MockStage
+from replayeval.runner.verdicts.case_result import command
+from replayeval.runner.verdicts.staleness import StoredRun
 from replayeval.scoring.expect import WRITES, Expect
 from replayeval.scoring.globs import matches_any
-from replayeval.suite.turns import Simulation
+from replayeval.suite.turns import SimulatedUserSettings
 
 
 class _IdleAgent(Agent):
     def reply_to(self, messages: list[JsonObject]) -> AgentReply:
         return AgentReply.of("")
 
-    def ask_user(self, simulation: Simulation, conversation: list[JsonObject]) -> UserMove:
+    def ask_user(
+        self, simulation: SimulatedUserSettings, conversation: list[JsonObject]
+    ) -> UserMove:
         return UserMove(simulation.goal, "done")
 
 

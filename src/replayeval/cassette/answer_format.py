@@ -13,7 +13,7 @@ from replayeval.core.diff import same
 from replayeval.core.errors import InvalidValue
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.core.yaml_writer import OneLine
+from replayeval.core.yaml.writer import OneLine
 from replayeval.providers.calls import ModelCall
 from replayeval.providers.deltas import joined_events
 from replayeval.providers.events import Event

@@ -13,7 +13,7 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.json_layout import laid_out, layout_of
 from replayeval.core.jsontext import JsonObject
-from replayeval.core.yaml_writer import OneLine
+from replayeval.core.yaml.writer import OneLine
 
 EXACT_KEYS = frozenset({"other_headers", "reply_layout"})
 

@@ -14,8 +14,8 @@ from replayeval.core.diff import same
 from replayeval.core.errors import InvalidFile, InvalidValue
 from replayeval.core.files import read_text, write_text
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.core.yaml_reader import YamlFile
-from replayeval.core.yaml_writer import dump_yaml
+from replayeval.core.yaml.reader import YamlFile
+from replayeval.core.yaml.writer import dump_yaml
 
 _STATE_HINT = "# Yours to edit: goes on top of the case's `given`, and survives re-recording."
 _TOOLS_HEADING = "\ntools:\n"

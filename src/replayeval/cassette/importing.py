@@ -23,8 +23,8 @@ from replayeval.core.aliases import Aliases, reserved_url
 from replayeval.core.files import read_text
 from replayeval.core.http import Exchange, Response
 from replayeval.core.http_format import kept_request, kept_response
-from replayeval.core.redaction import Redactor
-from replayeval.learning.har import read_har
+from replayeval.core.secrets.redaction import Redactor
+from replayeval.learning.files.har import read_har
 from replayeval.providers.calls import ModelCall
 from replayeval.providers.detect import model_request, version_query
 from replayeval.providers.prices import cost_of

@@ -37,7 +37,7 @@ _STEP: Shape = {
 
 
 @dataclass(slots=True)
-class Turn:
+class StoredTurn:
     """What a model step hands down to the steps that continue it."""
 
     api: Api
@@ -73,13 +73,13 @@ class Turn:
 class ModelReader:
     def __init__(self, tools: JsonObject) -> None:
         """`tools` are the cassette's tool definitions, by the names that steps use."""
-        self.turns: list[Turn] = []
+        self.turns: list[StoredTurn] = []
         self._tools = tools
 
     def read(self, data: Json) -> ModelStep:
         checked(data, _STEP, "a model step")
         base = self._base(data)
-        turn = Turn(base.api, data.get("deployment", base.deployment), base.settings)
+        turn = StoredTurn(base.api, data.get("deployment", base.deployment), base.settings)
         if "settings" in data:
             turn.settings = mapping(patched(base.settings, data["settings"]))
         turn.query = data.get("query", base.query)
@@ -99,16 +99,16 @@ class ModelReader:
         speaker: Speaker = next((s for s, key in SPEAKER_KEYS.items() if data.get(key)), "agent")
         return ModelStep(call, float(usage.get("seconds", 0)), speaker, cost, turn.query)
 
-    def _base(self, data: JsonObject) -> Turn:
+    def _base(self, data: JsonObject) -> StoredTurn:
         if "api" in data:
             if data["api"] not in FORMATS:
                 hint = suggestion(data["api"], FORMATS)
                 raise InvalidValue(f'unknown api "{data["api"]}"{hint}', ("api",))
             if "continues" in data:
                 raise InvalidValue("a step with an api starts afresh", ("continues",))
-            return Turn(data["api"])
+            return StoredTurn(data["api"])
         if "continues" not in data:
-            return self.turns[-1] if self.turns else Turn(CHAT)
+            return self.turns[-1] if self.turns else StoredTurn(CHAT)
         if not 1 <= data["continues"] <= len(self.turns):
             cause = f"continues must name one of the {len(self.turns)} model steps before this one"
             raise InvalidValue(cause, ("continues",))
@@ -122,7 +122,7 @@ class ModelReader:
         return [self._tools[name] if isinstance(name, str) else name for name in names]
 
 
-def _kept(base: Turn, data: JsonObject) -> list[Json]:
+def _kept(base: StoredTurn, data: JsonObject) -> list[Json]:
     echo = data.get("echo", ECHOES[0])
     if echo not in ECHOES:
         raise InvalidValue(f'unknown echo "{echo}"{suggestion(echo, ECHOES)}', ("echo",))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from replayeval.cassette.answer_format import answer_data
 from replayeval.cassette.message_format import ECHOES, message_entries, shared_length
-from replayeval.cassette.model_reader import SPEAKER_KEYS, ModelReader, Turn
+from replayeval.cassette.model_reader import SPEAKER_KEYS, ModelReader, StoredTurn
 from replayeval.cassette.patches import patch_between
 from replayeval.cassette.recording import ModelStep
 from replayeval.core import jsontext
@@ -59,7 +59,7 @@ class ModelWriter:
         turn, turns = _turn_of(step.call), self._reader.turns
         keys = _keys(turn.wire, turn.messages)
         earlier = self._closest(step, keys)
-        base = Turn(turn.api) if earlier is None else turns[earlier]
+        base = StoredTurn(turn.api) if earlier is None else turns[earlier]
         data: JsonObject = {} if step.speaker == "agent" else {SPEAKER_KEYS[step.speaker]: True}
         if earlier is None:
             data["api"] = turn.api
@@ -84,7 +84,7 @@ class ModelWriter:
             branch.latest = len(self._reader.turns)
         return closest
 
-    def _changed_setup(self, base: Turn, turn: Turn) -> JsonObject:
+    def _changed_setup(self, base: StoredTurn, turn: StoredTurn) -> JsonObject:
         data: JsonObject = {}
         if turn.deployment != base.deployment:
             data["deployment"] = turn.deployment
@@ -102,10 +102,10 @@ def _in_plain_digits(cost: float) -> float:
     return jsontext.parse_float(f"{cost:.8f}".rstrip("0").removesuffix(".")) if cost else 0
 
 
-def _turn_of(call: ModelCall) -> Turn:
+def _turn_of(call: ModelCall) -> StoredTurn:
     wire = FORMATS[call.api]
     settings, messages = wire.plain_settings(call.request), wire.messages(call.request)
-    turn = Turn(call.api, call.deployment, settings, messages=messages)
+    turn = StoredTurn(call.api, call.deployment, settings, messages=messages)
     if stream := call.request.get("stream"):
         settings["stream"] = stream
     if mappings(settings.get("tools")) == settings.get("tools"):
@@ -118,7 +118,7 @@ def _turn_of(call: ModelCall) -> Turn:
     return turn
 
 
-def _changed_messages(base: Turn, turn: Turn, keys: list[str]) -> JsonObject:
+def _changed_messages(base: StoredTurn, turn: StoredTurn, keys: list[str]) -> JsonObject:
     asked = _keys(base.wire, base.messages)
     histories = {
         echo: asked + _keys(base.wire, base.history(echo)[len(asked) :]) for echo in ECHOES

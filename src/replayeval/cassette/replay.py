@@ -18,7 +18,7 @@ from replayeval.core import jsontext
 from replayeval.core.diff import Difference, show
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.core.redaction import Redactor
+from replayeval.core.secrets.redaction import Redactor
 from replayeval.providers.calls import Api, ModelCall
 from replayeval.providers.replies import issued_ids
 from replayeval.providers.requests import messages_of

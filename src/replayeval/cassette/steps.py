@@ -10,7 +10,7 @@ from replayeval.core import jsontext
 from replayeval.core.http import NoResponse, Response
 from replayeval.core.http_format import kept_response
 from replayeval.core.jsontext import Json
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.core.stream_pieces import edited_whole
 from replayeval.providers.calls import Api, ModelCall
 from replayeval.providers.deltas import joined_events

@@ -57,7 +57,7 @@ def state_lines(label: str, state: Given) -> Iterator[Line]:
 
 def run_lines(run: Recording) -> Iterator[Line]:
     yield from state_lines("given", run.given)
-    conversations: defaultdict[str, _Conversation] = defaultdict(_Conversation)
+    conversations: defaultdict[str, _ShownConversation] = defaultdict(_ShownConversation)
     for step in run.steps:
         if isinstance(step, ModelStep) and step.speaker == "user":
             yield from _from_the_agents_side(conversations[step.speaker].lines(step))
@@ -79,7 +79,7 @@ def _from_the_agents_side(lines: Iterator[Line]) -> Iterator[Line]:
             yield line
 
 
-class _Conversation:
+class _ShownConversation:
     """Says each thing once, although every request repeats the ones before."""
 
     def __init__(self) -> None:

@@ -15,7 +15,7 @@ from replayeval.core.compression import decompressed
 from replayeval.core.errors import InvalidValue
 from replayeval.core.http import FORM_TYPE, JSON_TYPE, Exchange, Request, Response, media_type
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.core.yaml_builder import Tagged
+from replayeval.core.yaml.builder import Tagged
 from replayeval.providers.shapes import mapping, string
 
 # Tags under which vcrpy stores plain data. What they name is never imported or called.

@@ -19,9 +19,9 @@ from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile, InvalidValue, location
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import Json
-from replayeval.core.yaml_builder import Tagged
-from replayeval.core.yaml_reader import YamlFile
-from replayeval.core.yaml_scalars import plain_scalar
+from replayeval.core.yaml.builder import Tagged
+from replayeval.core.yaml.reader import YamlFile
+from replayeval.core.yaml.scalars import plain_scalar
 from replayeval.providers.shapes import mapping
 
 _STANDARD_TAG = "tag:yaml.org,2002:"

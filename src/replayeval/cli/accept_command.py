@@ -14,10 +14,10 @@ from replayeval.cli import options
 from replayeval.cli.printing import print_lines
 from replayeval.core.errors import InvalidFile, location
 from replayeval.core.wording import counted
-from replayeval.core.yaml_editing import NotEditable
-from replayeval.runner.batch import open_batch
+from replayeval.core.yaml.editing import NotEditable
+from replayeval.runner.case.workers import Cancelled
+from replayeval.runner.commands.batch import open_batch
 from replayeval.runner.options import OFFLINE, Options
-from replayeval.runner.workers import Cancelled
 from replayeval.suite.source import SuiteSource
 
 

@@ -12,8 +12,8 @@ from replayeval.cli import options
 from replayeval.cli.session import run_with_progress
 from replayeval.core.files import write_text
 from replayeval.report.capture import capture_json, capture_table
+from replayeval.runner.commands.recording import record_batch
 from replayeval.runner.options import Mode, Options
-from replayeval.runner.recording import record_batch
 
 
 @click.command("capture")

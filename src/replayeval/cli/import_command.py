@@ -15,8 +15,8 @@ from replayeval.cassette.recording import ModelStep
 from replayeval.cli import options
 from replayeval.cli.printing import warn
 from replayeval.core.errors import InvalidFile, UsageError, location
-from replayeval.core.redaction import Redactor
-from replayeval.core.secret_finding import credential_variables
+from replayeval.core.secrets.finding import credential_variables
+from replayeval.core.secrets.redaction import Redactor
 from replayeval.core.wording import printable
 
 

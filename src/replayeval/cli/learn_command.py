@@ -16,15 +16,15 @@ from replayeval.authoring.histories import Sources, read_sources
 from replayeval.cli import options
 from replayeval.cli.printing import print_lines, warn
 from replayeval.core.errors import UsageError, location
-from replayeval.core.redaction import Redactor
-from replayeval.core.secret_finding import credential_variables
+from replayeval.core.secrets.finding import credential_variables
+from replayeval.core.secrets.redaction import Redactor
 from replayeval.core.validation import without_own_keys
 from replayeval.core.wording import counted
-from replayeval.learning.corrections import settings_in
+from replayeval.learning.files.corrections import settings_in
+from replayeval.learning.files.service_file import Update, relearn
+from replayeval.learning.files.summary import KindSummary, self_test_line, summarise
 from replayeval.learning.openapi.document import OpenApiDocument, is_openapi
 from replayeval.learning.openapi.rules import documented
-from replayeval.learning.store import Update, relearn
-from replayeval.learning.summary import KindSummary, self_test_line, summarise
 from replayeval.service.file import TOOL_KEYS, open_service_file
 
 _SUFFIXES = (".har", ".yaml", ".yml")

@@ -10,8 +10,8 @@ import click
 from replayeval.cli import options
 from replayeval.cli.session import run_and_report
 from replayeval.core.errors import UsageError
+from replayeval.runner.commands.recording import record_batch
 from replayeval.runner.options import Mode
-from replayeval.runner.recording import record_batch
 
 
 @click.command("record")

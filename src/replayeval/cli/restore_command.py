@@ -9,9 +9,9 @@ import click
 from replayeval.cli import options
 from replayeval.cli.printing import print_lines, print_not_undone
 from replayeval.live.restore import restore
-from replayeval.runner.live_stage import STATE_FOLDER, live_services
+from replayeval.runner.loading.project import Project, open_source
 from replayeval.runner.options import Mode, Options
-from replayeval.runner.project import Project, open_source
+from replayeval.runner.services.live_stage import STATE_FOLDER, live_services
 
 
 @click.command("restore")

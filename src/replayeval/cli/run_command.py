@@ -8,8 +8,8 @@ import click
 
 from replayeval.cli import options
 from replayeval.cli.session import run_and_report
+from replayeval.runner.commands.replaying import run_batch
 from replayeval.runner.options import Mode
-from replayeval.runner.replaying import run_batch
 
 
 @click.command("run")

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from replayeval.report.compare import with_baseline
 from replayeval.report.files import load_result, write_reports
 from replayeval.report.terminal import TerminalReport
-from replayeval.runner.batch import Batch, open_batch
+from replayeval.runner.commands.batch import Batch, open_batch
 from replayeval.runner.options import Mode, Options
 from replayeval.runner.result import Result
 

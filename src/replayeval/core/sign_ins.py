@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from replayeval.core.http import NoResponse, Request, Response
-from replayeval.core.secret_replacing import HASHED_PLACEHOLDER
+from replayeval.core.secrets.replacing import HASHED_PLACEHOLDER
 
 # A token for the next page, or one that only makes a request idempotent, is not among these.
 _TOKEN_IN_BODY = re.compile(

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from replayeval.core.diff import FieldPath, as_found, format_path
 from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.jsontext import Json
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails

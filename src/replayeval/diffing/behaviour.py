@@ -22,7 +22,7 @@ from replayeval.core.jsontext import Json, JsonObject
 from replayeval.providers.replies import read_reply
 from replayeval.providers.shapes import mapping, mappings
 from replayeval.report.usage import Usage
-from replayeval.runner.side_traffic import is_sign_in
+from replayeval.runner.routing.side_traffic import is_sign_in
 from replayeval.service.state import Address, Document
 
 # These settings say how a request travels or what it continues, and not what the model is told.
@@ -47,7 +47,7 @@ class Action(NamedTuple):
     """The user's message that led to it, counted from 1."""
 
 
-class Effect(NamedTuple):
+class StateEffect(NamedTuple):
     """What a run did to one resource, all its requests taken together."""
 
     fate: Literal["created", "changed", "deleted"]
@@ -56,25 +56,25 @@ class Effect(NamedTuple):
 
 
 @dataclass(slots=True)
-class Behaviour:
+class RunBehaviour:
     setup: JsonObject = field(default_factory=dict)
     """The prompt, tools, settings and start state, each under a label such as `tool configure`."""
     asked: list[Json] = field(default_factory=list)
     """The user's message in each turn."""
     calls: list[Action] = field(default_factory=list)
     other_writes: list[Action] = field(default_factory=list)
-    effects: dict[Address, Effect] = field(default_factory=dict)
-    effects_before_teardown: dict[Address, Effect] = field(default_factory=dict)
+    effects: dict[Address, StateEffect] = field(default_factory=dict)
+    effects_before_teardown: dict[Address, StateEffect] = field(default_factory=dict)
     """Those up to the last model call. A hook's cleanup afterwards would hide them."""
     replies: dict[int, str] = field(default_factory=dict)
     """The agent's last words in each turn."""
     usage: Usage = field(default_factory=Usage)
 
 
-def behaviour_of(cassette: Cassette, run: Recording, noise: Noise) -> Behaviour:
+def behaviour_of(cassette: Cassette, run: Recording, noise: Noise) -> RunBehaviour:
     # In the file's own words, a model step says only what is new, in the same way for every API.
     written = cassette_data(Cassette([run]))
-    behaviour, last_model_step = Behaviour(), 0
+    behaviour, last_model_step = RunBehaviour(), 0
     for index, (step, data) in enumerate(zip(run.steps, written["runs"][0]["steps"], strict=True)):
         if isinstance(step, ModelStep) and step.speaker == "agent":
             last_model_step = index
@@ -122,7 +122,7 @@ def _setup_in(step: JsonObject, tools: JsonObject) -> Iterator[tuple[str, Json]]
         yield f"tool {name.partition('#')[0]}", mapping(tools[name]).get("function", tools[name])
 
 
-def _note_user(behaviour: Behaviour, step: JsonObject) -> None:
+def _note_user(behaviour: RunBehaviour, step: JsonObject) -> None:
     """Begin a turn if the step is the first, or goes on with the user's answer to a reply."""
     said = [message["user"] for message in mappings(step.get("new_messages")) if "user" in message]
     if not behaviour.asked:
@@ -131,7 +131,7 @@ def _note_user(behaviour: Behaviour, step: JsonObject) -> None:
         behaviour.asked.append(said[-1])
 
 
-def _note_answer(behaviour: Behaviour, step: ModelStep, noise: Noise) -> None:
+def _note_answer(behaviour: RunBehaviour, step: ModelStep, noise: Noise) -> None:
     reply, turn = read_reply(step.call), len(behaviour.asked)
     calls = []
     for call in (*reply.tool_calls, *reply.other_calls):
@@ -161,7 +161,7 @@ def _other_write(step: Step, turn: int, noise: Noise) -> Action | None:
 
 def _effects(
     start: Mapping[Address, Json], steps: Sequence[Step], noise: Noise
-) -> dict[Address, Effect]:
+) -> dict[Address, StateEffect]:
     end: dict[Address, Document | None] = {}
     for step in steps:
         if isinstance(step, ServiceStep):
@@ -171,13 +171,13 @@ def _effects(
         before = start.get(address)
         if after is None:
             if isinstance(before, dict) or not _was_created(address, steps):
-                effects[address] = Effect("deleted", {})
+                effects[address] = StateEffect("deleted", {})
             continue
         fields = _changed_fields(mapping(before), after, address.kind, noise)
         if not isinstance(before, dict):
-            effects[address] = Effect("created", fields)
+            effects[address] = StateEffect("created", fields)
         elif fields:
-            effects[address] = Effect("changed", fields)
+            effects[address] = StateEffect("changed", fields)
     return effects
 
 

@@ -19,7 +19,7 @@ from replayeval.cassette.recording import Cassette, Recording
 from replayeval.core import jsontext
 from replayeval.core.diff import MISSING, Difference, differences, format_path, show
 from replayeval.core.jsontext import Json
-from replayeval.diffing.behaviour import Action, Behaviour, Effect, Noise, behaviour_of
+from replayeval.diffing.behaviour import Action, Noise, RunBehaviour, StateEffect, behaviour_of
 from replayeval.diffing.passages import changed_passages
 from replayeval.report.usage import Usage
 from replayeval.service.state import Address
@@ -48,7 +48,7 @@ class CaseDiff:
 class _Run:
     cassette: Cassette
     """Holds this run alone."""
-    behaviour: Behaviour
+    behaviour: RunBehaviour
 
 
 def case_diff(name: str, old: Cassette, new: Cassette, noise: Noise) -> CaseDiff:
@@ -166,7 +166,7 @@ class _Comparison:
             yield self._in_turn(now.turn, f"{noun} {now.name} is new: {show(now.args)}")
 
     def _effect_lines(
-        self, old: dict[Address, Effect], new: dict[Address, Effect]
+        self, old: dict[Address, StateEffect], new: dict[Address, StateEffect]
     ) -> Iterator[str]:
         unpaired = {address: effect for address, effect in new.items() if address not in old}
         for address, was in old.items():
@@ -181,7 +181,7 @@ class _Comparison:
         for address, now in unpaired.items():
             yield f"state {address}: was {_described(None)}, now {_described(now)}"
 
-    def _field_lines(self, old: Effect, new: Effect) -> Iterator[str]:
+    def _field_lines(self, old: StateEffect, new: StateEffect) -> Iterator[str]:
         for path in {**old.fields, **new.fields}:
             if path in old.fields and path in new.fields:
                 change = Difference(path, old.fields[path], new.fields[path])
@@ -237,7 +237,7 @@ def _field_name(change: Difference) -> str:
     return next((part for part in reversed(change.path) if isinstance(part, str)), "")
 
 
-def _described(effect: Effect | None) -> str:
+def _described(effect: StateEffect | None) -> str:
     if effect is None:
         return "left alone"
     fields = ", ".join(f"{format_path(path)}: {show(v, 40)}" for path, v in effect.fields.items())

@@ -12,7 +12,7 @@ from replayeval.core.files import portable_name, read_text, text_of_file
 from replayeval.diffing.behaviour import Noise
 from replayeval.diffing.cases import CaseDiff, case_diff
 from replayeval.diffing.git import files_at
-from replayeval.runner.project import SuiteReference, open_project
+from replayeval.runner.loading.project import SuiteReference, open_project
 
 _SUFFIXES = (".yml", ".yaml")  # If a case has both files, the later one is its cassette.
 

@@ -16,7 +16,7 @@ from replayeval.adapters.simulation import DEFAULT_BASE_URL
 from replayeval.adapters.stand_in import StandIn, labelled
 from replayeval.core.errors import UsageError
 from replayeval.core.jsontext import Json
-from replayeval.runner.own_routes import OwnRoutes
+from replayeval.runner.services.own_routes import OwnRoutes
 from replayeval.service.state import Address
 from replayeval.suite.adapters import standalone_adapter
 from replayeval.suite.fixtures import load_given

@@ -16,8 +16,8 @@ from pydantic_evals import Dataset
 from pydantic_evals.reporting import EvaluationReport
 
 from replayeval.integrations.pydantic_evals_adapter.evaluation import Evaluation
+from replayeval.runner.loading.project import SuiteReference, open_project, open_source
 from replayeval.runner.options import OFFLINE, Mode, Options
-from replayeval.runner.project import SuiteReference, open_project, open_source
 
 __all__ = ["Replay"]
 

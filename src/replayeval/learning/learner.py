@@ -11,16 +11,17 @@ from dataclasses import dataclass
 
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import JsonObject
-from replayeval.learning import structure, views
-from replayeval.learning.audit import Audit
-from replayeval.learning.behaviour import Behaviour
-from replayeval.learning.fixed import fixed_answers
-from replayeval.learning.guesses import take_the_usual
-from replayeval.learning.mending import mended
-from replayeval.learning.study import Histories, Study
-from replayeval.learning.support import Supports, supports_of
-from replayeval.learning.tidying import tidied
-from replayeval.learning.timeline import Timeline
+from replayeval.learning.answers.behaviour import Behaviour
+from replayeval.learning.answers.fixed import fixed_answers
+from replayeval.learning.answers.guesses import take_the_usual
+from replayeval.learning.fields import computed as views
+from replayeval.learning.files.support import Supports, supports_of
+from replayeval.learning.files.tidying import tidied
+from replayeval.learning.histories.timeline import Timeline
+from replayeval.learning.kinds import structure
+from replayeval.learning.knowledge import Histories, Knowledge
+from replayeval.learning.testing.mending import mended
+from replayeval.learning.testing.playback import Audit
 from replayeval.service.description import ServiceDescription
 
 # These say something about the moment or the client, and nothing about the service's rules.
@@ -44,32 +45,32 @@ def is_evidence(exchange: Exchange) -> bool:
 
 def survey(histories: Histories, declared: ServiceDescription, *, in_suite: bool) -> list[Timeline]:
     """Return the situation that each exchange met, at a small part of the cost of learning."""
-    study = Study(histories, declared, in_suite)
-    structure.find_layouts(study)
-    return study.timelines
+    knowledge = Knowledge(histories, declared, in_suite)
+    structure.find_layouts(knowledge)
+    return knowledge.timelines
 
 
 def learn(histories: Histories, declared: ServiceDescription, *, in_suite: bool = False) -> Lesson:
     """`in_suite`: the service was not empty, and its kinds and envelopes are all declared."""
     usable = {label: [*filter(is_evidence, histories[label])] for label in sorted(histories)}
-    study = Study(usable, declared, in_suite)
-    structure.find_layouts(study)
-    structure.find_what_started_empty(study)
-    structure.find_views(study)
-    structure.find_inputs(study)
-    structure.find_server_fields(study)
-    structure.find_dependence(study)
-    validations = structure.find_validation(study)
-    structure.find_ids(study)
-    views.fill_slots(study)
-    routes = Behaviour(study, validations).routes()
+    knowledge = Knowledge(usable, declared, in_suite)
+    structure.find_layouts(knowledge)
+    structure.find_what_started_empty(knowledge)
+    structure.find_views(knowledge)
+    structure.find_inputs(knowledge)
+    structure.find_server_fields(knowledge)
+    structure.find_dependence(knowledge)
+    validations = structure.find_validation(knowledge)
+    structure.find_ids(knowledge)
+    views.fill_slots(knowledge)
+    routes = Behaviour(knowledge, validations).routes()
     if in_suite:
-        take_the_usual(study, routes)
-    result = mended(study, routes)
-    for name, settings in study.settings.items():
+        take_the_usual(knowledge, routes)
+    result = mended(knowledge, routes)
+    for name, settings in knowledge.settings.items():
         names = [fields[-1] for fields in settings["unique"]] + validations[name].names
-        makes_ids = study.kind(name).id_field in settings["generated"]
-        if names and makes_ids and not study.is_declared(name):
+        makes_ids = knowledge.kind(name).id_field in settings["generated"]
+        if names and makes_ids and not knowledge.is_declared(name):
             settings["key"] = names[0]
-    learned = tidied(study.settings, fixed_answers(study.timelines))
-    return Lesson(learned, supports_of(study, learned, result), study.timelines, result)
+    learned = tidied(knowledge.settings, fixed_answers(knowledge.timelines))
+    return Lesson(learned, supports_of(knowledge, learned, result), knowledge.timelines, result)

@@ -10,7 +10,7 @@ from replayeval.adapters.scratch import is_scratch, scratch_name
 from replayeval.core.jsontext import dumps
 from replayeval.live.claims import Claims
 from replayeval.live.journal import Entry
-from replayeval.live.ledger import Intent, Ledger
+from replayeval.live.ledger import Intent, WriteTracker
 from replayeval.live.view import View
 from replayeval.service.state import Address, Document
 
@@ -20,7 +20,7 @@ class Access:
 
     def __init__(
         self,
-        ledger: Ledger,
+        ledger: WriteTracker,
         view: View,
         claims: Claims,
         on_foreign: Callable[[Address, Document], object],

@@ -17,7 +17,7 @@ from replayeval.adapters.scratch import scratch_part
 from replayeval.adapters.values import Group
 from replayeval.core.jsontext import scalars
 from replayeval.live.claims import Claims
-from replayeval.live.ledger import Intent, Ledger
+from replayeval.live.ledger import Intent, WriteTracker
 from replayeval.live.listing import whole_documents
 from replayeval.live.ownership import field_names
 from replayeval.service.fields import text_of, value_at
@@ -55,7 +55,7 @@ class CensusResult:
 
 
 class Census:
-    def __init__(self, ledger: Ledger, claims: Claims) -> None:
+    def __init__(self, ledger: WriteTracker, claims: Claims) -> None:
         self._ledger, self._claims = ledger, claims
         self._adapter, self._wire = ledger.adapter, ledger.wire
         self._start = Count()

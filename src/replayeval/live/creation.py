@@ -14,12 +14,12 @@ from replayeval.service.fields import value_at
 from replayeval.service.state import Address, Document
 
 if TYPE_CHECKING:
-    from replayeval.live.ledger import Ledger
+    from replayeval.live.ledger import WriteTracker
 
 Made = tuple[Address, Document]
 
 
-def find_created(ledger: Ledger, entry: Entry, response: Reply | None) -> Made | None:
+def find_created(ledger: WriteTracker, entry: Entry, response: Reply | None) -> Made | None:
     """Return the resource that an entry's create made. It may be one of ours that it overwrote.
 
     Without a response the create is long past, and others have had time to make its like.
@@ -43,7 +43,9 @@ def find_created(ledger: Ledger, entry: Entry, response: Reply | None) -> Made |
     return next(iter(fitting or ([*intact, *namesakes] if entry.accepted else [])), None)
 
 
-def _named_in_answer(ledger: Ledger, entry: Entry, group: Group, response: Response) -> Made | None:
+def _named_in_answer(
+    ledger: WriteTracker, entry: Entry, group: Group, response: Response
+) -> Made | None:
     for rank, item in enumerate(ledger.adapter.created(ledger.wire, group, response)):
         if (own := ledger.entry_for(item)) and own.holds is not None:
             return item, own.holds
@@ -60,7 +62,7 @@ def _named_in_answer(ledger: Ledger, entry: Entry, group: Group, response: Respo
 
 
 def _newcomers(
-    ledger: Ledger, entry: Entry, group: Group, is_answered: bool
+    ledger: WriteTracker, entry: Entry, group: Group, is_answered: bool
 ) -> tuple[list[Made], list[Made]]:
     """Return the group's new members that hold what was sent, and those with only its name."""
     adapter, sent, known = ledger.adapter, entry.pending[-1] or {}, set(entry.known or ())
@@ -81,7 +83,7 @@ def _newcomers(
     return intact, namesakes
 
 
-def _try_to_read(ledger: Ledger, item: Address) -> Document | None:
+def _try_to_read(ledger: WriteTracker, item: Address) -> Document | None:
     """What an answer names may be no id at all, so a rejection only means no."""
     try:
         return ledger.read(item)

@@ -12,7 +12,7 @@ from replayeval.adapters.scratch import is_scratch
 from replayeval.adapters.values import Group
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import dumps
-from replayeval.live.ledger import Intent, Ledger
+from replayeval.live.ledger import Intent, WriteTracker
 from replayeval.live.view import View
 from replayeval.service.state import Address, Document
 
@@ -20,7 +20,7 @@ from replayeval.service.state import Address, Document
 class FirstWrites:
     def __init__(
         self,
-        ledger: Ledger,
+        ledger: WriteTracker,
         view: View,
         histories: dict[str, list[Exchange]],
         example: Callable[[Address | Group], Document],
@@ -60,7 +60,7 @@ class FirstWrites:
 class _Bench:
     """The `Workbench` that an adapter's check gets."""
 
-    def __init__(self, ledger: Ledger, names: Sequence[str], example: Document) -> None:
+    def __init__(self, ledger: WriteTracker, names: Sequence[str], example: Document) -> None:
         self._ledger, self.names, self.example = ledger, names, example
         self.client: Client = ledger.wire
         self.history: list[Exchange] = []

@@ -12,9 +12,9 @@ from replayeval.adapters.errors import Refused
 from replayeval.adapters.values import Group, Meaning
 from replayeval.core.http import READ_METHODS, Request
 from replayeval.core.jsontext import dumps
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.live.access import Access
-from replayeval.live.ledger import Intent, Ledger
+from replayeval.live.ledger import Intent, WriteTracker
 from replayeval.live.view import View
 from replayeval.service.fields import text_of, value_at
 from replayeval.service.state import Address, Document
@@ -57,7 +57,7 @@ def refuse_disguises(request: Request) -> None:
 
 
 class Guard:
-    def __init__(self, ledger: Ledger, view: View, access: Access) -> None:
+    def __init__(self, ledger: WriteTracker, view: View, access: Access) -> None:
         self._ledger, self._view, self._access = ledger, view, access
         self._adapter, self._wire = ledger.adapter, ledger.wire
 

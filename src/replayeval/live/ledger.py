@@ -56,7 +56,7 @@ class WriteOutcome:
     """It is a write of our own that got 202, and what we do next builds on it."""
 
 
-class Ledger:
+class WriteTracker:
     """What we have changed on one service."""
 
     def __init__(self, adapter: Adapter, wire: Wire, journal: Journal) -> None:

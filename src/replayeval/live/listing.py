@@ -8,12 +8,12 @@ from replayeval.adapters.bodies import shown_fields
 from replayeval.adapters.errors import Refused, TooLarge, Unavailable, Unreachable
 from replayeval.adapters.values import UNREAD
 from replayeval.core.diff import same
-from replayeval.live.ledger import Ledger
+from replayeval.live.ledger import WriteTracker
 from replayeval.service.state import Address, Document
 
 
 def whole_documents(
-    ledger: Ledger, rows: Mapping[Address, Document]
+    ledger: WriteTracker, rows: Mapping[Address, Document]
 ) -> Iterator[tuple[Address, Document]]:
     """Lists may abridge their items, so these are read until one proves to have been whole.
 

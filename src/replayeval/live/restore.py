@@ -9,7 +9,7 @@ from pathlib import Path
 from replayeval.adapters.adapter import Adapter
 from replayeval.live.connection import Connection
 from replayeval.live.journal import Journal
-from replayeval.live.ledger import Ledger
+from replayeval.live.ledger import WriteTracker
 from replayeval.live.signals import signals_held
 from replayeval.live.undo import Restored, undo
 from replayeval.live.wire import Wire
@@ -37,7 +37,7 @@ def restore(
                 adapter.resume(record.notes)
                 wire = Wire(connection, adapter)
                 stack.callback(wire.close)
-                ledgers[name] = Ledger(adapter, wire, journal)
+                ledgers[name] = WriteTracker(adapter, wire, journal)
         restored = undo(journal, ledgers)
         if give_up:
             journal.entries.clear()

@@ -12,7 +12,7 @@ from replayeval.live.access import Access
 from replayeval.live.first_write import FirstWrites
 from replayeval.live.guard import refuse_placeholders
 from replayeval.live.journal import Entry
-from replayeval.live.ledger import Intent, Ledger
+from replayeval.live.ledger import Intent, WriteTracker
 from replayeval.live.view import View, plain_name
 from replayeval.service.fields import with_value
 from replayeval.service.state import ABSENT, Address, Declared, Document, merged_fields
@@ -21,7 +21,7 @@ from replayeval.service.state import ABSENT, Address, Declared, Document, merged
 class Seeder:
     def __init__(
         self,
-        ledger: Ledger,
+        ledger: WriteTracker,
         view: View,
         access: Access,
         first_writes: FirstWrites,

@@ -7,12 +7,12 @@ import threading
 from replayeval.adapters.adapter import Adapter
 from replayeval.core.errors import UsageError
 from replayeval.core.http import Exchange
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.live.census import Census
 from replayeval.live.claims import Claims
 from replayeval.live.connection import Connection
 from replayeval.live.journal import Journal
-from replayeval.live.ledger import Ledger
+from replayeval.live.ledger import WriteTracker
 from replayeval.live.wire import Wire
 
 
@@ -29,7 +29,7 @@ class LiveService:
                 f'service "{connection.name}" is given {found[0]}, which only stands in for a '
                 "secret; set the real value"
             )
-        self.ledger = Ledger(adapter, Wire(connection, adapter), journal)
+        self.ledger = WriteTracker(adapter, Wire(connection, adapter), journal)
         self.claims = Claims(connection.base)
         self.census = Census(self.ledger, self.claims)
         self.ledger.before_write = self.census.before_write

@@ -10,7 +10,7 @@ from replayeval.adapters.client import LAG_PAUSES
 from replayeval.adapters.errors import Refused, Unavailable, Unreachable
 from replayeval.core.diff import same
 from replayeval.live.journal import Entry, Journal
-from replayeval.live.ledger import SETTLING_SECONDS, Ledger
+from replayeval.live.ledger import SETTLING_SECONDS, WriteTracker
 from replayeval.live.ownership import field_names, foreign_change, unlike
 from replayeval.live.settling import is_busy
 from replayeval.live.wire import pause
@@ -27,14 +27,14 @@ class Restored:
     """What could not be put back, and why."""
 
 
-def undo(journal: Journal, ledgers: Mapping[str, Ledger]) -> Restored:
+def undo(journal: Journal, ledgers: Mapping[str, WriteTracker]) -> Restored:
     """Undo every entry that can be. The others stay in the journal."""
     with journal.undoing():
         return _Undo(journal, ledgers).run()
 
 
 class _Undo:
-    def __init__(self, journal: Journal, ledgers: Mapping[str, Ledger]) -> None:
+    def __init__(self, journal: Journal, ledgers: Mapping[str, WriteTracker]) -> None:
         self._journal, self._ledgers = journal, ledgers
         self._cleared: list[Entry] = []
         self._why_left: dict[Entry, str] = {}
@@ -67,7 +67,7 @@ class _Undo:
     def _open_entries(self) -> list[Entry]:
         return sorted(self._journal.entries.values(), key=lambda entry: -entry.number)
 
-    def _each(self, entries: list[Entry], step: Callable[[Ledger, Entry], None]) -> None:
+    def _each(self, entries: list[Entry], step: Callable[[WriteTracker, Entry], None]) -> None:
         for entry in entries:
             try:
                 if entry.service in self._unreachable:
@@ -86,7 +86,7 @@ class _Undo:
                 # A mistake in one adapter's code must not keep everything else from being undone.
                 self._why_left[entry] = f"the adapter raised {type(error).__name__}: {error}"
 
-    def _catch_up(self, ledger: Ledger, entry: Entry) -> None:
+    def _catch_up(self, ledger: WriteTracker, entry: Entry) -> None:
         """What undo must send depends on what a write did, so wait for an accepted one to show."""
         earlier = entry.holds
         for seconds in LAG_PAUSES if entry.accepted else LAG_PAUSES[:1]:
@@ -95,7 +95,7 @@ class _Undo:
                 ledger.refresh(entry)
                 entry.holds = earlier if same(entry.holds, earlier) else entry.holds
 
-    def _inspect(self, ledger: Ledger, entry: Entry) -> None:
+    def _inspect(self, ledger: WriteTracker, entry: Entry) -> None:
         if not entry.has_id:
             ledger.refresh(entry)
         if not entry.has_id:
@@ -125,7 +125,9 @@ class _Undo:
             raise Refused("it may have been created, and there is no list to find it in")
         self._journal.close(entry)
 
-    def _read_patiently(self, ledger: Ledger, entry: Entry) -> tuple[Document | None, str | None]:
+    def _read_patiently(
+        self, ledger: WriteTracker, entry: Entry
+    ) -> tuple[Document | None, str | None]:
         """Return what a resource holds, and how that is someone else's doing. Reads may lag."""
         for seconds in LAG_PAUSES[:6]:
             pause(seconds)
@@ -136,7 +138,7 @@ class _Undo:
                 break
         return now, change
 
-    def _prove_access(self, ledger: Ledger, entry: Entry) -> None:
+    def _prove_access(self, ledger: WriteTracker, entry: Entry) -> None:
         """A service may hide everything once credentials expire, so a 404 alone proves nothing.
 
         The resource really is gone if another can still be read, or else if the same one can be
@@ -165,7 +167,7 @@ class _Undo:
                 f"it can no longer be read, perhaps only because credentials have expired: {error}"
             ) from None
 
-    def _revert(self, ledger: Ledger, entry: Entry) -> None:
+    def _revert(self, ledger: WriteTracker, entry: Entry) -> None:
         if self._undone:
             with ledger.wire.off_the_record():
                 ledger.take_side_effects([entry])
@@ -180,14 +182,14 @@ class _Undo:
             self._undone.append(f"{_name(entry)}: put back")
         self._journal.close(entry)
 
-    def _remove(self, ledger: Ledger, entry: Entry) -> None:
+    def _remove(self, ledger: WriteTracker, entry: Entry) -> None:
         children = [] if entry.scratch else map(str, ledger.children(entry.item))
         others = [child for child in children if child not in entry.came_with]
         if others:
             raise Refused(f"left alone, as deleting it could take {', '.join(others[:3])} with it")
         ledger.remove(entry)
 
-    def _put_back(self, ledger: Ledger, entry: Entry, saved: Document) -> None:
+    def _put_back(self, ledger: WriteTracker, entry: Entry, saved: Document) -> None:
         written, objection = entry.written, ""
         try:
             ledger.overwrite(
@@ -210,13 +212,13 @@ class _Undo:
             raise Refused(f"{field_names(differing)} could not be put back. {objection}".strip())
 
 
-def _is_as_before(ledger: Ledger, entry: Entry, now: Document | None) -> bool:
+def _is_as_before(ledger: WriteTracker, entry: Entry, now: Document | None) -> bool:
     if entry.before is None or now is None:
         return entry.before is now
     return not unlike(ledger.adapter, entry, entry.before, now)
 
 
-def _our_parents(ledger: Ledger, entry: Entry) -> list[Address]:
+def _our_parents(ledger: WriteTracker, entry: Entry) -> list[Address]:
     return [parent for parent in ledger.adapter.ancestors(entry.item) if ledger.entry_for(parent)]
 
 

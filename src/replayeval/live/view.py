@@ -10,14 +10,14 @@ from replayeval.adapters.bodies import shown_fields
 from replayeval.adapters.errors import IF_THERE_IS_NO_LIST, Unavailable
 from replayeval.adapters.values import UNREAD, Group
 from replayeval.core.jsontext import Json
-from replayeval.live.ledger import Ledger
+from replayeval.live.ledger import WriteTracker
 from replayeval.live.listing import whole_documents
 from replayeval.service.fields import text_of, value_at
 from replayeval.service.state import Address, Document, State
 
 
 class View:
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: WriteTracker) -> None:
         self._ledger, self._adapter, self._wire = ledger, ledger.adapter, ledger.wire
         self._documents: dict[Address, Document] = {}
         """By item."""

@@ -27,7 +27,7 @@ from replayeval.core.http import (
     Response,
     Send,
 )
-from replayeval.core.redaction import Redactor
+from replayeval.core.secrets.redaction import Redactor
 from replayeval.live.connection import Connection
 from replayeval.traffic.scope import unintercepted
 from replayeval.traffic.upstream import TlsFiles

@@ -11,7 +11,7 @@ from rich.table import Column
 from rich.text import Text
 
 
-class Progress:
+class ProgressBar:
     """Shows from the first case until `stop`, and leaves nothing behind."""
 
     def __init__(self, total: int, stream: TextIO) -> None:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from replayeval.core.wording import listed, printable, shell_line
 from replayeval.report.summary import namer
-from replayeval.report.text import Line, failure_lines, findings
+from replayeval.report.text import ReportLine, failure_lines, findings
 from replayeval.runner.result import CaseResult, Problem, Verdict
 
 _FEWEST_SHARERS = 3
@@ -30,7 +30,7 @@ class Block(NamedTuple):
     """What a report says about one case, or about one drift."""
 
     verdict: Verdict
-    lines: list[Line]
+    lines: list[ReportLine]
 
 
 def failure_blocks(cases: Sequence[CaseResult], *, each_in_full: bool = False) -> list[Block]:
@@ -93,11 +93,11 @@ def _shared_block(
     cases: list[CaseResult], drift: list[str], name: Callable[[CaseResult], str]
 ) -> Block:
     title = f"STALE {len(cases):,} cases drift in the same way: {listed(list(map(name, cases)))}"
-    lines = [Line("title", printable(title))]
-    lines += [Line("detail", f"  {printable(line)}") for line in drift]
+    lines = [ReportLine("title", printable(title))]
+    lines += [ReportLine("detail", f"  {printable(line)}") for line in drift]
     stale = [case for case in cases if case.verdict == "stale"]
     steps = list(dict.fromkeys(map(_next_step_for_all, stale)))
-    lines += [Line("next", f"  {printable(step)}") for step in steps[:_MOST_COMMANDS] if step]
+    lines += [ReportLine("next", f"  {printable(step)}") for step in steps[:_MOST_COMMANDS] if step]
     return Block("stale", lines)
 
 

@@ -21,7 +21,7 @@ from replayeval.report.usage import usage_of
 from replayeval.runner.result import CaseResult, Result, undo_advice
 
 if TYPE_CHECKING:
-    from replayeval.report.progress import Progress
+    from replayeval.report.progress import ProgressBar
 
 _MOST_SHOWN = 50  # Of passing cases, failures in full, and a table's rows, unless verbose.
 _STYLES = {
@@ -51,15 +51,15 @@ class TerminalReport:
         self._is_terminal = self._stream.isatty() and os.environ.get("TERM") != "dumb"
         wants_colour = self._is_terminal or os.environ.get("FORCE_COLOR", "") not in ("", "0")
         self._colour = wants_colour and not os.environ.get("NO_COLOR")
-        self._progress: Progress | None = None
+        self._progress: ProgressBar | None = None
         self._lock = threading.Lock()
         self._has_written = False
 
     def __enter__(self) -> Self:
         if self._is_terminal and self._total:
-            from replayeval.report.progress import Progress
+            from replayeval.report.progress import ProgressBar
 
-            self._progress = Progress(self._total, self._stream)
+            self._progress = ProgressBar(self._total, self._stream)
         return self
 
     def __exit__(self, *_: object) -> None:

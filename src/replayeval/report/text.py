@@ -16,14 +16,14 @@ STALE_ALLOWED = "the recording is stale; --allow-stale let the checks alone deci
 Role = Literal["title", "cause", "detail", "note", "next"]
 
 
-class Line(NamedTuple):
+class ReportLine(NamedTuple):
     role: Role
     text: str
     """Indented, and safe to print."""
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class ReportedProblem:
     """One reason why a case did not pass."""
 
     cause: str
@@ -45,15 +45,15 @@ def outcome(case: CaseResult) -> str:
     return "captured" if case.verdict == "pass" and unscored else case.verdict
 
 
-def findings(case: CaseResult) -> list[Finding]:
+def findings(case: CaseResult) -> list[ReportedProblem]:
     """Return each distinct finding once, with the runs that it is true of."""
-    numbers: dict[Finding, list[int]] = {}
+    numbers: dict[ReportedProblem, list[int]] = {}
     for number, run in enumerate(case.runs, 1):
         for finding in dict.fromkeys(run_findings(run)):
             numbers.setdefault(finding, []).append(number)
     found = [_of_problem(problem) for problem in case.problems]
     for finding, runs in numbers.items():
-        found.append(Finding(_which(runs, len(case.runs)) + finding.cause, finding.details))
+        found.append(ReportedProblem(_which(runs, len(case.runs)) + finding.cause, finding.details))
     return found
 
 
@@ -65,7 +65,7 @@ def _which(runs: list[int], total: int) -> str:
     return f"run{'s' * (len(runs) > 1)} {', '.join(map(str, runs))} of {total}: "
 
 
-def run_findings(run: RunResult) -> Iterator[Finding]:
+def run_findings(run: RunResult) -> Iterator[ReportedProblem]:
     """Yield in the order that verdicts apply, so that the deciding cause comes first."""
     deciding = [p for p in run.problems if p.verdict == run.verdict]
     yield from map(_of_problem, deciding)
@@ -73,12 +73,12 @@ def run_findings(run: RunResult) -> Iterator[Finding]:
     yield from (_of_problem(p) for p in run.problems if p.verdict != run.verdict)
 
 
-def _of_problem(problem: Problem) -> Finding:
-    return Finding(problem.message, tuple(problem.details))
+def _of_problem(problem: Problem) -> ReportedProblem:
+    return ReportedProblem(problem.message, tuple(problem.details))
 
 
-def _of_check(check: CheckResult) -> Finding:
-    return Finding(f"{check.name}: {check.message or 'failed'}", tuple(check.details))
+def _of_check(check: CheckResult) -> ReportedProblem:
+    return ReportedProblem(f"{check.name}: {check.message or 'failed'}", tuple(check.details))
 
 
 def notes(case: CaseResult) -> list[str]:
@@ -115,9 +115,9 @@ def two_places(share: float) -> str:
     return f"{min(share, 0.99) if share < 1 else share:.2f}"
 
 
-def failure_lines(case: CaseResult) -> list[Line]:
+def failure_lines(case: CaseResult) -> list[ReportLine]:
     counted = f" ({tally(case)})" if tally(case) else ""
-    lines = [Line("title", printable(f"{case.verdict.upper()} {full_name(case)}{counted}"))]
+    lines = [ReportLine("title", printable(f"{case.verdict.upper()} {full_name(case)}{counted}"))]
     for finding in findings(case):
         lines += _indented("cause", finding.cause, 2)
         for detail in finding.details:
@@ -129,8 +129,10 @@ def failure_lines(case: CaseResult) -> list[Line]:
     return lines + (_indented("next", case.next_step, 2) if case.next_step else [])
 
 
-def _indented(role: Role, text: str, depth: int) -> list[Line]:
-    return [Line(role, " " * depth + printable(line)) for line in text.rstrip("\n").split("\n")]
+def _indented(role: Role, text: str, depth: int) -> list[ReportLine]:
+    return [
+        ReportLine(role, " " * depth + printable(line)) for line in text.rstrip("\n").split("\n")
+    ]
 
 
 def failure_text(case: CaseResult) -> str:

@@ -9,12 +9,12 @@ from functools import partial
 from typing import Literal, TypedDict, Unpack
 
 from replayeval.core.errors import UsageError, suggestion
-from replayeval.runner import workers
-from replayeval.runner.batch import Batch, open_batch
+from replayeval.runner.case import workers
+from replayeval.runner.commands.batch import Batch, open_batch
+from replayeval.runner.commands.recording import record_batch
+from replayeval.runner.commands.replaying import run_batch
+from replayeval.runner.loading.project import SuiteReference
 from replayeval.runner.options import Mode, Options
-from replayeval.runner.project import SuiteReference
-from replayeval.runner.recording import record_batch
-from replayeval.runner.replaying import run_batch
 from replayeval.runner.result import Result
 
 

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from replayeval.core.diff import MISSING, FieldPath, same, show
 from replayeval.core.jsontext import Json, JsonObject, canonical, dumps, loads
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.scoring.assignment import best_pairs
 from replayeval.scoring.functions import Grade, grade_by
 from replayeval.scoring.judge import Ask, grade_by_judge
 from replayeval.scoring.matchers import function_name, is_matcher, with_functions
 from replayeval.scoring.mismatch import Mismatch, inequality, is_undecided, unexpected
-from replayeval.scoring.predicates import PREDICATES, Finding, contains_words
+from replayeval.scoring.predicates import PREDICATES, PredicateFinding, contains_words
 from replayeval.scoring.words import normalised
 from replayeval.service.state import ID_OF, Address
 
@@ -117,7 +117,7 @@ class Matching:
                 continue
             if value is MISSING and key not in _SEE_ABSENCE:
                 # Else a misspelt field name would satisfy `$not` for ever.
-                return subject.unless(Finding(None, self.shown(matcher, path)))
+                return subject.unless(PredicateFinding(None, self.shown(matcher, path)))
             if key in _READ_TEXT and isinstance(value, str) and PLACEHOLDER.fullmatch(value):
                 found += subject.secret(key)
             elif key in PREDICATES:
@@ -140,7 +140,7 @@ class _Subject(NamedTuple):
     value: Json
     path: FieldPath
 
-    def unless(self, finding: Finding) -> list[Mismatch]:
+    def unless(self, finding: PredicateFinding) -> list[Mismatch]:
         if finding.holds:
             return []
         return [unexpected(finding.wanted, self.value, self.path, finding.holds is None)]
@@ -170,7 +170,7 @@ class _Subject(NamedTuple):
 
     def id_of(self, text: str) -> list[Mismatch]:
         if (wanted := self.matching.ids.get(Address.parse(text), MISSING)) is MISSING:
-            return self.unless(Finding(None, f"the id of {text}, which never existed"))
+            return self.unless(PredicateFinding(None, f"the id of {text}, which never existed"))
         former = self.matching.former_ids.get(Address.parse(text), wanted)
         found = self.literal(former) and self.literal(wanted)
         return [m.reworded(lambda said: f"{said}; that is not the id of {text}") for m in found]
@@ -192,7 +192,7 @@ class _Subject(NamedTuple):
         if isinstance(part, dict | list):
             if isinstance(self.value, dict):
                 return self.against(part)
-            return self.unless(Finding(None, f"a list or mapping with {self.shown(part)}"))
+            return self.unless(PredicateFinding(None, f"a list or mapping with {self.shown(part)}"))
         phrase = self.matching.scrub(part) if isinstance(part, str) else dumps(part)
         return self.unless(contains_words(phrase, self.value, self.matcher))
 
@@ -200,7 +200,7 @@ class _Subject(NamedTuple):
         if not all(tries):
             return []
         undecided = any(is_undecided(found) for found in tries)
-        return self.unless(Finding(None if undecided else False, wanted))
+        return self.unless(PredicateFinding(None if undecided else False, wanted))
 
     def one_of(self, choices: list[Json]) -> list[Mismatch]:
         tries = []
@@ -216,12 +216,12 @@ class _Subject(NamedTuple):
     def negation(self, pattern: Json) -> list[Mismatch]:
         if found := self.against(pattern):
             return found if is_undecided(found) else []
-        return self.unless(Finding(False, f"anything but {self.shown(pattern)}"))
+        return self.unless(PredicateFinding(False, f"anything but {self.shown(pattern)}"))
 
     def unordered(self, patterns: list[Json]) -> list[Mismatch]:
         items, path = self.value, self.path
         if not isinstance(items, list):
-            return self.unless(Finding(None, f"{self.shown(patterns)} in any order"))
+            return self.unless(PredicateFinding(None, f"{self.shown(patterns)} in any order"))
         fits, undecided = [], False
         for pattern in patterns:
             tries = [self.matching.mismatches(pattern, item, path) for item in items]
@@ -237,7 +237,7 @@ class _Subject(NamedTuple):
 
     def length(self, pattern: Json) -> list[Mismatch]:
         if not isinstance(self.value, str | list | dict):
-            return self.unless(Finding(None, "text, a list or a mapping"))
+            return self.unless(PredicateFinding(None, "text, a list or a mapping"))
         found = self.matching.mismatches(pattern, len(self.value))
         return [m.reworded("length: {}".format)._replace(path=self.path) for m in found]
 
@@ -245,7 +245,7 @@ class _Subject(NamedTuple):
         try:
             parsed = loads(self.value) if isinstance(self.value, str) else self.value
         except ValueError:
-            return self.unless(Finding(None, "JSON"))
+            return self.unless(PredicateFinding(None, "JSON"))
         return self.matching.mismatches(pattern, parsed, self.path)
 
     def function(self, function: object) -> list[Mismatch]:

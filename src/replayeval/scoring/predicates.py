@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from replayeval.core.diff import MISSING, show
 from replayeval.core.jsontext import Json, JsonObject, dumps, scalars
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.scoring.quantities import number, quantity, tolerance
 from replayeval.scoring.words import has_phrase, normalised, similarity
 from replayeval.service.fields import type_of
@@ -16,7 +16,7 @@ from replayeval.service.fields import type_of
 SIMILAR_ENOUGH = 0.8
 
 
-class Finding(NamedTuple):
+class PredicateFinding(NamedTuple):
     holds: bool | None
     """None when the matcher does not apply to that sort of value."""
     wanted: str
@@ -26,14 +26,16 @@ def type_name(value: Json) -> str:
     return type_of(value).replace("integer", "number")
 
 
-def contains_words(phrase: str, value: Json, matcher: JsonObject) -> Finding:
+def contains_words(phrase: str, value: Json, matcher: JsonObject) -> PredicateFinding:
     fold, whole = matcher.get("$ignore_case", False), matcher.get("$whole_words", True)
     wanted = f"text with {show(phrase)}" + " as whole words" * whole
     if not isinstance(value, str | dict):
-        return Finding(None, wanted)
+        return PredicateFinding(None, wanted)
     phrase = normalised(phrase, fold)
     texts = (normalised(text, fold) for text in _texts_in(value))
-    return Finding(any(has_phrase(t, phrase) if whole else phrase in t for t in texts), wanted)
+    return PredicateFinding(
+        any(has_phrase(t, phrase) if whole else phrase in t for t in texts), wanted
+    )
 
 
 def _texts_in(value: Json) -> Iterator[str]:
@@ -41,59 +43,61 @@ def _texts_in(value: Json) -> Iterator[str]:
     return (part if isinstance(part, str) else dumps(part) for part in scalars(value))
 
 
-def _regex(value: Json, matcher: JsonObject) -> Finding:
+def _regex(value: Json, matcher: JsonObject) -> PredicateFinding:
     wanted = f"text matching {show(matcher['$regex'])}"
     if not isinstance(value, str):
-        return Finding(None, wanted)
+        return PredicateFinding(None, wanted)
     flags = re.IGNORECASE if matcher.get("$ignore_case") else 0
     if re.search(matcher["$regex"], value, flags):
-        return Finding(True, wanted)
+        return PredicateFinding(True, wanted)
     if PLACEHOLDER.search(value):
-        return Finding(None, f"{wanted}, which a scrubbed secret may hide")
-    return Finding(False, wanted)
+        return PredicateFinding(None, f"{wanted}, which a scrubbed secret may hide")
+    return PredicateFinding(False, wanted)
 
 
-def _similar(value: Json, matcher: JsonObject) -> Finding:
+def _similar(value: Json, matcher: JsonObject) -> PredicateFinding:
     wanted = f"text similar to {show(matcher['$similar'])}"
     if not isinstance(value, str):
-        return Finding(None, wanted)
+        return PredicateFinding(None, wanted)
     found, needed = (
         similarity(matcher["$similar"], value),
         matcher.get("$threshold", SIMILAR_ENOUGH),
     )
-    return Finding(found >= needed, f"{wanted} (similarity {found:.2f}, needs {needed:g})")
+    return PredicateFinding(found >= needed, f"{wanted} (similarity {found:.2f}, needs {needed:g})")
 
 
-def _near(value: Json, matcher: JsonObject) -> Finding:
+def _near(value: Json, matcher: JsonObject) -> PredicateFinding:
     target, within = matcher["$near"], matcher["$within"]
     centre, found = quantity(target, target), quantity(value, target)
     wanted = f"{show(target)} give or take {within}"
     if centre is None or found is None:
-        return Finding(None, wanted)
-    return Finding(abs(found - centre) <= (tolerance(within, target) or 0), wanted)
+        return PredicateFinding(None, wanted)
+    return PredicateFinding(abs(found - centre) <= (tolerance(within, target) or 0), wanted)
 
 
-def _bound(key: str, words: str, sign: int) -> Callable[[Json, JsonObject], Finding]:
-    def test(value: Json, matcher: JsonObject) -> Finding:
+def _bound(key: str, words: str, sign: int) -> Callable[[Json, JsonObject], PredicateFinding]:
+    def test(value: Json, matcher: JsonObject) -> PredicateFinding:
         limit, found = quantity(matcher[key], matcher[key]), quantity(value, matcher[key])
         holds = None if limit is None or found is None else sign * (found - limit) >= 0
-        return Finding(holds, f"{words} {show(matcher[key])}")
+        return PredicateFinding(holds, f"{words} {show(matcher[key])}")
 
     return test
 
 
-def _type(value: Json, matcher: JsonObject) -> Finding:
+def _type(value: Json, matcher: JsonObject) -> PredicateFinding:
     name, amount = matcher["$type"], number(value)
     is_whole = amount is not None and amount.denominator == 1
-    return Finding(is_whole if name == "integer" else type_name(value) == name, f"type {name}")
+    return PredicateFinding(
+        is_whole if name == "integer" else type_name(value) == name, f"type {name}"
+    )
 
 
-def _absent(value: Json, matcher: JsonObject) -> Finding:
+def _absent(value: Json, matcher: JsonObject) -> PredicateFinding:
     absent = matcher["$absent"]
-    return Finding((value is MISSING) == absent, "nothing" if absent else "some value")
+    return PredicateFinding((value is MISSING) == absent, "nothing" if absent else "some value")
 
 
-PREDICATES: dict[str, Callable[[Json, JsonObject], Finding]] = {
+PREDICATES: dict[str, Callable[[Json, JsonObject], PredicateFinding]] = {
     "$regex": _regex,
     "$similar": _similar,
     "$near": _near,

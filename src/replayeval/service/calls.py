@@ -119,7 +119,7 @@ class _Target:
     parameters: tuple[str, ...]
 
 
-class Router:
+class KindRouter:
     """Finds the kinds that a request may be about, the most specific path first."""
 
     def __init__(self, kinds: Mapping[str, Kind]) -> None:

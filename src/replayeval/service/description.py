@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.core.validation import validate
-from replayeval.service.calls import Router
+from replayeval.service.calls import KindRouter
 from replayeval.service.conventions import conventional_settings
 from replayeval.service.kind import PARAMETER, Conventions, Kind, path_shape
 from replayeval.service.route import OUTCOMES, Reply
@@ -52,8 +52,8 @@ class ServiceDescription(Conventions):
         }
 
     @cached_property
-    def router(self) -> Router:
-        return Router(self.kinds)
+    def router(self) -> KindRouter:
+        return KindRouter(self.kinds)
 
     @cached_property
     def parents(self) -> Mapping[str, str]:

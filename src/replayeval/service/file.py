@@ -13,7 +13,7 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.files import read_text
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.core.validation import validate, without_own_keys
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.service.description import ServiceDescription, combined_settings, written
 from replayeval.service.kind import Kind
 from replayeval.service.prior import with_prior

@@ -15,7 +15,7 @@ from replayeval.scoring.expect import Rubric
 from replayeval.scoring.statistics import PassRule
 from replayeval.suite.fault import Fault
 from replayeval.suite.service import Text, Texts
-from replayeval.suite.turns import Expecting, ScriptedTurn, Simulation
+from replayeval.suite.turns import Expecting, ScriptedTurn, SimulatedUserSettings
 
 Code = Annotated[
     str | Callable[..., Any],
@@ -58,7 +58,9 @@ class Case(CaseSettings, Expecting):
     name: Text = Field(min_length=1)
     user: Text | list[dict[str, Any]] | None = Field(None, description="The user's message.")
     turns: list[ScriptedTurn] | None = Field(None, description="Messages, in place of `user`.")
-    simulate: Simulation | None = Field(None, description="A model plays the user from here on.")
+    simulate: SimulatedUserSettings | None = Field(
+        None, description="A model plays the user from here on."
+    )
     after: Text | None = Field(None, description="The case whose conversation this continues.")
     history: list[dict[str, Any]] | None = Field(
         None, description="Earlier messages, in Chat Completions style."

@@ -22,7 +22,7 @@ from replayeval.core.errors import InvalidFile, InvalidValue, location, suggesti
 from replayeval.core.files import read_text
 from replayeval.core.jsontext import Json
 from replayeval.core.validation import validate
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.suite.case import Case, Dataset
 from replayeval.suite.variables import PartlyLiteral
 
@@ -36,7 +36,7 @@ A Python suite can read it, and say which columns are numbers:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class RowPlace:
     """Where something is written. Its line is looked up only for a message, since that is slow."""
 
     path: Path
@@ -44,8 +44,8 @@ class Place:
     where: FieldPath = ()
     known_line: int | None = None
 
-    def below(self, *steps: str | int) -> Place:
-        return Place(self.path, self.file, (*self.where, *steps), self.known_line)
+    def below(self, *steps: str | int) -> RowPlace:
+        return RowPlace(self.path, self.file, (*self.where, *steps), self.known_line)
 
     def __str__(self) -> str:
         return location(self.path, self._line)
@@ -59,10 +59,10 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class DatasetRow:
     number: int
     values: Json
-    place: Place
+    place: RowPlace
 
     def __str__(self) -> str:
         return f"row {self.number} ({self.place})"
@@ -74,17 +74,17 @@ class Origin:
 
     index: int
     """The entry under the suite's `cases`."""
-    row: Row | None = None
+    row: DatasetRow | None = None
 
 
-def expanded_cases(cases: Sequence[Case], suite: Place) -> list[tuple[Case, Origin]]:
+def expanded_cases(cases: Sequence[Case], suite: RowPlace) -> list[tuple[Case, Origin]]:
     """Return the cases, with one for each row in place of a `for_each`. Raises `InvalidFile`."""
     made = [pair for index, case in enumerate(cases) for pair in cases_of(case, index, suite)]
     _require_distinct_names(made)
     return made
 
 
-def cases_of(case: Case, index: int, suite: Place) -> list[tuple[Case, Origin]]:
+def cases_of(case: Case, index: int, suite: RowPlace) -> list[tuple[Case, Origin]]:
     """Return the cases that one entry of a suite stands for. Raises `InvalidFile`."""
     if (dataset := case.for_each) is None:
         return [(case, Origin(index))]
@@ -93,7 +93,7 @@ def cases_of(case: Case, index: int, suite: Place) -> list[tuple[Case, Origin]]:
     return [(_case_for(row, dataset, place), Origin(index, row)) for row in rows]
 
 
-def _rows(dataset: Dataset, name: str, place: Place) -> list[Row]:
+def _rows(dataset: Dataset, name: str, place: RowPlace) -> list[DatasetRow]:
     if isinstance(dataset.rows, list):
         rows = _numbered(dataset.rows, place)
     else:
@@ -107,11 +107,11 @@ def _rows(dataset: Dataset, name: str, place: Place) -> list[Row]:
     return rows
 
 
-def _numbered(rows: list[Json], place: Place) -> list[Row]:
-    return [Row(index + 1, values, place.below(index)) for index, values in enumerate(rows)]
+def _numbered(rows: list[Json], place: RowPlace) -> list[DatasetRow]:
+    return [DatasetRow(index + 1, values, place.below(index)) for index, values in enumerate(rows)]
 
 
-def _read_rows(name: str, named_at: Place) -> list[Row]:
+def _read_rows(name: str, named_at: RowPlace) -> list[DatasetRow]:
     path = named_at.path.parent / name
     suffix = Path(name.lower().removesuffix(".gz")).suffix
     if suffix in (".csv", ".tsv"):
@@ -125,22 +125,22 @@ def _read_rows(name: str, named_at: Place) -> list[Row]:
     file = YamlFile(path)
     if not isinstance(file.data, list | None):
         raise file.error((), f"a dataset is a list of rows, not {as_found(file.data)}")
-    return _numbered(file.data or [], Place(path, file))
+    return _numbered(file.data or [], RowPlace(path, file))
 
 
-def _json_lines(path: Path) -> Iterator[Row]:
+def _json_lines(path: Path) -> Iterator[DatasetRow]:
     # Not splitlines, which also breaks at characters that JSON allows inside text.
     lines = [(n, line) for n, line in enumerate(read_text(path).split("\n"), 1) if line.strip()]
     for number, (line_number, line) in enumerate(lines, 1):
-        place = Place(path, known_line=line_number)
+        place = RowPlace(path, known_line=line_number)
         try:
-            yield Row(number, jsontext.loads(line), place)
+            yield DatasetRow(number, jsontext.loads(line), place)
         except ValueError as error:
             cause = f"not valid JSON: {getattr(error, 'msg', error)}"
             raise place.error(cause, "A JSONL file has one whole row on each line.") from None
 
 
-def _case_for(row: Row, dataset: Dataset, place: Place) -> Case:
+def _case_for(row: DatasetRow, dataset: Dataset, place: RowPlace) -> Case:
     try:
         declared = _Filler(row).filled(dataset.template, ())
     except InvalidValue as error:
@@ -152,7 +152,7 @@ def _case_for(row: Row, dataset: Dataset, place: Place) -> Case:
 
 
 class _Filler:
-    def __init__(self, row: Row) -> None:
+    def __init__(self, row: DatasetRow) -> None:
         self._row = row
 
     def filled(self, value: Json, where: FieldPath) -> Json:

@@ -14,7 +14,7 @@ from replayeval.core.diff import FieldPath, show
 from replayeval.core.errors import InvalidFile, InvalidValue, UsageError, suggestion
 from replayeval.core.jsontext import Json
 from replayeval.core.validation import StrictModel, validate_file, without_own_keys
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.service.state import Given
 from replayeval.suite.catalog import Catalog
 from replayeval.suite.seeding import stacked

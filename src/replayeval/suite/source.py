@@ -12,10 +12,10 @@ from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile, InvalidValue, UsageError, location, suggestion
 from replayeval.core.files import portable_name
 from replayeval.core.validation import validate_file
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 from replayeval.suite import code
 from replayeval.suite.case import Case
-from replayeval.suite.datasets import Origin, Place, expanded_cases
+from replayeval.suite.datasets import Origin, RowPlace, expanded_cases
 from replayeval.suite.suite import SUITE_FORMAT, Suite
 
 DEFAULT_FILES = ("replayeval.yaml", "replayeval.yml", "replayeval.json")
@@ -40,7 +40,7 @@ class SuiteSource:
         """Return the suite with each `for_each` turned into its cases. Raises `InvalidFile`."""
         if not any(case.for_each for case in self.suite.cases):
             return self
-        made = expanded_cases(self.suite.cases, Place(self.path, self.file))
+        made = expanded_cases(self.suite.cases, RowPlace(self.path, self.file))
         source = self.with_cases([case for case, _ in made])
         return replace(source, origins=tuple(origin for _, origin in made))
 
@@ -77,7 +77,7 @@ class SuiteSource:
             cause += f", with {origin.row}" if origin.row else ""
             if self.file is None and (name := f'"{self.suite.cases[index].name}"') not in cause:
                 cause = f"in case {name}: {cause}"
-        return Place(self.path, self.file, where).error(cause, hint)
+        return RowPlace(self.path, self.file, where).error(cause, hint)
 
     @contextlib.contextmanager
     def at(self, *where: str | int) -> Iterator[None]:

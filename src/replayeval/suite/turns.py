@@ -43,7 +43,7 @@ class ScriptedTurn(Expecting):
         return {"user": data} if isinstance(data, str | int | float) else data
 
 
-class Simulation(StrictModel):
+class SimulatedUserSettings(StrictModel):
     """A model plays the user until the goal is reached."""
 
     goal: Text = Field(min_length=1, description="What the user wants to have done.")

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from replayeval.core.aliases import reserved_url
 from replayeval.core.jsontext import Json
-from replayeval.core.secret_replacing import variable_placeholder
+from replayeval.core.secrets.replacing import variable_placeholder
 
 VARIABLE = re.compile(r"\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}")
 _URL_NAME = re.compile(r"(?:^|_)(?:URL|URI|ENDPOINT|ADDR|ADDRESS|BASE)$")

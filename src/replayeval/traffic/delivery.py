@@ -7,13 +7,13 @@ from collections.abc import Awaitable, Callable
 from replayeval.traffic.messages import WireRequest
 from replayeval.traffic.outcomes import Forward, Guarded, Outcome
 from replayeval.traffic.relay import relay, relay_async
-from replayeval.traffic.reply import Reply, stored_reply
+from replayeval.traffic.reply import ClientReply, stored_reply
 from replayeval.traffic.scope import Scope
 from replayeval.traffic.sending import Sender
 from replayeval.traffic.upstream import AsyncTransport, AsyncUpstream, Overrides, Transport
 
 
-def deliver(outcome: Outcome, sent: WireRequest, scope: Scope, transport: Transport) -> Reply:
+def deliver(outcome: Outcome, sent: WireRequest, scope: Scope, transport: Transport) -> ClientReply:
     """Return what the client is to see. Raises `Unanswered`."""
     if isinstance(outcome, Forward):
         return relay(outcome, sent.plain, scope, lambda: transport(sent.outgoing(), Overrides()))
@@ -36,7 +36,7 @@ async def deliver_async(
     scope: Scope,
     forward: Callable[[], Awaitable[AsyncUpstream]],
     transport: AsyncTransport,
-) -> Reply:
+) -> ClientReply:
     """`forward` sends the request on the client's loop, and `transport` must work on another."""
     if isinstance(outcome, Forward):
         return await relay_async(outcome, sent.plain, scope, forward)

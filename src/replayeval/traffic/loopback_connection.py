@@ -14,7 +14,7 @@ from replayeval.core.http import NoResponse, Request, Response
 from replayeval.traffic.messages import WireRequest, reason_phrase
 from replayeval.traffic.outcomes import Halt
 from replayeval.traffic.proxying import ForwardTo, Proxy
-from replayeval.traffic.reply import Cut, Reply, Unanswered, stored_reply
+from replayeval.traffic.reply import ClientReply, Cut, Unanswered, stored_reply
 from replayeval.traffic.scope import Scope
 
 _READ_BYTES = 65536
@@ -45,7 +45,7 @@ def serve_connection(
         pass
 
 
-def _reply(request: Request, handler: ServerHandler, scope: Scope, proxy: Proxy) -> Reply:
+def _reply(request: Request, handler: ServerHandler, scope: Scope, proxy: Proxy) -> ClientReply:
     try:
         outcome = handler(request)
         if isinstance(outcome, ForwardTo):
@@ -87,7 +87,7 @@ class _Peer:
         method, target = head.method.decode(), head.target.decode()
         return WireRequest.of(method, target, head.headers, bytes(body)).plain
 
-    def send(self, reply: Reply) -> None:
+    def send(self, reply: ClientReply) -> None:
         reason = reason_phrase(reply.status)
         head = h11.Response(status_code=reply.status, headers=reply.header_lines(), reason=reason)
         if not reply.chunked:
@@ -100,7 +100,7 @@ class _Peer:
 
     def refuse(self, status: int, message: str) -> None:
         with suppress(h11.LocalProtocolError):  # Too late: an answer has begun.
-            self.send(Reply("GET", _problem(status, message)))
+            self.send(ClientReply("GET", _problem(status, message)))
 
     def _next_event(self) -> object:
         while (event := self._http.next_event()) is h11.NEED_DATA:

@@ -11,7 +11,7 @@ from replayeval.core.http import Request, Response
 from replayeval.traffic.delivery import deliver
 from replayeval.traffic.messages import WireRequest
 from replayeval.traffic.outcomes import Forward, Guarded
-from replayeval.traffic.reply import Cut, Reply
+from replayeval.traffic.reply import ClientReply, Cut
 from replayeval.traffic.scope import Scope
 from replayeval.traffic.upstream import Overrides, Upstream
 
@@ -31,7 +31,9 @@ class ForwardTo:
     """Changes the header values and whole lines that the client sees, but not what is stored."""
 
 
-def rewritten_headers(message: Request | Response | Reply, rewrite: Rewrite) -> dict[str, str]:
+def rewritten_headers(
+    message: Request | Response | ClientReply, rewrite: Rewrite
+) -> dict[str, str]:
     return {name: rewrite(value.encode()).decode() for name, value in message.headers.items()}
 
 
@@ -42,7 +44,7 @@ class Proxy:
         self._clients: dict[Overrides, httpx.Client] = {}
         self._lock = threading.Lock()
 
-    def forward(self, forward: ForwardTo, scope: Scope) -> Reply:
+    def forward(self, forward: ForwardTo, scope: Scope) -> ClientReply:
         request, rewrite = forward.request, forward.rewrite
         sent = WireRequest.of(request.method, request.url, request.headers.items(), request.body)
         reply = deliver(forward.outcome, sent, scope, self._send)
@@ -73,15 +75,15 @@ class Proxy:
         return upstream_of(self._clients[overrides].send(outgoing, stream=True))
 
 
-def _rewritten(method: str, reply: Reply, rewrite: Rewrite) -> Reply:
+def _rewritten(method: str, reply: ClientReply, rewrite: Rewrite) -> ClientReply:
     if reply.chunked:
         return _RewrittenReply(method, reply, rewrite)
     body = rewrite(b"".join(reply))
-    return Reply(method, Response(reply.status, rewritten_headers(reply, rewrite), body))
+    return ClientReply(method, Response(reply.status, rewritten_headers(reply, rewrite), body))
 
 
-class _RewrittenReply(Reply):
-    def __init__(self, method: str, reply: Reply, rewrite: Rewrite) -> None:
+class _RewrittenReply(ClientReply):
+    def __init__(self, method: str, reply: ClientReply, rewrite: Rewrite) -> None:
         head = Response(reply.status, rewritten_headers(reply, rewrite))
         super().__init__(method, head, streamed=True)
         self._reply, self._rewrite = reply, rewrite
@@ -93,7 +95,7 @@ class _RewrittenReply(Reply):
         self._reply.close()
 
 
-def _whole_lines(reply: Reply) -> Iterator[bytes]:
+def _whole_lines(reply: ClientReply) -> Iterator[bytes]:
     held = bytearray()
     try:
         for chunk in reply:

@@ -12,14 +12,16 @@ from replayeval.core.compression import BodyTooLarge, Decoder
 from replayeval.core.http import NoResponse, Request, Response, media_type
 from replayeval.traffic.messages import HeaderPairs, decoded_headers, has_body, joined_headers
 from replayeval.traffic.outcomes import Forward
-from replayeval.traffic.reply import Cut, Reply, Unanswered, stored_reply
+from replayeval.traffic.reply import ClientReply, Cut, Unanswered, stored_reply
 from replayeval.traffic.scope import Scope, request_escape, unintercepted
 from replayeval.traffic.upstream import AsyncUpstream, Upstream, failure_of
 
 _READ_AT_ONCE_BYTES = 1024 * 1024
 
 
-def relay(forward: Forward, request: Request, scope: Scope, send: Callable[[], Upstream]) -> Reply:
+def relay(
+    forward: Forward, request: Request, scope: Scope, send: Callable[[], Upstream]
+) -> ClientReply:
     """Return the answer that `send` gets, as the client is to see it. Raises `Unanswered`."""
     tap = _Tap(forward, request, scope)
     with tap.sending():
@@ -35,7 +37,7 @@ def relay(forward: Forward, request: Request, scope: Scope, send: Callable[[], U
 
 async def relay_async(
     forward: Forward, request: Request, scope: Scope, send: Callable[[], Awaitable[AsyncUpstream]]
-) -> Reply:
+) -> ClientReply:
     tap = _Tap(forward, request, scope)
     with tap.sending():
         upstream = await send()
@@ -144,7 +146,7 @@ class _Tap:
             self._disconnect()
 
 
-class _LiveReply(Reply):
+class _LiveReply(ClientReply):
     def __init__(self, tap: _Tap, upstream: Upstream) -> None:
         self._tap, self._upstream = tap, upstream
         self._reading = threading.Lock()
@@ -195,7 +197,7 @@ class _LiveReply(Reply):
                 self._reading.release()
 
 
-class _AsyncLiveReply(Reply):
+class _AsyncLiveReply(ClientReply):
     def __init__(self, tap: _Tap, upstream: AsyncUpstream) -> None:
         self._tap, self._upstream = tap, upstream
         self._loop = _running_loop()

@@ -24,7 +24,7 @@ class Cut(Exception):
         super().__init__("the connection closed before the response was complete")
 
 
-class Reply:
+class ClientReply:
     """A status, headers and decoded chunks. Iterating raises `Cut` where the body broke off."""
 
     def __init__(self, method: str, response: Response, *, streamed: bool = False) -> None:
@@ -74,8 +74,8 @@ class Reply:
 
 def stored_reply(
     request: Request, answer: Response | NoResponse, cause: Exception | None = None
-) -> Reply:
+) -> ClientReply:
     """Return an answer that is complete. Raises `Unanswered` for a `NoResponse`."""
     if isinstance(answer, NoResponse):
         raise Unanswered(timed_out=answer.reason == "timeout") from cause
-    return Reply(request.method, answer)
+    return ClientReply(request.method, answer)

@@ -13,7 +13,7 @@ from replayeval.adapters.bodies import is_ambiguous, json_in
 from replayeval.adapters.client import Client
 from replayeval.adapters.declared import stamps
 from replayeval.adapters.declared.first_write import FirstWriteCheck
-from replayeval.adapters.declared.live_kind import Findings, LiveKind, collection_of
+from replayeval.adapters.declared.live_kind import KindFindings, LiveKind, collection_of
 from replayeval.adapters.declared.loans import Loans
 from replayeval.adapters.declared.meaning import Reach, call_of, meaning_of
 from replayeval.adapters.declared.mock import RuleSimulation, RuleState
@@ -221,7 +221,10 @@ class DeclaredAdapter(Adapter):
         self.kinds = {name: self._resource_kind(name) for name in self.known.resources}
         self.live_kinds = {
             name: LiveKind(
-                name, self.known.resources[name], self.declared.resources[name], Findings(**found)
+                name,
+                self.known.resources[name],
+                self.declared.resources[name],
+                KindFindings(**found),
             )
             for name, found in notes["found"].items()
         }

@@ -20,7 +20,7 @@ POST_TO_ITEM = "POST item"
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class KindFindings:
     """What the first-write check found out. It is plain data, because the journal keeps it."""
 
     id: str | None = None
@@ -52,7 +52,7 @@ class LiveKind:
     kind: Kind
     """The declarations on top of what was learned."""
     declared: Kind
-    found: Findings = field(default_factory=Findings)
+    found: KindFindings = field(default_factory=KindFindings)
 
     def finding(self, **facts: Any) -> LiveKind:
         return replace(self, found=replace(self.found, **facts))

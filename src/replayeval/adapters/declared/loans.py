@@ -15,7 +15,7 @@ from replayeval.adapters.errors import Refused
 from replayeval.core.diff import FieldPath, format_path
 from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, dumps, scalars
-from replayeval.core.secret_finding import is_credential_name
+from replayeval.core.secrets.finding import is_credential_name
 from replayeval.service.state import Address, Document, as_id, stem_of
 
 if TYPE_CHECKING:

@@ -16,10 +16,10 @@ from pydantic_evals.reporting import EvaluationReport, ReportCase, ReportCaseFai
 
 from replayeval.core.errors import ReplayEvalError
 from replayeval.integrations.pydantic_evals_adapter import verdicts
-from replayeval.runner import workers
-from replayeval.runner.guest import GuestCase
-from replayeval.runner.guest_attempt import GuestAttempt
-from replayeval.runner.recording import LiveRecorder
+from replayeval.runner.case import workers
+from replayeval.runner.case.external_attempt import ExternalAttempt
+from replayeval.runner.commands.external import ExternalCase
+from replayeval.runner.commands.recording import LiveRecorder
 from replayeval.runner.result import CaseResult
 
 T = TypeVar("T")
@@ -33,20 +33,20 @@ class DatasetPass:
     def __init__(
         self,
         dataset: Dataset[Any, Any, Any],
-        guests: Mapping[int, GuestCase],
+        guests: Mapping[int, ExternalCase],
         options: dict[str, Any],
-        live: Collection[GuestCase] = (),
+        live: Collection[ExternalCase] = (),
         recorder: LiveRecorder | None = None,
     ) -> None:
         """`guests` go by the `id` of their case. Those in `live` are recorded."""
         self.dataset, self._guests, self._live, self._recorder = dataset, guests, live, recorder
         self._own_lifecycle = options.get("lifecycle") or CaseLifecycle
         self.options = {**options, "lifecycle": self._lifecycle}
-        self.results: list[tuple[GuestCase, CaseResult]] = []
+        self.results: list[tuple[ExternalCase, CaseResult]] = []
         self.stopped_by: ReplayEvalError | None = None
         """Trouble with the live service or a file, after which no case starts."""
         self._failures: dict[int, CaseResult] = {}
-        self._runs_begun: Counter[GuestCase] = Counter()
+        self._runs_begun: Counter[ExternalCase] = Counter()
         self._live_service = anyio.Lock()
 
     def completed(self, report: Report) -> Report:
@@ -55,7 +55,7 @@ class DatasetPass:
         verdicts.list_unjudged_as_cases(report, self._failures)
         return report
 
-    def finished(self, guest: GuestCase, result: CaseResult, outcome: Outcome) -> None:
+    def finished(self, guest: ExternalCase, result: CaseResult, outcome: Outcome) -> None:
         self.results.append((guest, result))
         if isinstance(outcome, ReportCase):
             verdicts.mark(outcome, result)
@@ -78,14 +78,14 @@ class _Lifecycle(CaseLifecycle[Any, Any, Any]):
     def __init__(
         self,
         owner: DatasetPass,
-        guest: GuestCase,
-        run: contextlib.AbstractContextManager[GuestAttempt],
+        guest: ExternalCase,
+        run: contextlib.AbstractContextManager[ExternalAttempt],
         turn: contextlib.AbstractAsyncContextManager[None],
         own: CaseLifecycle[Any, Any, Any],
     ) -> None:
         super().__init__(own.case)
         self._owner, self._guest, self._run, self._turn, self._own = owner, guest, run, turn, own
-        self._attempt: GuestAttempt | None = None
+        self._attempt: ExternalAttempt | None = None
         self._held = contextlib.AsyncExitStack()
         self._open_run = contextlib.ExitStack()
         self._off_loop = threading.Lock()

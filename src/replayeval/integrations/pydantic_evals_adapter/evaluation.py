@@ -10,10 +10,10 @@ from pydantic_evals import Case, Dataset
 
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.integrations.pydantic_evals_adapter.dataset_pass import DatasetPass
-from replayeval.runner.guest import GuestCase, live_recorder
+from replayeval.runner.commands.external import ExternalCase, live_recorder
+from replayeval.runner.commands.recording import is_outdated
+from replayeval.runner.loading.project import Project
 from replayeval.runner.options import Mode
-from replayeval.runner.project import Project
-from replayeval.runner.recording import is_outdated
 
 
 class Evaluation:
@@ -60,14 +60,16 @@ class Evaluation:
         with live_recorder(live) if uses_service else contextlib.nullcontext() as recorder:
             yield DatasetPass(self._dataset, self._guests, self._options, set(live), recorder)
 
-    def _guest(self, name: str, givens: list[object]) -> GuestCase:
+    def _guest(self, name: str, givens: list[object]) -> ExternalCase:
         layers = (given if isinstance(given, list | tuple) else [given] for given in givens)
         declared = {
             "name": f"{self._dataset.name}: {name}",
             "given": [entry for layer in layers for entry in layer if entry is not None],
             "repeat": self._options.get("repeat", 1),
         }
-        return GuestCase(self._project, declared, ["_datasets", self._dataset.name, name], _advice)
+        return ExternalCase(
+            self._project, declared, ["_datasets", self._dataset.name, name], _advice
+        )
 
 
 def _in_metadata(case: Case[Any, Any, Any]) -> object:

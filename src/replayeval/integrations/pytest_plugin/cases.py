@@ -18,11 +18,11 @@ from replayeval.integrations.pytest_plugin import reporting
 from replayeval.integrations.pytest_plugin.suites import Suites
 from replayeval.live.signals import interruptible
 from replayeval.report.text import failure_text
-from replayeval.runner.batch import Batch
-from replayeval.runner.guest import NotUndone
-from replayeval.runner.project import Job
-from replayeval.runner.recording import record_batch
-from replayeval.runner.replaying import replay, require_checks
+from replayeval.runner.commands.batch import Batch
+from replayeval.runner.commands.external import NotUndone
+from replayeval.runner.commands.recording import record_batch
+from replayeval.runner.commands.replaying import replay, require_checks
+from replayeval.runner.loading.project import Job
 from replayeval.runner.result import CaseResult
 from replayeval.suite.source import SuiteSource
 from replayeval.suite.suite import Suite

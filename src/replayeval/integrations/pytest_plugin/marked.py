@@ -12,7 +12,7 @@ from _pytest.runner import runtestprotocol
 from replayeval.integrations.pytest_plugin import is_marked, reporting
 from replayeval.integrations.pytest_plugin.marked_run import MarkedRun, Replayed
 from replayeval.integrations.pytest_plugin.suites import Suites
-from replayeval.runner.recording import is_outdated
+from replayeval.runner.commands.recording import is_outdated
 
 _OUTCOMES = (Exception, SystemExit, pytest.fail.Exception, pytest.skip.Exception)
 _run_key: pytest.StashKey[MarkedRun] = pytest.StashKey()

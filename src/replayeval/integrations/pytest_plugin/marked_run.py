@@ -19,9 +19,9 @@ from replayeval.core.errors import ReplayEvalError, UsageError, suggestion
 from replayeval.core.jsontext import JsonObject
 from replayeval.integrations.pytest_plugin import NAME, reporting
 from replayeval.integrations.pytest_plugin.suites import Suites
-from replayeval.report.text import Finding, failure_text, findings
-from replayeval.runner.guest import GuestCase, live_recorder
-from replayeval.runner.guest_attempt import GuestAttempt
+from replayeval.report.text import ReportedProblem, failure_text, findings
+from replayeval.runner.case.external_attempt import ExternalAttempt
+from replayeval.runner.commands.external import ExternalCase, live_recorder
 from replayeval.runner.result import CaseResult
 from replayeval.traffic.interception import intercept
 
@@ -34,7 +34,7 @@ _MARKER_KEYWORDS = ("suite", "given", "faults")
 class Replayed:
     """The `replayeval` fixture. All that it returns is a copy, with secrets scrubbed."""
 
-    def __init__(self, attempt: GuestAttempt) -> None:
+    def __init__(self, attempt: ExternalAttempt) -> None:
         self._attempt = attempt
 
     @property
@@ -67,16 +67,16 @@ class MarkedRun:
         source = suites.named_by(item.path, reference)
         project = suites.project(source)
         with suites.in_effect(source):
-            self._case = GuestCase(
+            self._case = ExternalCase(
                 project,
                 {"name": "::".join(place := _place(item, source.directory)), **declared},
                 ["_tests", *place],
                 partial(reporting.recording_command, item),
             )
         self.is_live = suites.mode.model_live and (is_outdated or self._case.needs_recording)
-        self.attempt: GuestAttempt | None = None
+        self.attempt: ExternalAttempt | None = None
         self.result: CaseResult | None = None
-        self._reported: set[Finding] = set()
+        self._reported: set[ReportedProblem] = set()
         self._run, self._variables = contextlib.ExitStack(), contextlib.ExitStack()
         self._variables.enter_context(suites.variables(source))
         self._trouble: ReplayEvalError | None = None
@@ -134,7 +134,7 @@ class MarkedRun:
             reporting.add_notes(self._item, self.result)
 
     @contextlib.contextmanager
-    def _attempt(self) -> Iterator[GuestAttempt]:
+    def _attempt(self) -> Iterator[ExternalAttempt]:
         project, recorder = self._case.job.project, None
         with contextlib.ExitStack() as stack:
             if self.is_live and self._suites.mode.service_live and project.suite.services:

@@ -13,7 +13,7 @@ from replayeval.core.errors import ReplayEvalError, location
 from replayeval.core.wording import printable, shell_line
 from replayeval.integrations.pytest_plugin import NAME
 from replayeval.report.text import notes
-from replayeval.runner.guest import NotUndone
+from replayeval.runner.commands.external import NotUndone
 from replayeval.runner.result import CaseResult
 
 

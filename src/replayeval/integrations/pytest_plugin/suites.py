@@ -11,9 +11,9 @@ import pytest
 
 from replayeval.core.errors import ReplayEvalError, UsageError, location
 from replayeval.integrations.pytest_plugin.module_scan import ModuleUse
-from replayeval.runner import environment
+from replayeval.runner.loading import environment
+from replayeval.runner.loading.project import Project, open_source
 from replayeval.runner.options import OFFLINE, Mode, Options
-from replayeval.runner.project import Project, open_source
 from replayeval.suite.source import DEFAULT_FILES, SuiteSource, locate, read_suite
 from replayeval.suite.suite import Suite
 

@@ -12,7 +12,7 @@ import jsonpointer
 from replayeval.core.errors import InvalidFile
 from replayeval.core.files import read_text
 from replayeval.core.jsontext import Json, JsonObject, loads_container
-from replayeval.core.yaml_reader import YamlFile
+from replayeval.core.yaml.reader import YamlFile
 
 _MOST_HOPS = 50
 

@@ -6,9 +6,9 @@ import contextlib
 from collections import Counter
 
 from replayeval.core.jsontext import JsonObject
+from replayeval.learning.files.support import Support
+from replayeval.learning.histories.timeline import steps_of
 from replayeval.learning.learner import Lesson
-from replayeval.learning.support import Support
-from replayeval.learning.timeline import steps_of
 from replayeval.service.kind import path_shape
 from replayeval.service.refusal import Refusal
 from replayeval.service.schemas import schema_faults

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.learning.clues import sounds_like_name
+from replayeval.learning.hints import sounds_like_name
+from replayeval.learning.kinds.paths import name_for
 from replayeval.learning.openapi.document import OpenApiDocument
 from replayeval.learning.openapi.shapes import Shape
-from replayeval.learning.paths import name_for
 from replayeval.service.fields import below, with_value
 from replayeval.service.kind import PARAMETER
 from replayeval.service.route import COLLECTION, ITEM, RouteKey

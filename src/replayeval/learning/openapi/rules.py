@@ -7,7 +7,8 @@ from collections.abc import Mapping
 
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.learning.clues import sounds_like_revision, sounds_renewed
+from replayeval.learning.answers.parameters import guess
+from replayeval.learning.hints import sounds_like_revision, sounds_renewed
 from replayeval.learning.openapi.document import OpenApiDocument
 from replayeval.learning.openapi.resources import (
     DocumentedResource,
@@ -17,7 +18,6 @@ from replayeval.learning.openapi.resources import (
     resources_in,
 )
 from replayeval.learning.openapi.shapes import RequestSchemas, Shape
-from replayeval.learning.parameters import guess
 from replayeval.service.description import written
 from replayeval.service.fields import below, with_value
 from replayeval.service.kind import Kind

@@ -10,7 +10,7 @@ from replayeval.core.diff import MISSING, Difference, differences
 from replayeval.core.generated import looks_generated
 from replayeval.core.http import NoResponse, Request, Response, status_of
 from replayeval.core.jsontext import Json, canonical
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.live.audit.translation import Translation
 from replayeval.service.fields import steps, type_of
 from replayeval.service.state import Address, Document, as_id

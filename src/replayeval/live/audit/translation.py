@@ -16,7 +16,7 @@ from replayeval.core.generated import is_distinctive
 from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, dump_bytes
 from replayeval.core.pairing import Pairing
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.service.fields import value_at
 from replayeval.service.state import Address, Document, as_id, stem_of
 

@@ -45,7 +45,7 @@ class TrialResult:
     """Why the sequence was cut short, other than a difference."""
 
 
-class _Stopped(BaseException):
+class _OperationEnded(BaseException):
     """Ends an operation early. Not an `Exception`, so that an adapter does not catch it."""
 
 
@@ -59,11 +59,11 @@ class _Side(Client):
 
     def send(self, request: Request) -> Response:
         if len(self.answered) >= self._most:
-            raise _Stopped
+            raise _OperationEnded
         answer = self._answer(request)
         if answer.source not in ("live", "derived") or isinstance(answer.response, NoResponse):
             self.unanswered = request, answer
-            raise _Stopped
+            raise _OperationEnded
         self.answered.append((request, answer))
         return answer.response
 
@@ -120,7 +120,7 @@ class Trial:
 
     def _exercised(self, seed: int, side: _Side, scratch: Scratch) -> _Side:
         # A live operation raises if the service turns it down, and that answer is compared too.
-        with contextlib.suppress(_Stopped, Refused, Unavailable):
+        with contextlib.suppress(_OperationEnded, Refused, Unavailable):
             self._case.adapter.exercise(side, Random(seed), scratch)
         return side
 

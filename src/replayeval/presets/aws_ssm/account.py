@@ -7,7 +7,7 @@ from typing import Any
 
 from replayeval.adapters import Address, Client, Document, Group, Response, loads
 from replayeval.presets.aws_ssm import names
-from replayeval.presets.aws_ssm.calls import Call, error_code
+from replayeval.presets.aws_ssm.calls import SsmCall, error_code
 from replayeval.presets.aws_ssm.parameter import Parameter, put_arguments
 
 _PAUSES = (0.2, 0.5, 1, 2, 4, 8, 16)
@@ -69,7 +69,7 @@ def _call(client: Client, operation: str, **arguments: Any) -> Any:
 
 
 def _send(client: Client, operation: str, **arguments: Any) -> Response:
-    request = Call(operation, arguments).request()
+    request = SsmCall(operation, arguments).request()
     response = client.send(request)
     for seconds in _PAUSES:
         if error_code(response) not in _TOO_FAST:

@@ -191,7 +191,7 @@ class AwsSsm(KeyValueAdapter):
     # How `verify` tests all the above.
 
     def exercise(self, client: Client, random: Random, scratch: Scratch) -> None:
-        exercise.Exercise(client, random, scratch).send_one()
+        exercise.SsmExercise(client, random, scratch).send_one()
 
     def comparable(self, request: Request, response: Response, others: Collection[Address]) -> Any:
         call = calls.call_of(request)

@@ -16,7 +16,7 @@ _TAGGING = ("AddTagsToResource", "RemoveTagsFromResource")
 _LABELLING = ("LabelParameterVersion", "UnlabelParameterVersion")
 
 
-class Call(NamedTuple):
+class SsmCall(NamedTuple):
     operation: str
     arguments: Document
 
@@ -41,7 +41,7 @@ class CallError(Exception):
         )
 
 
-def call_of(request: Request) -> Call | None:
+def call_of(request: Request) -> SsmCall | None:
     target = request.headers.get(TARGET, "")
     if request.method != "POST" or request.url not in ("", "/") or not target.startswith(_PREFIX):
         return None
@@ -52,7 +52,7 @@ def call_of(request: Request) -> Call | None:
     if not isinstance(arguments, dict):
         return None
     given = {name: value for name, value in arguments.items() if value is not None}
-    return Call(target.removeprefix(_PREFIX), given)
+    return SsmCall(target.removeprefix(_PREFIX), given)
 
 
 def error_code(response: Response) -> str:
@@ -69,7 +69,7 @@ def signed_region(request: Request) -> str | None:
     return found[1] if found else None
 
 
-def meaning_of(call: Call) -> Meaning | None:
+def meaning_of(call: SsmCall) -> Meaning | None:
     operation, arguments = call
     if operation in ("GetParameter", "GetParameterHistory", "GetParameters"):
         references = [text for text in _names_in(call) if isinstance(text, str)]
@@ -94,7 +94,7 @@ def meaning_of(call: Call) -> Meaning | None:
     return None
 
 
-def _names_in(call: Call) -> list[object]:
+def _names_in(call: SsmCall) -> list[object]:
     if call.operation in ("GetParameters", "DeleteParameters"):
         listed = call.arguments.get("Names")
         return listed if isinstance(listed, list) else [None]
@@ -104,7 +104,7 @@ def _names_in(call: Call) -> list[object]:
     return [call.arguments.get("Name")]
 
 
-def _plain_addresses(call: Call) -> list[Address] | None:
+def _plain_addresses(call: SsmCall) -> list[Address] | None:
     """Return the parameters that a call names, or None if any of them is in doubt."""
     addresses = [names.address_of(name) for name in _names_in(call)]
     known = list(dict.fromkeys(address for address in addresses if address))

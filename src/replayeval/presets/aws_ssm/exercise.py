@@ -8,7 +8,7 @@ from typing import Any
 
 from replayeval.adapters import Address, Client, Document, Response, Scratch, loads
 from replayeval.presets.aws_ssm import names
-from replayeval.presets.aws_ssm.calls import Call
+from replayeval.presets.aws_ssm.calls import SsmCall
 from replayeval.presets.aws_ssm.parameter import SECURE, text_of
 
 # A parameter cannot change its type, so each name keeps to one.
@@ -18,7 +18,7 @@ _LABELS = ("live", "next", "v-1", "1st", "aws-own")
 _MAY_BE_INVENTED = ("ARN", "Selector", "LastModifiedUser")
 
 
-class Exercise:
+class SsmExercise:
     """One random call in a scratch folder."""
 
     def __init__(self, client: Client, random: Random, scratch: Scratch) -> None:
@@ -128,13 +128,13 @@ class Exercise:
 
     def _send(self, operation: str, **arguments: Any) -> Response:
         given = {name: value for name, value in arguments.items() if value is not None}
-        return self._client.send(Call(operation, given).request())
+        return self._client.send(SsmCall(operation, given).request())
 
     def _flag(self) -> bool:
         return self._random.random() < 0.5
 
 
-def comparable(call: Call, response: Response, others: Collection[Address]) -> Any:
+def comparable(call: SsmCall, response: Response, others: Collection[Address]) -> Any:
     """Return a body in a fixed order, without stand-ins or other people's parameters."""
     try:
         body = loads(response.body)

@@ -247,7 +247,7 @@ class Kubernetes(Adapter):
         target = target_of(request, self._full_names)
         if target is None:
             raise Unknown("only objects and their lists are modelled; record this call")
-        return api_server.Call(request, target, state).answer()
+        return api_server.ApiCall(request, target, state).answer()
 
     def complete(self, address: Address, fields: Document, state: MockState) -> Document:
         try:
@@ -265,7 +265,7 @@ class Kubernetes(Adapter):
 
     def exercise(self, client: Client, random: Random, scratch: Scratch) -> None:
         kind = self._cluster.discovery.kind(client, scratch.group.kind)
-        exercise.Exercise(client, random, scratch, kind).send_one()
+        exercise.KubernetesExercise(client, random, scratch, kind).send_one()
 
     def comparable(self, request: Request, response: Response, others: Collection[Address]) -> Any:
         target = target_of(request, self._full_names)

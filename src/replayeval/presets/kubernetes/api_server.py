@@ -28,9 +28,9 @@ from replayeval.presets.kubernetes.kinds import (
 from replayeval.presets.kubernetes.objects import address_of, mapping_at, without
 from replayeval.presets.kubernetes.rules import BUILT_IN_RULES, Rules
 from replayeval.presets.kubernetes.statuses import StatusError
-from replayeval.presets.kubernetes.store import INVENTED, Store, stand_ins
+from replayeval.presets.kubernetes.store import INVENTED, ObjectStore, stand_ins
 from replayeval.presets.kubernetes.target import Target, media_type, options_of
-from replayeval.presets.kubernetes.writes import Writer
+from replayeval.presets.kubernetes.writes import ObjectWriter
 
 _JSON = "application/json"
 _EVERYWHERE = {"pretty", "timeout"}
@@ -40,11 +40,11 @@ _DELETING = {"dryRun", "gracePeriodSeconds", "propagationPolicy"}
 _PAGING = {"limit", "continue", "resourceVersion", "allowWatchBookmarks"}
 
 
-class Call:
+class ApiCall:
     """One request to the mock."""
 
     def __init__(self, request: Request, target: Target, state: MockState) -> None:
-        self._request, self._target, self._store = request, target, Store(state)
+        self._request, self._target, self._store = request, target, ObjectStore(state)
         self._options = options_of(request)
         if self._options.get("watch", "false").lower() in ("false", "0"):
             self._options.pop("watch", None)
@@ -132,7 +132,7 @@ class Call:
             raise Unknown("a patch without a Content-Type is not modelled")
         raise StatusError(415, "UnsupportedMediaType", "415: Unsupported Media Type", {})
 
-    def _decoded_body(self, writer: Writer) -> Document:
+    def _decoded_body(self, writer: ObjectWriter) -> Document:
         if media_type(self._request) != _JSON:
             raise Unknown("only JSON bodies are modelled")
         try:
@@ -167,9 +167,9 @@ class Call:
             )
         return mapping_at(body, "preconditions")
 
-    def _writer(self, options: set[str]) -> Writer:
+    def _writer(self, options: set[str]) -> ObjectWriter:
         self._require_options(options)
-        return Writer(self._store, self._rules, dry_run="dryRun" in self._options)
+        return ObjectWriter(self._store, self._rules, dry_run="dryRun" in self._options)
 
     def _warnings(self) -> list[str]:
         if self._options.get("fieldValidation") == "Ignore":
@@ -213,7 +213,7 @@ def seeded(address: Address, fields: Document, state: MockState) -> Document:
         raise Unknown(
             f"{address.kind} {'need a' if rules.kind.namespaced else 'have no'} namespace"
         )
-    return Writer(Store(state), rules).seeded(address, fields)
+    return ObjectWriter(ObjectStore(state), rules).seeded(address, fields)
 
 
 def _rules_for(target: Target, state: MockState) -> Rules:

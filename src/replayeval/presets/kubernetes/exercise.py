@@ -34,7 +34,7 @@ _OTHER_UID = "00000000-0000-4000-8000-000000000000"
 _GENERATED_IN_MESSAGE = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\(\d+\)")
 
 
-class Exercise:
+class KubernetesExercise:
     """One random operation on a scratch object, or on the list of them."""
 
     def __init__(self, client: Client, random: Random, scratch: Scratch, kind: ApiKind) -> None:

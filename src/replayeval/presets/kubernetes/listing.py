@@ -10,11 +10,11 @@ from replayeval.presets.kubernetes.kinds import NAMESPACES
 from replayeval.presets.kubernetes.objects import address_of, without
 from replayeval.presets.kubernetes.rules import Rules
 from replayeval.presets.kubernetes.selectors import selector_of
-from replayeval.presets.kubernetes.store import Store, sorted_by_name
+from replayeval.presets.kubernetes.store import ObjectStore, sorted_by_name
 
 
 def page_of(
-    store: Store, collection: Group, options: Mapping[str, str]
+    store: ObjectStore, collection: Group, options: Mapping[str, str]
 ) -> tuple[list[Document], Document]:
     """Return the objects on the page that a request asks for, and the list's metadata."""
     limit = options.get("limit") or "0"
@@ -57,7 +57,9 @@ def as_list(rules: Rules, items: Sequence[Document], metadata: Document) -> Docu
     return sorted_by_name({**head, "metadata": {"continue": "", **metadata}, "items": list(items)})
 
 
-def _snapshot(store: Store, collection: Group, token: str | None) -> tuple[int, list[Document]]:
+def _snapshot(
+    store: ObjectStore, collection: Group, token: str | None
+) -> tuple[int, list[Document]]:
     """Return a resource version, and the objects at it that have not been listed yet."""
     if token:
         pages: dict[object, tuple[int, list[Document]]] = store.state.memory.get("pages", {})

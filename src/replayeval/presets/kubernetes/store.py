@@ -20,7 +20,7 @@ _STAND_IN_MANAGER = "replayeval-stand-in"
 _NAME_LETTERS = "bcdfghjklmnpqrstvwxz2456789"
 
 
-class Store:
+class ObjectStore:
     def __init__(self, state: MockState) -> None:
         self.state = state
 

@@ -20,7 +20,7 @@ from replayeval.presets.kubernetes.statuses import Cause, StatusError
 from replayeval.presets.kubernetes.store import (
     INVENTED,
     PERMANENT_NAMESPACES,
-    Store,
+    ObjectStore,
     content_of,
     in_order,
 )
@@ -36,10 +36,10 @@ _SERVERS_OWN = (
 )
 
 
-class Writer:
+class ObjectWriter:
     """Writes objects of one kind. In a dry run it gives the same answers, and stores nothing."""
 
-    def __init__(self, store: Store, rules: Rules, *, dry_run: bool = False) -> None:
+    def __init__(self, store: ObjectStore, rules: Rules, *, dry_run: bool = False) -> None:
         self._store, self._state, self._dry_run = store, store.state, dry_run
         self._rules, self._kind = rules, rules.kind
 

@@ -12,7 +12,7 @@ from replayeval.providers.calls import Api, ModelCall, ToolCall
 
 if TYPE_CHECKING:
     from replayeval.runner.agents.case_server import CaseServer
-    from replayeval.runner.context import Context
+    from replayeval.runner.case.context import Context
 
 T = TypeVar("T")
 

@@ -13,7 +13,7 @@ from replayeval.core import jsontext
 from replayeval.core.errors import ReplayEvalError, UsageError
 from replayeval.core.http import JSON_TYPE, Response
 from replayeval.core.jsontext import JsonObject
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.providers.calls import Api, ModelCall
 
 _ENDPOINTS: dict[Api, tuple[str, str]] = {

@@ -15,8 +15,8 @@ from replayeval.core.errors import InvalidValue, UsageError
 from replayeval.core.jsontext import JsonObject
 from replayeval.runner.agents.frameworks import framework_of
 from replayeval.runner.agents.frameworks.base import FrameworkReply
-from replayeval.runner.context import Context, context_parameters
-from replayeval.runner.workers import settled
+from replayeval.runner.case.context import Context, context_parameters
+from replayeval.runner.case.workers import settled
 
 _REPLY_TYPES = (type(None), str, int, float, dict, list, Enum, BaseModel)
 

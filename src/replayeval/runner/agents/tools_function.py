@@ -20,7 +20,7 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.runner.agents.loop_host import LoopHost
 from replayeval.runner.agents.tools_base import Tool, ToolResult, ToolSchema
-from replayeval.runner.context import context_parameters, namespace_of, resolved_annotation
+from replayeval.runner.case.context import context_parameters, namespace_of, resolved_annotation
 
 _DOCUMENTS_PARAMETERS = re.compile(r"^\s*(?:Arg(?:ument)?s:|Param(?:eter)?s\b|[:@]param )", re.M)
 

@@ -12,22 +12,22 @@ from pathlib import Path
 from replayeval.adapters.declared.adapter import DeclaredAdapter
 from replayeval.adapters.declared.probing.questions import questions
 from replayeval.adapters.declared.probing.samples import Sample, reference_data, samples
-from replayeval.adapters.declared.probing.steps import Actor, Step
+from replayeval.adapters.declared.probing.steps import Actor, ScratchStep
 from replayeval.adapters.errors import Surprise
 from replayeval.adapters.scratch import scratch_name
 from replayeval.adapters.simulation import DEFAULT_BASE_URL
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.http import Exchange, Request
-from replayeval.learning.evidence import PROBE
+from replayeval.learning.files.evidence import PROBE
 from replayeval.live.case import LiveCase
 from replayeval.live.errors import SeedFailed
 from replayeval.live.signals import interruptible
-from replayeval.runner import evidence
 from replayeval.runner.audit.scratch import Scratchpad, meet_reference_data, sent_to, written_by
-from replayeval.runner.live_stage import live_adapter, live_session
+from replayeval.runner.case.workers import Cancelled
+from replayeval.runner.commands import evidence
+from replayeval.runner.loading.project import Project, SuiteReference, open_project
 from replayeval.runner.options import OFFLINE, Mode
-from replayeval.runner.project import Project, SuiteReference, open_project
-from replayeval.runner.workers import Cancelled
+from replayeval.runner.services.live_stage import live_adapter, live_session
 from replayeval.service.state import EXISTS, Answer
 
 
@@ -144,7 +144,11 @@ def _probe_service(
 
 
 def _ask(
-    pad: Scratchpad, case: LiveCase, made: dict[str, Sample], steps: list[Step], probed: Probed
+    pad: Scratchpad,
+    case: LiveCase,
+    made: dict[str, Sample],
+    steps: list[ScratchStep],
+    probed: Probed,
 ) -> int:
     """Send one history's requests, and return how many were sent."""
     assert isinstance(case.adapter, DeclaredAdapter)
@@ -183,7 +187,7 @@ def _is_repeat(read: Exchange, earlier: Exchange) -> bool:
 
 
 def _rehearsed(
-    adapter: DeclaredAdapter, made: dict[str, Sample], topics: dict[str, list[Step]]
+    adapter: DeclaredAdapter, made: dict[str, Sample], topics: dict[str, list[ScratchStep]]
 ) -> Iterator[tuple[Request, Answer]]:
     for steps in topics.values():
         mock, actor = adapter.simulation(DEFAULT_BASE_URL, {}), Actor(adapter, None)
@@ -196,5 +200,7 @@ def _rehearsed(
                 yield request, answer
 
 
-def _open(adapter: DeclaredAdapter, made: dict[str, Sample], topics: dict[str, list[Step]]) -> int:
+def _open(
+    adapter: DeclaredAdapter, made: dict[str, Sample], topics: dict[str, list[ScratchStep]]
+) -> int:
     return sum(answer.source == "unknown" for _, answer in _rehearsed(adapter, made, topics))

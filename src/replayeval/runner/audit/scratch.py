@@ -17,9 +17,9 @@ from replayeval.core.jsontext import Json
 from replayeval.live.case import LiveCase
 from replayeval.live.errors import SeedFailed
 from replayeval.live.session import LiveSession
-from replayeval.runner.project import Job, Project
-from replayeval.runner.replaying import stored_cassette
-from replayeval.runner.workers import Cancelled
+from replayeval.runner.case.workers import Cancelled
+from replayeval.runner.commands.replaying import stored_cassette
+from replayeval.runner.loading.project import Job, Project
 from replayeval.service.state import Address, Document, with_ids
 
 Written: TypeAlias = list[tuple[Address, Document]]

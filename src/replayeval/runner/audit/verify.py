@@ -9,17 +9,17 @@ from dataclasses import dataclass, field, replace
 from random import Random
 
 from replayeval.cassette.recording import Cassette
-from replayeval.runner.attempt import Attempt
 from replayeval.runner.audit.scratch import Scratchpad, written_by
 from replayeval.runner.audit.verify_mock import MockCheck, Verified, field_lines
 from replayeval.runner.audit.verify_stage import VerifyStage
-from replayeval.runner.batch import open_batch
-from replayeval.runner.live_stage import check_given, live_session
+from replayeval.runner.case.attempt import Attempt
+from replayeval.runner.case.workers import Cancelled
+from replayeval.runner.commands.batch import open_batch
+from replayeval.runner.commands.replaying import stored_cassette
+from replayeval.runner.loading.project import Job, SuiteReference
 from replayeval.runner.options import Mode, Options
-from replayeval.runner.project import Job, SuiteReference
-from replayeval.runner.replaying import stored_cassette
-from replayeval.runner.staleness import StoredRun
-from replayeval.runner.workers import Cancelled
+from replayeval.runner.services.live_stage import check_given, live_session
+from replayeval.runner.verdicts.staleness import StoredRun
 
 
 @dataclass(slots=True)

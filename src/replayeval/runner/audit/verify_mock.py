@@ -15,7 +15,7 @@ from replayeval.core.aliases import reserved_url
 from replayeval.core.diff import MISSING, Difference
 from replayeval.core.http import Request
 from replayeval.core.jsontext import canonical
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.live.audit.shrinking import shortest
 from replayeval.live.audit.trial import Trial, TrialResult
 from replayeval.live.case import LiveCase

@@ -20,20 +20,20 @@ from replayeval.core.http import Request, Response, Send, status_of
 from replayeval.core.http_format import kept_request, request_key
 from replayeval.core.jsontext import Json, dump_bytes
 from replayeval.core.pairing import Pairing
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.live.audit.comparison import Comparison
 from replayeval.live.audit.translation import Translation
 from replayeval.live.case import not_sent
 from replayeval.live.session import LiveSession
-from replayeval.runner.fresh_values import FreshValues
-from replayeval.runner.live_stage import LiveStage
-from replayeval.runner.project import Job
-from replayeval.runner.scrubber import Scrubber
+from replayeval.runner.loading.project import Job
+from replayeval.runner.routing.fresh_values import FreshValues
+from replayeval.runner.scrubbing.scrubber import Scrubber
+from replayeval.runner.services.live_stage import LiveStage
 from replayeval.service.state import Answer, Changes
 
 
 @dataclass(slots=True)
-class Findings:
+class CassetteFindings:
     compared: int = 0
     differences: list[tuple[str, list[Difference]]] = field(default_factory=list)
     """Each with what showed it: a request, or the seeding."""
@@ -45,7 +45,7 @@ class VerifyStage(LiveStage):
         self, job: Job, cassette: Cassette, run: Recording, session: LiveSession, scrubber: Scrubber
     ) -> None:
         super().__init__(job, cassette.state, session)
-        self.findings = Findings()
+        self.findings = CassetteFindings()
         self._run, self._scrubber, self._lock = run, scrubber, threading.Lock()
         self._waiting = [s for s in run.steps if isinstance(s, ServiceStep) and s.source != "fault"]
         self._found = {at: value for at, value in cassette.found.items() if isinstance(value, dict)}

@@ -16,7 +16,7 @@ from aiohttp.helpers import TimerNoop
 from replayeval.traffic.delivery import deliver_async
 from replayeval.traffic.messages import WireRequest, is_websocket, plain_url
 from replayeval.traffic.patching import Method, wrap
-from replayeval.traffic.reply import Cut, Reply, Unanswered
+from replayeval.traffic.reply import ClientReply, Cut, Unanswered
 from replayeval.traffic.scope import scope_for
 from replayeval.traffic.upstream import AsyncUpstream, Overrides
 
@@ -150,7 +150,7 @@ class _MemoryConnection(Connection):
     """Never joins the connector's pool, where a later request would take it for a socket."""
 
     def __init__(
-        self, connector: Any, req: Any, protocol: ResponseHandler, reply: Reply | None
+        self, connector: Any, req: Any, protocol: ResponseHandler, reply: ClientReply | None
     ) -> None:
         super().__init__(connector, req.connection_key, protocol, asyncio.get_running_loop())
         protocol.connection_made(_Discard())
@@ -170,7 +170,7 @@ class _MemoryConnection(Connection):
     release = close
 
 
-async def _play(reply: Reply, protocol: ResponseHandler) -> None:
+async def _play(reply: ClientReply, protocol: ResponseHandler) -> None:
     protocol.data_received(reply.wire_head())
     with suppress(Cut):
         async for chunk in reply:

@@ -9,11 +9,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from replayeval.traffic.reply import Cut, Reply
+from replayeval.traffic.reply import ClientReply, Cut
 from replayeval.traffic.upstream import Upstream
 
 
-def parsed_response(method: str, reply: Reply) -> http.client.HTTPResponse:
+def parsed_response(method: str, reply: ClientReply) -> http.client.HTTPResponse:
     wire: Any = _Wire(reply)
     response = http.client.HTTPResponse(wire, method=method)
     response.begin()
@@ -38,7 +38,7 @@ def upstream_of(response: Any) -> Upstream:
 class _Wire(io.RawIOBase):
     """Stands in for the socket. A cut body just ends, so the parser raises its own error."""
 
-    def __init__(self, reply: Reply) -> None:
+    def __init__(self, reply: ClientReply) -> None:
         self._reply = reply
         self._pieces = _pieces(reply)
         self._unread = memoryview(b"")
@@ -61,7 +61,7 @@ class _Wire(io.RawIOBase):
         super().close()
 
 
-def _pieces(reply: Reply) -> Iterator[bytes]:
+def _pieces(reply: ClientReply) -> Iterator[bytes]:
     yield reply.wire_head()
     with suppress(Cut):
         yield from map(reply.wire_chunk, reply)

@@ -12,7 +12,7 @@ from typing import Any
 from replayeval.traffic.delivery import deliver, deliver_async
 from replayeval.traffic.messages import WireRequest, is_websocket, reason_phrase
 from replayeval.traffic.patching import Method, wrap
-from replayeval.traffic.reply import Cut, Reply, Unanswered
+from replayeval.traffic.reply import ClientReply, Cut, Unanswered
 from replayeval.traffic.scope import Scope, is_exempt, is_offline, scope_for
 from replayeval.traffic.upstream import AsyncUpstream, Overrides, Upstream
 
@@ -161,7 +161,7 @@ def _native(httpx: Any, failure: Unanswered) -> Exception:
 
 def _responder(httpx: Any) -> Method:
     class Stream(httpx.SyncByteStream, httpx.AsyncByteStream):  # type: ignore[misc]
-        def __init__(self, reply: Reply) -> None:
+        def __init__(self, reply: ClientReply) -> None:
             self._reply = reply
             self.close, self.aclose = reply.close, reply.aclose
 
@@ -178,7 +178,7 @@ def _responder(httpx: Any) -> Method:
             except Cut as cut:
                 raise httpx.RemoteProtocolError(str(cut)) from cut.__cause__
 
-    def respond(reply: Reply) -> Any:
+    def respond(reply: ClientReply) -> Any:
         return httpx.Response(
             reply.status,
             headers=reply.header_lines(),

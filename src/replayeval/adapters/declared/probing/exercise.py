@@ -13,7 +13,7 @@ from replayeval.adapters.declared.probing.samples import (
     prerequisites,
     samples,
 )
-from replayeval.adapters.declared.probing.steps import A, Actor, B, C, Step
+from replayeval.adapters.declared.probing.steps import A, Actor, B, C, ScratchStep
 from replayeval.adapters.scratch import Scratch
 from replayeval.service.state import Document
 
@@ -43,7 +43,7 @@ def exercise(adapter: DeclaredAdapter, client: Client, random: Random, scratch: 
     before = prerequisites(adapter, made, kind)
     if is_first:
         actor.meet(scratch.state())
-        steps = [Step("CREATE", address, made[address.kind].least()) for address in before]
+        steps = [ScratchStep("CREATE", address, made[address.kind].least()) for address in before]
     if before and random.random() < _RARELY:
         sample = made[random.choice(before).kind]
         steps.append(step := _step(random, sample, A))
@@ -57,10 +57,10 @@ def exercise(adapter: DeclaredAdapter, client: Client, random: Random, scratch: 
             actor.note(step, client.send(request), scratch.state())
 
 
-def _step(random: Random, sample: Sample, role: str) -> Step:
+def _step(random: Random, sample: Sample, role: str) -> ScratchStep:
     [action] = random.choices(list(_WEIGHTS), list(_WEIGHTS.values()))
     if action in ("GET", "LIST", "DELETE"):
-        return Step(action, sample.address(role))
+        return ScratchStep(action, sample.address(role))
     fields: Document = {}
     if action != "PATCH":
         fields = {name: v for name, v in sample.least(role).items() if random.random() < _OFTEN}
@@ -71,4 +71,4 @@ def _step(random: Random, sample: Sample, role: str) -> Step:
     if not fields and action == "PATCH":
         name, values = random.choice(list((sample.values or UNSEEN_FIELDS).items()))
         fields[name] = random.choice(values)
-    return Step(action, sample.address(role), fields)
+    return ScratchStep(action, sample.address(role), fields)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.declared.probing.samples import UNSEEN_FIELDS, Sample, prerequisites
-from replayeval.adapters.declared.probing.steps import MISSING_ITEM, ODD_NAMES, A, B, C, Step
+from replayeval.adapters.declared.probing.steps import MISSING_ITEM, ODD_NAMES, A, B, C, ScratchStep
 from replayeval.core.jsontext import Json
 from replayeval.service.state import ID_OF, Address, Document, references
 
@@ -14,15 +14,17 @@ _MOST_FIELDS = 8
 _MOST_INNER_FIELDS = 3
 
 
-def questions(adapter: Adapter, samples: dict[str, Sample], kind: str) -> dict[str, list[Step]]:
+def questions(
+    adapter: Adapter, samples: dict[str, Sample], kind: str
+) -> dict[str, list[ScratchStep]]:
     """Return a kind's histories by topic. Each starts from nothing, and relies on undo to end so.
 
     They are kept apart so that an answer which the learner misreads spoils only its own history.
     """
     sample, before = samples[kind], prerequisites(adapter, samples, kind)
     ancestors = adapter.ancestors(sample.address(A))
-    set_up = [Step("CREATE", address, samples[address.kind].least()) for address in before]
-    steps: list[Step] = []
+    set_up = [ScratchStep("CREATE", address, samples[address.kind].least()) for address in before]
+    steps: list[ScratchStep] = []
     for step in set_up:
         if step.address in ancestors:
             steps += _missing(sample, A)
@@ -33,63 +35,73 @@ def questions(adapter: Adapter, samples: dict[str, Sample], kind: str) -> dict[s
         if address in before:
             steps += _loss_of(sample, address, samples[address.kind])
     # Last, since a service that takes it makes an item that no later step could address.
-    steps.append(Step("POST", sample.address(C), sample.least(C), named=False))
+    steps.append(ScratchStep("POST", sample.address(C), sample.least(C), named=False))
     topics = {"values": _odd_values, "names": _odd_names, "lists": _filters}
     asked = {topic: list(ask(sample)) for topic, ask in topics.items()}
     return {"": steps} | {topic: set_up + own for topic, own in asked.items() if own}
 
 
-def _missing(sample: Sample, role: str) -> Iterator[Step]:
+def _missing(sample: Sample, role: str) -> Iterator[ScratchStep]:
     item, fields = sample.address(role), sample.least(role)
-    yield from (Step("LIST", item), Step("GET", item))
-    yield from (Step("PATCH", item, fields), Step("DELETE", item))
+    yield from (ScratchStep("LIST", item), ScratchStep("GET", item))
+    yield from (ScratchStep("PATCH", item, fields), ScratchStep("DELETE", item))
     for action in ("PUT", "POST"):
-        yield from (Step(action, item, fields), Step("GET", item), Step("DELETE", item))
+        yield from (
+            ScratchStep(action, item, fields),
+            ScratchStep("GET", item),
+            ScratchStep("DELETE", item),
+        )
 
 
-def _creation(sample: Sample) -> Iterator[Step]:
+def _creation(sample: Sample) -> Iterator[ScratchStep]:
     yield from _missing(sample, MISSING_ITEM)
-    yield Step("CREATE", sample.address(B), sample.least(B))
+    yield ScratchStep("CREATE", sample.address(B), sample.least(B))
 
 
-def _order(sample: Sample) -> Iterator[Step]:
+def _order(sample: Sample) -> Iterator[ScratchStep]:
     """Names, creation and change each give another order. Shared values show what is unique."""
     for role in (C, A):
-        yield Step("CREATE", sample.address(role), sample.least(role))
-    yield Step("LIST", sample.address(A))
+        yield ScratchStep("CREATE", sample.address(role), sample.least(role))
+    yield ScratchStep("LIST", sample.address(A))
     for role in (B, C):
         whole = sample.with_first_values(sample.values, B)
-        yield Step("PATCH", sample.address(role), whole or {"note": "shared"})
-        yield Step("PUT", sample.address(role), {**whole, "note": "shared"})
-        yield Step("LIST", sample.address(role))
+        yield ScratchStep("PATCH", sample.address(role), whole or {"note": "shared"})
+        yield ScratchStep("PUT", sample.address(role), {**whole, "note": "shared"})
+        yield ScratchStep("LIST", sample.address(role))
 
 
-def _updates(sample: Sample) -> Iterator[Step]:
+def _updates(sample: Sample) -> Iterator[ScratchStep]:
     """Replace or merge, how deep, what null does, and whether a write without news counts."""
     item, least = sample.address(A), sample.least()
     first, second = ({name: values[n] for name, values in UNSEEN_FIELDS.items()} for n in (0, 1))
     changes: list[Document] = [first, second, second, {"note": None}, first, {}, {}]
-    yield from (Step("PATCH", item, change) for change in changes)
-    yield from (Step("PUT", item, {**least, **change}) for change in changes)
+    yield from (ScratchStep("PATCH", item, change) for change in changes)
+    yield from (ScratchStep("PUT", item, {**least, **change}) for change in changes)
     for named in (True, False):
-        yield from (Step("PATCH", item, least, named), Step("PUT", sample.address(C), least, named))
-    yield from (Step("DELETE", sample.address(C)), Step("LIST", item))
+        yield from (
+            ScratchStep("PATCH", item, least, named),
+            ScratchStep("PUT", sample.address(C), least, named),
+        )
+    yield from (ScratchStep("DELETE", sample.address(C)), ScratchStep("LIST", item))
 
 
-def _revisions(sample: Sample) -> Iterator[Step]:
+def _revisions(sample: Sample) -> Iterator[ScratchStep]:
     """Skipped where the service sends no ETag, but for If-None-Match."""
     item, other = sample.address(A), sample.address(C)
     for action in ("PUT", "PATCH", "DELETE"):
         fields = None if action == "DELETE" else {**sample.least(), "note": action.lower()}
-        yield Step(action, item, fields, condition="stale")
-        yield from (Step("GET", item), Step(action, item, fields, condition="current"))
-    yield from (Step("DELETE", item), Step("CREATE", item, sample.least()))
-    yield Step("CREATE", other, sample.least(C), condition="absent")
-    yield Step("PUT", other, sample.least(C), condition="absent")
-    yield Step("DELETE", other)
+        yield ScratchStep(action, item, fields, condition="stale")
+        yield from (
+            ScratchStep("GET", item),
+            ScratchStep(action, item, fields, condition="current"),
+        )
+    yield from (ScratchStep("DELETE", item), ScratchStep("CREATE", item, sample.least()))
+    yield ScratchStep("CREATE", other, sample.least(C), condition="absent")
+    yield ScratchStep("PUT", other, sample.least(C), condition="absent")
+    yield ScratchStep("DELETE", other)
 
 
-def _fields(sample: Sample) -> Iterator[Step]:
+def _fields(sample: Sample) -> Iterator[ScratchStep]:
     """Which fields are required, what types they take, and what a PUT without them does."""
     item, other, least = sample.address(A), sample.address(C), sample.least(C)
     attempts = [{**least, **{name: values[0] for name, values in UNSEEN_FIELDS.items()}}]
@@ -98,34 +110,44 @@ def _fields(sample: Sample) -> Iterator[Step]:
         attempts += [without] * (name in least)
         attempts += [{**least, name: value} for value in (values[-1], None, _mistyped(values[0]))]
         for value in (*values, None, _mistyped(values[0]), values[-1]):
-            yield Step("PATCH", item, {name: value})
-        yield Step("PUT", item, {field: v for field, v in sample.least().items() if field != name})
-        yield Step("PUT", item, sample.least())
+            yield ScratchStep("PATCH", item, {name: value})
+        yield ScratchStep(
+            "PUT", item, {field: v for field, v in sample.least().items() if field != name}
+        )
+        yield ScratchStep("PUT", item, sample.least())
     for fields in attempts:
-        yield from (Step("CREATE", other, fields), Step("DELETE", other))
+        yield from (ScratchStep("CREATE", other, fields), ScratchStep("DELETE", other))
 
 
-def _deletion(sample: Sample) -> Iterator[Step]:
+def _deletion(sample: Sample) -> Iterator[ScratchStep]:
     """What is left of a deleted item, whether its id is used again, and duplicates."""
     item, other = sample.address(C), sample.address(B)
-    yield from (Step("CREATE", item, sample.least(C)), Step("DELETE", item))
+    yield from (ScratchStep("CREATE", item, sample.least(C)), ScratchStep("DELETE", item))
     yield from _missing(sample, C)
-    yield Step("CREATE", other, sample.least(B))
-    yield Step("CREATE", other, {**sample.least(B), **_other_values(sample)})
-    yield Step("POST", other, {**sample.least(C), "note": "duplicate"})
-    yield from (Step("POST", other, sample.least(C)), Step("LIST", other))
+    yield ScratchStep("CREATE", other, sample.least(B))
+    yield ScratchStep("CREATE", other, {**sample.least(B), **_other_values(sample)})
+    yield ScratchStep("POST", other, {**sample.least(C), "note": "duplicate"})
+    yield from (ScratchStep("POST", other, sample.least(C)), ScratchStep("LIST", other))
 
 
-def _loss_of(sample: Sample, lost: Address, its_sample: Sample) -> Iterator[Step]:
+def _loss_of(sample: Sample, lost: Address, its_sample: Sample) -> Iterator[ScratchStep]:
     """What deleting a parent, or an item that is pointed to, does to those that depend on it."""
     item, whole = sample.address(A), sample.with_first_values(sample.values)
-    yield from (Step("DELETE", item), Step("CREATE", item, whole), Step("DELETE", lost))
-    yield from (Step("GET", item), Step("LIST", item))
-    yield Step("CREATE", sample.address(C), sample.with_first_values(sample.values, C))
-    yield from (Step("CREATE", lost, its_sample.least()), Step("LIST", item), Step("GET", item))
+    yield from (
+        ScratchStep("DELETE", item),
+        ScratchStep("CREATE", item, whole),
+        ScratchStep("DELETE", lost),
+    )
+    yield from (ScratchStep("GET", item), ScratchStep("LIST", item))
+    yield ScratchStep("CREATE", sample.address(C), sample.with_first_values(sample.values, C))
+    yield from (
+        ScratchStep("CREATE", lost, its_sample.least()),
+        ScratchStep("LIST", item),
+        ScratchStep("GET", item),
+    )
 
 
-def _odd_values(sample: Sample) -> Iterator[Step]:
+def _odd_values(sample: Sample) -> Iterator[ScratchStep]:
     """Values of other sorts than the tools have sent, one to a request, in creates and updates."""
     item, other = sample.address(A), sample.address(C)
     attempts = [
@@ -134,11 +156,14 @@ def _odd_values(sample: Sample) -> Iterator[Step]:
         for value in _unlike(values)
     ]
     if attempts:
-        yield Step("CREATE", item, sample.with_first_values(sample.values))
+        yield ScratchStep("CREATE", item, sample.with_first_values(sample.values))
     for name, value in attempts:
-        yield from (Step("CREATE", other, {**sample.least(C), name: value}), Step("DELETE", other))
-        yield Step("PATCH", item, {name: value})
-        yield Step("PUT", item, {**sample.least(), name: value})
+        yield from (
+            ScratchStep("CREATE", other, {**sample.least(C), name: value}),
+            ScratchStep("DELETE", other),
+        )
+        yield ScratchStep("PATCH", item, {name: value})
+        yield ScratchStep("PUT", item, {**sample.least(), name: value})
 
 
 def _unlike(values: list[Json]) -> list[Json]:
@@ -159,25 +184,25 @@ def _unlike(values: list[Json]) -> list[Json]:
     return [[]] if first else []
 
 
-def _odd_names(sample: Sample) -> Iterator[Step]:
+def _odd_names(sample: Sample) -> Iterator[ScratchStep]:
     if sample.like.isdecimal():
         return
-    yield Step("GET", sample.address(MISSING_ITEM))
+    yield ScratchStep("GET", sample.address(MISSING_ITEM))
     for name in ODD_NAMES:
         item = sample.address(name)
-        yield from (Step("GET", item), Step("CREATE", item, sample.least(name)))
-        yield from (Step("GET", item), Step("DELETE", item))
+        yield from (ScratchStep("GET", item), ScratchStep("CREATE", item, sample.least(name)))
+        yield from (ScratchStep("GET", item), ScratchStep("DELETE", item))
 
 
-def _filters(sample: Sample) -> Iterator[Step]:
+def _filters(sample: Sample) -> Iterator[ScratchStep]:
     """The tools' own queries, when nothing, another item, and the item itself are there."""
     item = sample.address(A)
     for role in (None, B, A, C) if sample.queries else ():
         if role:
-            yield Step(
+            yield ScratchStep(
                 "CREATE", sample.address(role), sample.with_first_values(sample.values, role)
             )
-        yield from (Step("LIST", item, query=query) for query in sample.queries)
+        yield from (ScratchStep("LIST", item, query=query) for query in sample.queries)
 
 
 def _other_values(sample: Sample) -> Document:

@@ -12,7 +12,7 @@ from replayeval.adapters.declared.probing.steps import ROLES, A
 from replayeval.core.diff import MISSING
 from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, canonical
-from replayeval.core.secret_replacing import PLACEHOLDER
+from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.service.calls import Call
 from replayeval.service.fields import with_value
 from replayeval.service.kind import Kind

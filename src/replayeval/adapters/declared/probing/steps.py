@@ -37,7 +37,7 @@ ODD_NAMES = ("<a>X", "<a>_x", "<a> x", "<a>!", "<a> X!", "<a>" + "x" * 80)
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class ScratchStep:
     action: Literal["LIST", "CREATE", "GET", "POST", "PUT", "PATCH", "DELETE"]
     """CREATE is whichever of POST and PUT the kind is created by. LIST ignores the last key."""
     address: Address
@@ -75,7 +75,7 @@ class Actor:
         keys = (self._name(levels.get(n, ""), key) for n, key in enumerate(address.keys, 1))
         return Address(address.kind, tuple(keys))
 
-    def request(self, step: Step) -> Request | None:
+    def request(self, step: ScratchStep) -> Request | None:
         """Returns None for a step that makes no sense here."""
         kind, revisions = self._kinds[step.address.kind], self._revisions.get(step.address, [])
         if not self._is_worth_sending(step):
@@ -100,7 +100,10 @@ class Actor:
         return replace(request, headers={**request.headers, **header})
 
     def note(
-        self, step: Step, response: Response | NoResponse, state: Mapping[Address, Document | None]
+        self,
+        step: ScratchStep,
+        response: Response | NoResponse,
+        state: Mapping[Address, Document | None],
     ) -> None:
         """Take in a step's answer, and what resources hold after it."""
         self.meet(state)
@@ -124,7 +127,7 @@ class Actor:
     def meet(self, state: Mapping[Address, Document | None]) -> None:
         self._documents.update((at, held) for at, held in state.items() if held is not None)
 
-    def _is_worth_sending(self, step: Step) -> bool:
+    def _is_worth_sending(self, step: ScratchStep) -> bool:
         kind, name = self._kinds[step.address.kind], step.address.keys[-1]
         if self._not_allowed[kind.name, step.action] >= _ENOUGH_NOT_ALLOWED:
             return False
@@ -143,7 +146,7 @@ class Actor:
             usual
         )
 
-    def _plain_request(self, step: Step, revision: str) -> Request | None:
+    def _plain_request(self, step: ScratchStep, revision: str) -> Request | None:
         kind, item = self._kinds[step.address.kind], self._item(step.address)
         name = self._name(kind.name, step.address.keys[-1])
         fields = with_ids(step.fields or {}, self._id)

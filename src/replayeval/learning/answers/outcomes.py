@@ -1,0 +1,275 @@
+"""The reply that each route gives in each situation."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+from replayeval.core.diff import MISSING
+from replayeval.core.http import JSON_TYPE, media_type
+from replayeval.core.jsontext import JsonObject, canonical
+from replayeval.learning.answers.induction import Unexplained, induce
+from replayeval.learning.answers.paging import with_next_link
+from replayeval.learning.answers.slots import SlotSample, matching_slots
+from replayeval.learning.hints import spread, style_of
+from replayeval.learning.histories.timeline import Row, Step
+from replayeval.service.documents import place_context, request_context
+from replayeval.service.fields import value_at
+from replayeval.service.kind import Kind
+from replayeval.service.mock import DEFAULT_BASE_URL
+from replayeval.service.reading import row_context
+from replayeval.service.route import ANY_VALUE, OUTCOMES, PAGES, UNKNOWN, RouteKey
+from replayeval.service.state import Address
+from replayeval.service.store import Item
+from replayeval.service.templates import SPREAD, VARIES, count_stand_ins, slots
+
+Routes: TypeAlias = dict[RouteKey, JsonObject]
+"""Each route's settings, with whole replies for its outcomes."""
+
+_SHARE_FOR_USUAL_STATUS = 0.8
+
+
+def context_of(kind: Kind, step: Step) -> JsonObject:
+    """Return the slots that the mock would fill for a step, as far as they are known."""
+    context = {**request_context(step.call), "base": DEFAULT_BASE_URL, **step.slots}
+    if step.ids and (step.call.is_item or step.outcome in ("created", "ok", "duplicate")):
+        context |= place_context(kind, step.ids)
+    item = step.new if step.after else step.old
+    if item is not None and step.outcome != "gone":
+        context["item"] = item
+    if step.old is not None and (
+        step.outcome == "gone" or (step.outcome == "ok" and not step.call.is_read)
+    ):
+        context["old"] = step.old
+    if step.key.method == "DELETE" and step.outcome == "ok":
+        renewed = {f: rule for f, rule in kind.generated.items() if rule.when != "create"}
+        context["fresh"] = {field: rule.like or "" for field, rule in renewed.items()}
+    context["latest"] = {f: r.like for f, r in kind.generated.items() if r.style == "sequence"}
+    context["stand_ins"] = kind.stand_ins
+    if item is None and (step.after or step.before):
+        context["unseen"] = _unseen(kind)
+    if step.rows is not None:
+        context["items"] = [] if step.rows_at is None else value_at(step.reply, step.rows_at)
+    return {**context, **(step.violation.context() if step.violation else {})}
+
+
+def _unseen(kind: Kind) -> JsonObject:
+    """Return the generated fields of an item that no read has shown, each with a sample."""
+    return {field: rule.like or "" for field, rule in kind.generated.items()}
+
+
+def routes_of(kind: Kind, steps: Sequence[Step]) -> Routes:
+    routes = _routes(kind, steps)
+    lists = [step for step in steps if step.rows is not None and step.outcome in PAGES]
+    uneven = {step.key for step in lists if _depends_on_query(routes[step.key][step.outcome or ""])}
+    if not uneven:
+        return routes
+    for step in lists:
+        if step.key in uneven:
+            names = [(f"?{name}", ANY_VALUE) for name, _ in step.key.for_listing(step.call.query)]
+            step.key = replace(step.key, conditions=tuple(sorted({*step.key.conditions, *names})))
+    routes = _routes(kind, steps)
+    for step in lists:
+        if step.key.plain in {key.plain for key in uneven}:
+            routes[step.key]["exact"] = True
+    return routes
+
+
+def _depends_on_query(reply: JsonObject | str) -> bool:
+    """Whether a list's reply repeats parameters, so that each set of them needs its own."""
+    if isinstance(reply, str):
+        return True
+    return bool(re.search(r"[?&][\w$%\[\]]+=", canonical(reply.get("body"))))
+
+
+def _routes(kind: Kind, steps: Sequence[Step]) -> Routes:
+    groups: defaultdict[tuple[RouteKey, str], list[Step]] = defaultdict(list)
+    routes: Routes = {}
+    for step in steps:
+        if step.outcome in OUTCOMES:
+            groups[step.key, step.outcome].append(step)
+        if step.outcome in OUTCOMES or step.violation:
+            routes.setdefault(step.key, {})
+    groups = defaultdict(list, {group: _usual(found) for group, found in groups.items()})
+    pools: defaultdict[object, list[Step]] = defaultdict(list)
+    for (key, outcome), found in groups.items():
+        pools[_pool(key, outcome, found)] += found
+    # More examples tell a slot from a coincidence, so routes that answer alike learn together.
+    pooled = {pool: reply_of(kind, found) for pool, found in pools.items()}
+    for (key, outcome), found in groups.items():
+        is_shown = any("unseen" not in context_of(kind, step) for step in spread(found))
+        reply = pooled[_pool(key, outcome, found)] if is_shown else None
+        if reply is None or count_stand_ins(reply):
+            own = reply_of(kind, found)
+            reply = min(filter(None, (reply, own)), key=count_stand_ins, default=None)
+        shows_item = any(root in ("item", "id") for root, _, _ in slots(reply))
+        if (key.method, key.target, outcome) == ("GET", "item", "ok") and not shows_item:
+            reply = None  # It merely repeats the one item that was seen.
+        if reply and outcome == "more":
+            reply = with_next_link(reply, found)
+        routes[key][outcome] = reply or UNKNOWN
+    for key, route in routes.items():
+        if listed := [step for outcome in PAGES for step in groups[key, outcome] if step.rows]:
+            others = [step for step in steps if step.rows and _view(step.key) == _view(key)]
+            route.update(_row_settings(kind, listed, others, route))
+    return routes
+
+
+def _view(key: RouteKey) -> object:
+    return key.target, [pair for pair in key.conditions if pair[1] != ANY_VALUE]
+
+
+def _pool(key: RouteKey, outcome: str, steps: Sequence[Step]) -> object:
+    status = steps[0].status if steps else 0
+    if steps and steps[0].rows is not None:
+        return key, status
+    if outcome in ("ok", "created"):
+        return (
+            key.method == "DELETE",
+            status,
+            type(steps[0].reply) if steps else None,
+            key.conditions if key.method == "GET" else (),
+        )
+    return "missing" if outcome == "gone" else outcome, status
+
+
+def _usual(steps: list[Step]) -> list[Step]:
+    """Return the steps with the usual status, or all of them if there is no such."""
+    status, count = Counter(step.status for step in steps).most_common(1)[0]
+    is_usual = count >= _SHARE_FOR_USUAL_STATUS * len(steps)
+    return [step for step in steps if step.status == status] if is_usual else steps
+
+
+def _row_settings(
+    kind: Kind, steps: Sequence[Step], others: Sequence[Step], route: JsonObject
+) -> JsonObject:
+    """`others` are all lists at the same path, for a route whose own items were never read."""
+    rows = _rows(steps)
+    if any(isinstance(row.value, dict) for row in rows):
+        known = ([row for row in each if row.version.document] for each in (rows, _rows(others)))
+        rows = next(filter(None, known), rows)
+    samples = []
+    for ids, value, version, more in rows:
+        context = row_context(kind, Item(Address("", ids), ids, version.best), DEFAULT_BASE_URL)
+        context |= {**more, "stand_ins": kind.stand_ins}
+        if version.document is None:
+            context["unseen"] = _unseen(kind)
+        samples.append(SlotSample(context, value))
+    keyed = isinstance(value_at(steps[0].reply, steps[0].rows_at or ""), dict)
+    with contextlib.suppress(Unexplained):
+        if samples and (each := induce(samples)):
+            return {
+                **({} if each == "{{item}}" else {"each": each}),
+                **({"keyed": True} if keyed else {}),
+            }
+    return {outcome: UNKNOWN for outcome in PAGES if outcome in route and outcome != "empty"}
+
+
+def _rows(steps: Sequence[Step]) -> list[Row]:
+    return [row for step in spread(steps, 20) for row in (step.rows or [])[:6]]
+
+
+def rejection_replies(kind: Kind, steps: Sequence[Step]) -> JsonObject:
+    """Return the replies to invalid writes: one for a cause if that fits, or one for a field."""
+    by_cause: defaultdict[str, defaultdict[str, list[Step]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for step in steps:
+        if step.violation:
+            names = step.violation.reply_names
+            by_cause[names[-1]][names[0]].append(step)
+    replies = {}
+    for cause, by_field in by_cause.items():
+        general = reply_of(kind, [step for found in by_field.values() for step in found])
+        names_field = any(root == "field" for root, _, _ in slots(general))
+        if general and (cause in by_field or names_field) and not count_stand_ins(general):
+            replies[cause] = general
+            continue
+        for name, found in by_field.items():
+            if reply := reply_of(kind, found):
+                replies[name] = reply
+                if not count_stand_ins(reply):
+                    continue
+            for method in dict.fromkeys(step.key.method for step in found):
+                if reply := reply_of(kind, [s for s in found if s.key.method == method]):
+                    replies[f"{method} {name}"] = reply
+    return replies
+
+
+def reply_of(kind: Kind, steps: Sequence[Step]) -> JsonObject | None:
+    """Return the reply that gives all of these answers, or None."""
+    if len({step.status for step in steps}) != 1:
+        return None
+    pairs = [(context_of(kind, step), step) for step in spread(steps)]
+    # What is not known of an item's content cannot confirm a slot, nor rule one out.
+    with_item = [pair for pair in pairs if "unseen" not in pair[0]]
+    with_old = [pair for pair in with_item if not pair[1].before or pair[1].old is not None]
+    bodies = []
+    for chosen in filter(None, {len(each): each for each in (pairs, with_item, with_old)}.values()):
+        with contextlib.suppress(Unexplained):
+            body = _body(chosen)
+            needs_old = any(root == "old" for root, _, _ in slots(body))
+            is_excused = len(chosen) >= len(with_item) or needs_old
+            if is_excused and all(_outline_fits(body, step) for _, step in pairs):
+                bodies.append(body)
+    if not bodies:
+        return None
+    body = min(bodies, key=lambda body: (count_stand_ins(body), canonical(body).count(VARIES)))
+    return {"status": steps[0].status, **_headers(with_item or pairs), **body}
+
+
+def _outline_fits(body: JsonObject, step: Step) -> bool:
+    """Whether an answer whose item was never shown has at least the keys that a reply spells."""
+    template = body.get("body")
+    if isinstance(template, dict) and isinstance(step.reply, dict):
+        return (
+            SPREAD in template or "{{" in "".join(template) or step.reply.keys() <= template.keys()
+        )
+    return bool(body) == bool(step.exchange.response.body)
+
+
+def _body(pairs: Sequence[tuple[JsonObject, Step]]) -> JsonObject:
+    responses = [step.exchange.response for _, step in pairs]
+    if not any(response.body for response in responses):
+        return {}
+    values = [SlotSample(context, step.reply) for context, step in pairs]
+    is_json = all(media_type(response.headers).endswith("json") for response in responses)
+    if is_json and all(response.body for response in responses):
+        return {"body": induce(values)}
+    texts = [
+        SlotSample(c, step.exchange.response.body.decode("utf-8", "replace")) for c, step in pairs
+    ]
+    # JSON under another label, unless it is a stored text that happens to be JSON.
+    if all(isinstance(v, dict | list) for _, v in values) and not matching_slots(texts, ""):
+        return {"body": induce(values)}
+    text = induce(texts)
+    return {"text": text[VARIES] if isinstance(text, dict) else text}
+
+
+def _headers(pairs: Sequence[tuple[JsonObject, Step]]) -> JsonObject:
+    headers: JsonObject = {}
+    all_headers = [step.exchange.response.headers for _, step in pairs]
+    for name in sorted({name for found in all_headers for name in found}):
+        samples = [
+            SlotSample(c, step.exchange.response.headers.get(name, MISSING)) for c, step in pairs
+        ]
+        template = None
+        with contextlib.suppress(Unexplained):
+            template = induce(samples, name)
+        if name == "content-type":
+            if (first := all_headers[0].get(name, JSON_TYPE)) != JSON_TYPE:
+                headers[name] = first
+        elif isinstance(template, str) and (any(slots(template)) or _is_plain(name, template)):
+            headers[name] = template
+        elif name == "etag" and all(step.before or step.after for _, step in pairs):
+            headers[name] = "{{etag}}"
+    return {"headers": headers} if headers else {}
+
+
+def _is_plain(name: str, text: str) -> bool:
+    """Whether a header that never varied can be trusted not to."""
+    return name == "location" and not style_of(text)

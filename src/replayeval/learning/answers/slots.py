@@ -1,0 +1,82 @@
+"""Which of the things known about a request, its slots, could have given a value."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from replayeval.core.diff import MISSING, same
+from replayeval.core.jsontext import Json
+from replayeval.learning.hints import last_name
+from replayeval.service.fields import nodes
+from replayeval.service.templates import (
+    Context,
+    Unfilled,
+    slot_value,
+)
+
+# In order of preference.
+_ROOTS = (
+    *("items", "id", "parent", "keys", "field", "value", "item", "old", "other", "linked"),
+    "children",
+    *("total", "count", "page", "pages", "size", "offset", "more", "next", "previous"),
+    *("path", "url", "base", "search", "body", "query", "text", "method", "first"),
+)
+_CONVERSIONS = (
+    *("|int", "|text", "|base64", "|unbase64"),
+    *("|lower", "|slug", "|snake", "|upper", "|json"),
+)
+# A number that never varied is taken for one of these only under a telling name.
+_NUMBER_NAMES = {
+    "pages": r"pages|last_?page|page_?count",
+    "total": r"total|count|size$|length|^num|results",
+    "size": r"^(?:per_?page|page_?size|limit|max_?results)$",
+    "page": r"^(?:current_?)?page$",
+    "offset": r"offset|skip",
+}
+
+
+class SlotSample(NamedTuple):
+    context: Context
+    value: Json
+
+
+def facts(context: Context) -> Iterator[tuple[str, Json]]:
+    """Yield each slot that a template can spell, with its value."""
+    for root in _ROOTS:
+        value = context.get(root, MISSING)
+        if root == "keys" and value is not MISSING:
+            yield from ((f"keys.{place}", key) for place, key in enumerate(value))
+        elif value is not MISSING:
+            yield root, value
+            if root != "items":
+                yield from (node for node in nodes(value, root) if not re.search("[|{}]", node[0]))
+
+
+def matching_slots(samples: Sequence[SlotSample], name: str) -> list[str]:
+    """Return the slots that give a typical sample, those that share its name first."""
+    context, wanted = next((sample for sample in samples if sample.value), samples[0])
+    known = list(facts(context))
+    found = [slot for slot, value in known if same(value, wanted)]
+    convertible = [slot for slot, value in known if type(value) in (str, int)]
+    for conversion in _CONVERSIONS if type(wanted) in (str, int) else ("|json",):
+        for slot in convertible:
+            with contextlib.suppress(Unfilled):
+                if same(slot_value(slot + conversion, context), wanted):
+                    found.append(slot + conversion)
+    # A name that was a slug already says nothing against its being made one.
+    is_slug = "slug" in name.lower()
+    return sorted(
+        found, key=lambda slot: (not shares_name(slot, name), is_slug and "|s" not in slot)
+    )
+
+
+def shares_name(slot: str, name: str) -> bool:
+    path = slot.partition("|")[0]
+    if pattern := _NUMBER_NAMES.get(path.partition(".")[0]):
+        is_page_size = path != "size" and re.search(r"(?i)per|page_?size|max|limit", name)
+        is_pages = path == "total" and re.search(r"(?i)page", name)
+        return bool(re.search(pattern, name, re.IGNORECASE)) and not (is_page_size or is_pages)
+    return last_name(path).strip("_").lower() == name.strip("_").lower()

@@ -1,0 +1,94 @@
+"""Fields that a write gives in another form than the item shows: renamed, encoded or dropped."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from replayeval.core.diff import MISSING, same
+from replayeval.core.jsontext import JsonObject, canonical
+from replayeval.core.secrets.finding import is_credential_name
+from replayeval.learning.answers.slots import SlotSample, matching_slots
+from replayeval.learning.hints import last_name, spread
+from replayeval.learning.histories.timeline import Step
+from replayeval.service.documents import request_context
+from replayeval.service.fields import is_within, leaves, nodes, value_at
+from replayeval.service.kind import Kind
+from replayeval.service.route import REVISION
+from replayeval.service.templates import Unfilled, slot_value
+
+
+def input_settings(kind: Kind, steps: Sequence[Step]) -> JsonObject:
+    writes = spread([s for s in steps if s.wrote and s.new and not isinstance(s.call.sent, list)])
+    fields = dict.fromkeys(path for step in writes for path, _ in leaves(step.new))
+    shown = {path for step in writes for path, _ in nodes(step.new)}
+    inputs = {}
+    for field in fields:
+        if field != kind.id_field and (slot := _source_of(field, writes, shown)):
+            inputs[field] = "{{" + slot + "}}"
+    return {"inputs": inputs, **_losses(writes, shown, inputs)}
+
+
+def _source_of(field: str, writes: Sequence[Step], shown: set[str]) -> str | None:
+    samples = [SlotSample(_request_slots(step), value_at(step.new, field)) for step in writes]
+    copies = [(value_at(context["body"], field), value) for context, value in samples]
+    sent = [pair for pair in copies if pair[0] is not MISSING]
+    if sent and all(same(*pair) for pair in sent):
+        return None
+    for sample in [sample for sample in samples if sample.value is not MISSING][:12]:
+        for slot in matching_slots([sample], last_name(field)):
+            source = slot.partition("|")[0].removeprefix("body.")
+            # What follows from a field that is shown as well is derived, not given.
+            if (
+                slot != "body"
+                and (is_within(field, source) or source not in shown)
+                and _explains(slot, field, samples)
+            ):
+                return slot
+    return None
+
+
+def _request_slots(step: Step) -> JsonObject:
+    context = request_context(step.call)
+    revisions = {name[1:] for name, value in step.key.conditions if value == REVISION}
+    is_raw = not isinstance(step.call.sent, dict)
+    return {
+        "body": {} if is_raw else context["body"],
+        "text": context["text"] if is_raw else MISSING,
+        "query": {name: text for name, text in context["query"].items() if name not in revisions},
+    }
+
+
+def _explains(slot: str, field: str, samples: Sequence[SlotSample]) -> bool:
+    try:
+        pairs = [(slot_value(slot, context), value) for context, value in samples]
+    except Unfilled:
+        return False
+    pairs = [pair for pair in pairs if pair[0] is not MISSING]
+    is_namesake = last_name(slot.partition("|")[0]).lower() == last_name(field).lower()
+    is_telling = is_namesake or slot.startswith("text") or len({canonical(p[0]) for p in pairs}) > 1
+    return is_telling and all(same(*pair) for pair in pairs)
+
+
+def _losses(writes: Sequence[Step], shown: set[str], inputs: dict[str, str]) -> JsonObject:
+    """Return the settings for what was sent and never shown."""
+    dropped: list[str] = []
+    omits_empty = False
+    for step in writes:
+        for path, value in nodes(step.call.sent):
+            if value is None or any(is_within(path, outer) for outer in dropped):
+                continue
+            if not value and value_at(step.new, path) is MISSING and path in shown:
+                omits_empty = True
+            elif path not in shown:
+                dropped.append(path)
+    settings: JsonObject = {"dropped": dropped, "omit_empty": omits_empty}
+    used = " ".join(inputs.values())
+    for field in dropped:
+        is_occasional = any(value_at(step.call.sent, field) is MISSING for step in writes)
+        is_group = any(isinstance(value_at(step.call.sent, field), dict) for step in writes)
+        is_special = (
+            f"body.{field}" in used or is_credential_name(field) or "." in field or is_group
+        )
+        if is_occasional and not is_special:
+            settings["extra_fields"] = ["drop"]
+    return settings

@@ -1,0 +1,171 @@
+"""Fields that point to other items, and what a delete does to the items that depend on it."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from replayeval.core.diff import MISSING, same
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.learning.hints import singular, sounds_like_name, style_of
+from replayeval.learning.histories.timeline import Settings, Step, Timeline, Version
+from replayeval.service.checks import pointed_to
+from replayeval.service.description import ServiceDescription
+from replayeval.service.fields import leaves, value_at
+from replayeval.service.kind import Kind
+from replayeval.service.rules import Reference
+from replayeval.service.store import Item, Store, pointed_id
+
+Target = tuple[str, str | None]
+
+_ALL_EFFECTS = ("cascade", "restrict", "keep", "clear")
+_LEAST_SHARE = 0.6
+"""Of a field's values, the share that must point to items for it to be a reference."""
+_ENOUGH = 200
+
+
+def find_references(kinds: Mapping[str, Kind], timelines: Sequence[Timeline]) -> Settings:
+    """Return, by kind, its fields that point to items, each with the kind and field pointed to."""
+    sent: Counter[tuple[str, str]] = Counter()
+    hits: Counter[tuple[str, str, Target]] = Counter()
+    for step, store in (pair for timeline in timelines for pair in timeline.replay()):
+        name = step.call.name
+        for field, value in leaves(step.after.guess) if step.wrote and step.after else ():
+            may_point = type(value) in (str, int) and field != step.call.kind.id_field
+            if may_point and sent[name, field] < _ENOUGH:
+                sent[name, field] += 1
+                targets = _targets(name, field, pointed_id(value), kinds, store)
+                hits.update((name, field, target) for target in targets)
+    found: Settings = {name: {} for name in kinds}
+    for (name, field, (kind, by)), count in hits.most_common():
+        if count >= _LEAST_SHARE * sent[name, field]:
+            found[name].setdefault(field, {"kind": kind, **({"by": by} if by else {})})
+    return found
+
+
+def _targets(
+    name: str, field: str, text: str, kinds: Mapping[str, Kind], store: Store
+) -> Iterator[Target]:
+    for other in kinds:
+        word = "parent" if other == name else singular(other).lower()
+        is_named = word in field.lower()
+        if not is_named and not (style_of(text) and other != name):
+            continue
+        example = next(iter(store.under(other)), None)
+        names = [path for path in (example.document if example else ()) if sounds_like_name(path)]
+        for by in (None, *(names if is_named else ())):
+            if pointed_to(Reference(kind=other, by=by), text, kinds, store):
+                yield other, by
+                break
+
+
+class Dependence:
+    """What the histories show of dangling references and of deletes."""
+
+    def __init__(
+        self, description: ServiceDescription, timelines: Sequence[Timeline], *, is_shared: bool
+    ) -> None:
+        """`is_shared`: the service held other items too, which the histories need not show."""
+        self._is_shared = is_shared
+        self._description, self._kinds = description, description.resources
+        self._effects: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        self._dangling: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        self._noted: Counter[tuple[str, str]] = Counter()
+        for timeline in timelines:
+            self._follow(timeline)
+
+    def _follow(self, timeline: Timeline) -> None:
+        self._timeline, self._had_old = timeline, {effect.kind for effect in timeline.start}
+        self._loose: list[tuple[str, str, tuple[str, ...]]] = []
+        for number, (step, store) in enumerate(timeline.replay()):
+            self._number = number
+            if step.wrote and step.after and step.ids:
+                self._note_write(step, step.after, step.ids, store)
+            elif step.key.method == "DELETE" and step.ids and step.before:
+                self._note_delete(step, step.ids, store)
+
+    def settings(self, name: str) -> JsonObject:
+        kind = self._kinds[name]
+        references = {
+            field: {
+                **reference.model_dump(include={"kind", "by"}, exclude_none=True),
+                "dangling": self._dangling_rule(name, field),
+                "on_delete": self._on_delete(name, field, _ALL_EFFECTS),
+            }
+            for field, reference in kind.references.items()
+        }
+        if name not in self._description.parents:
+            return {"references": references}
+        on_parent_delete = self._on_delete(name, "", ("cascade", "restrict"))
+        return {"references": references, "on_parent_delete": on_parent_delete}
+
+    def _dangling_rule(self, name: str, field: str) -> list[str]:
+        seen = self._dangling[name, field]
+        if "taken" not in seen:
+            return ["reject", "accept"]
+        return ["sweep"] if "sweep" in seen else ["accept"]
+
+    def _on_delete(self, name: str, field: str, possible: Sequence[str]) -> list[str]:
+        seen = self._effects[name, field]
+        sure = [effect for effect in _ALL_EFFECTS if effect in seen]
+        return sure or [each for each in possible if each != "restrict" or "allowed" not in seen]
+
+    def _note_write(self, step: Step, version: Version, ids: tuple[str, ...], store: Store) -> None:
+        for field, reference in step.call.kind.references.items():
+            value = value_at(version.guess, field)
+            if value in (MISSING, None, "") or pointed_to(reference, value, self._kinds, store):
+                continue
+            # Unless the service started empty, an item that was never met may well be there.
+            is_stored = same(value_at(version.best, field), value)
+            is_closed = not self._is_shared and reference.kind not in self._had_old
+            if is_stored and (is_closed or self._is_known_absent(reference, value, store)):
+                self._dangling[step.call.name, field].add("taken")
+                self._loose.append((step.call.name, field, ids))
+
+    def _is_known_absent(self, reference: Reference, value: Json, store: Store) -> bool:
+        """Whether the item that a value would point to was deleted, or was read as missing."""
+        if reference.by:
+            gone = (item for (kind, _), item in store.deleted.items() if kind == reference.kind)
+            return any(same(value_at(item, reference.by), value) for item in gone)
+        place = (reference.kind, (pointed_id(value),))
+        sightings = self._timeline.sightings.get(place, ())
+        return place in store.deleted or any(version is None for _, version in sightings)
+
+    def _note_delete(self, step: Step, ids: tuple[str, ...], store: Store) -> None:
+        for name, field, item in self._dependants(step, ids, store):
+            if step.outcome == "in_use":
+                self._effects[name, field].add("restrict")
+            elif step.outcome == "ok" and self._noted[name, field] < _ENOUGH:
+                self._noted[name, field] += 1
+                self._effects[name, field].update(("allowed", self._fate(name, item.ids, field)))
+        if step.outcome == "ok":
+            for name, field, loose in self._loose:
+                is_other = (name, loose) != (step.call.name, ids) and store.find(name, loose)
+                if is_other and self._fate(name, loose, field) == "cascade":
+                    self._dangling[name, field].add("sweep")
+            self._loose.clear()
+
+    def _dependants(
+        self, step: Step, ids: tuple[str, ...], store: Store
+    ) -> Iterator[tuple[str, str, Item]]:
+        for name, kind in self._kinds.items():
+            if self._description.parents.get(name) == step.call.name:
+                yield from ((name, "", item) for item in store.under(name, ids))
+            for field, reference in kind.references.items():
+                best = step.before.best if step.before else {}
+                value = value_at(best, reference.by) if reference.by else ids[-1]
+                if reference.kind == step.call.name and value is not MISSING:
+                    yield from ((name, field, item) for item in store.having(name, field, value))
+
+    def _fate(self, name: str, ids: tuple[str, ...], field: str) -> str:
+        """Return what the next sight of an item shows that the delete did to it."""
+        sightings = self._timeline.sightings.get((name, ids), ())
+        later = [(number, version) for number, version in sightings if number > self._number]
+        if not later:
+            return "unseen"
+        number, version = later[0]
+        if version is None:
+            between = self._timeline.steps[self._number + 1 : min(number, self._number + _ENOUGH)]
+            deletes = ((s.call.name, s.ids) for s in between if s.key.method == "DELETE")
+            return "unseen" if (name, ids) in deletes else "cascade"
+        return "clear" if field and value_at(version.best, field) is None else "keep"

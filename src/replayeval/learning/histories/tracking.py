@@ -1,0 +1,327 @@
+"""Following each item through a history, to tell what situation each request met."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from replayeval.core.diff import MISSING, same
+from replayeval.core.http import Exchange, Request
+from replayeval.core.jsontext import Json
+from replayeval.learning.hints import USUAL_SMALLEST_PAGE
+from replayeval.learning.histories import write_results as signs
+from replayeval.learning.histories.route_keys import key_of
+from replayeval.learning.histories.rows import RowFinder
+from replayeval.learning.histories.timeline import Effect, Row, Step, Timeline, Version, apply
+from replayeval.learning.histories.versions import ShownForm
+from replayeval.learning.kinds.envelopes import posted_id
+from replayeval.learning.kinds.paths import says_something
+from replayeval.service.calls import Call, content
+from replayeval.service.checks import pointed_to
+from replayeval.service.description import ServiceDescription
+from replayeval.service.fields import text_of, value_at
+from replayeval.service.route import ITEM, RouteKey
+from replayeval.service.store import Ids, Store
+
+Place = tuple[str, Ids]
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How to read one kind's traffic."""
+
+    id_sources: Sequence[str]
+    rows: RowFinder
+    carriers: Collection[str] = ("if-match",)
+    needed: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """By target, the parameters without which a list was turned down."""
+    started_empty: bool = False
+    view: ShownForm = field(default_factory=ShownForm)
+
+
+class Tracker:
+    def __init__(self, description: ServiceDescription, readings: Mapping[str, Reading]) -> None:
+        self._description, self._readings = description, readings
+        self._kinds = description.resources
+        self._store = Store()
+        self._versions: dict[Place, Version] = {}
+        self._absent: dict[Place, Version | None] = {}
+        """What is known not to be there, with its last version if it was deleted."""
+        self._unsure: set[Place] = set()
+        self._made: set[Place] = set()
+        self._listed: set[Place] = set()
+        """The collections that were seen whole."""
+
+    def follow(self, label: str, exchanges: Sequence[Exchange]) -> Timeline:
+        self._timeline = Timeline(label)
+        for name, kind in self._kinds.items():
+            for own_id in kind.built_in:
+                self._set((name, (own_id,)), Version(kind.built_in[own_id]), self._timeline.start)
+        for exchange in exchanges:
+            call = next(self._description.router.calls(exchange.request), None)
+            if call is None:
+                self._timeline.others.append((exchange, len(self._versions)))
+                self._note_action(exchange)
+                continue
+            reading = self._readings[call.name]
+            key = key_of(call, reading.carriers, reading.needed.get(call.target, ()))
+            self._step = step = Step(exchange, call, key, content(exchange.response))
+            self._classify(step)
+            self._timeline.steps.append(step)
+        return self._timeline
+
+    def _note_action(self, exchange: Exchange) -> None:
+        """Forget what an item holds after a write below its path, such as to `.../publish`."""
+        request = exchange.request
+        if request.method == "GET" or not exchange.response.ok or not self._timeline.steps:
+            return
+        outer = Request("GET", request.path.rstrip("/").rpartition("/")[0])
+        call = next(self._description.router.calls(outer), None)
+        if call and (version := self._versions.get(place := (call.name, call.ids))):
+            self._set(place, Version(version.best), self._timeline.steps[-1].effects)
+
+    def _classify(self, step: Step) -> None:
+        call = step.call
+        step.ids = call.ids if call.is_item else None
+        if self._lacks_parent(step):
+            return
+        if call.is_read and call.is_item:
+            self._read(step, (call.name, call.ids))
+        elif call.is_read:
+            self._list(step)
+        elif step.key.method != "DELETE":
+            self._write(step)
+        elif call.is_item:
+            self._delete(step, (call.name, call.ids))
+        elif step.exchange.response.ok:
+            self._unsure.update((call.name, i.ids) for i in self._store.under(call.name, call.ids))
+
+    def _exists(self, place: Place) -> bool | None:
+        if place in self._unsure:
+            return None
+        if place in self._versions:
+            return True
+        is_new_ground = any(parent in self._made for parent in self._description.ancestors(*place))
+        is_known = (
+            self._readings[place[0]].started_empty or (place[0], place[1][:-1]) in self._listed
+        )
+        return False if is_known or is_new_ground or place in self._absent else None
+
+    def _lacks_parent(self, step: Step) -> bool:
+        call, succeeded = step.call, says_something(step.exchange)
+        parents = (
+            list(self._description.ancestors(call.name, call.ids)) if call.kind.needs_parent else []
+        )
+        for name, value in call.scope.items():
+            if reference := call.kind.references.get(name):
+                parents.append((reference.kind, (value,)))
+                step.slots["parent"] = value
+        states = [self._exists(parent) for parent in parents]
+        if False in states and not (succeeded and (step.is_write or call.is_item)):
+            step.outcome = "parent_missing" if states.count(False) == 1 else "ancestor_missing"
+            return True
+        if None in states and not step.exchange.response.ok:
+            return True  # Either the parent or the item is missing.
+        for parent, state in reversed(list(zip(parents, states, strict=True))):
+            if state is None:
+                self._meet(parent)
+        return False
+
+    def _meet(self, place: Place) -> Version:
+        """Take note that an item is there, though nothing known put it there."""
+        self._unsure.discard(place)
+        if place not in self._versions:
+            is_old = place not in self._absent and not self._made & {
+                *self._description.ancestors(*place)
+            }
+            effects = self._timeline.start if is_old else self._step.effects
+            self._set(place, Version({}), effects)
+        return self._versions[place]
+
+    def _set(self, place: Place, version: Version | None, effects: list[Effect]) -> None:
+        self._unsure.discard(place)
+        if version is None:
+            self._absent[place] = self._versions.pop(place, None) or self._absent.get(place)
+        else:
+            self._versions[place] = version
+        effects.append(Effect(*place, version))
+        apply(self._store, effects[-1:])
+
+    def _sight(self, place: Place, version: Version | None) -> None:
+        sightings = self._timeline.sightings.setdefault(place, [])
+        sightings.append((len(self._timeline.steps), version))
+
+    def _miss(self, step: Step, place: Place) -> None:
+        """Classify a request that found nothing. If the item should be there, it is no example."""
+        expected = place in self._versions and place not in self._unsure
+        self._sight(place, None)
+        self._set(place, None, step.effects)
+        step.before = self._absent[place]
+        step.outcome = None if expected else "gone" if step.before else "missing"
+
+    def _read(self, step: Step, place: Place) -> None:
+        is_plain = step.key == RouteKey("GET", ITEM)
+        is_view = not is_plain and place in self._versions
+        document = self._readings[place[0]].view.held(step.call.kind.unwrap(step.reply))
+        was_deleted = self._exists(place) is False and self._absent.get(place)
+        is_shown = says_something(step.exchange) or (is_view and step.exchange.response.ok)
+        if not is_shown or (was_deleted and document is None):
+            if step.status in (404, 410) or not self._exists(place):
+                self._miss(step, place)
+            return
+        step.before = version = self._meet(place)
+        if document is not None and is_plain:
+            if version.document is not None and not same(version.document, document):
+                version = Version(document)  # It changed by itself.
+                self._set(place, version, step.effects)
+            version.document = document
+        else:
+            version.shown.append((str(step.key), step.reply))
+        step.outcome, step.after = "ok", version
+        self._sight(place, version)
+        version.tokens.update(signs.tokens(step))
+
+    def _list(self, step: Step) -> None:
+        call = step.call
+        found = self._readings[call.name].rows.find(step.reply)
+        if not step.exchange.response.ok:
+            step.rows = []
+        elif found is not None:
+            step.rows_at, step.rows = found[0], []
+            known = {item.ids[-1]: item.ids for item in self._wider(call)}
+            for own_id, value in found[1]:
+                ids = known.get(own_id, (*call.ids, own_id))
+                if len(ids) == len(call.kind.parameters):
+                    version = self._meet((call.name, ids))
+                    if len(version.shown) < 4:
+                        version.shown.append((str(step.key), value))
+                    self._sight((call.name, ids), version)
+                    step.rows.append(Row(ids, value, version, {}))
+            is_whole = not (call.query or call.scope or call.prefix)
+            if is_whole and step.rows_at == "" and len(found[1]) < USUAL_SMALLEST_PAGE:
+                self._listed.add((call.name, call.ids))
+            if is_whole and not found[1]:
+                for item in list(self._store.under(call.name, call.ids)):
+                    self._sight((call.name, item.ids), None)
+
+    def _wider(self, call: Call) -> Collection[Json]:
+        """Return the items of a list that spans several parents."""
+        spans = len(call.ids) < len(call.kind.parameters) - 1
+        return self._store.under(call.name, call.ids) if spans else ()
+
+    def _write(self, step: Step) -> None:
+        call, succeeded = step.call, signs.took_effect(step)
+        if succeeded and not call.is_item and self._answers_with_rows(step):
+            return  # Some services take a POST to a list for one more way to read it.
+        own_id = call.ids[-1] if call.is_item else self._own_id(step, succeeded)
+        if own_id is None:
+            step.outcome = None if succeeded else "rejected"
+            return
+        step.ids = (*call.ids[: len(call.kind.parameters) - 1], own_id)
+        place = (call.name, step.ids)
+        exists = self._existed(step, place, succeeded)
+        step.before = self._meet(place) if exists else None
+        if not succeeded:
+            self._turned_down(step, place, exists)
+        elif exists and signs.echoes_the_old_item(step):
+            step.outcome = "duplicate"
+        elif exists is False and step.key.method == "PATCH" and not signs.echoes(step):
+            self._miss(step, place)
+        else:
+            self._written(step, place, exists)
+
+    def _answers_with_rows(self, step: Step) -> bool:
+        places = self._readings[step.call.name].rows.places
+        has_rows = any(isinstance(value_at(step.reply, place), list) for place, _ in places)
+        return step.status == 200 and has_rows and not signs.echoes(step)
+
+    def _own_id(self, step: Step, succeeded: bool) -> str | None:
+        if succeeded:
+            return posted_id(step.call, step.exchange, self._readings[step.call.name].id_sources)
+        sent = value_at(step.call.sent, step.call.kind.id_field)
+        return text_of(sent) if type(sent) in (str, int) else None
+
+    def _existed(self, step: Step, place: Place, succeeded: bool) -> bool | None:
+        call, exists = step.call, self._exists(place)
+        chose_id = call.is_item or value_at(call.sent, call.kind.id_field) is not MISSING
+        if succeeded and not chose_id:
+            if place in self._versions:  # The id is given out again, so its owner is gone.
+                self._sight(place, None)
+                self._set(place, None, step.effects)
+            return False
+        if exists is not None:
+            return exists
+        if step.status in (201, 404, 410) or (succeeded and not call.is_item):
+            return False
+        return (
+            True if succeeded and (step.key.method == "PATCH" or step.key.checks_revision) else None
+        )
+
+    def _written(self, step: Step, place: Place, existed: bool | None) -> None:
+        sent = step.call.sent if isinstance(step.call.sent, dict) else {}
+        kept = step.before.best if step.before and step.key.method == "PATCH" else {}
+        step.after = Version({**kept, **step.call.scope, **sent}, tokens={*signs.tokens(step)})
+        step.after.shown.append((str(step.key.plain), step.reply))
+        step.outcome = None if existed is None else "ok" if existed else "created"
+        if step.before:
+            self._sight(place, step.before)
+        elif existed is False:
+            self._sight(place, None)
+            self._made.add(place)
+        self._set(place, step.after, step.effects)
+
+    def _turned_down(self, step: Step, place: Place, exists: bool | None) -> None:
+        if step.call.is_item and step.status in (404, 410):
+            self._miss(step, place)
+        elif exists is not None:
+            is_stale = step.before and signs.is_stale(step, step.before)
+            step.outcome = "stale" if is_stale else "rejected"
+
+    def _delete(self, step: Step, place: Place) -> None:
+        exists, succeeded = self._exists(place), signs.took_effect(step)
+        if exists is False or step.status in (404, 410):
+            self._miss(step, place)
+        elif succeeded:
+            step.before = self._versions.get(place) if exists else None
+            step.outcome = "ok" if exists else None
+            self._remove(place)
+            self._sweep()
+        elif exists:
+            step.before = self._versions[place]
+            if signs.is_stale(step, step.before):
+                step.outcome = "stale"
+            else:
+                step.outcome = "in_use" if any(self._dependants(place)) else "duplicate"
+
+    def _remove(self, first: Place) -> None:
+        waiting = [first]
+        for place in waiting:
+            for other, effects in list(self._dependants(place)):
+                if effects == ["cascade"] and other not in waiting:
+                    waiting.append(other)
+                elif effects != ["keep"]:
+                    self._unsure.add(other)
+            self._set(place, None, self._step.effects)
+
+    def _dependants(self, place: Place) -> Iterator[tuple[Place, Sequence[str]]]:
+        version = self._versions.get(place, Version({}))
+        for name, kind in self._kinds.items():
+            if self._description.parents.get(name) == place[0]:
+                for item in self._store.under(name, place[1]):
+                    yield (name, item.ids), kind.on_parent_delete
+            for path, reference in kind.references.items():
+                value = value_at(version.best, reference.by) if reference.by else place[1][-1]
+                if reference.kind == place[0] and value is not MISSING:
+                    for item in self._store.having(name, path, value):
+                        yield (name, item.ids), reference.on_delete
+
+    def _sweep(self) -> None:
+        for name, kind in self._kinds.items():
+            for path, reference in kind.references.items():
+                values = (
+                    self._store.values_of(name, path) if reference.dangling == ["sweep"] else ()
+                )
+                for value in list(values):
+                    if not pointed_to(reference, value, self._kinds, self._store):
+                        for item in list(self._store.having(name, path, value)):
+                            self._set((name, item.ids), None, self._step.effects)

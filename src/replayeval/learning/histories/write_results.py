@@ -1,0 +1,54 @@
+"""What an answer says of a write, beyond its status."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from replayeval.core.diff import MISSING, same
+from replayeval.learning.hints import scalars, sounds_like_revision, style_of
+from replayeval.learning.histories.timeline import Step, Version
+from replayeval.learning.kinds.paths import says_something
+from replayeval.service.fields import text_of, value_at
+from replayeval.service.route import REVISION
+from replayeval.service.writing import bare_token
+
+
+def took_effect(step: Step) -> bool:
+    """Some services report a failure as `200 false`."""
+    verdict = step.reply
+    if isinstance(verdict, dict) and len(verdict) <= 4 and not echoes(step):
+        verdict = next((verdict[key] for key in ("ok", "success") if key in verdict), None)
+    return says_something(step.exchange) and verdict is not False
+
+
+def echoes(step: Step) -> bool:
+    echo, sent = step.call.kind.unwrap(step.reply), step.call.sent
+    return bool(echo and isinstance(sent, dict) and sent.keys() & echo.keys())
+
+
+def echoes_the_old_item(step: Step) -> bool:
+    """Whether a create was answered with the item that was there already, untouched."""
+    if step.call.is_item or step.before is None:
+        return False
+    echo = step.call.kind.unwrap(step.reply)
+    earlier = [step.call.kind.unwrap(body) for _, body in step.before.shown]
+    return echo is not None and any(same(echo, old) for old in (step.before.document, *earlier))
+
+
+def tokens(step: Step) -> Iterator[str]:
+    """Yield whatever in an answer a client may send back as the item's revision."""
+    if "etag" in step.exchange.response.headers:
+        yield bare_token(step.exchange.response.headers["etag"])
+    field = step.call.kind.revision
+    held = value_at(step.call.kind.unwrap(step.reply), field) if field else MISSING
+    if held is not MISSING:
+        yield bare_token(text_of(held))  # The answer may show an earlier revision too.
+        return
+    for path, text in scalars(step.reply):
+        if (field and path.endswith(field)) or sounds_like_revision(path) or style_of(text):
+            yield bare_token(text)
+
+
+def is_stale(step: Step, current: Version) -> bool:
+    place = next((name for name, value in step.key.conditions if value == REVISION), None)
+    return place is not None and bare_token(step.call.carried(place) or "") not in current.tokens

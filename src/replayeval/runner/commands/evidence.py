@@ -1,0 +1,177 @@
+"""Live traffic on its way into the service files."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TypeAlias
+
+from replayeval.adapters.declared.soft_misses import is_soft_miss
+from replayeval.core.aliases import reserved_url
+from replayeval.core.diff import MISSING, same
+from replayeval.core.http import Exchange, Response
+from replayeval.core.http_format import kept_request, kept_response
+from replayeval.core.jsontext import Json, canonical
+from replayeval.learning.files.evidence import History, is_large_read
+from replayeval.learning.files.other_people import without_other_peoples_items
+from replayeval.learning.files.service_file import Update, rebased, relearn
+from replayeval.runner.loading.project import Project
+from replayeval.service.calls import content
+from replayeval.service.description import ServiceDescription
+from replayeval.service.fields import leaves, value_at
+from replayeval.service.prior import with_prior
+from replayeval.service.state import Address, State
+from replayeval.suite.catalog import Catalog
+
+Histories: TypeAlias = Mapping[str, Sequence[Exchange]]
+
+
+def teach(project: Project, service: str, histories: Histories) -> ServiceDescription:
+    """Add live histories, with real values in them, to a service's file and to the project."""
+    _adopt(project, service, _relearned(project, service, _scrubbed(project, service, histories)))
+    return project.catalog.descriptions[service]
+
+
+class Evidence:
+    """The live traffic of one `record` command.
+
+    Learning reads all the evidence, so it is done when the command ends. It is done earlier only
+    where a case needs it: for a service that has no file yet, and for a field that seems to be
+    the service's own doing and that no rule knows.
+    """
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._unlearned: dict[str, dict[str, Sequence[Exchange]]] = {}
+        """The scrubbed histories that the service files lack, by service and label."""
+        self._examined: set[tuple[str, str, bool]] = set()
+        self._taken: dict[tuple[str, str], list[Exchange]] = {}
+        """Each history as it was last scrubbed. Every run brings the first-write checks again."""
+
+    def generated_fields(
+        self, histories: Mapping[str, Histories], before: State, after: State
+    ) -> Mapping[str, frozenset[str]]:
+        """Return the fields that services make up, going by a run that is not over yet too."""
+        project = self._project
+        suspects = set(_unsent_changes(project.catalog, histories, before, after)) - self._examined
+        self._examined |= suspects
+        for service in {project.catalog.locate(Address(kind, ()))[0] for kind, *_ in suspects}:
+            self._take(service, histories.get(service, {}))
+            update = _relearned(project, service, self._unlearned.get(service, {}))
+            known = project.catalog.descriptions[service]
+            now = with_prior(update.description, project.documented.get(service, {}))
+            # The case's cassette cannot be replayed without these, should the command be killed.
+            if now.generated_fields() != known.generated_fields():
+                _adopt(project, service, update)
+        return project.catalog.generated_fields
+
+    def add(self, histories: Mapping[str, Histories]) -> None:
+        """Take in a finished run."""
+        for service, labelled in histories.items():
+            self._take(service, labelled)
+            is_first = not self._project.source.service_file(service).exists()
+            if is_first and service in self._unlearned:
+                self._learn(service)
+
+    def save(self) -> None:
+        for service in list(self._unlearned):
+            self._learn(service)
+
+    def _take(self, service: str, histories: Histories) -> None:
+        new = {
+            label: list(history)
+            for label, history in histories.items()
+            if self._taken.get((service, label)) != list(history)
+        }
+        if new:
+            self._taken.update({(service, label): history for label, history in new.items()})
+            self._unlearned.setdefault(service, {}).update(_scrubbed(self._project, service, new))
+
+    def _learn(self, service: str) -> None:
+        update = _relearned(self._project, service, self._unlearned.pop(service))
+        _adopt(self._project, service, update)
+
+
+def _unsent_changes(
+    catalog: Catalog, histories: Mapping[str, Histories], before: State, after: State
+) -> Iterator[tuple[str, str, bool]]:
+    """Yield each kind and field that got a value which no request sent, and which has no rule.
+
+    With each comes whether that was in an update: a counter looks like a default until then.
+    """
+    sent: set[tuple[str, str]] = set()
+    for labelled in histories.values():
+        for exchange in itertools.chain(*labelled.values()):
+            sent.update(map(_named_value, leaves(content(exchange.request))))
+    for address, document in after.items():
+        old = before.get(address, {})
+        if document == old or (kind := catalog.rules(address)) is None:
+            continue
+        for field, value in leaves(document):
+            has_rule = field in kind.server_fields or same(value_at(kind.defaults, field), value)
+            is_new = not same(value_at(old, field), value)
+            if is_new and not has_rule and _named_value((field, value)) not in sent:
+                yield address.kind, field, address in before
+
+
+def _named_value(leaf: tuple[str, Json]) -> tuple[str, str]:
+    """Return a field without its envelope, which may differ between requests and items."""
+    field, value = leaf
+    return field.rpartition(".")[2], "" if value is MISSING else canonical(value)
+
+
+def declared_kinds(project: Project, service: str) -> ServiceDescription:
+    """Return all that is known of a service, less the kinds that nobody declared."""
+    known, declared = project.catalog.descriptions[service], project.declared[service].resources
+    if known.resources.keys() == declared.keys():
+        return known
+    values = {name: getattr(known, name) for name in type(known).model_fields}
+    values["resources"] = {name: known.resources[name] for name in declared}
+    return ServiceDescription.model_construct(known.model_fields_set, **values)
+
+
+def _relearned(project: Project, service: str, scrubbed: Histories) -> Update:
+    """Learn from a suite's live traffic. A history replaces the stored one with its label."""
+    base_url = reserved_url(service)
+    histories = {
+        label: History(rebased(exchanges, base_url), from_suite=True)
+        for label, exchanges in scrubbed.items()
+    }
+    return relearn(
+        project.source.service_file(service),
+        histories,
+        project.declared[service],
+        prior=lambda _: project.documented.get(service, {}),
+        keeps_prior=False,
+    )
+
+
+def _adopt(project: Project, service: str, update: Update) -> None:
+    update.save()
+    descriptions = {**project.catalog.descriptions, service: update.description}
+    project.catalog = project.catalog_with(descriptions)
+
+
+def _scrubbed(project: Project, service: str, histories: Histories) -> Histories:
+    scrubber, keep = project.scrubber.for_one_run(), project.endpoints.by_name[service].keep_headers
+    for history in histories.values():
+        for exchange in history:
+            scrubber.redactor.notice_http(exchange.request)
+            scrubber.redactor.notice_http(exchange.response)
+
+    def stored(exchange: Exchange) -> Exchange:
+        response = scrubber.response(kept_response(exchange.response, keep))
+        assert isinstance(response, Response)
+        return Exchange(scrubber.request(kept_request(exchange.request, keep)), response)
+
+    # What will not be stored goes first, since scrubbing costs more than noticing.
+    adapter = project.catalog.adapters[service]
+    plain = {
+        label: [exchange for exchange in history if not is_soft_miss(adapter, exchange)]
+        for label, history in histories.items()
+    }
+    ours = without_other_peoples_items(project.catalog.descriptions[service], plain)
+    return {
+        label: [stored(exchange) for exchange in history if not is_large_read(exchange)]
+        for label, history in ours.items()
+    }

@@ -1,0 +1,131 @@
+"""From a case's runs to its verdict, and to the command that comes next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic_core import to_jsonable_python
+
+from replayeval.core.errors import location
+from replayeval.core.wording import shell_line
+from replayeval.runner.case.attempt import Attempt
+from replayeval.runner.loading.project import Job
+from replayeval.runner.options import Mode
+from replayeval.runner.result import CaseResult, Problem, RunResult, Verdict
+from replayeval.scoring import statistics
+
+
+def case_result(job: Job, attempts: Sequence[Attempt], *, recording: bool = False) -> CaseResult:
+    """`recording`: the attempts were live, so that recording again is no cure for them."""
+    runs = [attempt.result for attempt in attempts]
+    passed = [run.verdict in ("pass", "stale") for run in runs]
+    scores = [
+        float(ok) if run.score is None else run.score for run, ok in zip(runs, passed, strict=True)
+    ]
+    result = _described(job, _verdict(job, attempts, passed, scores))
+    result.runs = runs
+    if len(runs) > 1:
+        result.statistics = statistics.summarise([run.verdict == "pass" for run in runs], scores)
+    drifted = any(problem.verdict == "stale" for run in runs for problem in run.problems)
+    result.stale_allowed = (
+        drifted and job.project.options.allow_stale and result.verdict in ("pass", "fail")
+    )
+    if result.verdict != "pass":
+        result.next_step = _next_step(
+            job, result.verdict, attempts[0].mode, drifted=drifted, recording=recording
+        )
+    if result.verdict in ("stale", "fail") and any(attempt.tools_drifted for attempt in attempts):
+        result.next_step = f"if the change is intended, try it live: {command(job, 'record')}"
+    if result.verdict == "unknown" and any(attempt.scenario_at_fault for attempt in attempts):
+        result.next_step = f"once that is fixed: {command(job, 'record')}"
+    if result.verdict == "fail" and not recording and (lost := _lost_service_file(job, runs)):
+        result.next_step = f"{location(lost)} is missing; restore it, or: {command(job, 'record')}"
+    return result
+
+
+def unrecorded(job: Job, stored_runs: int) -> CaseResult:
+    """Return the result of a case whose cassette is missing, or holds too few runs."""
+    result = _described(job, "stale")
+    path = location(job.cassette_path)
+    message = f"{path} holds {stored_runs} of the {job.repeat} runs needed"
+    result.problems = [Problem("stale", message if stored_runs else f"not recorded yet: {path}")]
+    result.next_step = f"record it: {command(job, 'record')}"
+    return result
+
+
+def command(job: Job, name: str, *flags: str) -> str:
+    """Return the command line that does something to this case alone."""
+    if job.recording_advice:
+        return job.recording_advice("mock" in flags) if name == "record" else "run it again"
+    options = {
+        "--case": job.case.name,
+        "--track": job.planned.track,
+        "--model": job.other_model,
+        "--repeat": job.project.options.repeat,
+    }
+    words = [name, job.project.source.argument]
+    words += [str(word) for pair in options.items() if pair[1] for word in pair]
+    return shell_line([word for word in (*words, *flags) if word])
+
+
+def _described(job: Job, verdict: Verdict) -> CaseResult:
+    case, source = job.case, job.project.source
+    result = CaseResult(
+        source.suite.name,
+        case.name,
+        job.model,
+        verdict,
+        "/".join(job.cassette_path.parts[len(source.directory.parts) :]),
+        track=job.planned.track,
+        position=job.position,
+        tags=case.tags,
+    )
+    if case.description or case.metadata:
+        metadata = to_jsonable_python(case.metadata, fallback=repr)
+        scrubber = job.project.scrubber.for_one_run()
+        result.description, result.metadata = scrubber.value([case.description, metadata])
+    return result
+
+
+def _verdict(
+    job: Job, attempts: Sequence[Attempt], passed: list[bool], scores: list[float]
+) -> Verdict:
+    verdicts = {attempt.result.verdict for attempt in attempts}
+    if any(a.must_be_recorded and a.result.verdict == "stale" for a in attempts):
+        return "stale"
+    # No pass rule outvotes a run that could not be judged.
+    if "unknown" in verdicts or "error" in verdicts:
+        return "unknown" if "unknown" in verdicts else "error"
+    case, suite = job.case, job.project.suite
+    rule, rubric = case.pass_rule or suite.pass_rule or "all", case.rubric or suite.rubric
+    if "fail" in verdicts and not statistics.passes(rule, passed, scores, rubric):
+        return "fail"
+    return "stale" if "stale" in verdicts else "pass"
+
+
+def _lost_service_file(job: Job, runs: Sequence[RunResult]) -> Path | None:
+    """Return a file that recording wrote and that is gone. Without it, timestamps are changes."""
+    turns = [turn for run in runs for turn in run.turns]
+    requests = (request for turn in turns for call in turn.tool_calls for request in call.requests)
+    services = (r.service for r in requests if r.service and r.source == "recorded")
+    learned = (service for service in services if service in job.project.catalog.descriptions)
+    return next((p for p in map(job.project.source.service_file, learned) if not p.exists()), None)
+
+
+def _next_step(job: Job, verdict: Verdict, mode: Mode, *, drifted: bool, recording: bool) -> str:
+    suite = filter(None, [job.project.source.argument])
+    if mode.model_live and not mode.service_live:
+        # Only a mock that is learned gains from `probe`.
+        if verdict == "unknown" and job.project.catalog.descriptions:
+            return f"to show the mock more of the real service: {shell_line(['probe', *suite])}"
+        if verdict != "unknown" and not recording:
+            return f"once that is fixed: {command(job, 'run', '--model-live')}"
+    if verdict == "unknown" and not mode.service_live:
+        return f"to show the mock the real answer: {command(job, 'record')}"
+    if drifted:
+        flags = ("--service", "mock") if job.project.suite.services else ()
+        return f"if the change is intended, ask the model again: {command(job, 'record', *flags)}"
+    if verdict == "fail" and job.cassette_path.exists():
+        return f"to read what was recorded: {shell_line(['show', location(job.cassette_path)])}"
+    return f"once that is fixed: {command(job, 'record' if recording else 'run')}"
