@@ -84,7 +84,9 @@ class Projects:
     def bulk_suite(self, name, *, requests, cases=1, resources=100):
         state = {f"configs/c{number}": {"owner": "ops"} for number in range(resources)}
         self._write(f"fixtures/{resources}.yaml", {"state": state})
-        case = {"given": str(resources), "user": str(requests), "expect": {"calls": []}}
+        # Some of these suites write what their cassette never saw, which is otherwise stale.
+        expect = {"calls": [], "may_change": ["configs/*"]}
+        case = {"given": str(resources), "user": str(requests), "expect": expect}
         listed = [{"name": f"{name}{number}", **case} for number in range(cases)]
         suite = {"name": "bulk", "agent": "bulk.py:run", "services": SERVICES, "cases": listed}
         return self._write(f"bulk-{name}.yaml", {**suite, "timeout": 3600})
