@@ -12,7 +12,7 @@ import yaml
 
 from benchmarks.speed.case.prompt import SYSTEM
 from example.scripted_model import Call, ScriptedModel
-from replayeval.core.yaml_writer import dump_yaml
+from replayeval.core.yaml.writer import dump_yaml
 from tests.support.model import in_turn
 from tests.support.rest import RESOURCES, RestService
 
