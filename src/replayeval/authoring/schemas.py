@@ -58,7 +58,7 @@ def _suite() -> JsonObject:
     models["Case"]["properties"]["given"] |= given
     models["Pattern"] = _pattern()
     _widen_expect(models)
-    for name in ("ScriptedTurn", "Simulation"):
+    for name in ("ScriptedTurn", "SimulatedUserSettings"):
         models[name] = _either(_TEXT, models[name])
     # With `for_each`, a slot may stand for a value of any type, so only the keys can be checked.
     keys: JsonObject = {key: {} for key in models["Case"]["properties"]}
