@@ -11,9 +11,9 @@ JSON and HTTP messages into the terms of either run:
 
 What may be paired is the hard part, and depends on what is known of the two runs:
 
-    cassette/counterparts.py     two recordings, for `record` and `diff`
-    runner/routing/fresh_values.py       a recording and the client that is replayed against it
-    live/audit/translation.py    a recording or the mock, and the live service, for `verify`
+    cassette/counterparts.py          two recordings, for `record` and `diff`
+    runner/routing/fresh_values.py    a recording and the client that is replayed against it
+    live/audit/translation.py         a recording or the mock, and the live service, for `verify`
 
 `core/generated.py` says what such values look like.
 """
