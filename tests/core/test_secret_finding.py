@@ -161,6 +161,7 @@ def test_an_encoded_password_decodes_to_the_placeholder_of_the_plain_one():
     [
         {"existingSecret": "billing", "tlsSecret": "shop-tls", "imagePullSecrets": ["regcred"]},
         {"secretName": "db-7f9c8b6d5x2k", "secretKeyRef": {"name": "db", "key": "password"}},
+        {"passwordSecret": "db-creds", "auth": "auth0"},
         {"secrets": ["db-password", "tls-v2"], "SecretId": "prod/db", "tokens": ["hello", "you"]},
         {"max_token": 200000, "token": 4000000, "tokens": "150000", "token_ttl": "86400000"},
         {"password_min_length": 12, "password_policy": "strict2", "password_hashing": "argon2"},

@@ -113,6 +113,7 @@ RESULTS: dict[str, tuple[Test, str]] = {
     "kind": (_optional(_instance(ResourceKind)), "a ResourceKind, or None"),
     "id_of": (lambda _, id: isinstance(id, str | int), "a string or a number"),
     "secrets": _TEXTS,
+    "secrets_in_answer": _TEXTS,
     "meaning": _MEANING,
     "reach": _MEANING,
     "succeeded": _YES_OR_NO,

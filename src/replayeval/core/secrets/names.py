@@ -126,7 +126,9 @@ def _limit_before(word: str, before: list[str]) -> Odds:
         return Odds.NONE if word in ("key", "keys") else Odds.CERTAIN
     if before[-1] in _OTHER_MEANINGS.get(word if word == "pass" else word.removesuffix("s"), ()):
         return Odds.UNLIKELY
-    return Odds.POSSIBLE if before[0] in _VERBS else Odds.CERTAIN
+    # In Kubernetes, a `passwordSecret` is the name of the Secret that holds the password.
+    names_a_store = word == "secret" and before[-1] in ("password", "token", "credentials")
+    return Odds.POSSIBLE if names_a_store or before[0] in _VERBS else Odds.CERTAIN
 
 
 def _limit_after(word: str, after: list[str]) -> Odds:

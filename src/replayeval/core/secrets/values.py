@@ -25,7 +25,7 @@ _SEPARATORS = re.compile(r"[-_./:@ \\#,~]")
 _WORD = r"[A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*+|[A-Z]{1,9}"
 _READABLE_PIECE = re.compile(rf"(?:{_WORD})?\d{{0,4}}|k8s|i18n|v\d(?:alpha|beta)\d")
 _PLAIN_PIECE = re.compile(
-    rf"{_WORD}|v?\d{{0,4}}|(?i:oauth|sha|md|argon|pbkdf|base|aes|[hrep]s|x|utf|s|ec)\d+|k8s"
+    rf"{_WORD}|v?\d{{0,4}}|(?i:o?auth|sha|md|argon|pbkdf|base|aes|[hrep]s|x|utf|s|ec)\d+|k8s"
 )
 _SMALLEST_PIN = 1000
 _LONGEST_WORD = 20

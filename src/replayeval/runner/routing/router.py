@@ -209,7 +209,6 @@ class Router:
         if self._stage.live:
             response = self._for_storing(endpoint, response)
         changes = self._stage.catalog.qualified(endpoint.name, answer.changes)
-        self.stored_secrets.in_state(changes)
         is_evidence = answer.source in ("live", "recorded")
         entry.source = answer.source
         step = self._step(endpoint, stored, response)
