@@ -197,7 +197,8 @@ class Syncthing:
     @contextlib.contextmanager
     def emptied(self):
         with client(self._port, headers={"X-API-Key": "bench"}) as link:
-            link.put("/rest/config/folders", json=[]).raise_for_status()
+            for folder in link.get("/rest/config/folders").json():
+                link.delete(f"/rest/config/folders/{folder['id']}").raise_for_status()
             yield link
 
 

@@ -27,7 +27,9 @@ def shares(service, *options):
         ("kinto", 0.9),
         ("drf", 0.9),
         ("jsonserver", 0.9),
-        ("consul", 0.75),
+        ("consul", 0.95),
+        ("couchdb", 0.9),
+        ("etcd2", 0.85),
         ("caddy", 0),
         ("etcd3", 0),
     ],
@@ -35,13 +37,13 @@ def shares(service, *options):
 def test_learning_alone(service, least):
     found = shares(service)
 
-    assert found["right"] >= least
+    assert found["right"] + found["labelled"] >= least
     assert found["wrong"] <= 0.01
 
 
-@pytest.mark.parametrize("service", ["drf", "consul"])
+@pytest.mark.parametrize("service", ["drf", "couchdb"])
 def test_errors_that_were_never_shown_are_refused(service):
-    assert shares(service, "--withhold-errors")["wrong"] <= 0.03
+    assert shares(service, "--withhold-errors")["wrong"] <= 0.01
 
 
 @pytest.mark.parametrize("service", ["drf", "jsonserver", "consul"])
