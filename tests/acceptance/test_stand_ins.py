@@ -79,3 +79,19 @@ def test_a_check_on_a_key_that_two_items_have_is_unknown(rest_project, model_ser
 
     assert run["verdict"] == "unknown"
     assert "took a second item with that key" in run["problems"][0]["message"]
+
+
+def test_a_case_that_was_recorded_on_the_mock_replays_and_keeps_its_stand_ins(
+    project, model_server
+):
+    given = {"configs/billing": {"timeout": 45}}
+    case = {"name": "configure", "given": given, "user": "Read billing", "expect": {"state": {}}}
+    project.write("replayeval.yaml", rest_suite(case))
+    model_server.script = in_turn(Call("get", {"name": "billing"}), "Done.")
+    assert project.cli("record", "--service", "mock", env=model_server.env).code == 0
+    assert project.run().cases["configure"]["verdict"] == "pass"
+
+    case["expect"] = {"checks": ["checks.py:reads_checksum"]}
+    project.write("replayeval.yaml", rest_suite(case))
+
+    assert project.run().cases["configure"]["verdict"] == "unknown"

@@ -200,3 +200,19 @@ def test_a_field_that_cannot_be_patched_costs_only_the_patches_that_give_it():
 
     assert send(mock, "PATCH /apps/1", {"size": 9})[0] == 200
     assert send(mock, "PATCH /apps/1", {"type": "job"})[0] == REFUSED
+
+
+def test_a_stand_in_follows_the_optional_field_that_it_went_with():
+    def sent(name):
+        return {"limit": len(name)} if name < "d" else {}
+
+    names = ("alpha", "bravo", "delta", "echo", "golf")
+    mock = learned(*history(lambda name: {"used": 0 if sent(name) else None}, sent, names))
+
+    limited = invented(mock, "POST /apps", {"name": "a", "limit": 3})
+    unlimited = invented(mock, "POST /apps", {"name": "b"})
+
+    assert [(made["used"], named) for made, named in (limited, unlimited)] == [
+        (0, "/used"),
+        (None, "/used"),
+    ]

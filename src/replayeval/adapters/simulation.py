@@ -77,6 +77,9 @@ class Simulation:
             else:
                 self.state[address] = document
 
+    def distrust(self, address: Address) -> None:
+        """Take note that a mock, and not the service, made a document that was applied."""
+
     def heard(self, request: Request, response: Response) -> None:
         """Take note of an answer that came from a recording, after its changes were applied."""
 

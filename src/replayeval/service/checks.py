@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from replayeval.core.diff import MISSING, same, show
 from replayeval.core.jsontext import Json
+from replayeval.service.calls import Call
 from replayeval.service.fields import nodes, steps, type_of, value_at
 from replayeval.service.kind import Kind
 from replayeval.service.refusal import Refusal
@@ -68,6 +69,18 @@ def malformed(kind: Kind, body: Json) -> Violation:
     if kind.assume == "conventions":
         return Violation("malformed", value=body)
     raise Refusal(f"a body such as {show(body, 40)} was never seen")
+
+
+def is_known_to_be_faulty(call: Call, sent: Document) -> bool:
+    """Return whether a service was seen to turn down fields like these, whatever the item."""
+    kind = call.kind
+    has_extras = kind.extra_fields == ["reject"] and bool(extra_fields(kind, sent, None))
+    is_unpatchable = call.request.method == "PATCH" and not sent.keys().isdisjoint(
+        kind.maybe_unpatchable
+    )
+    values = ((rule, value_at(sent, rule.field)) for rule in kind.rejects if rule.field)
+    is_rejected = any(value is not MISSING and rule.holds(value) for rule, value in values)
+    return kind.assume == "nothing" and (has_extras or is_unpatchable or is_rejected)
 
 
 def violation(write: Write, kinds: Mapping[str, Kind], store: Store) -> Violation | None:

@@ -77,12 +77,16 @@ class Generator:
                 return value
         return self.new_value(address, field, old)
 
-    def stand_in(self, address: Address, field: str, held: Json) -> Json:
+    def stand_in(self, address: Address, field: str, item: Document) -> Json:
         """Return the likeliest value of a field that no rule gives, or MISSING for none."""
         rule = self._kinds[address.kind].stand_ins[field]
         seen, turn = self._remembered.get(address, ()), self._writes[address]
         if turn < len(seen):
             return value_at(seen[turn], field)
+        for other, value in rule.like_with.items():
+            if value_at(item, other) not in (MISSING, None):
+                return value
+        held = MISSING if rule.like_with else value_at(item, field)
         if held is not MISSING or "like" not in rule.model_fields_set:
             return held
         if isinstance(rule.like, str) and formats.NOISE.search(rule.like):

@@ -119,6 +119,14 @@ class Mock:
             if document is None:
                 self._remove(address)
 
+    def distrust(self, address: Address) -> None:
+        """Count as stand-ins the fields of an applied item that a mock would have made up."""
+        item, rules = self.world.store.by_address[address], self.world.kinds[address.kind].stand_ins
+        own = [(field, rule) for field, rule in rules.items() if rule.is_the_services_own]
+        if places := frozenset(place for field, rule in own for place in rule.places(field)):
+            self.world.store.put(replace(item, stand_ins=places))
+            self._has_own_writes = True
+
     def heard(self, request: Request, response: Response) -> None:
         """Take note of the entity tag in an answer that came from elsewhere, after `apply`."""
         if (tag := response.headers.get("etag")) and response.ok:

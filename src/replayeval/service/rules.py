@@ -54,6 +54,9 @@ class StandInRule(StrictModel):
     """A field that no rule gives. Answers show a value of the right shape, and name the field."""
 
     like: Any = Field(None, description="A value of that shape. Without it, none is added.")
+    like_with: dict[str, Any] = Field(
+        {}, description="By field, the value in place of `like` for an item that has that field."
+    )
     when: OneOrMore[Literal["write", "always", "absent", "sent"]] = Field(
         ["write"],
         description="When it is not known: after any write to the item; always, since it changes "

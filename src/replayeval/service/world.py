@@ -100,7 +100,7 @@ class World:
             else:
                 is_invented = rule.is_the_services_own or ("absent" in rule.when and is_absent)
                 if is_invented:
-                    value = self.generator.stand_in(draft.address, field, value_at(fields, field))
+                    value = self.generator.stand_in(draft.address, field, fields)
                     fields = with_value(fields, field, value)
             stand_ins.update(rule.places(field) if is_invented else [])
         stand_ins |= draft.stand_ins

@@ -31,17 +31,25 @@ def write(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
     item = None if own_id is None else world.store.find(call.name, (*outer, text_of(own_id)))
     if item is None:
         if call.is_item and (route.created is None or type(fields) is list):
+            _require_one_fault(call, fields, "a missing item")
             return missing_item(world, call)
         return _create(world, call, fields, own_id)
     world.require_certain([item])
     if key.checks_revision and is_stale(world, call, key, item):
+        _require_one_fault(call, fields, "a stale revision")
         return Decision("stale", item_context(world, item))
     if route.ok is None and (route.duplicate is not None or not call.is_item):
+        _require_one_fault(call, fields, "a duplicate")
         return Decision("duplicate", item_context(world, item))
     if route.ok is None:
         setting = f"routes: {{'{key}': {{write: replace, ok: {{status: 200, body: ...}}}}}}"
         raise Refusal(f"`{key}` was never seen to update an item", setting)
     return _update(world, call, key, route, item, fields)
+
+
+def _require_one_fault(call: Call, fields: Json, fault: str) -> None:
+    if isinstance(fields, dict) and checks.is_known_to_be_faulty(call, fields):
+        raise Refusal(f"it is open whether the service first notices {fault} or the faulty body")
 
 
 def _id_in_body(call: Call, fields: Document) -> Json:

@@ -93,6 +93,9 @@ class RuleSimulation(Simulation):
     def apply(self, changes: Changes) -> None:
         self._mock.apply(changes)
 
+    def distrust(self, address: Address) -> None:
+        self._mock.distrust(address)
+
     def heard(self, request: Request, response: Response) -> None:
         self._mock.heard(request, response)
 

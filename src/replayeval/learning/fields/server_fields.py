@@ -172,9 +172,25 @@ class ServerFields:
         )
         example = {"like": commonest(shown)} if len(shown) * 2 > len(unasked) else {}
         self._stand_ins[field] = {**example, "when": ["absent" if is_given else "write"]}
+        if example and not is_given:
+            self._stand_ins[field] |= self._like_by_other_field(field)
         values = [value_at(write.new, field) for write in (*self._creates, *self._updates)]
         if not is_given and (parts := _varying_parts(values)):
             self._stand_ins[field] |= {"like": values[0], "parts": parts}
+
+    def _like_by_other_field(self, field: str) -> JsonObject:
+        """Return a stand-in's two values, if it has one whenever some optional field is set."""
+        writes = (*self._creates, *self._updates)
+        for other in dict.fromkeys(name for write in writes for name, _ in leaves(write.sent)):
+            values: dict[bool, list[Json]] = {True: [], False: []}
+            for write in writes:
+                is_set = value_at(write.new, other) not in (MISSING, None)
+                values[is_set].append(value_at(write.new, field))
+            if all(len(found) > 1 and MISSING not in found for found in values.values()):
+                with_it, without = commonest(values[True]), commonest(values[False])
+                if not same(with_it, without) and all(same(v, without) for v in values[False]):
+                    return {"like": without, "like_with": {other: with_it}}
+        return {}
 
     def _style(
         self, field: str, made: list[Json], styles: set[str | None], varies: bool

@@ -122,6 +122,10 @@ class MockStage(Stage):
         catalog = self.catalog
         declared = self._scrubber.state(stacked(catalog, *self._layers))
         start = stacked(catalog, self._found, declared) if self._found else declared
+        # A recording in which the mock gave every answer has the mock's own seeds too.
+        steps = self._service_steps()
+        mocked = {step.service for step in steps if step.source == "derived"}
+        mocked -= {step.service for step in steps if step.source == "live"}
         for address, value in seeding_order(catalog, start).items():
             if address in declared or address not in self._found:
                 self.given[address] = value
@@ -132,6 +136,8 @@ class MockStage(Stage):
                     mock.seed(local, fields)
                 else:
                     mock.apply({local: document})
+                    if address not in self._found and service in mocked:
+                        mock.distrust(local)
         for service, handlers in self._handlers.items():
             self.backends[service].add_routes(reserved_url(service), handlers)
 
