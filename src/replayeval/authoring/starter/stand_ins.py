@@ -17,6 +17,7 @@ from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 Json = Any
 Answer = tuple[int, Json]
@@ -27,8 +28,9 @@ configs: dict[str, Json] = {}
 def service(method: str, path: str, body: Json) -> Answer:
     if not (match := re.fullmatch(r"/configs(?:/([^/]+))?", path)):
         return 404, {"error": "not found"}
-    if (name := match[1]) is None:
+    if match[1] is None:
         return collection(method, body)
+    name = unquote(match[1])
     if name not in configs:
         return 404, {"error": "not found"}
     if method == "DELETE":
