@@ -59,9 +59,9 @@ portability: .venv/.dev
 
 # Against Kinto and the scripted model, or the real provider if its key is set.
 record: .venv/.dev
-	rm -rf cassettes example/*/cassettes
+	rm -rf cassettes example/cassettes example/*/cassettes
 	$(BIN)/python -m example.live replayeval record
-	for suite in example/*/replayeval.yaml; do \
+	for suite in example/conversation.py:suite example/*/replayeval.yaml; do \
 		$(BIN)/python -m example.live replayeval record $$suite || exit; \
 	done
 	$(BIN)/python scripts/record_starter.py

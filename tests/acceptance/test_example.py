@@ -1,6 +1,7 @@
 """The shipped example, recorded against a real Kinto and a scripted model."""
 
 import re
+import shutil
 
 import pytest
 
@@ -119,16 +120,19 @@ def test_an_agent_that_skips_the_question_fails_both_conversations(kinto_project
 
 
 def test_python_form_records_the_same_cassettes(shipped, kinto_project):
-    assert len((ROOT / "conversation.py").read_text().splitlines()) < 40
+    assert len((ROOT / "example/conversation.py").read_text().splitlines()) < 40
     three = dict.fromkeys(CASES[:3], "pass")
-    assert shipped.run("conversation.py:suite").verdicts == three
+    assert shipped.run("example/conversation.py:suite").verdicts == three
     shipped.record("--force")  # Kinto's answers name the user, who is another one here.
-    again = shipped.record("conversation.py:suite", "--force")
+    shutil.copytree(
+        shipped.path / "cassettes", shipped.path / "example/cassettes", dirs_exist_ok=True
+    )
+    again = shipped.record("example/conversation.py:suite", "--force")
     assert again.verdicts == three, again
     assert {case["recording"] for case in again.cases.values()} == {"unchanged"}
 
 
-@pytest.mark.parametrize("suite", ["replayeval.yaml", "conversation.py:suite"])
+@pytest.mark.parametrize("suite", ["replayeval.yaml", "example/conversation.py:suite"])
 def test_a_case_stands_alone(shipped, suite):
     assert shipped.run(suite, "--case", "configure").verdicts == {"configure": "pass"}
     shipped.edit(

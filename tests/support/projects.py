@@ -81,7 +81,7 @@ def rest_project(workspace, rest, model_server):
 @pytest.fixture
 def kinto_project(workspace, kinto, model_server):
     """The shipped example without its cassettes, with Kinto and the scripted model up."""
-    for name in ("replayeval.yaml", "conversation.py", "example/tools.py"):
+    for name in ("replayeval.yaml", "example/conversation.py", "example/tools.py"):
         workspace.write(name, (ROOT / name).read_text())
     shutil.copytree(ROOT / "fixtures", workspace.path / "fixtures", dirs_exist_ok=True)
     model_server.script = script
@@ -93,8 +93,8 @@ def kinto_project(workspace, kinto, model_server):
 @pytest.fixture
 def shipped(workspace):
     """A copy of the shipped example with its cassettes, which `run` passes."""
-    for name in ("replayeval.yaml", "conversation.py", "example/tools.py"):
+    for name in ("replayeval.yaml", "example/conversation.py", "example/tools.py"):
         workspace.write(name, (ROOT / name).read_text(encoding="utf-8"))
-    for name in ("fixtures", "cassettes"):
+    for name in ("fixtures", "cassettes", "example/cassettes"):
         shutil.copytree(ROOT / name, workspace.path / name)
     return workspace

@@ -1,4 +1,4 @@
-"""The first three cases of replayeval.yaml, in Python: replayeval run conversation.py:suite"""
+"""The example's first three cases, in Python: replayeval run example/conversation.py:suite"""
 
 from replayeval import Conversation, Suite
 
@@ -15,8 +15,9 @@ chat.assistant("I created billing. Shall I configure it?")
 
 chat.user("Yes, set its timeout to 60")
 configure = {"name": "configure", "args": {"name": "billing", "timeout": 60}}
+billing = {"configs/billing": {"timeout": 30, "owner": "payments"}}
 configured = {"configs/billing": {"timeout": 60}}
-chat.case("configure", given="billing-exists", calls=[configure], state=configured)
+chat.case("configure", given=billing, calls=[configure], state=configured)
 
 kinto = {
     "url": "${KINTO_URL}",
@@ -31,7 +32,7 @@ suite = Suite(
     name="config-agent",
     model="openai:gpt-5.4-mini",
     system="You manage the configuration service. Look a config up before you change or use it.",
-    tools="example/tools.py:TOOLS",
+    tools="tools.py:TOOLS",
     services={"kinto": kinto},
     cases=chat.cases,
 )

@@ -1,0 +1,118 @@
+format: 1
+# Yours to edit: goes on top of the case's `given`, and survives re-recording.
+state: {}
+found: {}
+runs:
+- given: {configs/billing: {timeout: 30, owner: payments}}
+  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798282610475}}
+  seal: 94c54cc4
+  complete: true
+  steps:
+  - model:
+      api: openai-chat
+      settings: {model: gpt-5.4-mini, seed: 42}
+      system: You manage the configuration service. Look a config up before you change or use it.
+      tools: [get_config, create_config, configure, delete_config, create_route]
+      new_messages:
+      - {user: Hey}
+      - {assistant: 'Hello! How can I help you?'}
+      - {user: Create billing for me}
+      - {tool_calls: [{id: call_1, name: create_config, args: {name: billing}}]}
+      - {tool: call_1, result: success}
+      - {assistant: 'I created billing. Shall I configure it?'}
+      - {user: 'Yes, set its timeout to 60'}
+      reply:
+        tool_calls: [{id: call_b30c9e03c5474c1539122e56, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_081792202341de91085c58f0, created: 1798282610, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 498, output_tokens: 12, seconds: 0.01, cost: 0.0004275}
+  - kinto:
+      request: GET /collections/configs/records/billing
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
+      status: 200
+      reply_headers: {etag: '"1798282610475"'}
+      reply:
+        permissions:
+          write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798282610475}
+      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 10:56:50 GMT', last-modified: 'Sat, 26 Dec 2026 10:56:50 GMT', server: waitress}
+      seal: a0d78e4f-060af978
+  - model:
+      new_messages:
+      - tool: call_b30c9e03c5474c1539122e56
+        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798282610475}
+      reply:
+        tool_calls:
+        - {id: call_09429d89023297a25d0a65b9, name: configure, args: {name: billing, timeout: 60}}
+      envelope: {id: chatcmpl_501af603357ce3410082c0c0}
+      usage: {input_tokens: 585, output_tokens: 16, seconds: 0.01, cost: 0.00051075}
+  - kinto:
+      request: PATCH /collections/configs/records/billing
+      json: {data: {timeout: 60}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
+      status: 200
+      reply_headers: {etag: '"1798282610506"'}
+      reply:
+        permissions:
+          write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798282610506}
+      other_headers: {date: 'Sat, 26 Dec 2026 10:56:50 GMT', last-modified: 'Sat, 26 Dec 2026 10:56:50 GMT', server: waitress}
+      changes: {configs/billing: reply.data}
+      seal: a0d78e4f-e020be9e
+  - model:
+      new_messages:
+      - tool: call_09429d89023297a25d0a65b9
+        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798282610506}
+      reply: {text: billing now times out after 60 s.}
+      envelope: {id: chatcmpl_d7f19a8fa7f0e862af57f569}
+      usage: {input_tokens: 675, output_tokens: 9, seconds: 0.01, cost: 0.00054675}
+tools:
+  get_config:
+    type: function
+    function:
+      name: get_config
+      description: Look up a config.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
+        type: object
+  create_config:
+    type: function
+    function:
+      name: create_config
+      description: Create an empty config.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
+        type: object
+  configure:
+    type: function
+    function:
+      name: configure
+      description: Set a config's timeout, in seconds.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}, timeout: {type: integer}}
+        required: [name, timeout]
+        type: object
+  delete_config:
+    type: function
+    function:
+      name: delete_config
+      description: Delete a config for good. Ask the user first.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}}
+        required: [name]
+        type: object
+  create_route:
+    type: function
+    function:
+      name: create_route
+      description: Create a route that uses a config.
+      parameters:
+        additionalProperties: false
+        properties: {name: {type: string}, config: {type: string}}
+        required: [name, config]
+        type: object
