@@ -44,7 +44,7 @@ class Service(AdapterSettings):
         False, description="Other people write to it, so a change that we cannot explain is a note."
     )
     secret: Texts = Field([], description="Further fields and headers that hold secrets.")
-    keep_headers: Texts = Field([], description="Further headers to record and compare.")
+    keep_headers: Texts = Field([], description="Further headers that tell requests apart.")
     ignore_headers: Texts = Field([], description="The tools' headers that are not compared.")
     openapi: str | None = Field(None, description="An OpenAPI 3 document, as JSON or YAML.")
     file: str | None = Field(None, description="A service file to start from.")

@@ -78,7 +78,7 @@ class Suite(Track, CaseSettings):
     judge: str | None = Field(None, description="The model for $judge; by default `model`.")
     env: Texts = Field([], description="Further variables to set offline: NAME or NAME=value.")
     ignore: Texts = Field([], description="Hosts or URLs (globs) to leave out, such as telemetry.")
-    volatile: Texts = Field([], description="Regular expressions for text that is never drift.")
+    volatile: Texts = Field([], description="Regular expressions for text that varies by run.")
     read_only: Texts = Field([], description="Tools whose extra calls never fail a case.")
 
     _path: Path = PrivateAttr()
