@@ -216,3 +216,13 @@ def test_a_stand_in_follows_the_optional_field_that_it_went_with():
         (0, "/used"),
         (None, "/used"),
     ]
+
+
+def test_an_id_that_is_turned_down_is_no_example_of_a_missing_item():
+    mock = learned(
+        *history(lambda name: {}),
+        seen("DELETE /apps/9", None, 404, {"error": "no such app"}),
+        seen("DELETE /apps/a%20b", None, 400, {"error": "not an id"}),
+    )
+
+    assert send(mock, "DELETE /apps/8") == (404, {"error": "no such app"})

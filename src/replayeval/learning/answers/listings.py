@@ -34,9 +34,10 @@ def listings(
     for name, own in found.items():
         others = [found[peer] for peer in peers[name]]
         cursors = link_parameters([each.step for each in lists[name]])
-        shared = [o for o in own.orders if all(o in other.orders for other in others)]
+        orders = _without_random_ids(kinds[name], own.orders)
+        shared = [o for o in orders if all(o in other.orders for other in others)]
         settings[name] = {
-            "order": _without_random_ids(kinds[name], shared or own.orders),
+            "order": shared or orders,
             **size_settings(lists[name], own.page_size),
             "query": {**cursors, **_query(kinds[name], own, others)},
         }

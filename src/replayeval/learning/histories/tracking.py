@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -157,7 +158,8 @@ class Tracker:
         self._sight(place, None)
         self._set(place, None, step.effects)
         step.before = self._absent[place]
-        step.outcome = None if expected else "gone" if step.before else "missing"
+        is_bad_id = step.status in (400, 422) and not re.fullmatch(r"[a-z0-9-]{1,63}", place[1][-1])
+        step.outcome = None if expected or is_bad_id else "gone" if step.before else "missing"
 
     def _read(self, step: Step, place: Place) -> None:
         is_plain = step.key == RouteKey("GET", ITEM)
