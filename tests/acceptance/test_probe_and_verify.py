@@ -136,3 +136,19 @@ def test_after_probe_the_mock_agrees_with_kinto_until_its_schema_changes(kinto_p
     outcome = live(kinto_project, "verify", "--requests", 0)
     assert outcome.code == 1
     assert "status: recorded 200, live 400" in outcome.output
+
+
+def test_probe_posts_no_name_that_it_could_not_delete(recorded, rest):
+    rest.decodes_paths = False
+    before = rest.snapshot()
+    outcome = live(recorded, "probe", "--kind", "configs")
+    assert (outcome.code, rest.snapshot()) == (0, before), outcome.output
+    assert "configs: " in outcome.output and "routes: " not in outcome.output
+
+
+def test_probe_goes_on_past_a_kind_that_it_cannot_write(recorded, rest):
+    rest.fail("POST /routes", 403, times=999)
+    outcome = live(recorded, "probe", "--kind", "routes", "--kind", "projects")
+    assert outcome.code == 0, outcome.output
+    assert "not probed: config: routes" in outcome.output
+    assert re.search(r"projects: \d+ requests", outcome.output)

@@ -26,6 +26,7 @@ def built_in(project, **keys):
 def test_public_names_change_only_deliberately():
     assert set(replayeval.__all__) == {
         *(
+            "Adapter",
             "Suite",
             "Case",
             "Context",

@@ -1,5 +1,7 @@
 """Secrets in whole commands: none is written or printed, and none disturbs a replay."""
 
+import re
+
 import pytest
 
 from example.scripted_model import Call
@@ -30,7 +32,8 @@ def test_variables_of_a_ci_job_change_neither_a_recording_nor_a_replay(project):
     given(project, host="shop2024", password="hunter22")
     project.live |= {"REDIS_PASSWORD": "billing"}
     assert project.record().code == 0
-    assert "redacted-var" not in project.read("cassettes/demo/configure.yaml")
+    variables = re.findall(r"redacted-var-(\w+)", project.read("cassettes/demo/configure.yaml"))
+    assert set(variables) == {"CONFIG_TOKEN"}  # The tools do send that one.
     others = {"A_PASSWORD": "shop2024", "B_PASSWORD": "hunter22", "C_TOKEN": "timeout"}
     outcome = project.run(env=others)
     assert (outcome.code, outcome.cases["configure"]["runs"][0]["notes"]) == (0, [])

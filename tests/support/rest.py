@@ -48,6 +48,7 @@ class RestService:
     create_answer: str = "item"
     """Or "id", "location", "nothing"."""
     slash: bool = False
+    decodes_paths: bool = True
     put_merges: bool = False
     post_upserts: bool = False
     ignores_case: bool = False
@@ -114,7 +115,9 @@ class RestService:
             return 200, {"reloaded": True}
         if not match or url.path.endswith("/") != self.slash:
             return _MISSING
-        collection, id = match[1], match[2] and unquote(match[2])
+        collection, id = match[1], match[2]
+        if id and self.decodes_paths:
+            id = unquote(id)
         with self._lock:
             if collection.endswith("flags") and collection[:-6] not in self.items:
                 return _MISSING

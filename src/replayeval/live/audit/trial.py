@@ -24,6 +24,7 @@ from replayeval.live.audit.comparison import Comparison
 from replayeval.live.audit.translation import Translation
 from replayeval.live.case import LiveCase
 from replayeval.live.wire import is_transient
+from replayeval.service.fields import steps
 from replayeval.service.state import Answer, Changes, State
 
 
@@ -143,7 +144,18 @@ class Trial:
         addresses = [
             at for at in (*mocked, *expected, *unforeseen) if UNREAD not in real.get(at, ())
         ]
-        return self._comparison.states(mocked, real, dict.fromkeys(addresses))
+        differences = self._comparison.states(mocked, real, dict.fromkeys(addresses))
+        invented = [
+            (str(address), *steps(name))
+            for address, names in self._mock.stand_ins().items()
+            for name in names
+        ]
+        return [each for each in differences if not _lies_in(each, invented)]
 
     def _scrubbed(self, state: State) -> State:
         return {address: self._scrub.value(document) for address, document in state.items()}
+
+
+def _lies_in(difference: Difference, fields: list[tuple[str, ...]]) -> bool:
+    path = tuple(map(str, difference.path))
+    return any(path[: len(field)] == field for field in fields)

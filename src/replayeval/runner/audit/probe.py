@@ -157,7 +157,10 @@ def _ask(
     actor.meet(case.snapshot())
     for step in steps:
         if not pad.project.cancelled.is_set() and (request := actor.request(step)):
+            evidence_so_far = len(case.history)
             answer = case.answer(request, own=True)
+            if step.escaped:  # A 404 for it would teach the mock that the item is missing.
+                del case.history[evidence_so_far:]
             actor.note(step, answer.response, answer.changes)
             if answer.source == "refused":
                 probed.not_sent.append(pad.project.scrubber.text(f"{request}: {answer.reason}"))

@@ -188,6 +188,8 @@ def _odd_names(sample: Sample) -> Iterator[ScratchStep]:
     if sample.like.isdecimal():
         return
     yield ScratchStep("GET", sample.address(MISSING_ITEM))
+    yield ScratchStep("CREATE", sample.address(B), sample.least(B))
+    yield ScratchStep("GET", sample.address(B), escaped=True)
     for name in ODD_NAMES:
         item = sample.address(name)
         yield from (ScratchStep("GET", item), ScratchStep("CREATE", item, sample.least(name)))

@@ -48,6 +48,8 @@ class ScratchStep:
     """The revision that the request asks for."""
     query: tuple[tuple[str, Json], ...] = ()
     """For LIST and GET. A value may be a role, which stands for that item's name."""
+    escaped: bool = False
+    """A GET that spells its item's name with a needless escape, to see if paths are decoded."""
 
 
 class Actor:
@@ -65,6 +67,7 @@ class Actor:
         """What each scratch item held when it was last there."""
         self._scopes: dict[str, Document] = {}
         self._revisions: dict[Address, list[str]] = {}
+        self._decodes_paths = False
         self._not_allowed: Counter[tuple[str, str]] = Counter()
         self._when_missing: dict[Address, tuple[int, Json]] = {}
         """The status and body that reading each name gave, with the name taken out."""
@@ -107,6 +110,9 @@ class Actor:
     ) -> None:
         """Take in a step's answer, and what resources hold after it."""
         self.meet(state)
+        if step.escaped:
+            self._decodes_paths = isinstance(response, Response) and response.ok
+            return
         if isinstance(response, Response) and response.status in (405, 501):
             is_there = self.actual(step.address) in self._documents and self._seed is not None
             self._not_allowed[step.address.kind, step.action] += is_there
@@ -140,11 +146,13 @@ class Actor:
         if name not in ODD_NAMES or step.action != "CREATE" or kind.key or kind.create == "PUT":
             return True
         # An item whose name no path can hold could be posted, and never deleted again.
+        if self._seed is None:
+            return True  # It is only a rehearsal.
+        spelled = self._name(kind.name, name)
+        if quote(spelled) != spelled and not self._decodes_paths:
+            return False
         usual = Address(kind.name, (*step.address.keys[:-1], MISSING_ITEM))
-        is_live = self._seed is not None
-        return not is_live or self._when_missing.get(step.address, 0) == self._when_missing.get(
-            usual
-        )
+        return self._when_missing.get(step.address, 0) == self._when_missing.get(usual)
 
     def _plain_request(self, step: ScratchStep, revision: str) -> Request | None:
         kind, item = self._kinds[step.address.kind], self._item(step.address)
@@ -159,6 +167,8 @@ class Actor:
             return creation(kind, collection_of(item).item(name), {**fields, **scope})
         if step.action == "LIST":
             return list_request(kind, collection_of(item), scope)
+        if step.action == "GET" and step.escaped:
+            return Request("GET", kind.url(item).replace(name, f"%{ord(name[0]):02X}{name[1:]}"))
         if step.action == "GET":
             return Request("GET", kind.url(item))
         if step.action == "POST":
