@@ -148,7 +148,7 @@ def test_probe_posts_no_name_that_it_could_not_delete(recorded, rest):
 
 def test_probe_goes_on_past_a_kind_that_it_cannot_write(recorded, rest):
     rest.fail("POST /routes", 403, times=999)
-    outcome = live(recorded, "probe", "--kind", "routes", "--kind", "projects")
+    outcome = live(recorded, "probe", "--kind", "routes", "--kind", "configs")
     assert outcome.code == 0, outcome.output
     assert "not probed: config: routes" in outcome.output
-    assert re.search(r"projects: \d+ requests", outcome.output)
+    assert re.search(r"configs: \d+ requests", outcome.output)
