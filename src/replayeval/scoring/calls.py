@@ -1,4 +1,11 @@
-"""Checking tool calls: each expected call is paired with at most one that was made."""
+"""Checking tool calls: each expected call is paired with at most one that was made.
+
+Each expected call is compared with every call of the same tool, and the best pairing overall is
+chosen. Suppose that a case expects `get()`, with any arguments, and `get(name: a)`, and that the
+agent calls `get(name: a)` and then `get(name: b)`. The first expected call fits both, but it is
+paired with the second, so that both checks pass. A call that is left over fails the case unless
+`extra_calls` allows it.
+"""
 
 from __future__ import annotations
 
@@ -16,8 +23,9 @@ from replayeval.scoring.matching import Matching
 from replayeval.scoring.mismatch import Mismatch
 from replayeval.scoring.outcome import CheckResult, Observation, ObservedCall
 
-# Gains are whole numbers, each aim far above the next, so that no number of lesser gains
-# outweighs a greater one and equally good pairings score exactly the same.
+# A pairing is judged by these aims, from the least important to the most. Each is worth so much
+# more than the one before that no number of lesser gains outweighs it. They are whole numbers, so
+# that equally good pairings score exactly the same.
 _PAIRED, _NO_CRASH, _NOT_EXTRA, _CREDIT, _FULL_MATCH = 1, 1 << 20, 1 << 40, 1 << 60, 1 << 140
 
 
@@ -32,14 +40,15 @@ class _Fit(NamedTuple):
 def call_checks(
     expect: Expect, observation: Observation, matching: Matching, *, missing_fails: bool
 ) -> list[CheckResult]:
+    """Return a check for each expected call, followed by the checks on extra calls."""
     wanted, made = expect.calls or [], observation.calls
     free = [_is_free(call, expect) for call in made]
-    fits = {
-        (row, column): _fit(expected, call, observation.tool_defaults.get(call.name, {}), matching)
-        for row, expected in enumerate(wanted)
-        for column, call in enumerate(made)
-        if call.name == expected.name
-    }
+    fits: dict[tuple[int, int], _Fit] = {}
+    for row, expected in enumerate(wanted):
+        for column, call in enumerate(made):
+            if call.name == expected.name:
+                defaults = observation.tool_defaults.get(call.name, {})
+                fits[row, column] = _fit(expected, call, defaults, matching)
     gains = [[0] * len(made) for _ in wanted]
     for (row, column), fit in fits.items():
         gains[row][column] = _gain(fit, wanted[row].weight, free[column])
@@ -67,22 +76,26 @@ def _pair(gains: list[list[int]], *, ordered: bool) -> tuple[dict[int, int], set
         return best_pairs(gains), set()
     pairs = best_ordered_pairs(gains)
     taken = set(pairs.values())
-    left = [
-        [0 if row in pairs or column in taken else gain for column, gain in enumerate(line)]
-        for row, line in enumerate(gains)
-    ]
+    # Whatever can still be paired among the rest was called, but in the wrong place.
+    left = []
+    for row, line in enumerate(gains):
+        if row in pairs:
+            left.append([0] * len(line))
+        else:
+            left.append([0 if column in taken else gain for column, gain in enumerate(line)])
     misplaced = best_pairs(left)
     return pairs | misplaced, set(misplaced)
 
 
 def _gain(fit: _Fit, weight: float, is_free: bool) -> int:
-    return (
-        _FULL_MATCH * (not fit.faults)
-        + _CREDIT * round(fit.credit * weight * 1e9)
-        + _NOT_EXTRA * (not is_free)
-        + _NO_CRASH * (not fit.crashed)
-        + _PAIRED
-    )
+    gain = _PAIRED + _CREDIT * round(fit.credit * weight * 1e9)
+    if not fit.faults:
+        gain += _FULL_MATCH
+    if not is_free:
+        gain += _NOT_EXTRA  # Left unpaired, this call would fail the case as an extra one.
+    if not fit.crashed:
+        gain += _NO_CRASH
+    return gain
 
 
 def _extra_calls_allowed(expect: Expect) -> str:
@@ -90,6 +103,7 @@ def _extra_calls_allowed(expect: Expect) -> str:
 
 
 def _is_free(call: ObservedCall, expect: Expect) -> bool:
+    """Return whether the agent may make this call without the case listing it."""
     if call.carried_output or call.only_steered:
         return True
     allowed = _extra_calls_allowed(expect)
@@ -97,6 +111,7 @@ def _is_free(call: ObservedCall, expect: Expect) -> bool:
 
 
 def _defect(call: ObservedCall) -> str:
+    """Return why a call's arguments cannot be used, or an empty string if they can."""
     if call.incomplete:
         return "the model's answer was cut off in the middle of this call"
     if call.malformed is not None:
@@ -109,7 +124,7 @@ def _fit(
 ) -> _Fit:
     if defect := _defect(call):
         return _Fit(0.0, [defect])
-    earned = possible = 1.0  # For choosing the right tool.
+    earned = possible = 1.0  # Choosing the right tool earns one point.
     faults: list[Mismatch | str] = []
     try:
         for weight, found in _parts(expected, call, defaults, matching):
@@ -143,6 +158,7 @@ def _parts(
 
 
 def _with_defaults(matcher: JsonObject, defaults: JsonObject) -> JsonObject:
+    """Add the tool's default arguments to an `$equals`, so that a case need not list them."""
     listed = matcher.get("$equals")
     if not isinstance(listed, dict) or is_matcher(listed):
         return matcher
@@ -152,9 +168,12 @@ def _with_defaults(matcher: JsonObject, defaults: JsonObject) -> JsonObject:
 
 def _made(expected: ExpectedCall, call: ObservedCall, fit: _Fit, misplaced: bool) -> CheckResult:
     message = ""
-    if fit.faults:
-        message = f"called with {show(call.args)}" + " out of order" * misplaced
-        message = "the check crashed" if fit.crashed else message
+    if fit.faults and fit.crashed:
+        message = "the check crashed"
+    elif fit.faults:
+        message = f"called with {show(call.args)}"
+        if misplaced:
+            message += " out of order"
     return CheckResult(
         f"calls: {expected.name}",
         not fit.faults,
@@ -173,9 +192,12 @@ def _never_made(
 ) -> CheckResult:
     wanted = f"{expected.name}({matching.shown(expected.args) if expected.args else ''})"
     too_few = any(call.name == expected.name for call in made)
-    message = f"{wanted} was not called" + " (each call counts only once)" * too_few
+    message = f"{wanted} was not called"
+    if too_few:
+        message += " (each call counts only once)"
     shown = [f"called: {written(call)}" for call in made[:5]] or ["no tool was called"]
-    shown += [f"and {len(made) - 5} more"] if len(made) > 5 else []
+    if len(made) > 5:
+        shown.append(f"and {len(made) - 5} more")
     name = f"calls: {expected.name}"
     return CheckResult(name, False, message, shown, weight=expected.weight, required=required)
 

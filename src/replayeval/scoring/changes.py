@@ -1,4 +1,10 @@
-"""Checking state: the resources that a case lists, and that nothing else changed."""
+"""Checking state: the resources that a case lists, and that nothing else changed.
+
+Suppose that a case expects `configs/billing: {timeout: 30}`, and the agent sets `timeout` to 30
+but also changes `retries`. The check of the listed resource passes, and `retries` fails the case
+as an unexpected change. Fields that the service generates, and whatever `may_change` names, are
+free to change.
+"""
 
 from __future__ import annotations
 
@@ -62,13 +68,14 @@ def _resource_check(
         return CheckResult(name, True, score=1.0, weight=weight)
     earned = sum(share for share, found in parts if not found)
     unchanged = same(observation.before.get(address), document)
-    message = "wrong values" + "; the run left it unchanged" * unchanged
+    message = "wrong values; the run left it unchanged" if unchanged else "wrong values"
     return CheckResult(name, False, message, faults, earned / weight, weight)
 
 
 def _parts(
     declared: Json, document: Document, generated: frozenset[str], matching: Matching
 ) -> Iterator[tuple[float, list[str]]]:
+    """Yield the weight and the faults of each listed field, or of one matcher on the whole."""
     if not is_matcher(declared):
         for name, pattern in declared.items():
             yield weight_of(pattern), list(map(str, matching.in_field(pattern, document, (name,))))
@@ -79,7 +86,7 @@ def _parts(
 
 
 def _without_generated(value: Json, listed: Json, generated: frozenset[str], at: str = "") -> Json:
-    """`$equals` on a whole resource need not list what the service makes up."""
+    """Return a value without the generated fields that an `$equals` does not list."""
     if not isinstance(value, dict) or not isinstance(listed, dict):
         return value
     return {
@@ -90,6 +97,8 @@ def _without_generated(value: Json, listed: Json, generated: frozenset[str], at:
 
 
 def _stray_changes(expect: Expect, observation: Observation) -> Iterator[CheckResult]:
+    """Yield a failed check for each change that the case neither expects nor allows."""
+
     def stray(address: Address, what: str, details: list[str]) -> CheckResult:
         turn = observation.changed_in.get(address)
         return CheckResult.requirement("unexpected change", f"{address} {what}", details, turn)
@@ -118,7 +127,11 @@ def _is_accounted_for(address: Address, expect: Expect) -> bool:
 
 
 def _may_go(address: Address, expect: Expect, observation: Observation) -> bool:
-    """A resource may go with a parent whose own deletion is accounted for."""
+    """Return whether the deletion of a resource is accounted for.
+
+    It is if the case names the resource, or if its parent was deleted too and that is accounted
+    for.
+    """
     if _is_accounted_for(address, expect):
         return True
     if (kind := observation.parent_kinds.get(address.kind)) is None:
@@ -135,6 +148,7 @@ def _may_go(address: Address, expect: Expect, observation: Observation) -> bool:
 def _stray_fields(
     address: Address, old: Document, new: Document, expect: Expect, observation: Observation
 ) -> list[str]:
+    """Describe each changed field that is not listed, generated or under `may_change`."""
     declared = expect.resources.get(address, EXISTS)
     if declared == ABSENT or (expect.may_change and matches_any(str(address), expect.may_change)):
         return []
@@ -147,11 +161,12 @@ def _stray_fields(
         return bool(globs) and matches_any(f"{address}.{format_path(path)}", globs)
 
     listed = {} if declared == EXISTS else declared
-    return [
-        change.describe("was", "now")
-        for change in _unlisted(listed, old, new, ())
-        if not any(is_free(change.path[: end + 1]) for end in range(len(change.path)))
-    ]
+    stray = []
+    for change in _unlisted(listed, old, new, ()):
+        field_and_parents = (change.path[: end + 1] for end in range(len(change.path)))
+        if not any(is_free(path) for path in field_and_parents):
+            stray.append(change.describe("was", "now"))
+    return stray
 
 
 def _unlisted(listed: Json, old: Json, new: Json, path: FieldPath) -> Iterator[Difference]:

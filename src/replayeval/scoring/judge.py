@@ -39,7 +39,10 @@ def grade_by_judge(ask: Ask, requirement: str, evidence: Json, model: str | None
 
 
 def _only_object(answer: str) -> Json:
-    """Allow a code fence or a sentence around the object, but not two verdicts."""
+    """Return the JSON object in an answer, or None unless it has exactly one verdict.
+
+    A code fence or a sentence around the object is allowed.
+    """
     if len(re.findall(r'(?<!\\)"pass"\s*:', answer)) != 1:
         return None
     return loads_container(answer[answer.find("{") : answer.rfind("}") + 1])

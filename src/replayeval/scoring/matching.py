@@ -1,4 +1,17 @@
-"""Applying a checked pattern to a value, and saying where they differ."""
+"""Applying a pattern, which matchers.py has validated, to a value, and saying where they differ.
+
+The two are walked together. A mapping matches if the fields that it lists match, a list matches
+item by item, and a matcher such as `{$min: 3}` applies its own test. No mismatches means a
+match.
+
+A mismatch is *undecided* if the matcher does not apply to that sort of value. `$not` turns a
+mismatch into a match only if it was decided, so that a wrong type cannot pass:
+
+    value     {$min: 3}    {$not: {$min: 3}}
+    5         match        mismatch
+    1         mismatch     match
+    "five"    undecided    undecided
+"""
 
 from __future__ import annotations
 
@@ -33,13 +46,14 @@ class Matching:
     scrub: Callable[[Json], Json]
     ask: Ask
     exact: bool = False
-    """Under `$equals`, where a mapping may hold only the fields listed."""
+    """True under `$equals`, where a mapping may hold only the fields listed."""
     ignore_case: bool = False
     former_ids: Mapping[Address, Json] = field(default_factory=dict)
-    """What `$id_of` accepts besides, for a resource that the run replaced."""
+    """The earlier id of each resource that the run replaced. `$id_of` accepts that one too."""
     judged: dict[str, Grade] = field(default_factory=dict)
 
     def mismatches(self, pattern: Json, value: Json, path: FieldPath = ()) -> list[Mismatch]:
+        """Return each way in which a value falls short of a pattern. `path` is where it stands."""
         if not isinstance(pattern, dict | list):
             return self.equality(pattern, value, path)
         if is_matcher(pattern):
@@ -47,8 +61,10 @@ class Matching:
         if isinstance(pattern, dict) and isinstance(value, dict):
             return self._mapping(pattern, value, path)
         if isinstance(pattern, list) and isinstance(value, list) and len(pattern) == len(value):
-            pairs = enumerate(zip(pattern, value, strict=True))
-            return [found for i, pair in pairs for found in self.mismatches(*pair, (*path, i))]
+            found: list[Mismatch] = []
+            for index, (item_pattern, item) in enumerate(zip(pattern, value, strict=True)):
+                found += self.mismatches(item_pattern, item, (*path, index))
+            return found
         return [self._unequal(pattern, value, path)]
 
     def in_field(self, pattern: Json, fields: JsonObject, path: FieldPath) -> list[Mismatch]:
@@ -84,6 +100,7 @@ class Matching:
         return expected
 
     def shown(self, pattern: Json, path: FieldPath = ()) -> str:
+        """Return a pattern as text for a message, with its secrets scrubbed."""
         return show(self._showable(pattern, path))
 
     def _showable(self, pattern: Json, path: FieldPath) -> Json:
@@ -100,7 +117,9 @@ class Matching:
         }
 
     def _mapping(self, pattern: JsonObject, value: JsonObject, path: FieldPath) -> list[Mismatch]:
-        found = [m for k, item in pattern.items() for m in self.in_field(item, value, (*path, k))]
+        found: list[Mismatch] = []
+        for name, field_pattern in pattern.items():
+            found += self.in_field(field_pattern, value, (*path, name))
         if self.exact or not pattern:
             others = (name for name in value if name not in pattern)
             found += [unexpected("nothing", value[name], (*path, name)) for name in others]
@@ -116,7 +135,7 @@ class Matching:
             if key not in PREDICATES and key not in _COMPOUND:
                 continue
             if value is MISSING and key not in _SEE_ABSENCE:
-                # Else a misspelt field name would satisfy `$not` for ever.
+                # A missing value is undecided, or a misspelt field would always satisfy `$not`.
                 return subject.unless(PredicateFinding(None, self.shown(matcher, path)))
             if key in _READ_TEXT and isinstance(value, str) and PLACEHOLDER.fullmatch(value):
                 found += subject.secret(key)
@@ -141,6 +160,7 @@ class _Subject(NamedTuple):
     path: FieldPath
 
     def unless(self, finding: PredicateFinding) -> list[Mismatch]:
+        """Return one mismatch, unless the finding holds."""
         if finding.holds:
             return []
         return [unexpected(finding.wanted, self.value, self.path, finding.holds is None)]
@@ -155,7 +175,11 @@ class _Subject(NamedTuple):
         return self.matching.shown(pattern, self.path)
 
     def secret(self, key: str) -> list[Mismatch]:
-        """A placeholder says which secret this is, and nothing about its text."""
+        """Apply a matcher that reads text to a value that is a secret's placeholder.
+
+        The placeholder says which secret this is, but nothing about its text. So only
+        `$contains` with the whole secret can match, and anything else is undecided.
+        """
         if key == "$contains" and not self.literal(self.matcher[key]):
             return []
         return self.fault(f"{key} cannot look inside a secret; compare it whole", undecided=True)
@@ -197,6 +221,7 @@ class _Subject(NamedTuple):
         return self.unless(contains_words(phrase, self.value, self.matcher))
 
     def _any(self, tries: list[list[Mismatch]], wanted: str) -> list[Mismatch]:
+        """Return a mismatch unless one of the tries matched, that is, found no mismatches."""
         if not all(tries):
             return []
         undecided = any(is_undecided(found) for found in tries)
@@ -219,6 +244,7 @@ class _Subject(NamedTuple):
         return self.unless(PredicateFinding(False, f"anything but {self.shown(pattern)}"))
 
     def unordered(self, patterns: list[Json]) -> list[Mismatch]:
+        """Match a list in any order, giving each pattern an item of its own."""
         items, path = self.value, self.path
         if not isinstance(items, list):
             return self.unless(PredicateFinding(None, f"{self.shown(patterns)} in any order"))
@@ -231,8 +257,11 @@ class _Subject(NamedTuple):
         lacks = [pattern for row, pattern in enumerate(patterns) if row not in pairs]
         paired = set(pairs.values())
         extra = [item for column, item in enumerate(items) if column not in paired]
-        causes = [f"lacks {self.shown(lacks)}"] if lacks else []
-        causes += [f"also holds {show(extra)}"] if extra else []
+        causes = []
+        if lacks:
+            causes.append(f"lacks {self.shown(lacks)}")
+        if extra:
+            causes.append(f"also holds {show(extra)}")
         return self.fault(" and ".join(causes), undecided=undecided) if causes else []
 
     def length(self, pattern: Json) -> list[Mismatch]:

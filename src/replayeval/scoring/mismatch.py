@@ -13,7 +13,7 @@ from replayeval.scoring.predicates import type_name
 class Mismatch(NamedTuple):
     path: FieldPath
     explain: Callable[[], str]
-    """Put off until needed: pairing tries every combination, and shows few of them."""
+    """Builds the message on demand, since pairing tries every combination and shows few."""
     undecided: bool = False
     """The matcher did not apply, as `$min` to text, so `$not` must not turn this into a pass."""
 

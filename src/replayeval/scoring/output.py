@@ -21,12 +21,11 @@ def with_carriers_marked(
     That tool is known by its last call, which ends the turn: it has no result, makes no request,
     and has the output as its arguments. Earlier calls to it are tries that failed validation.
     """
-    names = {
-        call.name
-        for call in calls
-        if call.result is MISSING and not call.made_requests
-        if _holds(call, output, defaults.get(call.name, {}))
-    }
+    names = set()
+    for call in calls:
+        ends_the_turn = call.result is MISSING and not call.made_requests
+        if ends_the_turn and _holds(call, output, defaults.get(call.name, {})):
+            names.add(call.name)
     return [
         replace(call, carried_output=True)
         if call.name in names and not call.made_requests
@@ -36,6 +35,7 @@ def with_carriers_marked(
 
 
 def _holds(call: ObservedCall, output: Json, defaults: JsonObject) -> bool:
+    """Return whether a call's arguments are the data that the agent returned."""
     if call.name.startswith(_OUTPUT_TOOL):
         return True
     if not isinstance(output, dict):

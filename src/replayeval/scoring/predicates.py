@@ -28,7 +28,9 @@ def type_name(value: Json) -> str:
 
 def contains_words(phrase: str, value: Json, matcher: JsonObject) -> PredicateFinding:
     fold, whole = matcher.get("$ignore_case", False), matcher.get("$whole_words", True)
-    wanted = f"text with {show(phrase)}" + " as whole words" * whole
+    wanted = f"text with {show(phrase)}"
+    if whole:
+        wanted += " as whole words"
     if not isinstance(value, str | dict):
         return PredicateFinding(None, wanted)
     phrase = normalised(phrase, fold)
@@ -39,7 +41,7 @@ def contains_words(phrase: str, value: Json, matcher: JsonObject) -> PredicateFi
 
 
 def _texts_in(value: Json) -> Iterator[str]:
-    """A tool's result is often JSON, and its words are in the names and values."""
+    """Yield the names and values in a value as text, since a tool's result is often JSON."""
     return (part if isinstance(part, str) else dumps(part) for part in scalars(value))
 
 

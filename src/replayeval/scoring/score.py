@@ -69,7 +69,7 @@ def run_checks(
 
 def total(checks: list[CheckResult], rubric: Rubric | None) -> Scored:
     """Return the score of a run's checks, and whether it passes."""
-    # Holding back earns nothing, or an agent that does nothing would collect credit.
+    # A requirement that is met earns nothing, or an agent that does nothing would collect credit.
     counted = [check for check in checks if not (check.required and check.passed)]
     possible = math.fsum(check.weight for check in counted)
     earned = math.fsum(check.weight * check.score for check in counted)

@@ -21,12 +21,11 @@ from replayeval.service.state import ABSENT, EXISTS, Address, Document, State
 
 def reads_of_stand_ins(expect: Expect, observation: Observation, context: object) -> Iterator[str]:
     """Yield, in words, each place where a check reads a stand-in."""
-    for address, fields in observation.stand_ins.items() if expect.checks_state else ():
-        yield from (
-            f"`state` reads {field} of {address}"
-            for field in sorted(fields)
-            if _state_reads(expect, observation, address, field)
-        )
+    if expect.checks_state:
+        for address, fields in observation.stand_ins.items():
+            for field in sorted(fields):
+                if _state_reads(expect, observation, address, field):
+                    yield f"`state` reads {field} of {address}"
     for expected in expect.calls or ():
         for call in observation.calls:
             if expected.checks_returns and call.name == expected.name:
@@ -46,6 +45,7 @@ def ambiguous_addresses(expect: Expect, observation: Observation) -> Iterator[Ad
 
 
 def _state_reads(expect: Expect, observation: Observation, address: Address, field: str) -> bool:
+    """Return whether the result of the `state` checks depends on this field."""
     generated = observation.generated.get(address.kind, frozenset())
     is_generated = any(is_within(field, name) for name in generated)
     declared = expect.resources.get(address, EXISTS)
@@ -53,11 +53,9 @@ def _state_reads(expect: Expect, observation: Observation, address: Address, fie
         declared = declared["$equals"]  # It need not list what the service makes up.
     if declared not in (ABSENT, EXISTS, {}) and _reaches(declared, steps(field)):
         return True
-    # That nothing else changed cannot be told of a field which an update left in doubt.
-    is_updated = observation.before.get(address, MISSING) not in (
-        MISSING,
-        observation.after.get(address),
-    )
+    # The check that nothing else changed reads the field too, if an update made it a stand-in.
+    before, after = observation.before.get(address, MISSING), observation.after.get(address)
+    is_updated = before not in (MISSING, after)
     return (
         is_updated
         and not is_generated
@@ -73,7 +71,11 @@ def _reaches(pattern: Json, path: tuple[str, ...]) -> bool:
 
 
 def _returns_reads(pattern: Json, call: ObservedCall) -> Iterator[str]:
-    """A tool may reshape what it got, so a stand-in is known by its name or by its value."""
+    """Yield the name of each stand-in that a `returns` pattern reads.
+
+    A tool may reshape what it got, so a stand-in is looked for by its name in a mapping or a
+    list, and by its value in any other result.
+    """
     for name, value in call.stand_ins.items():
         if isinstance(call.result, dict | list):
             is_whole = is_matcher(pattern) and name in set(_keys_in(call.result))
@@ -87,25 +89,32 @@ def _returns_reads(pattern: Json, call: ObservedCall) -> Iterator[str]:
 def _keys_in(value: Json) -> Iterator[str]:
     if isinstance(value, dict):
         yield from value
-    for part in value.values() if isinstance(value, dict) else value if type(value) is list else ():
-        yield from _keys_in(part)
+        for part in value.values():
+            yield from _keys_in(part)
+    elif type(value) is list:
+        for part in value:
+            yield from _keys_in(part)
 
 
 def _function_reads(expect: Expect, observation: Observation, context: object) -> Iterator[str]:
-    """A function reads a stand-in if it gives another result when they are all taken away."""
+    """Yield, in words, each Python check that reads a stand-in.
+
+    Each is run twice, with the stand-ins and without. If the results differ, it reads one.
+    """
     without = replace(
         observation,
         before=_state_without(observation.before, observation.stand_ins_before),
         after=_state_without(observation.after, observation.stand_ins),
         calls=tuple(replace(c, result=_without_keys(c.result, c)) for c in observation.calls),
     )
-    for check in (check for check in expect.checks if check.judge is None):
-        first, second = (function_check(check, each, context) for each in (observation, without))
-        if (first.passed, first.score, first.crashed) != (
-            second.passed,
-            second.score,
-            second.crashed,
-        ):
+    for check in expect.checks:
+        if check.judge is not None:
+            continue
+        first = function_check(check, observation, context)
+        second = function_check(check, without, context)
+        with_stand_ins = (first.passed, first.score, first.crashed)
+        without_stand_ins = (second.passed, second.score, second.crashed)
+        if with_stand_ins != without_stand_ins:
             yield f"`{first.name}` reads a field"
 
 

@@ -33,7 +33,8 @@ def has_phrase(text: str, phrase: str) -> bool:
     start = text.find(phrase)
     while start >= 0:
         end = start + len(phrase)
-        before, after = text[max(start - 2, 0) : start][::-1], text[end : end + 2]
+        before = text[max(start - 2, 0) : start][::-1]  # Reversed, so the nearest comes first.
+        after = text[end : end + 2]
         negative = phrase[0].isdigit() and before[:1] in ("-", "\N{MINUS SIGN}")
         negative = negative and not before[1:].isalnum()
         if not (negative or _runs_on(phrase[0], before) or _runs_on(phrase[-1], after)):
@@ -43,6 +44,10 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 
 def _runs_on(edge: str, beyond: str) -> bool:
+    """Return whether a word or a number continues past one end of a phrase.
+
+    `edge` is the phrase's character at that end, and `beyond` holds the next two, going outward.
+    """
     if not beyond or not _is_word_character(edge):
         return False
     in_number = edge.isdigit() and beyond[0] in ".," and beyond[1:].isdigit()
