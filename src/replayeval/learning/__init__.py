@@ -1,16 +1,18 @@
-"""From live exchanges to the rules of a service's mock.
+"""Learning the rules of a service's mock from its live traffic.
 
 Histories of exchanges and a person's declarations go in. Settings in the notation of a service file
-come out, each with its support. `record`, `probe` and `learn` all come through `store.relearn`,
-which reads and writes the file. Start at `learner.learn`, which runs the stages in order:
+come out, each with the evidence that supports it. Start at `learner.learn`, which runs the stages
+in this order and gathers what they find in a `Knowledge`:
 
-1. `structure` finds the kinds, and follows each item through its history (`tracking`), so that
-   every exchange has a known situation: the item was there, was missing, was stale.
-2. `structure` then finds the fields that the service adds, the references and the validation.
-3. `behaviour` turns the answers in each situation into one template (`induction`), and finds how
-   writes and lists work.
-4. `mending` plays the evidence back (`audit`), and makes a stand-in of each field that is wrong.
+    kinds/       finds the kinds of resource, with their paths, envelopes and ids
+    histories/   follows each item, to tell whether a request found it there, missing or stale
+    fields/      finds generated fields, defaults, references and the values that are valid
+    answers/     finds a template for each reply, and how writes and lists work
+    testing/     plays the evidence back, and makes a stand-in of each field that is wrong
+
+files/ reads and writes the service file: `record`, `probe` and `learn` all come through its
+`service_file.relearn`. openapi/ turns an OpenAPI document into rules that fill the gaps.
 
 Every hypothesis that fits the evidence is kept, and the mock refuses where they disagree. Names and
-the look of values (`clues`) rank hypotheses. What is taken without evidence is marked as guessed.
+the look of values (hints.py) rank hypotheses. What is taken without evidence is marked as guessed.
 """

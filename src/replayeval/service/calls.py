@@ -1,4 +1,12 @@
-"""From a request to the kind, item and route that it is about."""
+"""Finding the kind, the item and the route that a request is about.
+
+`KindRouter` matches the path, and `route_for` then picks a route that accounts for all of the
+request's conditions. A condition is anything besides the fields that may change the meaning.
+
+With the kind `configs` at `/configs/{id}`, `DELETE /configs/billing?force=true` is a `Call` with
+the ids `("billing",)` and the condition `?force`. The plain route `DELETE item` does not take it,
+since nothing shows what `force` does. Only a route that names `?force` will.
+"""
 
 from __future__ import annotations
 
@@ -66,7 +74,7 @@ class Call:
         headers = self.request.headers
         found.update((name, headers[name]) for name in _CONDITION_HEADERS if name in headers)
         if self.is_read:
-            found.pop("if-none-match", None)  # A cache's question; the answer is checked later.
+            found.pop("if-none-match", None)  # The mock checks this against its answer.
         elif self.request.body and not self.kind.takes_text:
             if (content_type := media_type(headers)) != JSON_TYPE:
                 found["content-type"] = content_type
@@ -74,6 +82,7 @@ class Call:
         return found
 
     def _outside_envelope(self) -> Iterator[tuple[str, str]]:
+        """Yield as conditions the keys of the body that lie beside its envelope."""
         value, path = self.body, "body"
         for step in steps(self.kind.body_envelope):
             if not isinstance(value, dict) or step == "0":
@@ -143,6 +152,7 @@ class KindRouter:
 
 
 def _specificity(template: str) -> tuple[bool, list[int]]:
+    """Return a sort key that puts templates with a query first, then literal segments."""
     segments = template.partition("?")[0].split("/")
     return "?" not in template, [("{" in part) + ("+}" in part) for part in segments]
 
@@ -151,12 +161,16 @@ def _specificity(template: str) -> tuple[bool, list[int]]:
 def _compiled(
     template: str, may_be_empty: bool
 ) -> tuple[re.Pattern[str], tuple[tuple[str, re.Pattern[str]], ...], tuple[str, ...]]:
+    """Return a template's path pattern, its query patterns, and its parameters' names."""
+
     def pattern(text: str, one: str) -> re.Pattern[str]:
         parts = PARAMETER.split(text)
         many = "(.*)" if may_be_empty else "(.*[^/])"
-        groups = [many if plus else one for plus in parts[2::3]] + [""]
-        pairs = zip(parts[::3], groups, strict=True)
-        return re.compile("".join(re.escape(literal) + group for literal, group in pairs))
+        # The parts come in threes: literal text, a parameter's name, and its `+` if it has one.
+        expression = re.escape(parts[0])
+        for plus, literal in zip(parts[2::3], parts[3::3], strict=True):
+            expression += (many if plus else one) + re.escape(literal)
+        return re.compile(expression)
 
     path, _, query = template.partition("?")
     pairs = [pair.partition("=") for pair in query.split("&") if pair]
@@ -205,7 +219,7 @@ def route_for(call: Call) -> RouteKey | None:
 
 
 def with_carried(call: Call, places: Iterable[str]) -> dict[str, str]:
-    """Return a call's conditions, with those fields of its body that routes take for such."""
+    """Return a call's conditions, plus the body fields that `places` name as conditions."""
     sent = call.conditions()
     for place in places:
         if place.startswith("body.") and (value := call.carried(place)) is not None:
@@ -215,10 +229,12 @@ def with_carried(call: Call, places: Iterable[str]) -> dict[str, str]:
 
 
 def _literals(key: RouteKey) -> tuple[int, int]:
+    """Rank a route by its number of conditions, and then by how many have a fixed value."""
     return len(key.conditions), sum(value[:1] != "{" for _, value in key.conditions)
 
 
 def _accounts_for(call: Call, key: RouteKey, sent: Mapping[str, str]) -> bool:
+    """Return whether a request meets all of a route's conditions, and has no others."""
     markers = call.kind.revision_markers
     lists = call.is_read and not call.is_item and not call.kind.routes[str(key)].exact
     for name, wanted in key.conditions:

@@ -1,4 +1,13 @@
-"""Whether the service would turn a write down, would take it, or might do either."""
+"""Deciding whether the service would reject a write, would take it, or might do either.
+
+Each check yields a `Violation` for what is known to be rejected, or a `Refusal` for what was never
+seen. With learned rules, the mock answers only if there is no refusal and at most one violation,
+because it cannot know which of several faults the service would report.
+
+Say that `name` is required, and `owner` was in every write seen, so it may be required too. A write
+that lacks only `name` is rejected, and one that lacks `owner` is refused. A kind that assumes
+conventions is less careful: its first violation is the answer.
+"""
 
 from __future__ import annotations
 
@@ -144,13 +153,16 @@ def _missing_fields(write: Write, documented: Collection[str]) -> Iterator[Viola
 
 
 def _changed(write: Write) -> Iterator[tuple[str, Json]]:
+    """Yield the fields that a write sends with another value than the item holds."""
     old = write.old.document if write.old else {}
     return ((f, value) for f, value in nodes(write.sent) if not same(value_at(old, f), value))
 
 
 def _bad_values(write: Write, documented: Collection[str]) -> Iterator[Violation | Refusal]:
     kind = write.kind
-    for field, value in _changed(write) if kind.rejects or kind.accepts else ():
+    if not (kind.rejects or kind.accepts):
+        return
+    for field, value in _changed(write):
         if field in documented:
             continue
         rejection = next((r for r in kind.rejects if r.field == field and r.holds(value)), None)
@@ -159,7 +171,8 @@ def _bad_values(write: Write, documented: Collection[str]) -> Iterator[Violation
         if rejection:
             yield Violation("invalid", field, value, reply=rejection.reply)
         elif kind.assume == "conventions":
-            yield from () if is_accepted else [Violation("invalid", field, value)]
+            if not is_accepted:
+                yield Violation("invalid", field, value)
         elif not (is_accepted and is_familiar):
             gap = f"a value such as {show(value, 40)} was never seen in {field}"
             yield Refusal(gap, f"accepts: {{{field}: {{}}}}")
@@ -186,7 +199,9 @@ def _extra_fields(write: Write, documented: Collection[str]) -> Iterator[Violati
 
 
 def _unpatchable(write: Write) -> Iterator[Refusal]:
-    for field in write.kind.maybe_unpatchable if write.partial and write.old else ():
+    if not (write.partial and write.old):
+        return
+    for field in write.kind.maybe_unpatchable:
         if field in write.sent:
             yield Refusal(f"a patch of {field} was never seen to succeed", "maybe_unpatchable: []")
 
@@ -194,6 +209,7 @@ def _unpatchable(write: Write) -> Iterator[Refusal]:
 def pointed_to(
     reference: Reference, value: Json, kinds: Mapping[str, Kind], store: Store
 ) -> Item | None:
+    """Return the item that a reference's value names, or None if there is none."""
     if reference.kind not in kinds:
         raise Refusal(f'a reference names the kind "{reference.kind}", which is not described')
     kind = kinds[reference.kind]
@@ -205,6 +221,7 @@ def pointed_to(
 def _dangling(
     write: Write, kinds: Mapping[str, Kind], store: Store
 ) -> Iterator[Violation | Refusal]:
+    """Yield a finding for each reference that names no item, unless that is allowed."""
     for field, reference in write.kind.references.items():
         value = value_at(write.sent, field)
         if value in (MISSING, None, "") or pointed_to(reference, value, kinds, store):
@@ -217,6 +234,7 @@ def _dangling(
 
 
 def _clashes(write: Write, store: Store) -> Iterator[Violation | Refusal]:
+    """Yield findings for values that another item has and that must, or may, be unique."""
     kind = write.kind
     for fields in kind.unique:
         if other := _sharing(write, fields, store):
@@ -231,6 +249,7 @@ def _clashes(write: Write, store: Store) -> Iterator[Violation | Refusal]:
 
 
 def _sharing(write: Write, fields: list[str], store: Store) -> Item | None:
+    """Return another item of the same collection with the write's values in these fields."""
     values = [value_at(write.result, field) for field in fields]
     if not values or any(value in (MISSING, None) for value in values):
         return None
@@ -238,6 +257,7 @@ def _sharing(write: Write, fields: list[str], store: Store) -> Item | None:
         return None
     pairs = zip(fields, values, strict=True)
     groups = [store.under(write.name, write.outer), *(store.having(write.name, *p) for p in pairs)]
+    # A match is in every group, so it is enough to search the smallest.
     for item in min(groups, key=len):
         is_sibling = item.ids[:-1] == write.outer and item is not write.old
         if is_sibling and same(values, [value_at(item.document, field) for field in fields]):

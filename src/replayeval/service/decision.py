@@ -73,6 +73,7 @@ def reply_for(call: Call, key: RouteKey, decision: Decision) -> Reply:
 
 
 def _named_reply(kind: Kind, route: Route, outcome: str) -> Reply | None:
+    """Return a route's reply for an outcome, which may be given as a name or a bare status."""
     reply: Reply | int | str | None = getattr(route, outcome)
     if isinstance(reply, str):
         return kind.replies.get(reply)

@@ -1,4 +1,13 @@
-"""The answer to a delete, and what goes with the item."""
+"""Deciding the answer to a delete, and what happens to the items that depend on the item.
+
+The delete spreads from the item to its children and to the items that point to it. Each of those
+links has an effect: `cascade` removes the dependant and spreads on from it, `clear` sets its field
+to null, and `restrict` stops the whole delete.
+
+Say that routes cascade from their service, and plugins restrict the delete of their route. Deleting
+a service then removes its routes, unless one has a plugin. In that case the outcome is `in_use`,
+and nothing is removed.
+"""
 
 from __future__ import annotations
 
@@ -31,7 +40,8 @@ def delete(world: World, call: Call, key: RouteKey) -> Decision:
         return Decision("stale", context)
     route = call.kind.routes[str(key)]
     if route.ok is None and route.duplicate is not None:
-        return Decision("duplicate", context)  # It takes another route, such as with a revision.
+        # Only another route deletes an item that exists, such as one that sends a revision.
+        return Decision("duplicate", context)
     removed: dict[Address, Item] = {item.address: item}
     cleared: dict[Address, Item] = {}
     doubts: dict[Address, Doubt] = {}
@@ -59,7 +69,7 @@ def delete(world: World, call: Call, key: RouteKey) -> Decision:
 
 
 def _fresh(world: World, item: Item) -> JsonObject:
-    """Return the values that one more write would give, which a tombstone shows."""
+    """Return the generated values of one more write, since a delete's answer may show them."""
     fresh: JsonObject = {}
     for name, rule in world.kinds[item.address.kind].generated.items():
         if rule.when != "create":
@@ -81,6 +91,7 @@ def _dependants(world: World, item: Item) -> Iterator[tuple[Item, str, Sequence[
 
 
 def _open(effects: Sequence[str], dependant: Item, field: str, world: World) -> Refusal:
+    """Return the refusal for a delete whose effect on a dependant is not known."""
     name, setting = dependant.address.kind, "on_parent_delete: cascade"
     if field:
         target = world.kinds[name].references[field].kind
@@ -90,11 +101,11 @@ def _open(effects: Sequence[str], dependant: Item, field: str, world: World) -> 
 
 
 def _swept(world: World) -> Iterator[Item]:
-    """Yield the items that point to nothing, of the kinds that lose those at every delete."""
+    """Yield the items whose reference names no item, if their kind drops those on any delete."""
     for name, kind in world.kinds.items():
         for field, reference in kind.references.items():
-            for value in (
-                world.store.values_of(name, field) if reference.dangling == ["sweep"] else ()
-            ):
+            if reference.dangling != ["sweep"]:
+                continue
+            for value in world.store.values_of(name, field):
                 if value != "null" and not pointed_to(reference, value, world.kinds, world.store):
                     yield from world.store.having(name, field, value)

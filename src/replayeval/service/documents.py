@@ -63,6 +63,14 @@ def written(kind: Kind, old: Document, fields: Json, policy: str, nulls: str = "
 
 
 def _merged(old: Json, new: JsonObject, depth: int, nulls: str) -> Document:
+    """Merge new fields into old ones, down to `depth` levels. Below that, new values replace.
+
+    With `{a: {x: 1}, b: 2}` as the old fields and `{a: {y: 3}}` as the new ones:
+
+        depth 0    {a: {y: 3}}
+        depth 1    {a: {y: 3}, b: 2}
+        depth 2    {a: {x: 1, y: 3}, b: 2}
+    """
     merged = dict(old) if depth and isinstance(old, dict) else {}
     for name, value in new.items():
         if value is None and nulls == "remove":
@@ -96,7 +104,8 @@ def completed(kind: Kind, fields: Document, context: Context) -> Document:
         fields = with_value(fields, name, MISSING)
     if kind.omit_empty:
         for name, value in list(leaves(fields)):
-            fields = fields if value else with_value(fields, name, MISSING)
+            if not value:
+                fields = with_value(fields, name, MISSING)
     if kind.defaults:
         fields = _with_defaults(fields, render(kind.defaults, {**context, "item": fields}))
     for place, defaults in kind.defaults_within.items():
@@ -107,7 +116,7 @@ def completed(kind: Kind, fields: Document, context: Context) -> Document:
 
 
 def computed_fields(kind: Kind, context: Context) -> Document:
-    """Return the computed fields that have a whole value: a parent may be missing."""
+    """Return the computed fields, leaving out those that need a related item that is missing."""
     fields: Document = {}
     for name, template in kind.computed.items():
         with contextlib.suppress(Unfilled):
@@ -131,6 +140,7 @@ def _with_defaults(fields: JsonObject, defaults: JsonObject) -> JsonObject:
 
 
 def _with_defaults_within(value: Json, place: tuple[str, ...], defaults: JsonObject) -> Json:
+    """Fill in defaults at a place inside a value, where `*` is every row of a list."""
     if isinstance(value, list) and place[:1] == ("*",):
         return [_with_defaults_within(row, place[1:], defaults) for row in value]
     if not isinstance(value, dict):

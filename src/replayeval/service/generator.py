@@ -1,6 +1,11 @@
-"""Values for generated fields: those that a recording saw at an address, or else new ones.
+"""Values for the fields that a service generates, such as ids, times and counters.
 
-New ids follow from the address alone. Times and counters rise above every value met so far.
+These values reach the model's prompt, so they must repeat on replay. The nth write to an address
+therefore reuses the values that the recording saw in its nth write there. Past the recording,
+random-looking ids follow from the address, and times and counters rise above every value met.
+
+Say that a recording created `configs/a` with the counter id 7. On replay `configs/a` gets 7 again.
+`configs/b`, which was never recorded, gets 8, even if it is created first.
 """
 
 from __future__ import annotations
@@ -37,18 +42,19 @@ class Generator:
         self._last_tokens: dict[tuple[str, str], str] = {}
         self._highest: dict[object, int] = {}
         self._counted: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-        # Read only when a new value is needed, which a faithful replay never comes to.
+        # These are read lazily, since a replay that follows its recording needs no new values.
         self._unread = [(a, document) for a, seen in remembered.items() for document in seen]
 
     def note(self, address: Address, document: Document) -> None:
-        """Count a write."""
+        """Count a write to an address, and keep later values above those in its document."""
         self._writes[address] += 1
         self._unread.append((address, document))
         if any(rule.style == "counter" for rule in self._kinds[address.kind].generated.values()):
-            self._read_up()  # While the address still leads to the item's parent.
+            # A counter may be per parent, so read it while the address still leads to the parent.
+            self._read_up()
 
     def show(self, address: Address, values: Document) -> None:
-        """Keep later values above some that an answer showed, and no item holds."""
+        """Keep later values above these, which an answer showed although no item holds them."""
         self._unread.append((address, values))
 
     def latest(self, name: str) -> Document:
@@ -94,6 +100,7 @@ class Generator:
         return rule.like
 
     def new_value(self, address: Address, field: str, old: Json = MISSING) -> Json:
+        """Return a value in the field's style, without reusing one from the recording."""
         rule = self._kinds[address.kind].generated[field]
         if rule.style == "version":
             first = 1 if rule.like is None else formats.position_of(rule.like) or 0
@@ -118,7 +125,10 @@ class Generator:
             turn += 1
 
     def _is_spent_id(self, address: Address, field: str, value: Json) -> bool:
-        """An id must not come back after a delete: a client that kept it would get away with it."""
+        """Return whether a value is an id that is in use, or was until a delete.
+
+        Reusing a deleted id would hide the mistake of a client that kept it.
+        """
         if field != self._kinds[address.kind].id_field:
             return False
         place = (address.kind, (*self._outer_ids(address), text_of(value)))
@@ -131,6 +141,7 @@ class Generator:
         return bool(self._store.having(address.kind, field, value))
 
     def _count(self, address: Address, field: str, rule: Generated) -> int:
+        """Return a counter's next value, or refuse if its possible schemes disagree on it."""
         self._read_up()
         first = 1 if rule.like is None else formats.position_of(rule.like) or 0
         setting = f"generated: {{{field}: {{style: counter, after: ever}}}}"
@@ -141,8 +152,10 @@ class Generator:
         )
 
     def _last(self, address: Address, field: str, scheme: str) -> int:
+        """Return the value that a counter follows under one scheme, or -1 if there is none."""
         if scheme != "highest":
             return self._highest.get(self._counters(address, field)[scheme], -1)
+        # The heap holds negated values, so the highest is on top. Those of deleted items drop out.
         values = self._counted[address.kind, field]
         while values and not self._is_taken(address, field, -values[0]):
             heapq.heappop(values)
@@ -153,6 +166,7 @@ class Generator:
             self._highest[counter] = max(position, self._highest.get(counter, position))
 
     def _read_up(self) -> None:
+        """Raise the counters, clocks and last tokens to the values in the unread documents."""
         for address, document in self._unread:
             kind = self._kinds.get(address.kind)
             for field, rule in kind.generated.items() if kind else ():
@@ -169,6 +183,7 @@ class Generator:
         self._unread.clear()
 
     def _counters(self, address: Address, field: str) -> dict[str, object]:
+        """Return, for each scheme of counting, the key of its counter in `_highest`."""
         return {
             "ever": (address.kind, field),
             "shared": field,
@@ -177,11 +192,16 @@ class Generator:
 
 
 def _like(rule: Generated) -> Json:
-    return (_START if rule.style == "time" else 0) if rule.like is None else rule.like
+    if rule.like is not None:
+        return rule.like
+    return _START if rule.style == "time" else 0
 
 
 def _clock(rule: Generated) -> object:
-    """Return what is the same for fields that one clock drives, such as created and updated."""
+    """Return the key of a field's clock, which fields such as `created` and `updated` share.
+
+    Times share a clock only if their positions have as many digits, and so the same unit.
+    """
     return rule.style, len(str(formats.position_of(_like(rule)))) if rule.style == "time" else 0
 
 

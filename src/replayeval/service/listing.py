@@ -1,4 +1,12 @@
-"""Which items a list holds, and in what order: filters, sorting and paging."""
+"""Which items a list holds, and in what order: filters, sorting and paging.
+
+The evidence may allow several readings of a query parameter, and several default orders. The page
+is worked out under each combination, and the mock answers only if they all agree.
+
+Say that `start` may be a `page` or an `offset`, and there are five items. `?start=1&limit=2` gives
+the first and second item as a page, but the second and third as an offset, so it is refused. With
+no items at all, both readings give no rows, and they agree.
+"""
 
 from __future__ import annotations
 
@@ -74,6 +82,7 @@ def readings(
     """Return, for each parameter, the readings that the evidence allows."""
     if len(dict(query)) < len(query):
         raise Refusal("a repeated query parameter was never seen")
+    # Patterns that name their field come before those with `{field}`, and longer ones first.
     patterns = sorted(
         call.kind.listing.query.items(), key=lambda pair: ("{field}" in pair[0], -len(pair[0]))
     )
@@ -114,6 +123,7 @@ def agreed_page(listing: Listing, items: Collection[Item], choices: list[list[Us
 
 
 def page_of(items: Collection[Item], uses: Sequence[Use], order: str, size: int | None) -> Page:
+    """Return the page under one reading of the query and one default order."""
     rows = list(items)
     for use in uses:
         if use.role in FILTERS:
@@ -133,7 +143,8 @@ def _sorted(rows: list[Item], uses: Sequence[Use]) -> list[Item]:
     turned = any(use.role == "descending" for use in uses)
     for use in uses:
         if use.role in ("sort", "sort_descending"):
-            return ordered(rows, "-" * (turned or use.role != "sort") + use.field)
+            sign = "-" if turned or use.role == "sort_descending" else ""
+            return ordered(rows, sign + use.field)
     return rows[::-1] if turned else rows
 
 
@@ -155,13 +166,14 @@ def _held(item: Item, use: Use) -> Json:
 
 
 def _known_value(item: Item, field: str) -> Json:
-    """Return a field that decides which rows a list has, or where. A stand-in may not."""
+    """Return a field that a list is filtered or sorted by. Refuse if it is only a stand-in."""
     if any(is_within(field, place) for place in item.stand_ins):
         raise Refusal(f"the list depends on {field}, which no rule gives for {item.address}")
     return value_at(item.document, field)
 
 
 def _passes(value: Json, use: Use) -> bool:
+    """Return whether a value passes a filter. Refuse a filter that is not spelled like its type."""
     if value is MISSING:
         return False
     spelling = {bool: r"true|false", int: r"-?[1-9]\d*|0", str: r"(?s).*", type(None): r"(?s).*"}
@@ -173,6 +185,7 @@ def _passes(value: Json, use: Use) -> bool:
 
 
 def ordered(rows: list[Item], order: str) -> list[Item]:
+    """Sort rows by a field, `$id`, `$created` or `$updated`. A leading `-` reverses the order."""
     field, down = order.removeprefix("-"), order.startswith("-")
     if len(rows) < 2 or field == ANY_ORDER:
         return rows
@@ -192,18 +205,19 @@ def page_context(call: Call, page: Page, listing: Listing, base: str) -> JsonObj
     """Return the slots that describe a page, apart from its rows."""
     size = page.size or max(page.total, 1)
     has_next = page.offset + len(page.rows) < page.total
+    pages = -(-page.total // size)  # This division rounds up.
+    next_offset = page.offset + size if has_next else None
+    previous_offset = max(page.offset - size, 0) if page.offset else None
     return {
         "total": page.total,
         "count": len(page.rows),
         "offset": page.offset,
         "size": MISSING if page.size is None else page.size,
         "page": page.offset // size + 1,
-        "pages": {"exact": -(-page.total // size), "least_1": max(1, -(-page.total // size))},
+        "pages": {"exact": pages, "least_1": max(1, pages)},
         "more": has_next,
-        "next": _link(call, listing, base, page.offset + size if has_next else None, size),
-        "previous": _link(
-            call, listing, base, max(page.offset - size, 0) if page.offset else None, size
-        ),
+        "next": _link(call, listing, base, next_offset, size),
+        "previous": _link(call, listing, base, previous_offset, size),
     }
 
 
@@ -218,7 +232,9 @@ def _link(call: Call, listing: Listing, base: str, offset: int | None, size: int
     places |= {"offset": offset, "cursor": offset}
     names = dict(_paging_names(listing.query))
     role = next((role for role in places if names.get(role) in dict(call.query)), None)
-    if (role := role or next((role for role in places if role in names), None)) is None:
+    if role is None:  # The request has no paging parameter, so any that the service knows will do.
+        role = next((role for role in places if role in names), None)
+    if role is None:
         return {"page": places["page"], "offset": offset}
     query = {**dict(call.query), names[role]: str(places[role])}
     short = {name: value for name, value in query.items() if offset or name != names[role]}
@@ -240,6 +256,7 @@ def _link(call: Call, listing: Listing, base: str, offset: int | None, size: int
 
 
 def _paging_names(query: Mapping[str, list[str]]) -> Iterator[tuple[str, str]]:
+    """Yield each paging role with the name of its query parameter."""
     for pattern, roles in query.items():
         if roles and roles[0] in NUMBERS:
             yield roles[0], pattern.partition("=")[0]

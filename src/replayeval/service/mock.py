@@ -1,4 +1,16 @@
-"""A service's stand-in: answers derived from state and rules, and refusals where those end."""
+"""The mock of a service: it derives answers from state and rules, and refuses where those end.
+
+A request is first planned, which changes no item, and only then carried out. So a refusal at any
+step leaves the state as it was. For `DELETE /configs/billing`:
+
+1. `_route` finds the kind `configs`, the id `billing` and the route `DELETE item`.
+2. `_decide` finds the item, and decides on the outcome `ok` with that item removed.
+3. `reply_for` picks the route's reply for `ok`, and `_response` fills in its template.
+4. `carry_out` removes the item.
+
+Sent again, it has the outcome `gone`, which falls back on the reply for `missing`. If the route has
+neither, the answer is a 501 that says what to record or declare.
+"""
 
 from __future__ import annotations
 
@@ -50,14 +62,15 @@ class Plan:
 
 
 class Mock:
-    """One case's service. Cheap to make, and not safe to share between threads.
+    """One case's service. It is cheap to make, and not safe to share between threads.
 
-    `remembered` holds the successive documents that a recording saw at each address. The nth
-    write to an address reuses the generated values of the nth.
+    `remembered` holds the successive documents that a recording saw at each address. The nth write
+    to an address reuses the generated values of the nth document.
 
-    A write whose answer is certain and whose effect is not is refused, so that state is always
-    certain. With `defer_doubts` it is answered: the fields in dispute are stand-ins, and what
-    would show an item that may be gone is refused.
+    Sometimes the rules agree on a write's answer but not on its effect. Such a write is refused, so
+    that the state is always certain. With `defer_doubts` it is answered instead: the fields in
+    dispute become stand-ins, and a later request is refused if it would show an item that may be
+    gone.
     """
 
     def __init__(
@@ -122,19 +135,26 @@ class Mock:
     def distrust(self, address: Address) -> None:
         """Count as stand-ins the fields of an applied item that a mock would have made up."""
         item, rules = self.world.store.by_address[address], self.world.kinds[address.kind].stand_ins
-        own = [(field, rule) for field, rule in rules.items() if rule.is_the_services_own]
-        if places := frozenset(place for field, rule in own for place in rule.places(field)):
-            self.world.store.put(replace(item, stand_ins=places))
+        places: set[str] = set()
+        for field, rule in rules.items():
+            if rule.is_the_services_own:
+                places.update(rule.places(field))
+        if places:
+            self.world.store.put(replace(item, stand_ins=frozenset(places)))
             self._has_own_writes = True
 
     def heard(self, request: Request, response: Response) -> None:
-        """Take note of the entity tag in an answer that came from elsewhere, after `apply`."""
+        """Remember the entity tag in an answer that the mock did not give.
+
+        Call this after `apply`, because the tag is taken to stand for what the item holds now.
+        """
         if (tag := response.headers.get("etag")) and response.ok:
             for call in self._description.router.calls(request):
                 if call.is_item and (item := self.world.store.find(call.name, call.ids)):
                     self.world.etags[tag] = self.world.etag(item.document)
 
     def answer(self, request: Request) -> Answer:
+        """Answer a request and apply its effect. What is not known gets a 501 with the reason."""
         if reply := self._description.fixed.get(str(request)):
             return Answer(reply.response({"base": self.world.base_url}), "derived")
         try:
@@ -161,6 +181,7 @@ class Mock:
         return plan
 
     def carry_out(self, plan: Plan) -> Changes:
+        """Apply a plan to the state, and return the items that changed."""
         call, decision = plan.call, plan.decision
         if decision.violation and not call.is_item:
             self.world.generator.burn(Address(call.name, (*call.ids, "")), decision.violation.cause)
@@ -222,6 +243,7 @@ class Mock:
         return delete(self.world, call, key)
 
     def _explained(self, request: Request, refusal: Refusal) -> str:
+        """Return a refusal as a message that ends with what the user can do about it."""
         call = next(self._description.router.calls(request), None)
         if call is None:
             return (
@@ -234,7 +256,11 @@ class Mock:
         return f"{request}: {refusal.gap}. {advice}"
 
     def _age(self, address: Address, own_id: str) -> int:
-        """A real service's numbered items are as old as their numbers say, and older than ours."""
+        """Return an applied item's place in the order of creation, or 0 to put it last.
+
+        Items that the real service numbered are ordered by their numbers. The result is far below
+        zero, so that they all count as older than the items that the mock creates.
+        """
         kind = self.world.kinds[address.kind]
         rule = kind.generated.get(kind.id_field)
         number = position_of(own_id) if rule and rule.style == "number" else None
@@ -249,6 +275,7 @@ class Mock:
             raise InvalidValue(f'"{address}" must read like {shape}')
 
     def _remove(self, address: Address) -> Changes:
+        """Remove an item and all below it, except for kinds that outlive their parent."""
         waiting = [item] if (item := self.world.store.by_address.get(address)) else []
         for parent in waiting:
             children = self.world.children(parent)
@@ -258,6 +285,7 @@ class Mock:
 
 
 def _response(plan: Plan) -> Response:
+    """Fill in a plan's reply, allowing for HEAD and for a read of what the client has cached."""
     try:
         response = plan.reply.response(plan.context)
     except Unfilled as slot:
@@ -273,7 +301,7 @@ def _response(plan: Plan) -> Response:
 
 
 def _never_seen(call: Call) -> Refusal:
-    """Return the refusal of a request without a route, with a declaration that takes its like."""
+    """Return the refusal of a request that has no route, suggesting a route to declare."""
     conditions = call.conditions()
     for place, value in conditions.items():
         is_revision = place in ("if-match", f"?{call.kind.revision}")

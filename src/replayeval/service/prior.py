@@ -32,7 +32,7 @@ def with_prior(known: ServiceDescription, documented: JsonObject) -> ServiceDesc
 
 
 def _alone(own: JsonObject, prior: JsonObject) -> JsonObject:
-    """Return a kind that has no evidence. Conventions give only the statuses of its errors."""
+    """Return the settings of a kind with no traffic. Its errors get conventional statuses."""
     merged = overlaid({**prior, "maybe_required": [], "familiar": {}, "other_routes": False}, own)
     conventions = conventional_settings(Kind.model_validate(merged))
     routes = dict(merged.get("routes", {}))
@@ -48,6 +48,7 @@ def _alone(own: JsonObject, prior: JsonObject) -> JsonObject:
 
 
 def _under_evidence(own: JsonObject, prior: JsonObject) -> JsonObject:
+    """Return the settings of a kind with traffic, with the document filling the gaps."""
     seen_fields = {*own.get("accepts", {}), *own.get("generated", {})}
     if not seen_fields:
         # No item was ever seen, so the document is all there is to go by for its fields.
@@ -63,7 +64,7 @@ def _under_evidence(own: JsonObject, prior: JsonObject) -> JsonObject:
 
 
 def _routes(own: JsonObject, prior: JsonObject) -> JsonObject:
-    """Return the routes, with the successes of those that were never seen to succeed."""
+    """Return the routes, with the document's replies for those never seen to succeed."""
     routes = dict(own.get("routes", {}))
     missing = routes.get("GET item", {}).get("missing")
     known = {*own.get("generated", {}), *own.get("derived", {}), own.get("id", "id")}
@@ -74,7 +75,8 @@ def _routes(own: JsonObject, prior: JsonObject) -> JsonObject:
             continue
         route = {**route, "stand_ins": [f for f in route.get("stand_ins", ()) if f not in known]}
         if missing and key.method != "PUT" and key.target == "item":
-            route["missing"] = missing  # The service's own words beat a schema's outline of them.
+            # A reply that the service really gave is better than one made from a schema.
+            route["missing"] = missing
         routes[text] = {**route, **routes.get(text, {})}
     return routes
 
@@ -100,7 +102,7 @@ def _fields(own: JsonObject, prior: JsonObject) -> JsonObject:
 
 
 def _limits(own: JsonObject, prior: JsonObject) -> JsonObject:
-    """Return the known fields and sorts of value, with the doubts gone that a limit settles."""
+    """Return `accepts` and `familiar`, widened to the limits that the document states."""
     familiar = dict(own.get("familiar", {}))
     accepts = {**prior.get("accepts", {}), **own.get("accepts", {})}
     rejected = {rejection.get("field") for rejection in own.get("rejects", ())}

@@ -36,6 +36,7 @@ def missing_parent(world: World, call: Call) -> Decision | None:
 
 
 def missing_item(world: World, call: Call) -> Decision:
+    """Return the decision for an absent item: `gone` if it was deleted, or else `missing`."""
     if (old := world.store.deleted.get((call.name, call.ids))) is not None:
         return Decision("gone", {"old": old})
     check_id(call.kind, call.ids[-1])
@@ -74,12 +75,16 @@ def read_list(world: World, call: Call, key: RouteKey, route: Route) -> Decision
 
 
 def in_scope(call: Call, items: Collection[Item]) -> Collection[Item]:
-    """Return the items that a list's path leaves in."""
+    """Return the items that match the id prefix and the fields that a list's path gives."""
     if call.prefix:
         items = [item for item in items if item.ids[-1].startswith(call.prefix)]
     for field, wanted in call.scope.items():
-        values = ((item, value_at(item.document, field)) for item in items)
-        items = [i for i, value in values if value is not MISSING and pointed_id(value) == wanted]
+        kept = []
+        for item in items:
+            value = value_at(item.document, field)
+            if value is not MISSING and pointed_id(value) == wanted:
+                kept.append(item)
+        items = kept
     return items
 
 

@@ -69,7 +69,10 @@ class Store:
         return self._index(kind, field)
 
     def put(self, new: Item) -> None:
-        """A new item comes last in the order of creation, unless its `created` says otherwise."""
+        """Store an item in place of any with the same ids or address.
+
+        A new item comes last in the order of creation, unless its `created` says otherwise.
+        """
         address, ids, document = new.address, new.ids, new.document
         self.writes += 1
         old = self.find(address.kind, ids)

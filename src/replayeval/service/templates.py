@@ -1,6 +1,12 @@
 """JSON values with slots, such as `{data: "{{item}}", message: "no {{id}} here"}`.
 
-A slot that stands alone keeps its value's type, and takes its key away if there is no value.
+A slot names a value in a context, and may pass it through filters. A slot that stands alone keeps
+its value's type, and takes its key away if there is no value. With the item `{name: a, size: 3}`:
+
+    {n: "{{item.size}}"}           gives {n: 3}
+    {n: "is {{item.name|upper}}"}  gives {n: "is A"}
+    {n: "{{item.owner}}"}          gives {}
+    {n: "by {{item.owner}}"}       raises `Unfilled`
 """
 
 from __future__ import annotations
@@ -112,10 +118,12 @@ def render(template: Json, context: Context) -> Json:
     if isinstance(template, dict):
         if STAND_IN in template:
             return Invented(render(template[STAND_IN], context))
-        varies = VARIES in template
-        return render(template[VARIES], context) if varies else _render_mapping(template, context)
+        if VARIES in template:
+            return render(template[VARIES], context)
+        return _render_mapping(template, context)
     if isinstance(template, list):
-        return [item for part in template if (item := render(part, context)) is not MISSING]
+        items = (render(part, context) for part in template)
+        return [item for item in items if item is not MISSING]
     return template
 
 

@@ -38,8 +38,10 @@ class World:
         """Each entity tag that a client may hold, with the mock's own tag for the same content."""
 
     def require_certain(self, items: Iterable[Item]) -> None:
-        """Refuse if one of some items may be gone."""
-        for item in items if self.doubts else ():
+        """Refuse if an earlier delete may or may not have removed one of these items."""
+        if not self.doubts:
+            return
+        for item in items:
             doubt = self.doubts.get(item.address)
             if doubt and None in doubt.documents:
                 raise doubt.refusal
@@ -81,12 +83,17 @@ class World:
         return fields
 
     def finished(self, draft: Item, sent: Document, old: Item | None) -> Item:
-        """Return a written item with its defaults, derived fields and stand-ins."""
+        """Return a written item with its defaults, derived fields and stand-ins.
+
+        A field stays a stand-in until a write gives it a new value. A field that is derived from a
+        stand-in is one too.
+        """
         kind, fields = self.kinds[draft.address.kind], draft.document
         before = old.document if old else {}
 
         def is_given(field: str) -> bool:
-            value = value_at(sent, field)  # To send back what was read gives nothing new.
+            # A client that sends back the value that it read has not chosen that value.
+            value = value_at(sent, field)
             return value is not MISSING and not same(value, value_at(before, field))
 
         stand_ins = {field for field in (old.stand_ins if old else ()) if not is_given(field)}
@@ -102,7 +109,8 @@ class World:
                 if is_invented:
                     value = self.generator.stand_in(draft.address, field, fields)
                     fields = with_value(fields, field, value)
-            stand_ins.update(rule.places(field) if is_invented else [])
+            if is_invented:
+                stand_ins.update(rule.places(field))
         stand_ins |= draft.stand_ins
         for field, template in kind.derived.items() if stand_ins else ():
             sources = (path for root, path, _ in slots(template) if root == "item")
@@ -116,17 +124,20 @@ class World:
         return completed(kind, fields, {**context, "linked": self._linked(kind, fields)})
 
     def _linked(self, kind: Kind, fields: Document) -> JsonObject:
+        """Return, by kind, the items that these fields point to, for derived fields to use."""
+        if not kind.derived:
+            return {}
         found = {}
-        for name, reference in kind.references.items() if kind.derived else ():
+        for name, reference in kind.references.items():
             value = value_at(fields, name)
-            if value is not MISSING and (
-                item := pointed_to(reference, value, self.kinds, self.store)
-            ):
+            if value is MISSING:
+                continue
+            if item := pointed_to(reference, value, self.kinds, self.store):
                 found[reference.kind] = item.document
         return found
 
     def computed(self, item: Item) -> JsonObject:
-        """Return the slot for what an answer shows of the items around one."""
+        """Return the `computed` slot: the fields of an item that follow from related items."""
         name = item.address.kind
         if not (kind := self.kinds[name]).computed:
             return {}
@@ -142,6 +153,7 @@ class World:
         return {"computed": fields}
 
     def etag(self, document: Document) -> str:
+        """Return the entity tag of a document, and remember that a client may now hold it."""
         tag = f'"{digest(document)}{digest([document])}"'
         return self.etags.setdefault(tag, tag)
 
@@ -151,6 +163,7 @@ class World:
         return (*self.outer_ids(address), address.keys[-1] if own is None else text_of(own))
 
     def commit(self, written: Iterable[Item], removed: Iterable[Item]) -> Changes:
+        """Remove and store items, which ends any doubt about them, and return what changed."""
         changes: Changes = {}
         for item in removed:
             self.store.remove(item)

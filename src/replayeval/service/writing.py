@@ -1,4 +1,12 @@
-"""The answers to creates and updates."""
+"""Deciding the answers to creates and updates.
+
+The evidence may leave open how an update treats the fields that it leaves out. So the update is
+worked out under each policy that the route may have, and the results are compared.
+
+Say that a route may `replace` or `merge`, and the item is `{a: 1, b: 2}`. Sending `{a: 5, b: 6}`
+has one result under both, so it is answered. Sending `{a: 5}` either loses or keeps `b`. The
+decision then carries a `Doubt`, which the mock refuses unless it was told to defer doubts.
+"""
 
 from __future__ import annotations
 
@@ -22,6 +30,7 @@ from replayeval.service.world import World
 
 
 def write(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
+    """Decide whether a write creates, updates, or fails as missing, stale, duplicate or invalid."""
     fields = sent_fields(call)
     wanted: type = list if route.write == ["json_patch"] and call.is_item else dict
     if not issubclass(type(fields), wanted):
@@ -48,11 +57,13 @@ def write(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
 
 
 def _require_one_fault(call: Call, fields: Json, fault: str) -> None:
+    """Refuse if the body is faulty too, since either fault might be the one reported."""
     if isinstance(fields, dict) and checks.is_known_to_be_faulty(call, fields):
         raise Refusal(f"it is open whether the service first notices {fault} or the faulty body")
 
 
 def _id_in_body(call: Call, fields: Document) -> Json:
+    """Return the id that a create's body chooses, or None if it has none that counts."""
     kind = call.kind
     value = value_at(fields, kind.id_field)
     if value in (MISSING, None):
@@ -67,6 +78,7 @@ def _id_in_body(call: Call, fields: Document) -> Json:
 
 
 def is_stale(world: World, call: Call, key: RouteKey, item: Item) -> bool:
+    """Return whether the revision that a request sends is no longer the item's."""
     place = next(name for name, value in key.conditions if value == REVISION)
     token = call.carried(place) or ""
     if field := call.kind.revision:
@@ -128,6 +140,7 @@ def _scope_fields(world: World, call: Call) -> Document:
 
 
 def _with_id(call: Call, fields: Document, own_id: Json) -> Document:
+    """Return fields with the item's id. Refuse a body that names a different id."""
     kind = call.kind
     sent = value_at(call.sent, kind.id_field)
     if sent not in (MISSING, None):
@@ -161,20 +174,17 @@ def _update(
     kind, outer, patches = call.kind, old.ids[:-1], isinstance(sent, list)
     if not patches and value_at(sent, kind.id_field) not in (MISSING, None):
         _with_id(call, {}, old.ids[-1])
-    results = _results(
-        world, call, key, route, old, sent if patches else _own_fields(call, sent, old)
-    )
+    fields_sent = sent if patches else _own_fields(call, sent, old)
+    results = _results(world, call, key, route, old, fields_sent)
     if not results:
         raise _open_write(call, key, route)
     partial = patches or (key.method == "PATCH" if route.partial is None else route.partial)
-    verdicts = [
-        _violation(
-            world,
-            call,
-            checks.Write(call.name, kind, outer, old, each if patches else sent, each, partial),
-        )
-        for each in results
-    ]
+    verdicts = []
+    for result in results:
+        # A JSON Patch sends operations and no fields, so its result is checked in their place.
+        given = result if patches else sent
+        proposal = checks.Write(call.name, kind, outer, old, given, result, partial)
+        verdicts.append(_violation(world, call, proposal))
     if any(verdict != verdicts[0] for verdict in verdicts):
         raise _open_write(call, key, route)
     if violation := verdicts[0]:
@@ -224,6 +234,7 @@ def _violation(world: World, call: Call, proposal: checks.Write) -> checks.Viola
 
 
 def _open_write(call: Call, key: RouteKey, route: Route) -> Refusal:
+    """Return the refusal for an update whose policies lead to different results."""
     if len(route.write) == 1:
         return Refusal("what null does to a field was never seen", f"nulls: {call.kind.nulls[0]}")
     policies = " or ".join(route.write) or "no rule fits"
@@ -236,6 +247,7 @@ def _open_write(call: Call, key: RouteKey, route: Route) -> Refusal:
 
 
 def _address_after(world: World, old: Item, document: Document) -> Address:
+    """Return an item's address after an update, which moves if the field that names it changed."""
     kind = world.kinds[old.address.kind]
     if not kind.server_chooses_id:
         return old.address
