@@ -146,12 +146,18 @@ class _Merger:
         return step
 
     def _envelope(self, old: JsonObject, new: JsonObject) -> JsonObject:
+        """Return a reply's metadata, with the old values wherever the new ones are alike."""
         if self._values.alike(without(old, *_TIME_KEYS), without(new, *_TIME_KEYS)):
             return old
         alike = {key for key in old.keys() & new if self._values.alike(old[key], new[key], key)}
         return {key: old[key] if key in alike else value for key, value in new.items()}
 
     def _merged(self, old: Json, new: Json, may_be_derived: bool, key: str = "") -> Json:
+        """Return the new value, with each part that is alike taken from the old one.
+
+        `may_be_derived` says that the agent's code could have computed it from a generated
+        value.
+        """
         if same(old, new) or self._values.alike(old, new, key):
             return old
         if isinstance(new, dict):
@@ -166,7 +172,7 @@ class _Merger:
     def _merged_list(
         self, old: list[Json], new: list[Json], may_be_derived: bool, key: str
     ) -> list[Json]:
-        # The results of parallel calls may come in another order, so each looks for its like.
+        # The results of parallel calls may come in another order, so each may match any old item.
         free, items = list(old), []
         for index, item in enumerate(new):
             places = (place for place, was in enumerate(free) if self._values.alike(was, item, key))

@@ -1,4 +1,12 @@
-"""A model request in the form in which two are compared: equal unless the model could tell."""
+"""A model request in the form in which two are compared: equal unless the model could tell.
+
+Three things may vary between runs without mattering, and each is given one fixed form:
+
+- An id that the client made up is renamed by its first use. The id of the first call to the tool
+  `get` becomes `<get 1>`, both in the call and in its result.
+- The results of parallel calls are put in the order of their calls.
+- Text that matches one of the suite's `volatile` patterns becomes `<volatile>`.
+"""
 
 from __future__ import annotations
 
@@ -23,7 +31,11 @@ def comparable(
     issued_ids: Collection[str],
     volatile: Sequence[re.Pattern[str]],
 ) -> JsonObject:
-    """`issued_ids` came from the provider, and so must be sent back as they are."""
+    """Return a request's comparable form.
+
+    `issued_ids` came from the provider. They must be sent back as they are, so they are not
+    renamed.
+    """
     wire = FORMATS[api]
     messages = comparable_messages(api, wire.messages(body), issued_ids)
     form = {**wire.plain_settings(body), wire.messages_key: messages}
@@ -50,8 +62,10 @@ class _Ids:
         self._uses: Counter[str] = Counter()
 
     def in_parts(self, parts: list[Json]) -> list[Json]:
+        """Return the parts with their ids renamed, and each run of tool results sorted."""
         renamed: list[Json] = []
         results: list[Json] = []
+        # The added None flushes the last results, and is dropped again on return.
         for part in (*parts, None):
             if self._wire.output_in(mapping(part)):
                 results.append(part)
@@ -115,4 +129,5 @@ def _masked_text(text: str, volatile: Sequence[re.Pattern[str]]) -> str:
 
 
 def _reaches_past(pattern: re.Pattern[str], lead: str, literal: str) -> bool:
+    """Return whether a pattern's match covers some of the value, and not only its key."""
     return any(m[0] and m.end() > len(lead) for m in pattern.finditer(lead + literal))

@@ -2,6 +2,13 @@
 
 Two values pair up only if they stand in the same generated field of the same resource, or in the
 same place of the same answer. Anywhere else, a difference passes only if it is such a pair.
+
+Suppose that `id` is generated, and that `configs/billing` got the id `cfg_81f3a9c2` in the old
+recording and `cfg_5d07be44` in the new. Then `/configs/cfg_81f3a9c2` and `/configs/cfg_5d07be44`
+are alike, whereas a path with any other id in it is a real change.
+
+A short value, such as the id 7, could be there by chance. Its pair counts only where a generated
+value is plausible, as in a field named `config_id`.
 """
 
 from __future__ import annotations
@@ -32,21 +39,25 @@ _TICKET = re.compile(r"(?:^|(?<==))[\w%.~+/-]{12,}=*(?![^&>])")
 
 
 class Counterparts:
+    """Says whether a value in an old cassette and one in a new cassette mean the same."""
+
     def __init__(self, old: Cassette, new: Cassette, generated: Mapping[str, frozenset[str]]):
         self.pairing = Pairing()
-        self._generated = {
-            path.rpartition(".")[2] for paths in generated.values() for path in paths
-        }
+        self._generated: set[str] = set()  # The last part of each generated field's dotted name.
+        for paths in generated.values():
+            self._generated.update(path.rpartition(".")[2] for path in paths)
         self._kind_stems = {stem_of(kind) for kind in generated}
-        self._declared_references = {
-            name for run in old.runs for given in run.given.values() for name in _id_fields(given)
-        }
+        self._declared_references: set[str] = set()
+        for run in old.runs:
+            for declared in run.given.values():
+                self._declared_references.update(_id_fields(declared))
         self._settings: set[str] = set()  # Fields that are not generated in some kind.
         for before, after in zip(_histories(old), _histories(new), strict=True):
             for kind, left, right in _same_resources(before, after):
                 self._pair_fields(left, right, generated.get(kind, frozenset()))
 
     def alike(self, old: Json, new: Json, key: str = "") -> bool:
+        """Return whether two values are equal apart from paired values. `key` is their field."""
         if isinstance(old, dict) and isinstance(new, dict):
             return self._alike_mappings(old, new)
         if isinstance(old, list) and isinstance(new, list):
@@ -77,6 +88,7 @@ class Counterparts:
         return is_alike
 
     def _is_made_for_answer(self, change: Difference) -> bool:
+        """Return whether a changed value is one made afresh for each answer, such as an ETag."""
         section, name = change.path[0], str(change.path[-1])
         if section == "reply_headers":
             return bool(_REVISION_HEADER.search(name))
@@ -87,6 +99,7 @@ class Counterparts:
         return name in self._generated and not _IDENTIFIER.search(name)
 
     def _is_ticket(self, change: Difference) -> bool:
+        """Return whether a changed value is a ticket: a cursor, a page link or a token."""
         section, name = change.path[0], str(change.path[-1])
         is_answer = section in ("reply", "reply_headers") and name not in self._settings
         return is_answer and bool(_TICKET_NAME.search(name))
@@ -98,6 +111,7 @@ class Counterparts:
                 self.pair(unquote(left), unquote(right))
 
     def _pair_fields(self, old: Document, new: Document, generated: frozenset[str]) -> None:
+        """Pair the generated fields of one resource, and note the names of its other fields."""
         others: dict[str, list[Json]] = {}
         for path, value in _leaves(new, ""):
             others.setdefault(path, []).append(value)
@@ -114,12 +128,15 @@ class Counterparts:
         ):
             return
         old, new = str(old), str(new)
-        bare = (value.removeprefix("W/").strip('"') for value in (old, new))
-        for left, right in ((old, new), (quote(old, safe=""), quote(new, safe="")), bare):
+        # The value may come back escaped in a URL or, if it is an ETag, without its quotes.
+        escaped = (quote(old, safe=""), quote(new, safe=""))
+        bare = (old.removeprefix("W/").strip('"'), new.removeprefix("W/").strip('"'))
+        for left, right in ((old, new), escaped, bare):
             if WORD.search(left):
                 self.pairing.add(left, right)
 
     def _may_hold_generated(self, key: str) -> bool:
+        """Return whether a field of this name could hold a generated value, or refer to one."""
         if not key or key in self._generated or key in self._declared_references:
             return True
         if _REVISION_NAME.search(key) and key not in self._settings:
@@ -141,7 +158,9 @@ def _histories(cassette: Cassette) -> Iterator[dict[Address, list[Document]]]:
     for run in cassette.runs:
         history = {address: [document] for address, document in run.seeded.items()}
         for step in run.steps:
-            for address, document in step.changes.items() if isinstance(step, ServiceStep) else ():
+            if not isinstance(step, ServiceStep):
+                continue
+            for address, document in step.changes.items():
                 if document is not None:
                     history.setdefault(address, []).append(document)
         yield history
@@ -150,6 +169,7 @@ def _histories(cassette: Cassette) -> Iterator[dict[Address, list[Document]]]:
 def _same_resources(
     old: dict[Address, list[Document]], new: dict[Address, list[Document]]
 ) -> Iterator[tuple[str, Document, Document]]:
+    """Yield each old version of a resource with its new counterpart, after their kind."""
     # A resource whose address is its generated id is known by its place among its kind.
     for address, twin in pair_keys(old, new, lambda a, b: a.kind == b.kind).items():
         for left, right in zip(old[address], new[twin], strict=False):
@@ -157,6 +177,7 @@ def _same_resources(
 
 
 def _leaves(value: Json, path: str) -> Iterator[tuple[str, Json]]:
+    """Yield each scalar or `$id_of` with its dotted path. A list's items share one path."""
     if isinstance(value, dict) and ID_OF not in value:
         for name, item in value.items():
             yield from _leaves(item, f"{path}.{name}" if path else name)
@@ -168,5 +189,6 @@ def _leaves(value: Json, path: str) -> Iterator[tuple[str, Json]]:
 
 
 def _id_fields(declared: Json) -> Iterator[str]:
+    """Yield the name of each field that a `given` fills with an `$id_of`."""
     leaves = _leaves(declared, "")
     return (path.rpartition(".")[2] for path, value in leaves if ID_OF in mapping(value))

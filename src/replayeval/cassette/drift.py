@@ -31,8 +31,10 @@ def each_once(drift: list[Drift], scrub: Callable[[Json], Json]) -> list[Drift]:
     for turn in drift:
         new = []
         for change in turn.differences:
-            old, sent = (v if v is MISSING else scrub(v) for v in (change.old, change.new))
-            if (key := repr((change.path, old, sent))) not in shown:
+            old = MISSING if change.old is MISSING else scrub(change.old)
+            sent = MISSING if change.new is MISSING else scrub(change.new)
+            key = repr((change.path, old, sent))
+            if key not in shown:
                 shown.add(key)
                 new.append(Difference(change.path, old, sent))
         if new:
@@ -53,9 +55,13 @@ def plainly_same(api: Api, recorded: JsonObject, sent: JsonObject) -> bool:
 
 
 def _same_when_plain(wire: WireFormat, left: Json, right: Json) -> bool:
-    """Clients mostly differ only in the nulls that they send, which takes no parsing to see."""
+    """Return whether two messages are equal in their plain form.
+
+    Clients mostly differ only in the nulls that they send, so that cheaper test comes first.
+    """
     if isinstance(left, dict) and isinstance(right, dict):
-        left, right = ({k: v for k, v in m.items() if v is not None} for m in (left, right))
+        left = {key: value for key, value in left.items() if value is not None}
+        right = {key: value for key, value in right.items() if value is not None}
     return same(left, right) or same(wire.plain_message(left), wire.plain_message(right))
 
 
@@ -66,6 +72,7 @@ def request_differences(api: Api, recorded: JsonObject, sent: JsonObject) -> Ite
 
 
 def _inside_json_text(change: Difference) -> Iterator[Difference]:
+    """Narrow a difference between two JSON texts down to the fields that differ."""
     if isinstance(change.old, str) and isinstance(change.new, str):
         old, new = jsontext.loads_container(change.old), jsontext.loads_container(change.new)
         if not isinstance(old, str) and not isinstance(new, str):
@@ -99,6 +106,7 @@ def _tool_differences(old: list[Json], new: list[Json]) -> Iterator[Difference]:
 def _aligned(
     key: str, old: list[Json], new: list[Json], identity: Callable[[Json], str]
 ) -> Iterator[Difference]:
+    """Line two lists up by `identity`, as a text diff does with lines, and compare the pairs."""
     matcher = SequenceMatcher(None, list(map(identity, old)), list(map(identity, new)))
     for _, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         for left, right in zip_longest(range(old_start, old_end), range(new_start, new_end)):

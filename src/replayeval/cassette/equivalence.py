@@ -1,4 +1,12 @@
-"""Whether recording again changed anything that is worth a diff."""
+"""Whether recording again changed anything that is worth a diff.
+
+Two recordings of one behaviour never have the same text, since ids and timestamps are made
+afresh. So those values are first paired, old with new. Then every old step must have a new one
+that is alike under that pairing. A call with the id `call_Zk81mQ2p` may come back as
+`call_Hn47xT9c`, but a timeout of 30 that comes back as 60 is a change.
+
+Requests may change places between two model calls, as those of parallel tools do.
+"""
 
 from __future__ import annotations
 
@@ -42,9 +50,9 @@ def same_behaviour(
         return False
     values = paired_values(old, new, generated, volatile)
     runs = zip(old.runs, new.runs, strict=True)
-    return all(_same_run(*pair, values, volatile) for pair in runs) and values.alike(
-        state_data(old.found), state_data(new.found)
-    )
+    if not all(_same_run(was, now, values, volatile) for was, now in runs):
+        return False
+    return values.alike(state_data(old.found), state_data(new.found))
 
 
 def paired_values(
@@ -153,6 +161,7 @@ def _replays_as_fully(old: Recording, new: Recording, places: list[int]) -> bool
 
 
 def _origin(step: ServiceStep | HttpStep) -> tuple[object, ...]:
+    """Return the facts about where a step came from that must be equal in both recordings."""
     if isinstance(step, HttpStep):
         return ()
     return step.service, step.source, step.edited, bool(step.state)
@@ -163,6 +172,7 @@ def _turns(run: Recording, volatile: Sequence[re.Pattern[str]]) -> list[JsonObje
 
 
 def _turn(step: ModelStep, volatile: Sequence[re.Pattern[str]]) -> JsonObject:
+    """Return what is compared of a model step: what was asked, what was said, and how it ended."""
     call, body, wire = step.call, reply_body(step.call), FORMATS[step.call.api]
     request = comparable(call.api, call.request, call.deployment, (), volatile)
     if "previous_response_id" in request:

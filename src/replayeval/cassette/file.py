@@ -24,7 +24,7 @@ _STATE_SECTION = re.compile(r"^(?:#.*\n)*state:.*\n(?:(?:[ \t#}].*)?\n)*", re.MU
 
 
 def load_cassette(path: Path) -> Cassette:
-    """Raises `InvalidFile`, with the line and the cause, and never changes the file."""
+    """Read a cassette without changing its file. Raises `InvalidFile`, with line and cause."""
     return parse_cassette(path, read_text(path))
 
 
@@ -84,6 +84,7 @@ def save_cassette(path: Path, cassette: Cassette) -> None:
 
 
 def _with_users_text(path: Path, new: str, old: str, cassette: Cassette) -> str:
+    """Return the new text with the old opening comments and, if unchanged, the old `state`."""
     opening = _HEADING_COMMENTS.match(old)
     comments = opening[0] if opening and opening[0].strip() else ""
     if section := _STATE_SECTION.search(old, len(comments)):

@@ -109,6 +109,7 @@ def _has_its_seal(run: JsonObject) -> bool:
 
 
 def _seal(run: JsonObject) -> str:
+    """Return a digest of a run's start state, by which a later edit by hand is noticed."""
     return jsontext.digest([run.get("given") or {}, run.get("seeded") or {}])
 
 
@@ -118,7 +119,8 @@ def _step_data(step: Step, models: ModelWriter) -> JsonObject:
     if isinstance(step, HttpStep):
         return {"http": http_data(step)}
     is_ambiguous = step.service in ("model", "http") or step.service.startswith(_SERVICE_PREFIX)
-    return {_SERVICE_PREFIX * is_ambiguous + step.service: service_data(step)}
+    key = _SERVICE_PREFIX + step.service if is_ambiguous else step.service
+    return {key: service_data(step)}
 
 
 def _read_step(data: Json, models: ModelReader) -> Step:
@@ -136,7 +138,10 @@ def _read_step(data: Json, models: ModelReader) -> Step:
 
 
 def _as_model_step_if_known(step: HttpStep) -> Step:
-    """A version that could not yet read a model's API stored its calls as `http` steps."""
+    """Return an `http` step as a model step, if it is a call to a model's API.
+
+    A version that could not yet read that API stored its calls as `http` steps.
+    """
     if not (found := model_request(step.request)):
         return step
     api, body, deployment = found

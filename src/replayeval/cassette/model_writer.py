@@ -1,5 +1,11 @@
 """Writing a run's model steps, so that nothing is said twice.
 
+Every request repeats the conversation so far, so a step holds only what it adds to the earlier
+step that shares the most messages with it:
+
+    request 1: system, user                      stored: the system prompt and the user's message
+    request 2: system, user, reply 1, result     stored: the result
+
 The writer reads back each step that it writes, and builds the next on what a reader then knows.
 """
 
@@ -98,11 +104,12 @@ class ModelWriter:
 
 
 def _in_plain_digits(cost: float) -> float:
-    """Python would write a small cost as 4.5e-05."""
+    """Return a cost that is written as 0.000045, where Python would write 4.5e-05."""
     return jsontext.parse_float(f"{cost:.8f}".rstrip("0").removesuffix(".")) if cost else 0
 
 
 def _turn_of(call: ModelCall) -> StoredTurn:
+    """Split a request into its settings, system prompt, tools and messages."""
     wire = FORMATS[call.api]
     settings, messages = wire.plain_settings(call.request), wire.messages(call.request)
     turn = StoredTurn(call.api, call.deployment, settings, messages=messages)
@@ -119,6 +126,11 @@ def _turn_of(call: ModelCall) -> StoredTurn:
 
 
 def _changed_messages(base: StoredTurn, turn: StoredTurn, keys: list[str]) -> JsonObject:
+    """Return how a request's messages differ from those of the step that it continues.
+
+    `echo` names the way in which the client sent the last reply back, `keeps` counts the
+    messages that stay if not all do, and `new_messages` follow them.
+    """
     asked = _keys(base.wire, base.messages)
     histories = {
         echo: asked + _keys(base.wire, base.history(echo)[len(asked) :]) for echo in ECHOES

@@ -2,6 +2,10 @@
 
 Mappings merge, and `$drop` lists keys to remove. Lists of mappings that are equally long merge
 item by item. Anything else replaces, as does the value under `$set`.
+
+    expected: {model: a, seed: 1, top_p: 1}
+    actual:   {model: b, top_p: 1}
+    patch:    {model: b, $drop: [seed]}
 """
 
 from __future__ import annotations
@@ -51,6 +55,7 @@ def patched(expected: Json, patch: Json) -> Json:
 
 
 def _line_up(left: Json, right: Json) -> bool:
+    """Return whether both values are lists of mappings, and equally long."""
     if not (isinstance(left, list) and isinstance(right, list) and len(left) == len(right)):
         return False
     return all(isinstance(item, dict) for item in (*left, *right))

@@ -1,4 +1,16 @@
-"""Answering an agent's model requests from one recorded run."""
+"""Answering an agent's model requests from one recorded run.
+
+A request gets the first of these that exists:
+
+- an unused step with the same request, which is usually simply the next one;
+- a failed step with the same request, since clients retry;
+- an unused step with the same user and assistant messages;
+- the first unused step.
+
+In the last two cases the differences are noted as drift. So if steps A and B were recorded and
+the agent asks B and then A, each gets its own answer and nothing has drifted. If the system
+prompt was edited, the recorded answers are still given, and the edit is reported as drift.
+"""
 
 from __future__ import annotations
 
@@ -93,6 +105,7 @@ class ModelReplay:
         return None
 
     def _nearest(self, sent: ModelCall) -> int | None:
+        """Return the step that stands in for a request with no match, and note the drift."""
         if not self.unused:
             return None
         index = self._first_free(self._by_conversation, self._conversation_key(sent))
@@ -103,6 +116,7 @@ class ModelReplay:
         return index if self._steps[index].call.api == sent.api else None
 
     def _take(self, index: int, body: JsonObject) -> ModelStep:
+        """Mark a step as used, and return it with its response in the form that was asked for."""
         self._used.add(index)
         while self._first_unused in self._used:
             self._first_unused += 1
@@ -121,12 +135,13 @@ class ModelReplay:
         call = self._steps[index].call
         if isinstance(call.response, NoResponse):
             return call.response
-        # An imported cassette keeps every try.
+        # An imported cassette keeps every try, so a retry may have a step of its own.
         goes_on = self._first_free(self._by_request, self._request_key(call)) is not None
         advice = {"retry-after-ms": "1"} if goes_on else {"x-should-retry": "false"}
         return replace(call.response, headers={**call.response.headers, **advice})
 
     def _restreamed(self, index: int, body: JsonObject) -> Response | NoResponse:
+        """Convert a recorded response to a stream or from one, or note drift if it cannot be."""
         call, streams = self._steps[index].call, bool(body.get("stream"))
         converted = as_requested(call.api, call.response, body)
         if converted is None:
@@ -134,12 +149,19 @@ class ModelReplay:
         return converted or call.response
 
     def _differences(self, index: int, sent: ModelCall) -> list[Difference]:
+        """Return how a request differs from a recorded one.
+
+        A difference may only be a secret that stands where its placeholder was recorded. The
+        redactor then learns that secret, and the two are compared again.
+        """
         recorded = self._steps[index].call
         if recorded.api != sent.api:
             return [Difference(("api",), recorded.api, sent.api)]
         while True:
             found = list(request_differences(sent.api, self._form(recorded), self._form(sent)))
-            if not [change for change in found if self._recognise(change.old, change.new)]:
+            # This is a list so that every difference is tried: each may reveal another secret.
+            recognised = [self._recognise(change.old, change.new) for change in found]
+            if not any(recognised):
                 return found
 
     def _recognise(self, recorded: Json, sent: Json) -> bool:
@@ -166,7 +188,7 @@ class ModelReplay:
         return jsontext.canonical([call.api, self._form(call)])
 
     def _conversation_key(self, call: ModelCall) -> str:
-        """What tells concurrent conversations apart after a prompt or a tool has changed."""
+        """Return a key that tells conversations apart even after a prompt or a tool changed."""
         messages = messages_of(call.api, self._form(call))
         spoken = [m for m in messages if mapping(m).get("role") in _CONVERSING]
         return jsontext.canonical([call.api, spoken])
@@ -177,7 +199,7 @@ class ModelReplay:
             indexes.popleft()
         return indexes[0] if indexes else None
 
-    # None of these is built while requests arrive as they were recorded.
+    # These are built on demand, since requests that arrive as recorded need none of them.
 
     @cached_property
     def _issued_ids(self) -> set[str]:

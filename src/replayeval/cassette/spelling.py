@@ -1,4 +1,8 @@
-"""JSON text that a model wrote, stored as a value and a note of its spacing."""
+"""JSON text that a model wrote, stored as a value and a note of its spacing.
+
+The text `{"a": 1}` is stored as the value `{a: 1}` with the spelling `spaced`. The file stays
+easy to read and edit, and replay still gives back the very same text.
+"""
 
 from __future__ import annotations
 
@@ -23,6 +27,7 @@ def spelling_of(text: str, value: Json) -> str:
 
 
 def spelled(value: Json, spelling: str = "") -> str:
+    """Return a value as JSON text, in a spelling that `spelling_of` gave."""
     text = jsontext.dumps(value)
     if not spelling:
         return text

@@ -68,9 +68,9 @@ def run_lines(run: Recording) -> Iterator[Line]:
 
 
 def _from_the_agents_side(lines: Iterator[Line]) -> Iterator[Line]:
-    """The simulated user's model has the roles the other way round, which would confuse a reader.
+    """Relabel the simulated user's lines, whose model has the roles the other way round.
 
-    What it is told is the agent's reply, which has just been shown.
+    Its "user" lines are left out. They are the agent's replies, which have just been shown.
     """
     for line in lines:
         if line.label in ("assistant", "call"):
@@ -133,7 +133,8 @@ def _assistant(text: str, calls: tuple[ToolCall, ...]) -> Iterator[Line]:
         yield Line("assistant", text)
     for call in calls:
         arguments = _text(call.args) if call.malformed is None else f"{call.malformed} (malformed)"
-        yield Line("call", f"{call.name} {arguments}" + " (incomplete)" * call.incomplete)
+        note = " (incomplete)" if call.incomplete else ""
+        yield Line("call", f"{call.name} {arguments}{note}")
 
 
 def _request_lines(step: ServiceStep | HttpStep) -> Iterator[Line]:
@@ -142,7 +143,11 @@ def _request_lines(step: ServiceStep | HttpStep) -> Iterator[Line]:
     if isinstance(step, HttpStep):
         yield Line("http", f"{asked}\n-> {answered}")
         return
-    notes = [*[step.source] * (step.source != "live"), *["edited by hand"] * step.edited]
+    notes: list[str] = []
+    if step.source != "live":
+        notes.append(step.source)
+    if step.edited:
+        notes.append("edited by hand")
     changes = [
         f"\n{address} is now {ABSENT if document is None else _text(document)}"
         for address, document in step.changes.items()
