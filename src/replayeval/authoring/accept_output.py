@@ -1,4 +1,4 @@
-"""An acceptance as an edit to its suite, and in words."""
+"""Turning what `accept` found into an edit to the suite, and into lines for the user."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ def _values(source: SuiteSource, change: Change) -> JsonObject:
     part = part_of(source.suite.cases[change.index], change.part)
     if change.track is None or change.track in part.tracks:
         return change.values
-    # A track's own `expect` stands in place of the shared one, so a new one takes that along.
+    # A track's own `expect` replaces the shared one, so a new one starts as a copy of it.
     return part.expect.model_dump(exclude_unset=True) | change.values
 
 
@@ -90,7 +90,9 @@ def _entry(source: SuiteSource, key: str, value: Json) -> list[str]:
     if source.file is not None:
         return [*Style(always_block=_ALWAYS_BLOCK).entry(key, value, 0), ""]
     literal = pprint.pformat(value, width=90, sort_dicts=False)
-    return [*f"{key}={literal},".replace("\n", "\n" + " " * len(f"{key}=")).split("\n"), ""]
+    indent = " " * len(f"{key}=")
+    argument = f"{key}={literal},".replace("\n", "\n" + indent)
+    return [*argument.split("\n"), ""]
 
 
 def remarks(project: Project, acceptance: Acceptance) -> Iterator[str]:
@@ -114,10 +116,12 @@ def remarks(project: Project, acceptance: Acceptance) -> Iterator[str]:
         yield ""
         yield f"to record again, since an earlier case changed: {_few(acceptance.outdated)}"
     if acceptance.waiting:
-        yield from [""] * (not acceptance.outdated)
+        if not acceptance.outdated:
+            yield ""
         yield f"to accept later, since what comes before may change: {_few(acceptance.waiting)}"
     if acceptance.outdated:
-        yield f"  next: {record}" + f", and then {accept}" * bool(acceptance.waiting)
+        afterwards = f", and then {accept}" if acceptance.waiting else ""
+        yield f"  next: {record}{afterwards}"
 
 
 def _whole_suite(project: Project, name: str) -> str:
@@ -126,4 +130,5 @@ def _whole_suite(project: Project, name: str) -> str:
 
 
 def _few(names: list[str]) -> str:
-    return ", ".join(names[:10]) + f" and {len(names) - 10} more" * (len(names) > 10)
+    rest = f" and {len(names) - 10} more" if len(names) > 10 else ""
+    return ", ".join(names[:10]) + rest

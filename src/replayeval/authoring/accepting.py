@@ -2,6 +2,11 @@
 
 A case's expectations are also the start of the cases that come `after` it, whose recordings were
 made without them. So cases are taken earliest first, and each is replayed as it will then start.
+
+Say that `rename` comes after `create`. Writing `calls` into `create` adds those calls to the
+conversation that `rename` starts with, which makes the recording of `rename` stale. If `state`
+alone checks `create` and keeps that recording good, the calls are held back. If the user named
+`create` with `--case`, they are written, and `rename` is listed to be recorded again.
 """
 
 from __future__ import annotations
@@ -55,12 +60,15 @@ def accept(jobs: Sequence[Job], *, replace: bool, freezes: bool = False) -> Acce
     """Work out the changes for some jobs of one suite. Writes nothing."""
     acceptance = _Acceptor(jobs, replace).run()
     refused = {refusal.job.planned.index for refusal in acceptance.refusals}
-    for index, of_case in itertools.groupby(jobs if freezes else (), lambda j: j.planned.index):
+    if not freezes:
+        return acceptance
+    for index, of_case in itertools.groupby(jobs, lambda job: job.planned.index):
         if jobs[0].project.suite.cases[index].simulate:
             try:
                 acceptance.frozen.append(freeze(list(of_case)))
             except NoProposal as refusal:
-                acceptance.refusals += [] if index in refused else [refusal]
+                if index not in refused:
+                    acceptance.refusals.append(refusal)
     return acceptance
 
 
@@ -78,7 +86,7 @@ class _Draft:
         return _Draft(self._project, cases)
 
     def jobs(self, index: int, like: Iterable[Job]) -> list[Job]:
-        """Return a case's jobs, on the tracks and models of some others."""
+        """Return a case's jobs in this draft, with the tracks and models of the jobs in `like`."""
         try:
             return [
                 replace(job, planned=self._planner.plan_case(index, job.planned.track))
@@ -120,6 +128,7 @@ class _Acceptor:
         self._moved: dict[str | None, list[Job]] = {}
         """The cases that end differently now, with the jobs that were accepted to that effect."""
         self._unsettled: set[str | None] = set()
+        """The cases that still check nothing, so the cases after them have to wait."""
 
     def run(self) -> Acceptance:
         generation = self._followers.get(None, [])
@@ -132,11 +141,13 @@ class _Acceptor:
         return self._followers.get(self._cases[index].name, [])
 
     def _proposal(self, index: int) -> list[Change]:
+        """Return a case's changes. If it is refused or has to wait, note that and return none."""
         case, selected = self._cases[index], self._selected.get(index)
         is_outdated = False
         if cause := self._moved.get(case.after):
             self._moved[case.name] = cause
-            if is_outdated := not self._replays(self._draft.jobs(index, cause)):
+            is_outdated = not self._replays(self._draft.jobs(index, cause))
+            if is_outdated:
                 self._result.outdated.append(case.name)
         if not selected:
             return []
@@ -154,13 +165,11 @@ class _Acceptor:
             return []
 
     def _settle(self, proposals: dict[int, list[Change]]) -> None:
-        """Take the proposals that pass. No case among them comes after another."""
+        """Take the proposals that pass a replay. None of these cases comes after another."""
         proposals = {index: changes for index, changes in proposals.items() if changes}
         quiet = {index: _without_history(changes) for index, changes in proposals.items()}
-        with_all, with_quiet = (
-            self._draft.with_changes(change for changes in each.values() for change in changes)
-            for each in (proposals, quiet)
-        )
+        with_all = self._draft.with_changes(itertools.chain.from_iterable(proposals.values()))
+        with_quiet = self._draft.with_changes(itertools.chain.from_iterable(quiet.values()))
         taken: list[Change] = []
         for index, changes in proposals.items():
             if refusal := self._failure(with_all, index):
@@ -177,7 +186,11 @@ class _Acceptor:
         self._draft = self._draft.with_changes(taken)
 
     def _spares_recordings(self, index: int, with_all: _Draft, with_quiet: _Draft) -> bool:
-        """Return whether leaving the history alone keeps the next cases' recordings good."""
+        """Return whether to hold back a case's calls and reply, to keep later recordings good.
+
+        `with_all` is the suite with every proposal. `with_quiet` lacks the keys that would join the
+        conversation of later cases.
+        """
         if self._are_named:
             return False
         like = self._selected[index]
@@ -190,6 +203,7 @@ class _Acceptor:
         )
 
     def _failure(self, draft: _Draft, index: int) -> NoProposal | None:
+        """Return why a case does not pass in a draft, or None if it passes."""
         for job in draft.jobs(index, self._selected[index]):
             if (result := replayed(job)[0]).verdict != "pass":
                 advice = "write this case's expectations by hand; `may_change` frees what varies"

@@ -1,4 +1,10 @@
-"""From one run to the calls and state changes that describe it, in the notation of `expect`."""
+"""Describing what one run did, in the notation of `expect`.
+
+The description must hold for the next good run too, so it leaves out what the service generates and
+keeps only the fields that changed. If a run takes `configs/billing` from `{timeout: 30, owner: bo,
+version: 1}` to `{timeout: 60, owner: bo, version: 2}`, and `version` is generated, the state to
+expect is `{configs/billing: {timeout: 60}}`.
+"""
 
 from __future__ import annotations
 
@@ -16,12 +22,12 @@ from replayeval.scoring.outcome import ObservedCall
 from replayeval.service.fields import text_of, type_of
 from replayeval.service.state import ABSENT, EXISTS, Address, Document
 
-# A name, a code or a URL. Other text may be a sentence, which a model words anew each time.
+# This matches a name, a code or a URL. Other text may be a sentence, whose wording varies by run.
 _NAME = re.compile(r"([!-~]*[^\s.!?\x80-\U0010ffff])?")
 
 
 class Expectations:
-    """Those of a whole run, or of the turn with some number."""
+    """The expectations that describe a whole run, or one numbered turn of it."""
 
     def __init__(self, job: Job, attempt: Attempt, turn: int | None = None) -> None:
         planned, self._catalog = job.planned, job.project.catalog
@@ -108,17 +114,19 @@ class Expectations:
             # A default that clients can set stays: a broken tool might start to set it.
             unasked = {*rules.derived, *rules.defaults.keys() - rules.accepts.keys()}
             unasked -= self._sent_names
-        return {
-            name: value
-            for name, value in document.items()
-            if not (name in naming and text_of(value) in address.keys)
-            if not (name in unasked and self._sent_names.isdisjoint(dict(named_values(value))))
-            if not name.startswith("$")
-        }
+        chosen: Document = {}
+        for name, value in document.items():
+            is_in_address = name in naming and text_of(value) in address.keys
+            if is_in_address or name.startswith("$"):
+                continue
+            if name in unasked and self._sent_names.isdisjoint(dict(named_values(value))):
+                continue
+            chosen[name] = value
+        return chosen
 
 
 class _Patterns:
-    """Turns the values of one tool or kind into patterns. MISSING is one that says nothing."""
+    """Turns one tool's or kind's values into patterns, or MISSING where none can be expected."""
 
     def __init__(
         self,
@@ -144,11 +152,13 @@ class _Patterns:
             return fields if fields or not value else MISSING
         if isinstance(value, list):
             olds = dict(enumerate(old if isinstance(old, list) else ()))
-            items = (self.of(v, olds.get(i, MISSING), (*path, i)) for i, v in enumerate(value))
-            return [
-                {"$type": type_of(item), "$example": item} if pattern is MISSING else pattern
-                for item, pattern in zip(value, items, strict=True)
-            ]
+            patterns = []
+            for index, item in enumerate(value):
+                pattern = self.of(item, olds.get(index, MISSING), (*path, index))
+                if pattern is MISSING:  # Leaving the item out would shift those after it.
+                    pattern = {"$type": type_of(item), "$example": item}
+                patterns.append(pattern)
+            return patterns
         name = next((step for step in reversed(path) if isinstance(step, str)), "")
         return self._values.expected(value, ValuePlace(name, self._owner))
 

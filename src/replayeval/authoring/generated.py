@@ -1,4 +1,11 @@
-"""Telling the values that a service made up from those that a case can expect."""
+"""Telling the values that a service generated from those that a case can expect.
+
+An expectation must not pin a value that will differ in the next recording. An id is written as the
+resource that it belongs to, and other generated values are left out.
+
+A long id is recognised anywhere, but a short one needs a field name that fits. If `routes/home` has
+the id 3, `route_id: 3` becomes `{$id_of: routes/home}`, while `retries: 3` stays as it is.
+"""
 
 from __future__ import annotations
 
@@ -26,7 +33,7 @@ class ValuePlace(NamedTuple):
 
 
 class GeneratedValues:
-    """Those of one run."""
+    """The values that the services generated in one run."""
 
     def __init__(
         self,
@@ -78,12 +85,21 @@ class GeneratedValues:
         words = _words(place.name)
         # `route` and `route_id` point to a route; `route_weight` does not.
         noun = next((word for word in reversed(words) if word not in _ID_WORDS), "")
-        if named := [o for o in owners if _is_noun_for(noun, o[0]) or self._points(place, o[0])]:
+        named = [
+            (address, own_id)
+            for address, own_id in owners
+            if _is_noun_for(noun, address) or self._points(place, address)
+        ]
+        if named:
             return named
         if noun or not words:
             return []
         hints = _words(place.owner)  # A bare `id` is explained by its tool, as in delete_route.
-        return [o for o in owners if any(_is_noun_for(hint, o[0]) for hint in hints)] or owners
+        hinted = []
+        for address, own_id in owners:
+            if any(_is_noun_for(hint, address) for hint in hints):
+                hinted.append((address, own_id))
+        return hinted or owners
 
     def _points(self, place: ValuePlace, target: Address) -> bool:
         """Return whether the service's description has this field refer to the target's kind."""
@@ -94,6 +110,7 @@ class GeneratedValues:
         return reference == self._catalog.locate(target)[1].kind
 
     def _is_revision(self, text: str, place: ValuePlace) -> bool:
+        """Return whether this is a generated value, in its own field or a revision field."""
         if (place.name, text) in self._made:
             return True
         is_named_so = not _REVISION_WORDS.isdisjoint(_words(place.name))

@@ -33,7 +33,7 @@ _ASSET = re.compile(r"^(?:image|font|audio|video)/|css$|script$|wasm$|event-stre
 class Sources:
     histories: dict[str, History] = field(default_factory=dict)
     kinds: ServiceDescription = field(default_factory=ServiceDescription)
-    """As the suite behind some cassettes declared them."""
+    """The kinds in the service file that lies beside the cassettes, if there is one."""
 
 
 def read_sources(
@@ -44,8 +44,10 @@ def read_sources(
     captures = {labels[p]: read_exchanges(p, warn) for p in paths if _is_capture(p)}
     cassettes = {path: load_cassette(path) for path in paths if labels[path] not in captures}
     sources = _from_cassettes(cassettes, service, warn)
-    for path, cassette in cassettes.items() if not sources.histories else ():
-        captures[labels[path]] = _other_traffic(cassette)  # As `import` leaves a service's.
+    if not sources.histories:
+        # `import` stores a service's traffic as plain HTTP steps, so those are tried instead.
+        for path, cassette in cassettes.items():
+            captures[labels[path]] = _other_traffic(cassette)
     if any(captures.values()):
         sources.histories.update(_from_captures(captures, url, redactor, warn))
     if not sources.histories:
@@ -119,7 +121,8 @@ def _from_captures(
     base = plain_url(url).rstrip("/") if url else _busiest_origin(everything, warn)
     histories = {}
     for label, exchanges in captures.items():
-        own = [each for e in exchanges if _is_api(e) and (each := _relative(e, base))]
+        relative = (_relative(exchange, base) for exchange in exchanges if _is_api(exchange))
+        own = [exchange for exchange in relative if exchange]
         if own:
             stored = [_scrubbed(exchange, redactor) for exchange in rebased(own, base)]
             histories[label] = History(stored)
@@ -135,15 +138,17 @@ def _is_api(exchange: Exchange) -> bool:
 
 
 def _busiest_origin(exchanges: Sequence[Exchange], warn: Warn) -> str:
+    """Return the origin with the most varied API traffic, which is likeliest to be the service."""
     counts: Counter[str] = Counter()
     situations: dict[str, set[tuple[str, int]]] = {}
     for each in filter(_is_api, exchanges):
         parts = urlsplit(plain_url(each.request.url))
-        counts[origin := f"{parts.scheme}://{parts.netloc}"] += 1
+        origin = f"{parts.scheme}://{parts.netloc}"
+        counts[origin] += 1
         situations.setdefault(origin, set()).add((each.request.method, each.response.status))
     if not counts:
         raise UsageError("these files hold pages, assets and model calls, and no API traffic")
-    # Telemetry may well be busier than the service, but it is all of one sort.
+    # Telemetry may send more requests than the service, but with fewer methods and statuses.
     best = max(counts, key=lambda origin: (len(situations[origin]), counts[origin]))
     if others := [f"{origin} ({n})" for origin, n in counts.most_common(9) if origin != best]:
         warn(f"learning {best}, and not {', '.join(others)}; choose another with --url")

@@ -35,7 +35,9 @@ def write_project(
         files.setdefault("stand_ins.py", read_text(STARTER / "stand_ins.py"))
     files |= {f"schemas/{name}.json": schema_text(name) for name in ("suite", "fixture")}
     if taken := _in_the_way([directory / name for name in (*DEFAULT_FILES, *files)]):
-        named = ", ".join(map(location, taken[:3])) + ", ..." * (len(taken) > 3)
+        named = ", ".join(map(location, taken[:3]))
+        if len(taken) > 3:
+            named += ", ..."
         raise UsageError(
             f"nothing was written, because init would replace {named}\n"
             "  Name a new folder: replayeval init evals"

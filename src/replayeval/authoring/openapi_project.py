@@ -113,7 +113,7 @@ def _tools(name: str, kind: Kind, rules: JsonObject) -> Iterator[tuple[str, str]
         # The document's text goes into code, so only what a path may hold is kept of it.
         safe = re.sub(r"[^\w/{}.:@~-]", "_", template)
         path = PARAMETER.sub(lambda match: f"{{{_identifier(match[1])}}}", safe)
-        arguments = f'{"f" * bool(parameters)}"{path}"'
+        arguments = f'f"{path}"' if parameters else f'"{path}"'
         summary = f"{verb.capitalize()} {'the' if verb == 'list' else 'one'} {noun}."
         if method not in ("GET", "DELETE"):
             parameters.append("fields: dict")

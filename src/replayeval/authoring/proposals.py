@@ -1,4 +1,9 @@
-"""What one case's recordings would add to its expectations, or why they cannot be trusted."""
+"""What one case's recordings would add to its expectations, or why they cannot be trusted.
+
+Each recorded run is replayed, and described for the keys that the case lacks. The runs of one track
+must agree, apart from the order of their calls. If one run sets `timeout` to 60 and another to 90,
+nothing is proposed. If all tracks agree too, the expectation is written once for them all.
+"""
 
 from __future__ import annotations
 
@@ -70,6 +75,7 @@ def part_of(case: Case, part: Part) -> Expecting:
 
 
 def is_outdated(result: CaseResult) -> bool:
+    """Return whether a case has to be recorded again before its result can be trusted."""
     drifted = any(p.verdict == "stale" for run in result.runs for p in run.problems)
     return result.verdict in ("stale", "unknown") or (result.verdict == "fail" and drifted)
 
@@ -112,7 +118,7 @@ def require_declared(job: Job) -> None:
 
 
 def _lacking(job: Job) -> dict[Part, list[str]]:
-    """Return the keys that a case and its turns lack. A script gets its calls turn by turn."""
+    """Return the keys that a case and each turn lack. Scripted turns list their own calls."""
     case, expect = job.case, job.planned.expect
     lacking: dict[Part, list[str]] = {}
     lists_calls_by_turn = bool(case.turns) and case.simulate is None
@@ -126,6 +132,7 @@ def _lacking(job: Job) -> dict[Part, list[str]]:
 
 
 def _values_by_run(job: Job, replace: bool, as_history: bool) -> list[dict[Part, JsonObject]]:
+    """Replay a job, and return for each run the values to write for the case and its turns."""
     keys = _lacking(job)
     nothing: list[dict[Part, JsonObject]] = [{part: {} for part in keys}]
     is_complete = not replace and not any(keys.values())
@@ -162,6 +169,7 @@ def _unmet(result: CaseResult) -> Iterator[tuple[Part, str]]:
 
 
 def require_sound(job: Job, result: CaseResult) -> None:
+    """Raise `NoProposal` unless a replay is fit to draw expectations from."""
     if any(run.verdict == "unknown" and run.ending == "missing_facts" for run in result.runs):
         raise NoProposal.of(job, result, "its simulated user gave up")
     if is_outdated(result):
@@ -190,6 +198,7 @@ def _values(seen: Expectations, keys: list[str], as_history: bool) -> JsonObject
 
 
 def _agreed(runs: list[_AcceptedRun]) -> JsonObject:
+    """Return the first run's values, or raise `NoProposal` if another run's differ."""
     first, *others = runs
     for other in others:
         if found := list(differences(_checked_part(first.values), _checked_part(other.values))):
@@ -200,16 +209,19 @@ def _agreed(runs: list[_AcceptedRun]) -> JsonObject:
 
 
 def _checked_part(values: JsonObject) -> Json:
-    """Leave out what only serves as history, and the order of the calls."""
-    calls = [{k: v for k, v in call.items() if k != "result"} for call in values.get("calls", ())]
+    """Return values for comparing runs: no reply or results, and the calls in a fixed order."""
+    calls = []
+    for call in values.get("calls", ()):
+        calls.append({key: value for key, value in call.items() if key != "result"})
     return {
         "calls": sorted(calls, key=canonical),
-        **{k: values.get(k) for k in ("state", "output")},
+        "state": values.get("state"),
+        "output": values.get("output"),
     }
 
 
 def _placed(job: Job, part: Part, by_track: dict[str | None, JsonObject]) -> Iterator[Change]:
-    """Write once for the tracks that share an `expect`, unless they would differ."""
+    """Yield one change for the tracks that share an `expect`, or one each if they differ."""
     own, index = part_of(job.case, part).tracks, job.planned.index
     sharing = [track for track in job.project.suite.tracks or [None] if track not in own]
     forms = {canonical(_checked_part(by_track[t])) if t in by_track else None for t in sharing}

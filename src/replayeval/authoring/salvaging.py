@@ -1,4 +1,9 @@
-"""Reading a suite file past its mistakes, so that one check can report them all."""
+"""Reading a suite file past its mistakes, so that one check can report them all.
+
+Validation reports one mistake at a time. So that mistake is noted, its key is cut out of a copy,
+and the copy is validated again. A case with the unknown keys `gven` and `expcet` takes three
+rounds: two that each report and cut a key, and one that succeeds.
+"""
 
 from __future__ import annotations
 
@@ -45,7 +50,7 @@ def salvaged_suite(path: Path, findings: Findings) -> tuple[SuiteSource | None, 
         if not (case and is_whole):
             damaged.add(index)
     suite, is_whole = _salvaged(Suite, {**file.data, "cases": []}, (), file, findings)
-    # With settings cut out, the rest would be blamed for missing them.
+    # If settings were cut out, further checks would report mistakes that the file does not have.
     if not (suite and is_whole):
         return None, damaged
     entries = list(cases.values())
@@ -71,7 +76,8 @@ def _salvaged(
             return validate(model, data, where), is_whole
         except InvalidValue as error:
             place = error.where[len(where) :]
-            # What is wrong with a whole mapping or a list's item may come of an earlier cut.
+            # A mistake in a mapping or list that lost a key may be due to that cut, and so
+            # is not reported.
             is_own = is_whole or (place and not _was_cut(data, place, file.data, error.where))
             if is_own:
                 findings.error(file.error(error.where, error.cause))

@@ -1,4 +1,8 @@
-"""Names for URLs that differ between machines."""
+"""Replacing URLs that differ between machines by names that do not.
+
+With `http://localhost:80` named `http://shop.invalid`, `http://localhost:80/a` becomes
+`http://shop.invalid/a`. `http://localhost:8080` is another URL, and is left alone.
+"""
 
 from __future__ import annotations
 
@@ -47,11 +51,9 @@ class Aliases:
             return message
         body = self.text(message.body.decode("latin-1")).encode("latin-1", "replace")
         message = replace(message, headers=self.value(dict(message.headers)), body=body)
-        return (
-            replace(message, url=self.text(message.url))
-            if isinstance(message, Request)
-            else message
-        )
+        if isinstance(message, Request):
+            return replace(message, url=self.text(message.url))
+        return message
 
 
 def _holds_url(message: Request | Response) -> bool:

@@ -84,7 +84,7 @@ def show(value: Json, width: int = 120) -> str:
 
 
 def as_found(value: object) -> str:
-    """Return what stands in a file, for a message that says what should."""
+    """Return a value from a file in short form, to end a message such as `must be text, not 5`."""
     try:
         return "empty" if value is None else show(value, 60)
     except (TypeError, ValueError):
@@ -92,6 +92,7 @@ def as_found(value: object) -> str:
 
 
 def _around_first_change(old: Json, new: Json) -> tuple[str, str]:
+    """Show two values, cutting a long shared start so that their difference is in view."""
     if isinstance(old, str) and isinstance(new, str):
         shared = len(os.path.commonprefix([old, new]))  # noqa: RUF071 - text, not paths
         if shared > 60:

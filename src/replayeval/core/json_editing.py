@@ -36,11 +36,15 @@ def edit_text(
 
 
 def _respelled(text: str, old: Json, new: Json) -> str:
+    """Return the text of `old` with only the scalars that differ in `new` written afresh.
+
+    `{ "a": 1.10, "b": "x" }` with `b` set to "y" becomes `{ "a": 1.10, "b": "y" }`.
+    """
     if new == old:
         return text
     before, after = list(scalars(old)), list(scalars(new))
     if not len(_SCALAR.findall(text)) == len(before) == len(after):
-        return jsontext.dumps(new)  # A key was there twice.
+        return jsontext.dumps(new)  # A repeated key means that the scalars do not line up.
     pairs = zip(before, after, strict=True)
 
     def spell(match: re.Match[str]) -> str:

@@ -44,7 +44,9 @@ def laid_out(value: Json, layout: str) -> bytes:
     for word in words:
         for character, escape in _ESCAPES.get(word, {}).items():
             text = text.replace(character, escape)
-    return (text + "\n" * ("newline" in words)).encode("utf-8", "backslashreplace")
+    if "newline" in words:
+        text += "\n"
+    return text.encode("utf-8", "backslashreplace")
 
 
 def layout_of(body: bytes, value: Json) -> str | None:

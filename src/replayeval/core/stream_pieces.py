@@ -1,4 +1,13 @@
-"""Text that a stream of JSON events sends in pieces, and so that no one event shows whole."""
+"""Editing text that a stream of JSON events sends in pieces, so that no one event shows it whole.
+
+A secret may be cut across events, where a search of each event would miss it. So the pieces of each
+text are moved into its first event before the edit. A client joins them to the same text.
+
+    {"delta": "key sk-"}, {"delta": "123"}    is edited as
+    {"delta": "key sk-123"}, {"delta": ""}
+
+If the edit changes nothing, the events keep their original pieces.
+"""
 
 from __future__ import annotations
 
@@ -43,7 +52,7 @@ def with_pieces(value: Json, texts: Mapping[FieldPath, str], path: FieldPath = (
 
 
 def edited_whole(events: list[Json], edit: Callable[[Json], Json]) -> list[Json]:
-    """Return events after an edit that saw each text whole. Untouched, they stay in pieces."""
+    """Apply an edit that sees each text whole. If it changes nothing, return the same events."""
     joined = _joined(events)
     edited: list[Json] = edit(joined)
     return events if edited == joined else edited
@@ -60,7 +69,8 @@ def _joined(events: list[Json]) -> list[Json]:
     for pieces in wholes.values():
         text = "".join(piece.text for _, piece in pieces)
         for number, piece in pieces:
-            texts[number][piece.path], text = text, ""
+            texts[number][piece.path] = text
+            text = ""  # The first piece takes the whole text, and the later ones become empty.
     return list(map(with_pieces, events, texts))
 
 

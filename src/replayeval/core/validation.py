@@ -112,13 +112,15 @@ def validate_file(model: type[Model], file: YamlFile) -> Model:
         names = {where: text for where, text in file.respelled.items() if _is_text(valid, where)}
         data = deepcopy(data) if names else data
         for where, text in names.items():
-            reduce(getitem, where[:-1], data)[where[-1]] = text
+            holder = reduce(getitem, where[:-1], data)
+            holder[where[-1]] = text
         return validate(model, data) if names else valid
     except InvalidValue as error:
         raise file.error(error.where, error.cause) from None
 
 
 def _is_text(value: Any, where: FieldPath) -> bool:
+    """Return whether a validated model holds text, or a list of texts, at a place."""
     try:
         for step in where:
             value = (dict(value) if isinstance(value, BaseModel) else value)[step]
@@ -142,8 +144,9 @@ def _explain(error: ErrorDetails, data: Json, prefix: FieldPath) -> InvalidValue
         return InvalidValue(f'missing key "{error["loc"][-1]}"{under}', where)
     found = as_found(error["input"])
     if wanted := _WANTED.get(error["type"]):
-        quote = wanted == "text" and isinstance(error["input"], int | float)
-        return InvalidValue(f"{name} must be {wanted}, not {found}" + "; quote it" * quote, where)
+        needs_quotes = wanted == "text" and isinstance(error["input"], int | float)
+        advice = "; quote it" if needs_quotes else ""
+        return InvalidValue(f"{name} must be {wanted}, not {found}{advice}", where)
     return InvalidValue(f"{name} {error['msg'].removeprefix('Input ')}, not {found}", where)
 
 
