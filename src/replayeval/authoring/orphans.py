@@ -17,6 +17,11 @@ def _cassette_files(folder: Path) -> list[Path]:
 
 
 def orphaned_recordings(source: SuiteSource, mentions: list[set[str]]) -> Iterator[InvalidFile]:
+    """Yield a warning for each cassette, service file or cassette folder that nothing uses.
+
+    `mentions` has the names in each neighbouring file. One that names this suite may share its
+    folder, so a cassette whose case that file also names is not an orphan.
+    """
     folder = source.cassette_folder
     as_files = [set(map(portable_name, names)) for names in mentions]
     namesakes = [names for names in as_files if folder.name in names]
@@ -45,7 +50,7 @@ def orphaned_recordings(source: SuiteSource, mentions: list[set[str]]) -> Iterat
 
 
 def _variant_mistake(source: SuiteSource, track: str, model: str) -> str:
-    """Any other model's cassette is in use, since `--model` can ask for it."""
+    """Return why a cassette's track or model can never be asked for, or "" if it can."""
     tracks: dict[str, str | None] = {portable_name(name): name for name in source.suite.tracks}
     if track not in (tracks or {"": None}):
         return f'there is no track "{track}"' if track else "this cassette belongs to no track"
@@ -58,7 +63,7 @@ def _variant_mistake(source: SuiteSource, track: str, model: str) -> str:
 
 
 def _holds_cassettes(folder: Path) -> bool:
-    """vcrpy's plugins keep folders under cassettes/ too."""
+    """Return whether a folder has our cassettes, and not those of a vcrpy plugin."""
     for path in _cassette_files(folder)[:1]:
         with contextlib.suppress(InvalidFile):
             data = YamlFile(path).data

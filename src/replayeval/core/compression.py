@@ -67,7 +67,13 @@ def decodable(accept_encoding: str) -> str:
 
 
 class _Layer:
-    """One coding. The body's first bytes say whether it was really applied."""
+    """One coding of a body, which is undone only if it was really applied.
+
+    Bytes are held back until that can be told. gzip, zlib and zstd show it by their first bytes.
+    Raw deflate and brotli have no header, so a body that is not text is taken to be compressed. One
+    that looks like text is held to its end, and decoded only if all of it is a valid stream. So
+    `{"a": 1}` labelled as gzip passes through unchanged.
+    """
 
     def __init__(self, coding: str, limit: int) -> None:
         self._coding, self._limit = coding, limit
@@ -88,7 +94,10 @@ class _Layer:
         # Text can look like the start of a format without a header, so only its end tells.
         headerless = _HEADERLESS.get(self._coding)
         is_binary = not self._is_text and len(self._held) > 1
-        if format := self._format_by_header() or (headerless if is_binary else None):
+        format = self._format_by_header()
+        if format is None and is_binary:
+            format = headerless
+        if format:
             self.stream = _Stream(format, self._limit)
             return self.stream.read(bytes(self._held))
         if not last and (headerless or len(self._held) < len(_ZSTD_MAGIC)):
@@ -110,6 +119,7 @@ class _Layer:
             return False
 
     def _whole(self, format: _Format) -> bytes:
+        """Return the held body decoded if it is exactly one whole stream, or else as it is."""
         stream, body = _Stream(format, self._limit), bytes(self._held)
         try:
             decoded = stream.read(body)

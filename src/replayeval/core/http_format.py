@@ -13,7 +13,7 @@ from replayeval.core.errors import InvalidValue
 from replayeval.core.http import FORM_TYPE, JSON_TYPE, NoResponse, Request, Response, media_type
 from replayeval.core.jsontext import Json, JsonObject
 
-# Each form of body, with the content type that goes without saying for it.
+# Each form of body, with the content type that is implied by it and so is not stored.
 _IMPLIED_TYPES = {"json": JSON_TYPE, "form": FORM_TYPE, "text": "", "base64": ""}
 _REQUEST_BODY_KEYS = {form: form for form in _IMPLIED_TYPES}
 _REPLY_BODY_KEYS = {form: "reply" if form == "json" else f"reply_{form}" for form in _IMPLIED_TYPES}
@@ -160,7 +160,12 @@ def _content(message: Request | Response, headers_key: str, keys: dict[str, str]
     headers = dict(message.headers)
     if form and headers.get("content-type") == _IMPLIED_TYPES[form]:
         del headers["content-type"]
-    return {**({headers_key: headers} if headers else {}), **({keys[form]: value} if form else {})}
+    content: JsonObject = {}
+    if headers:
+        content[headers_key] = headers
+    if form:
+        content[keys[form]] = value
+    return content
 
 
 def _read_content(

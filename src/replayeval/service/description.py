@@ -22,9 +22,9 @@ MERGE_DEPTH = {
     **dict.fromkeys(("defaults_within", "familiar", "stand_ins"), 1),
     **dict.fromkeys(("routes", "references", "listing"), 2),
 }
-# Declaring the first settles the doubts in the second.
+# Declaring a setting on the left empties the list of doubtful fields on the right.
 _SETTLES = {"required": "maybe_required", "unique": "maybe_unique"}
-# A field that is declared under one of the latter is no longer in doubt under the former.
+# A field that is declared under a setting on the right is dropped from the one on the left.
 _SETTLED_BY_FIELD = {"familiar": ("accepts",), "stand_ins": ("generated", "derived", "computed")}
 
 
@@ -44,12 +44,12 @@ class ServiceDescription(Conventions):
     @cached_property
     def kinds(self) -> Mapping[str, Kind]:
         """The kinds as the mock follows them, with conventions filled in where assumed."""
-        return {
-            name: Kind.model_validate(overlaid(conventional_settings(kind), written(kind)))
-            if kind.assume == "conventions"
-            else kind
-            for name, kind in self.resources.items()
-        }
+        kinds = dict(self.resources)
+        for name, kind in self.resources.items():
+            if kind.assume == "conventions":
+                settings = overlaid(conventional_settings(kind), written(kind))
+                kinds[name] = Kind.model_validate(settings)
+        return kinds
 
     @cached_property
     def router(self) -> KindRouter:
@@ -104,7 +104,11 @@ def _plain(value: Any) -> Json:
 
 
 def overlaid(under: JsonObject, over: JsonObject) -> JsonObject:
-    """Return one kind's settings on top of another's."""
+    """Return the settings `over` on top of `under`, each merged as deep as `MERGE_DEPTH` says.
+
+    Declaring only `routes: {GET item: {missing: 410}}` keeps the other routes, and the other
+    replies of that route. A setting with no depth, such as `required`, is replaced whole.
+    """
     merged = {**under, **{doubt: [] for name, doubt in _SETTLES.items() if name in over}}
     for doubt, settings in _SETTLED_BY_FIELD.items():
         settled = {field for name in settings for field in over.get(name) or ()}
@@ -150,7 +154,7 @@ def combined_settings(over: JsonObject, under: JsonObject) -> JsonObject:
 
 
 def _with_learned_bodies(merged: JsonObject, learned: JsonObject) -> JsonObject:
-    """A declared `ok: 200` says nothing of the body, so a learned reply with that status stays."""
+    """Keep a learned reply where a declaration such as `ok: 200` only repeats its status."""
     routes = dict(merged.get("routes", {}))
     for key, route in learned.get("routes", {}).items():
         for outcome, reply in route.items():

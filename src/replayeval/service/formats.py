@@ -1,4 +1,9 @@
-"""The look of generated values, and new values that look the same."""
+"""Making new values that look like the ones that a service generates.
+
+A time or a number is turned into an integer, its position, so that it can be compared and raised.
+`at_position` then writes a position in the format of an example: the one after `"007"` is `"008"`.
+Tokens come from hashing a seed, so the same seed always gives the same token.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +21,7 @@ _ISO_TIME = re.compile(
     r"(\d{4}-\d\d-\d\d)([T ])(\d\d:\d\d:\d\d)(\.\d+)?( ?(?:Z|UTC|[+-][\d:]+).*)?"
 )
 NOISE = re.compile(r"(?<![A-Za-z0-9])(?=[A-Za-z]*\d|[A-Z]*[a-z]+[A-Z])[A-Za-z0-9]{10,}")
-"""A run of letters and digits that is no word."""
+"""Finds a run of ten or more letters and digits that looks random, unlike a word."""
 _ZONED = re.compile(r"(.{8,30}?)((?:[.,]\d+)? ?(?:Z|[A-Z]{3,4}|[+-]\d\d:?\d\d)?)")
 _HAS_YEAR = re.compile(r"\d{4}[-/ ]|[/. ]\d{4}|\d{8}T")
 _TIME_FORMATS = (
@@ -73,10 +78,9 @@ def at_position(like: Json, position: int) -> Json:
         return str(position).zfill(len(like) if like[0] == "0" else 0)
     moment = _EPOCH + timedelta(seconds=min(position, 250_000_000_000))
     if iso := _ISO_TIME.fullmatch(like):
-        fraction = "1".rjust(len(iso[4]) - 1, "0") if iso[4] else ""
-        return (
-            f"{moment:%Y-%m-%d}{iso[2]}{moment:%H:%M:%S}{fraction and '.'}{fraction}{iso[5] or ''}"
-        )
+        fraction = "." + "1".rjust(len(iso[4]) - 1, "0") if iso[4] else ""
+        separator, zone = iso[2], iso[5] or ""
+        return f"{moment:%Y-%m-%d}{separator}{moment:%H:%M:%S}{fraction}{zone}"
     spelled = _spelling(like)
     return moment.strftime(spelled[1] if spelled else "%Y-%m-%d")
 
@@ -111,7 +115,7 @@ def new_token(like: str, seed: str, version: int) -> str:
 
 
 def token_after(token: str) -> str:
-    """Return the next text of the same length and alphabet, in the order that text sorts in."""
+    """Return the next text of the same length and alphabet in sorted order: `0f` gives `10`."""
     alphabet = sorted(_alphabet(re.sub(r"[\W_]", "", token)))
     characters = list(token)
     for place in reversed(range(len(token))):
