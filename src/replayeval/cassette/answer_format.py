@@ -1,4 +1,9 @@
-"""The second half of a model step: the answer, in the most readable form that loses nothing."""
+"""The second half of a model step: the answer, in the most readable form that loses nothing.
+
+A `reply` holds just what the model said. It is written only if reading it back gives the same
+body. Otherwise a stream is stored as its `events`, and anything else, such as an error, as the
+whole HTTP `response`.
+"""
 
 from __future__ import annotations
 
@@ -79,6 +84,7 @@ def _answer_data(call: ModelCall, before: JsonObject | None) -> JsonObject:
 def _reply_data(
     call: ModelCall, body: Json, streamed: bool, before: JsonObject | None
 ) -> JsonObject | None:
+    """Return an answer in the `reply` form, or None if that would not read back the same."""
     wire = FORMATS[call.api]
     if not isinstance(body, dict) or not (halves := wire.split_reply(body)):
         return None

@@ -32,7 +32,9 @@ def echo_of(wire: WireFormat, body: JsonObject, echo: str) -> list[JsonObject]:
     messages = wire.reply_messages(body)
     if echo != "plain":
         return [wire.echoed(message, from_events=echo == "streamed") for message in messages]
-    calls = [wire.call_part(fields) for message in messages for fields in _calls(wire, message)]
+    calls: list[JsonObject] = []
+    for message in messages:
+        calls += [wire.call_part(fields) for fields in _calls(wire, message)]
     return wire.assistant_messages("".join(map(wire.text, messages)), calls)
 
 
@@ -54,13 +56,14 @@ def message_entries(wire: WireFormat, messages: list[Json]) -> list[Json]:
         forms = [*_short_forms(wire, mapping(plain)), [plain], [message]]
         follows_output = bool(entries) and "tool" in mapping(entries[-1])
         if wire.outputs_share_a_message and follows_output and "tool" in mapping(forms[0][0]):
-            del forms[0]  # Or the two messages would be read as one.
+            del forms[0]  # In the short form, the two messages would be read back as one.
         fitting = (form for form in forms if _reads_as(wire, form, plain))
         entries += next(fitting, [{"verbatim": message}])
     return entries
 
 
 def _reads_as(wire: WireFormat, entries: list[Json], plain: Json) -> bool:
+    """Return whether these entries read back as exactly this one message."""
     try:
         return same(list(map(wire.plain_message, read_messages(wire, entries))), [plain])
     except InvalidValue:

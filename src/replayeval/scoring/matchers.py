@@ -148,13 +148,15 @@ def _unknown_key(key: str) -> str:
     if key.startswith("$"):
         closest = suggestion(key, _OPERANDS)
         return f'unknown matcher "{key}"{closest}; wrap data that has such keys in $literal'
-    if closest := suggestion(f"${key}", _OPERANDS) if f"${key}" in _OPERANDS else "":
+    closest = suggestion(f"${key}", _OPERANDS) if f"${key}" in _OPERANDS else ""
+    if closest:
         return f'"{key}" needs its $ beside a matcher{closest}'
     options = ", ".join(_OPTIONS)
     return f'"{key}" cannot stand beside a matcher (options: {options}); $all_of combines patterns'
 
 
 def _operand_mistake(key: str, matcher: JsonObject) -> str:
+    """Return why one key of a matcher could not be applied, or an empty string if it can."""
     operand = matcher[key]
     try:
         if key == "$regex":

@@ -129,7 +129,7 @@ class Catalog:
         try:
             address = Address.parse(text)
         except InvalidValue as error:
-            advice = "; write a slash at the start of a key as %2F" * ("//" in text)
+            advice = "; write a slash at the start of a key as %2F" if "//" in text else ""
             raise InvalidValue(error.cause + advice, where) from None
         if not self.knows(address):
             raise InvalidValue(self._unknown_kind(address.kind), where)
@@ -138,7 +138,7 @@ class Catalog:
         stands_alone = count == 1 and kind.may_lack_parent
         if (count < depth and not stands_alone) or (count > depth and not kind.slashes):
             form = "/".join([address.kind, *(name.upper() for name in kind.keys)])
-            advice = "; write a slash in a key as %2F" * (count > depth)
+            advice = "; write a slash in a key as %2F" if count > depth else ""
             raise InvalidValue(f'"{text}" must have the form {form}{advice}', where)
         if kind.slashes:
             path = Address.of_path(address.kind, "/".join(address.keys[depth - 1 :]))

@@ -58,6 +58,7 @@ def _imported(source: str, directory: Path) -> ModuleType:
 
 
 def _import_file(path: Path) -> ModuleType:
+    """Import a file once. If its name is taken, a digest of its path is added to the name."""
     _put_on_path(path.parent)
     # Under its own name where possible, so that `import tools` elsewhere gets the same module.
     for name in (path.stem, f"{path.stem}_{digest(str(path))}"):
@@ -96,16 +97,16 @@ def _put_on_path(directory: Path) -> None:
 
 
 def _import_failure(source: str, directory: Path, error: BaseException) -> ReplayEvalError:
+    """Return an error that points at the user's own line, if the traceback has one."""
     if isinstance(error, SyntaxError) and error.filename:
         return InvalidFile(Path(error.filename), f"SyntaxError: {error.msg}", line=error.lineno)
     cause = str(error) if isinstance(error, ReplayEvalError) else describe_crash(error)
     frames = traceback.extract_tb(error.__traceback__)[2:]
-    own = [
-        frame
-        for frame in frames
-        if frame.name == "<module>" or Path(frame.filename).parent == directory
-        if "site-packages" not in frame.filename
-    ]
+    own = []
+    for frame in frames:
+        may_be_own = frame.name == "<module>" or Path(frame.filename).parent == directory
+        if may_be_own and "site-packages" not in frame.filename:
+            own.append(frame)
     if not own:
         return InvalidValue(f"{source} cannot be imported: {cause}")
     return InvalidFile(Path(own[-1].filename), f"cannot be imported: {cause}", line=own[-1].lineno)

@@ -79,7 +79,9 @@ class Origin:
 
 def expanded_cases(cases: Sequence[Case], suite: RowPlace) -> list[tuple[Case, Origin]]:
     """Return the cases, with one for each row in place of a `for_each`. Raises `InvalidFile`."""
-    made = [pair for index, case in enumerate(cases) for pair in cases_of(case, index, suite)]
+    made: list[tuple[Case, Origin]] = []
+    for index, case in enumerate(cases):
+        made += cases_of(case, index, suite)
     _require_distinct_names(made)
     return made
 
@@ -152,6 +154,8 @@ def _case_for(row: DatasetRow, dataset: Dataset, place: RowPlace) -> Case:
 
 
 class _Filler:
+    """Fills the slots of a case's template with the values of one row."""
+
     def __init__(self, row: DatasetRow) -> None:
         self._row = row
 
@@ -209,6 +213,7 @@ class _Filler:
 
 
 def _literally(value: Json) -> Json:
+    """Mark the texts in a row's value, so that a `${NAME}` in them stays as it is."""
     if isinstance(value, dict):
         return {key: _literally(item) for key, item in value.items()}
     if isinstance(value, list):

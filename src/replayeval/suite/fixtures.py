@@ -60,7 +60,10 @@ class Fixtures:
         is_list = isinstance(value, list | tuple)
         layers: list[Given] = []
         applied: set[str] = set()
-        for index, entry in enumerate(value if is_list else [] if value is None else [value]):
+        if value is None:
+            return layers
+        entries = value if is_list else [value]
+        for index, entry in enumerate(entries):
             at = (*where, index) if is_list else where
             entry = as_text(entry)
             if isinstance(entry, dict):
@@ -76,6 +79,7 @@ class Fixtures:
         return layers
 
     def _named(self, name: str, where: FieldPath) -> dict[str, Given]:
+        """Return a fixture's layers by name: those of the fixtures it needs, and then its own."""
         if name in self._loading:
             circle = " -> ".join([*self._loading[self._loading.index(name) :], name])
             raise InvalidValue(f"fixtures need each other in a cycle: {circle}", where)
@@ -94,10 +98,10 @@ class Fixtures:
         """Return a fixture file's layers by fixture name, its own last."""
         file = YamlFile(path)
         file.check_format(FIXTURE_FORMAT)
-        if isinstance(file.data, dict) and (
-            bare := [key for key in without_own_keys(file.data) if "/" in key]
-        ):
-            raise file.error((bare[0],), f'the address "{bare[0]}" belongs under `state:`')
+        if isinstance(file.data, dict):
+            bare = [key for key in without_own_keys(file.data) if "/" in key]
+            if bare:
+                raise file.error((bare[0],), f'the address "{bare[0]}" belongs under `state:`')
         fixture = validate_file(Fixture, file)
         try:
             layers: dict[str, Given] = {}

@@ -74,6 +74,7 @@ def _calls_of_no_turn(planned: PlannedCase) -> Iterator[tuple[FieldPath, Expecte
 
 
 def _call_and_result(call: ExpectedCall, id: str, where: FieldPath) -> list[JsonObject]:
+    """Return an expected call as two messages. With no `result` or `returns`, it gave `ok`."""
     args = concrete(call.args, (*where, "args"))
     part = next((key for key in ("result", "returns") if key in call.model_fields_set), None)
     result = concrete(getattr(call, part), (*where, part)) if part else "ok"

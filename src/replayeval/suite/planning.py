@@ -1,4 +1,10 @@
-"""From declared cases to ones that stand alone: `after`, `history` and `given` worked out."""
+"""From declared cases to ones that stand alone: `after`, `history` and `given` worked out.
+
+A case's start state is a stack of layers: first what the case that it comes `after` was given
+and expects, and then its own `given`. If `create` expects `configs/billing: {timeout: 30}`, and
+`update` has `after: create` and is given `configs/billing: {retries: 2}`, then `update` starts
+with both fields set.
+"""
 
 from __future__ import annotations
 
@@ -37,7 +43,7 @@ class PlannedCase:
     history: list[JsonObject]
     """The messages before the first turn."""
     given: Given
-    """As declared: a parent that is only implied is not in it."""
+    """The start state as declared. A parent that is only implied is not in it."""
     inputs: dict[str, Any]
 
     @property
@@ -105,10 +111,15 @@ class Planner:
                 raise source.error(("cases", index, "name"), f'a second case named "{case.name}"')
 
     def plan(self) -> list[PlannedCase]:
+        """Return every case, once for each track."""
         tracks: list[str | None] = (
             [*self._source.suite.tracks] if self._source.suite.tracks else [None]
         )
-        return [self.plan_case(i, track) for i in range(len(self._cases)) for track in tracks]
+        planned = []
+        for index in range(len(self._cases)):
+            for track in tracks:
+                planned.append(self.plan_case(index, track))
+        return planned
 
     def plan_alone(self, case: Case) -> PlannedCase:
         """Plan the state of a case that is not in the suite. Raises `InvalidValue`."""
@@ -119,8 +130,12 @@ class Planner:
         return PlannedCase(case, -1, None, [], given, self._source.suite.inputs | case.inputs)
 
     def plan_case(self, index: int, track: str | None) -> PlannedCase:
+        """Plan a case, after planning the cases that it follows, from the earliest on."""
         chain = [index]
-        while (chain[-1], track) not in self._planned and (earlier := self._earlier(chain)) >= 0:
+        while (chain[-1], track) not in self._planned:
+            earlier = self._earlier(chain)
+            if earlier < 0:
+                break
             chain.append(earlier)
         planned = None
         for link in reversed(chain):
@@ -144,6 +159,7 @@ class Planner:
         return index
 
     def _continue(self, earlier: PlannedCase | None, index: int, track: str | None) -> PlannedCase:
+        """Plan one case on top of the planned case that it follows, if there is one."""
         case = self._cases[index]
         history, layers = case.history, []
         if earlier:

@@ -1,4 +1,9 @@
-"""From layers of declarations to one start state, in the order that it can be created."""
+"""From layers of declarations to one start state, in the order that it can be created.
+
+A resource is created after its parent, and after each resource whose id it holds. If
+`alerts/slow` has `{config_id: {$id_of: configs/billing}}`, then `configs/billing` goes first,
+wherever it is listed. Otherwise the author's order is kept.
+"""
 
 from __future__ import annotations
 
@@ -20,11 +25,19 @@ from replayeval.suite.catalog import Catalog
 
 
 def stacked(catalog: Catalog, *layers: Mapping[Address, Declared]) -> Given:
-    """Merge layers field by field. An `absent` takes what earlier layers nested under it along."""
+    """Merge layers field by field, with later ones on top.
+
+    An `absent` also removes whatever earlier layers had nested under that address.
+    """
     given: Given = {}
     for layer in filter(None, layers):
-        if given and (gone := {address for address, value in layer.items() if value == ABSENT}):
-            given = {a: v for a, v in given.items() if gone.isdisjoint(catalog.ancestors(a))}
+        gone = {address for address, value in layer.items() if value == ABSENT}
+        if gone:
+            given = {
+                address: declared
+                for address, declared in given.items()
+                if gone.isdisjoint(catalog.ancestors(address))
+            }
         given = layered(given, layer) if given else dict(layer)
     return given
 
@@ -36,11 +49,12 @@ def seeding_order(catalog: Catalog, given: Given) -> Given:
     """
     ordered: Given = {}
     for first in given:
-        trail = [first]
+        trail = [first]  # A depth-first search, in which each address waits for the next.
         while trail:
             address = trail[-1]
             needs = _needs(catalog, given, address)
-            if (waiting := next((need for need in needs if need not in ordered), None)) is None:
+            waiting = next((need for need in needs if need not in ordered), None)
+            if waiting is None:
                 ordered[trail.pop()] = given.get(address, EXISTS)
             elif waiting in trail:
                 circle = " -> ".join(map(str, [*trail[trail.index(waiting) :], waiting]))
@@ -51,6 +65,7 @@ def seeding_order(catalog: Catalog, given: Given) -> Given:
 
 
 def _needs(catalog: Catalog, given: Given, address: Address) -> list[Address]:
+    """Return the resources that must exist before this one can be created."""
     declared = given.get(address, EXISTS)
     if declared == ABSENT:
         return []

@@ -14,7 +14,11 @@ _URL_NAME = re.compile(r"(?:^|_)(?:URL|URI|ENDPOINT|ADDR|ADDRESS|BASE)$")
 
 
 class PartlyLiteral(str):
-    """Text in which variables count only in the first piece, the third, and so on."""
+    """Text that mixes the suite's own words with a dataset row's, in alternate pieces.
+
+    Variables are filled in only in the suite's pieces, which are the first, the third, and so
+    on.
+    """
 
     pieces: list[str]
 
@@ -57,11 +61,16 @@ def expanded(
 
 
 def stand_in(name: str) -> str:
+    """Return a variable's value offline: a URL if its name suggests one, or else a placeholder."""
     return reserved_url(name) if _URL_NAME.search(name) else variable_placeholder(name)
 
 
 def url_stand_ins(service: str, url: str) -> dict[str, str]:
-    """Return stand-ins that together turn a service's `url` into a valid URL."""
+    """Return stand-ins that together turn a service's `url` into a valid URL.
+
+    Each depends on where its variable stands. In `http://${HOST}:${PORT}/${STAGE}`, `HOST`
+    becomes a reserved host name, `PORT` becomes `1` and `STAGE` becomes `stage`.
+    """
     stand_ins = {}
     for match in VARIABLE.finditer(url):
         before, after = url[: match.start()], url[match.end() :]
