@@ -26,6 +26,7 @@ from replayeval.core.http import (
     Request,
     Response,
     Send,
+    media_type,
 )
 from replayeval.core.secrets.redaction import Redactor
 from replayeval.live.connection import Connection
@@ -41,6 +42,7 @@ PAUSES = (0.0, 0.05, 0.25, 1.0)
 """Seconds before each try of one of replayeval's own requests."""
 
 LONGEST_PAUSE = 10.0
+_EVENT_STREAM = "text/event-stream"
 _USUAL_HEADERS = {"accept": "application/json, */*;q=0.5", "user-agent": "replayeval"}
 _SET_BY_CLIENT = frozenset(
     {"host", "content-length", "transfer-encoding", "connection", "accept-encoding", "expect"}
@@ -153,9 +155,11 @@ class Wire(Client):
         timeouts = 0
         for seconds in PAUSES:
             pause(seconds, response)
+            deadline = time.monotonic() + self.connection.timeout
             response = send(request)
-            timeouts += response == NoResponse("timeout")
-            if not is_transient(response) or timeouts == 2:
+            # A body that stalls costs as much time as an answer that never begins.
+            timeouts += response == NoResponse("timeout") or time.monotonic() >= deadline
+            if not is_transient(response) or timeouts == 2 or _is_open_stream(response):
                 break
         return self._usable(response)
 
@@ -189,6 +193,8 @@ class Wire(Client):
         redactor.notice_http(request)
         if not isinstance(response, Response):
             return redactor.scrub_text(f"{request} got no answer ({self._last_failure})")
+        if _is_open_stream(response):
+            return redactor.scrub_text(f"{request} answered with an event stream")
         body = f" {show(redactor.scrub(json_in(response)), 240)}" if response.body else ""
         return redactor.scrub_text(f"{request} answered {response.status}") + body
 
@@ -213,7 +219,11 @@ class Wire(Client):
         headers = {**_USUAL_HEADERS, **self.headers, **request.headers}
         with unintercepted():  # Signing may have to fetch credentials.
             signed = self._adapter.sign(Request(request.method, url, headers, request.body))
-        return self._transfer(replace(signed, url=request.url), signed.url, self.connection.auth)
+        # A read of our own wants a document, and waiting for the end of a feed would not bring one.
+        skip_events = request.method == "GET" and _EVENT_STREAM not in headers["accept"]
+        return self._transfer(
+            replace(signed, url=request.url), signed.url, self.connection.auth, skip_events
+        )
 
     def _other_spelling(self, request: Request, response: Reply) -> str | None:
         """Return where a redirect leads, if all it does is add or drop a final slash."""
@@ -228,7 +238,9 @@ class Wire(Client):
             self.history.append(Exchange(request, response))
         return response
 
-    def _transfer(self, request: Request, url: str, auth: httpx.Auth | None = None) -> Reply:
+    def _transfer(
+        self, request: Request, url: str, auth: httpx.Auth | None = None, skip_events: bool = False
+    ) -> Reply:
         import httpx
 
         headers = {
@@ -248,7 +260,7 @@ class Wire(Client):
             )
             with unintercepted():
                 response = self._sent(outgoing, auth)
-                return _received(response, time.monotonic() + self.connection.timeout)
+                return _received(response, time.monotonic() + self.connection.timeout, skip_events)
         except BodyTooLarge as error:
             return self._too_large(request, error)
         except (httpx.RequestError, httpx.InvalidURL) as error:
@@ -281,13 +293,22 @@ class Wire(Client):
         return NoResponse("dropped")  # A write is settled as any other without an answer.
 
 
-def _received(response: httpx.Response, deadline: float) -> Response:
+def _is_open_stream(response: Reply) -> bool:
+    if isinstance(response, NoResponse):
+        return False
+    return response.cut and media_type(response.headers) == _EVENT_STREAM
+
+
+def _received(response: httpx.Response, deadline: float, skip_events: bool) -> Response:
     """A body that never ends is cut, or it would keep undo waiting."""
     import httpx
 
     headers = {name: value for name, value in response.headers.items() if name not in FRAMING}
     if response.is_stream_consumed:  # An `auth` that looks at answers has read it already.
         return Response(response.status_code, headers, response.content)
+    if skip_events and media_type(headers) == _EVENT_STREAM:
+        response.close()
+        return Response(response.status_code, headers, b"", cut=True)
     body = bytearray()
     decoder = Decoder(response.headers.get("content-encoding", ""))
     cut = False
