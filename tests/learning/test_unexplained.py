@@ -226,3 +226,13 @@ def test_an_id_that_is_turned_down_is_no_example_of_a_missing_item():
     )
 
     assert send(mock, "DELETE /apps/8") == (404, {"error": "no such app"})
+
+
+def test_a_method_that_is_not_offered_borrows_no_answer_for_a_missing_item():
+    mock = learned(
+        *history(lambda name: {}),
+        seen("GET /apps/9", None, 404, {"error": "no such app"}),
+        seen("PATCH /apps/1", {"name": "delta"}, 405, {"error": "method not allowed"}),
+    )
+
+    assert send(mock, "PATCH /apps/8", {"name": "delta"})[0] == REFUSED

@@ -82,7 +82,9 @@ def _between_verbs(kind: Kind, routes: Routes) -> None:
         # Unlike PUT, a POST to an id that only the service could have made creates nothing.
         posts_to_own_id = key.plain == RouteKey("POST", ITEM) and kind.id_field in kind.generated
         updates = key.method == "PATCH" or (posts_to_own_id and "created" not in route)
-        is_plain_patch = updates and not key.checks_revision
+        # A service that does not offer a method may say so before it looks for the item.
+        is_offered = replies.get((key, "duplicate"), {}).get("status") not in (405, 501)
+        is_plain_patch = updates and is_offered and not key.checks_revision
         is_view = (
             key.method == "GET"
             and key.target == ITEM
