@@ -52,7 +52,9 @@ def next_pages(url: str, response: Response, seen: int, pages: int) -> list[str]
     """Return the URLs that may lead to a list's next page, or none after its last page."""
     if link := next_link(response.headers):
         return [link]
-    facts: list[tuple[str, Json]] = [*response.headers.items(), *_facts(json_in(response))]
+    is_bare_list = response.body.lstrip().startswith(b"[")
+    facts: list[tuple[str, Json]] = list(response.headers.items())
+    facts += () if is_bare_list else _facts(json_in(response))
     for name, value in facts:
         if (match := _NEXT.fullmatch(name.removeprefix("x-"))) and as_id(value):
             if re.match(r"https?://|/.*\?|\?", str(value)):

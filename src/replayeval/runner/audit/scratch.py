@@ -6,11 +6,12 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeAlias
 
+from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.declared.adapter import DeclaredAdapter
 from replayeval.adapters.declared.probing.samples import Sample, prerequisites, reference_data
 from replayeval.adapters.declared.probing.steps import A, Actor
 from replayeval.adapters.scratch import scratch_name
-from replayeval.adapters.values import UNREAD
+from replayeval.adapters.values import UNREAD, Meaning
 from replayeval.cassette.recording import ServiceStep
 from replayeval.core.http import Request
 from replayeval.core.jsontext import Json
@@ -26,17 +27,58 @@ Written: TypeAlias = list[tuple[Address, Document]]
 
 
 def written_by(project: Project, service: str, jobs: Sequence[Job]) -> Written:
-    """Return what the cases give a service, and what their agents wrote to it."""
-    written: Written = []
+    """Return what the cases give a service, and what their agents wrote to it.
+
+    Of a declared kind, only fields that someone chose to set are kept. Scratch items are given odd
+    values in these, and an odd value in a field of the service's own can do lasting harm.
+    """
+    catalog, written = project.catalog, []
+    adapter = catalog.adapters[service]
+    chosen: set[tuple[str, str]] = set()
     for job in jobs:
-        states: list[Mapping[Address, Json]] = [job.planned.given]
-        for run in stored_cassette(job).runs:
-            states += [run.seeded, *(s.changes for s in run.steps if isinstance(s, ServiceStep))]
-        for state in states:
-            for address, value in project.catalog.share_of(service, state).items():
-                is_whole = isinstance(value, dict) and UNREAD not in value
-                written.append((address, value if is_whole else {}))
-    return written
+        given = _documents(catalog.share_of(service, job.planned.given))
+        chosen.update((address.kind, name) for address, fields in given for name in fields)
+        written += given
+        cassette = stored_cassette(job)
+        for run in cassette.runs:
+            written += _documents(catalog.share_of(service, run.seeded))
+            held = dict(_documents(catalog.share_of(service, {**cassette.found, **run.seeded})))
+            for step in run.steps:
+                if isinstance(step, ServiceStep) and step.service == service:
+                    changed = _documents(catalog.share_of(service, step.changes))
+                    chosen.update(_fields_set(adapter, step.request, changed, held))
+                    written += changed
+                    held.update(changed)
+    if not isinstance(adapter, DeclaredAdapter):
+        return written
+    for name, kind in adapter.known.resources.items():
+        chosen.update((name, field.partition(".")[0]) for field in kind.required)
+    return [
+        (address, {name: value for name, value in fields.items() if (address.kind, name) in chosen})
+        for address, fields in written
+    ]
+
+
+def _documents(state: Mapping[Address, Json]) -> Written:
+    """Return each address with its fields, or with none where they are not known."""
+    return [
+        (address, value if isinstance(value, dict) and UNREAD not in value else {})
+        for address, value in state.items()
+    ]
+
+
+def _fields_set(
+    adapter: Adapter, request: Request, changed: Written, held: Mapping[Address, Document]
+) -> Iterator[tuple[str, str]]:
+    """Yield the kind and name of each field that a request set. To send one back is not to."""
+    meaning = adapter.meaning(request) or Meaning()
+    bodies = [*meaning.writes.values(), *(fields for _, fields in meaning.creates)]
+    for address, _ in changed:
+        earlier = held.get(address, {})
+        for fields in bodies:
+            for name, value in fields.items():
+                if name not in earlier or earlier[name] != value:
+                    yield address.kind, name
 
 
 def sent_to(service: str, jobs: Sequence[Job]) -> list[Request]:

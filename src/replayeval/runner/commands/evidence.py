@@ -154,24 +154,25 @@ def _adopt(project: Project, service: str, update: Update) -> None:
 
 def _scrubbed(project: Project, service: str, histories: Histories) -> Histories:
     scrubber, keep = project.scrubber.for_one_run(), project.endpoints.by_name[service].keep_headers
-    for history in histories.values():
-        for exchange in history:
-            scrubber.redactor.notice_http(exchange.request)
-            scrubber.redactor.notice_http(exchange.response)
 
     def stored(exchange: Exchange) -> Exchange:
         response = scrubber.response(kept_response(exchange.response, keep))
         assert isinstance(response, Response)
         return Exchange(scrubber.request(kept_request(exchange.request, keep)), response)
 
-    # What will not be stored goes first, since scrubbing costs more than noticing.
     adapter = project.catalog.adapters[service]
     plain = {
         label: [exchange for exchange in history if not is_soft_miss(adapter, exchange)]
         for label, history in histories.items()
     }
     ours = without_other_peoples_items(project.catalog.descriptions[service], plain)
-    return {
-        label: [stored(exchange) for exchange in history if not is_large_read(exchange)]
+    kept = {
+        label: [exchange for exchange in history if not is_large_read(exchange)]
         for label, history in ours.items()
     }
+    # A secret that one exchange reveals must be hidden in the earlier ones too.
+    for exchange in itertools.chain(*histories.values()):
+        scrubber.redactor.notice_http(exchange.request)
+        if not is_large_read(exchange):
+            scrubber.redactor.notice_http(exchange.response)
+    return {label: list(map(stored, history)) for label, history in kept.items()}
