@@ -154,9 +154,12 @@ def test_probe_goes_on_past_a_kind_that_it_cannot_write(recorded, rest):
     assert re.search(r"configs: \d+ requests", outcome.output)
 
 
-def test_probe_leaves_alone_the_fields_that_only_the_service_sets(recorded, rest):
+@pytest.fixture
+def rest_with_a_default(rest):
     rest.defaults["routes"] = {"is_root": False}
-    assert recorded.record("--force").code == 0
+
+
+def test_probe_leaves_alone_the_fields_that_only_the_service_sets(rest_with_a_default, recorded):
     assert "is_root" in recorded.read(next(name for name in recorded.files() if "reweigh" in name))
     planned = recorded.cli("probe", "--dry-run").output
     assert '"weight":-1' in planned and "is_root" not in planned
