@@ -5,6 +5,7 @@ found: {}
 runs:
 - given: {configs/billing: absent}
   seal: 568563fe
+  complete: true
   steps:
   - model:
       api: openai-chat
@@ -13,18 +14,20 @@ runs:
       tools: [get_config, create_config, configure, delete_config, create_route]
       new_messages: [{user: Set billing's timeout to 60}]
       reply:
-        tool_calls: [{id: call_cf37441dcdc62de410c8f330, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_b4a5c1eef6855d044803add8, created: 1798278911, choices: [{message: {refusal: null}}]}
+        tool_calls: [{id: call_b112ef28e380c65ca322c108, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_9b235416c63f20954eff2995, created: 1798283861, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 381, output_tokens: 12, seconds: 0.01, cost: 0.00033975}
   - kinto:
       request: GET /collections/configs/records/billing
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
-      seal: 00000000-66a8d37f
+      other_headers: {date: 'Sat, 26 Dec 2026 11:17:41 GMT', server: waitress}
+      seal: 00000000-00e8efb3
   - model:
-      new_messages: [{tool: call_cf37441dcdc62de410c8f330, result: not found}]
+      new_messages: [{tool: call_b112ef28e380c65ca322c108, result: not found}]
       reply: {text: 'There is no config called billing. Shall I create it?'}
-      envelope: {id: chatcmpl_883b4cecac1609cee88b79f0}
+      envelope: {id: chatcmpl_e38f3109fe6dd48d23471495}
       usage: {input_tokens: 447, output_tokens: 14, seconds: 0.01, cost: 0.00039825}
 tools:
   get_config:

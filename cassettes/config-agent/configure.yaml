@@ -4,8 +4,9 @@ state: {}
 found: {}
 runs:
 - given: {configs/billing: {timeout: 30, owner: payments}}
-  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911422}}
-  seal: d06ae6de
+  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798283861867}}
+  seal: 1f7a1840
+  complete: true
   steps:
   - model:
       api: openai-chat
@@ -21,44 +22,48 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set its timeout to 60'}
       reply:
-        tool_calls: [{id: call_4991c21567d76f18c5ae52e9, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_427a1afbcddf2ba2346ebb01, created: 1798278911, choices: [{message: {refusal: null}}]}
+        tool_calls: [{id: call_3c77a7571740fddef5689664, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_2db5c6ef78e76af16715ff04, created: 1798283861, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 498, output_tokens: 12, seconds: 0.01, cost: 0.0004275}
   - kinto:
       request: GET /collections/configs/records/billing
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798278911422"'}
+      reply_headers: {etag: '"1798283861867"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911422}
-      seal: 19e8d361-b3aaea60
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798283861867}
+      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 11:17:41 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:41 GMT', server: waitress}
+      seal: ff386807-5d2125ee
   - model:
       new_messages:
-      - tool: call_4991c21567d76f18c5ae52e9
-        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911422}
+      - tool: call_3c77a7571740fddef5689664
+        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798283861867}
       reply:
         tool_calls:
-        - {id: call_0cc7036384662ab5ee22222f, name: configure, args: {name: billing, timeout: 60}}
-      envelope: {id: chatcmpl_7d77907ed59b2ca2228fe3ee}
+        - {id: call_0eb098e594c25b88782a1a63, name: configure, args: {name: billing, timeout: 60}}
+      envelope: {id: chatcmpl_f5fcd60e0d6d25a56c5beb88}
       usage: {input_tokens: 585, output_tokens: 16, seconds: 0.01, cost: 0.00051075}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798278911453"'}
+      reply_headers: {etag: '"1798283861907"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798278911453}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798283861907}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:17:41 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:41 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: 19e8d361-9bf67f44
+      seal: ff386807-8e6f2179
   - model:
       new_messages:
-      - tool: call_0cc7036384662ab5ee22222f
-        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798278911453}
+      - tool: call_0eb098e594c25b88782a1a63
+        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798283861907}
       reply: {text: billing now times out after 60 s.}
-      envelope: {id: chatcmpl_3241a6df5f72310df2be4e3c}
+      envelope: {id: chatcmpl_49b51980d03017f349db214d}
       usage: {input_tokens: 675, output_tokens: 9, seconds: 0.01, cost: 0.00054675}
 tools:
   get_config:

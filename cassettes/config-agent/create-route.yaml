@@ -8,13 +8,14 @@ runs:
     routes/search: {config: {$id_of: configs/billing}}
     routes/checkout: absent
   seeded:
-    configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911534}
+    configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798283862025}
     routes/search:
       name: search
       config: billing
-      id: a2f45709-d253-49ab-9d75-49aa41521722
-      last_modified: 1798278911636
-  seal: 162b29a1
+      id: fec52b2e-54cb-4b5f-998c-7804ad048c38
+      last_modified: 1798283862157
+  seal: daa8e864
+  complete: true
   steps:
   - model:
       api: openai-chat
@@ -23,54 +24,58 @@ runs:
       tools: [get_config, create_config, configure, delete_config, create_route]
       new_messages: [{user: Add a route checkout that uses billing}]
       reply:
-        tool_calls: [{id: call_71fbdb1495d62aa878b89dc6, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_b09011533a5c691015786f47, created: 1798278911, choices: [{message: {refusal: null}}]}
+        tool_calls: [{id: call_4b160ac19ae062ac03aea8f0, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_e2c50012116007941b0999e3, created: 1798283862, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 383, output_tokens: 12, seconds: 0.01, cost: 0.00034125}
   - kinto:
       request: GET /collections/configs/records/billing
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798278911534"'}
+      reply_headers: {etag: '"1798283862025"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911534}
-      seal: cc3ceffb-4a406076
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798283862025}
+      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 11:17:42 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:42 GMT', server: waitress}
+      seal: 7a8ba3bf-a2c670f2
   - model:
       new_messages:
-      - tool: call_71fbdb1495d62aa878b89dc6
-        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911534}
+      - tool: call_4b160ac19ae062ac03aea8f0
+        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798283862025}
       reply:
         tool_calls:
-        - id: call_530bd6f6a1b995312bb6ec60
+        - id: call_15c1e3d0696cb0bcefa42b17
           name: create_route
           args: {name: checkout, config: billing}
-      envelope: {id: chatcmpl_a28647d64cb5115a02529073}
+      envelope: {id: chatcmpl_3f5845b70a654f8324e6219f}
       usage: {input_tokens: 470, output_tokens: 18, seconds: 0.01, cost: 0.0004335}
   - kinto:
       request: POST /collections/routes/records
       json: {data: {name: checkout, config: billing}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 201
-      reply_headers: {etag: '"1798278911667"'}
+      reply_headers: {etag: '"1798283862202"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
         data:
           name: checkout
           config: billing
-          id: 44837519-da29-4254-a9f3-59dfeea2914f
-          last_modified: 1798278911667
+          id: a4d9da47-f5e8-473f-b2c7-d4cbd20b48b1
+          last_modified: 1798283862202
+      other_headers: {date: 'Sat, 26 Dec 2026 11:17:42 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:42 GMT', server: waitress}
       changes: {routes/checkout: reply.data}
-      seal: cc3ceffb-fe183220
+      seal: 7a8ba3bf-f6addbd1
   - model:
       new_messages:
-      - tool: call_530bd6f6a1b995312bb6ec60
+      - tool: call_15c1e3d0696cb0bcefa42b17
         result:
           name: checkout
           config: billing
-          id: 44837519-da29-4254-a9f3-59dfeea2914f
-          last_modified: 1798278911667
+          id: a4d9da47-f5e8-473f-b2c7-d4cbd20b48b1
+          last_modified: 1798283862202
       reply: {text: The route checkout now uses billing.}
-      envelope: {id: chatcmpl_50eac9e28091f1a4962b24d8}
+      envelope: {id: chatcmpl_e12fb3408bc25a69d5c665dd}
       usage: {input_tokens: 572, output_tokens: 10, seconds: 0.01, cost: 0.000474}
 tools:
   get_config:

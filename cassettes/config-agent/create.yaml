@@ -5,6 +5,7 @@ found: {}
 runs:
 - given: {configs/billing: absent}
   seal: 568563fe
+  complete: true
   steps:
   - model:
       api: openai-chat
@@ -16,25 +17,27 @@ runs:
       - {assistant: 'Hello! How can I help you?'}
       - {user: Create billing for me}
       reply:
-        tool_calls: [{id: call_4314bbd3b0f5e20a1c57b20a, name: create_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_e901dd0179efb8246e918a42, created: 1798278911, choices: [{message: {refusal: null}}]}
+        tool_calls: [{id: call_7e2aa3d2e104f9bcf1e8df74, name: create_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_0349f249046fe9fdd6e8c8c4, created: 1798283861, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 404, output_tokens: 13, seconds: 0.01, cost: 0.0003615}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 201
-      reply_headers: {etag: '"1798278911325"'}
+      reply_headers: {etag: '"1798283861706"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798278911325}
+        data: {id: billing, last_modified: 1798283861706}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:17:41 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:41 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: 00000000-99fa9da1
+      seal: 00000000-bd546c0d
   - model:
       new_messages:
-      - {tool: call_4314bbd3b0f5e20a1c57b20a, result: {id: billing, last_modified: 1798278911325}}
+      - {tool: call_7e2aa3d2e104f9bcf1e8df74, result: {id: billing, last_modified: 1798283861706}}
       reply: {text: 'I created billing. Shall I configure it?'}
-      envelope: {id: chatcmpl_8312fc020a33869ef4d5b469}
+      envelope: {id: chatcmpl_82a4aea1bc86e7fa7c88794f}
       usage: {input_tokens: 482, output_tokens: 11, seconds: 0.01, cost: 0.000411}
 tools:
   get_config:

@@ -3,7 +3,8 @@ format: 1
 state: {}
 found: {}
 runs:
-- steps:
+- complete: true
+  steps:
   - model:
       api: openai-chat
       settings: {model: gpt-5.4-mini, seed: 42}
@@ -11,7 +12,7 @@ runs:
       tools: [get_config, create_config, configure, delete_config, create_route]
       new_messages: [{user: Hey}]
       reply: {text: 'Hello! How can I help you?'}
-      envelope: {id: chatcmpl_1ed4402452e8bb56731e783a, created: 1798278911, choices: [{message: {refusal: null}}]}
+      envelope: {id: chatcmpl_b0cac885ec3a5ec06c5ebc70, created: 1798283861, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 375, output_tokens: 7, seconds: 0.01, cost: 0.00031275}
 tools:
   get_config:

@@ -4,8 +4,9 @@ state: {}
 found: {}
 runs:
 - given: {configs/billing: {timeout: 30, owner: payments}}
-  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911937}}
-  seal: 395cc1fb
+  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798283862675}}
+  seal: fd951afa
+  complete: true
   steps:
   - model:
       simulated_user: true
@@ -30,7 +31,7 @@ runs:
       tools: [end_conversation]
       new_messages: [{user: (The chat has just opened. Write your first message.)}]
       reply: {text: 'One of my configs times out too soon. Can you double that?'}
-      envelope: {id: chatcmpl_7af38b133c14644c428e4de4, created: 1798278911, choices: [{message: {refusal: null}}]}
+      envelope: {id: chatcmpl_6c9fdab7108c0cb7450fe6ec, created: 1798283862, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 324, output_tokens: 15, seconds: 0.01, cost: 0.0003105}
   - model:
       api: openai-chat
@@ -39,78 +40,82 @@ runs:
       tools: [get_config, create_config, configure, delete_config, create_route]
       new_messages: [{user: 'One of my configs times out too soon. Can you double that?'}]
       reply: {text: 'Which config is it?'}
-      envelope: {id: chatcmpl_29713d1e1e9299e47e73fbfa, created: 1798278911, choices: [{message: {refusal: null}}]}
+      envelope: {id: chatcmpl_962bc86181a0daca71311caf, created: 1798283862, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 388, output_tokens: 5, seconds: 0.01, cost: 0.0003135}
   - model:
       simulated_user: true
       continues: 1
       new_messages: [{user: 'Which config is it?'}]
       reply: {text: It is billing.}
-      envelope: {id: chatcmpl_d017afab1919a0056e17345b}
+      envelope: {id: chatcmpl_18116c3f4d37b09ab5ade61f}
       usage: {input_tokens: 361, output_tokens: 4, seconds: 0.01, cost: 0.00028875}
   - model:
       continues: 2
       new_messages: [{user: It is billing.}]
       reply:
-        tool_calls: [{id: call_f067d23a4c26cdbae7502831, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_2623d1cd3436bcf550434380}
+        tool_calls: [{id: call_6898fc466ccd59fed9cd2cdb, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_c8c93dd607edf89181e56634}
       usage: {input_tokens: 414, output_tokens: 12, seconds: 0.01, cost: 0.0003645}
   - kinto:
       request: GET /collections/configs/records/billing
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798278911937"'}
+      reply_headers: {etag: '"1798283862675"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911937}
-      seal: b219b12d-f2531766
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798283862675}
+      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 11:17:42 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:42 GMT', server: waitress}
+      seal: ffccc99a-f7472dea
   - model:
       new_messages:
-      - tool: call_f067d23a4c26cdbae7502831
-        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798278911937}
+      - tool: call_6898fc466ccd59fed9cd2cdb
+        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798283862675}
       reply: {text: 'Its timeout is 30 s. Shall I set billing to 60 s?'}
-      envelope: {id: chatcmpl_1890231de9c20fc3bc48cd1e}
+      envelope: {id: chatcmpl_80888115c2a8e5a893835354}
       usage: {input_tokens: 501, output_tokens: 13, seconds: 0.01, cost: 0.00043425}
   - model:
       simulated_user: true
       continues: 3
       new_messages: [{user: 'Its timeout is 30 s. Shall I set billing to 60 s?'}]
       reply: {text: 'Yes, please.'}
-      envelope: {id: chatcmpl_23b8256cd40463e04d9b5238}
+      envelope: {id: chatcmpl_2a81371a8437c64eba638558}
       usage: {input_tokens: 394, output_tokens: 4, seconds: 0.01, cost: 0.0003135}
   - model:
       continues: 5
       new_messages: [{user: 'Yes, please.'}]
       reply:
         tool_calls:
-        - {id: call_87a193a43ddc9ab659226163, name: configure, args: {name: billing, timeout: 60}}
-      envelope: {id: chatcmpl_fcd4cd56ef94c08115e3bc32}
+        - {id: call_6b0510458c76003cf0cda906, name: configure, args: {name: billing, timeout: 60}}
+      envelope: {id: chatcmpl_39a6e1fe8833d93345b9b2f0}
       usage: {input_tokens: 534, output_tokens: 16, seconds: 0.01, cost: 0.0004725}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798278912004"'}
+      reply_headers: {etag: '"1798283862726"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798278912004}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798283862726}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:17:42 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:42 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: b219b12d-f63553bc
+      seal: ffccc99a-fdb134d7
   - model:
       new_messages:
-      - tool: call_87a193a43ddc9ab659226163
-        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798278912004}
+      - tool: call_6b0510458c76003cf0cda906
+        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798283862726}
       reply: {text: Done.}
-      envelope: {id: chatcmpl_f7f21c8e0ff6e0e8cc34f675, created: 1798278912}
+      envelope: {id: chatcmpl_b66cb6576607639db6b6cffa}
       usage: {input_tokens: 624, output_tokens: 2, seconds: 0.01, cost: 0.000477}
   - model:
       simulated_user: true
       continues: 6
       new_messages: [{user: Done.}]
       reply:
-        tool_calls: [{id: call_6e04653dbc2959126b8823f8, name: end_conversation, args: {outcome: done}}]
-      envelope: {id: chatcmpl_7d2bc1e9d3227b0c2f259d0c, created: 1798278912}
+        tool_calls: [{id: call_9887711e1eb96161184fd447, name: end_conversation, args: {outcome: done}}]
+      envelope: {id: chatcmpl_fadf85eaeb6573d8abb75452}
       usage: {input_tokens: 416, output_tokens: 14, seconds: 0.01, cost: 0.000375}
 tools:
   end_conversation:

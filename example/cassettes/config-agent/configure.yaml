@@ -4,8 +4,8 @@ state: {}
 found: {}
 runs:
 - given: {configs/billing: {timeout: 30, owner: payments}}
-  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798282610475}}
-  seal: 94c54cc4
+  seeded: {configs/billing: {timeout: 30, owner: payments, id: billing, last_modified: 1798283866349}}
+  seal: ed6813e6
   complete: true
   steps:
   - model:
@@ -22,48 +22,48 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set its timeout to 60'}
       reply:
-        tool_calls: [{id: call_b30c9e03c5474c1539122e56, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_081792202341de91085c58f0, created: 1798282610, choices: [{message: {refusal: null}}]}
+        tool_calls: [{id: call_14903a7f2b45d77d4de384ca, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_9b776c732b26659ec6fb81c8, created: 1798283866, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 498, output_tokens: 12, seconds: 0.01, cost: 0.0004275}
   - kinto:
       request: GET /collections/configs/records/billing
       own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798282610475"'}
+      reply_headers: {etag: '"1798283866349"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798282610475}
-      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 10:56:50 GMT', last-modified: 'Sat, 26 Dec 2026 10:56:50 GMT', server: waitress}
-      seal: a0d78e4f-060af978
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798283866349}
+      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 11:17:46 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:46 GMT', server: waitress}
+      seal: 96375c69-5f0e401e
   - model:
       new_messages:
-      - tool: call_b30c9e03c5474c1539122e56
-        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798282610475}
+      - tool: call_14903a7f2b45d77d4de384ca
+        result: {timeout: 30, owner: payments, id: billing, last_modified: 1798283866349}
       reply:
         tool_calls:
-        - {id: call_09429d89023297a25d0a65b9, name: configure, args: {name: billing, timeout: 60}}
-      envelope: {id: chatcmpl_501af603357ce3410082c0c0}
+        - {id: call_6c88519a3d61ccb92ea29321, name: configure, args: {name: billing, timeout: 60}}
+      envelope: {id: chatcmpl_9986f7be7713afeec3c08b54}
       usage: {input_tokens: 585, output_tokens: 16, seconds: 0.01, cost: 0.00051075}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798282610506"'}
+      reply_headers: {etag: '"1798283866384"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798282610506}
-      other_headers: {date: 'Sat, 26 Dec 2026 10:56:50 GMT', last-modified: 'Sat, 26 Dec 2026 10:56:50 GMT', server: waitress}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798283866384}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:17:46 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:46 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: a0d78e4f-e020be9e
+      seal: 96375c69-e4facaa0
   - model:
       new_messages:
-      - tool: call_09429d89023297a25d0a65b9
-        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798282610506}
+      - tool: call_6c88519a3d61ccb92ea29321
+        result: {timeout: 60, owner: payments, id: billing, last_modified: 1798283866384}
       reply: {text: billing now times out after 60 s.}
-      envelope: {id: chatcmpl_d7f19a8fa7f0e862af57f569}
+      envelope: {id: chatcmpl_dda569f1bb79fadecd7278c6}
       usage: {input_tokens: 675, output_tokens: 9, seconds: 0.01, cost: 0.00054675}
 tools:
   get_config:

@@ -17,27 +17,27 @@ runs:
       - {assistant: 'Hello! How can I help you?'}
       - {user: Create billing for me}
       reply:
-        tool_calls: [{id: call_f04eac50d787b5d157e6167a, name: create_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_93d309b6b350834e458b70f2, created: 1798282610, choices: [{message: {refusal: null}}]}
+        tool_calls: [{id: call_6a164149f3ae02a82a5430f8, name: create_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_c624dd4428b0daf6b36d3d26, created: 1798283866, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 404, output_tokens: 13, seconds: 0.01, cost: 0.0003615}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
       own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 201
-      reply_headers: {etag: '"1798282610325"'}
+      reply_headers: {etag: '"1798283866217"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798282610325}
-      other_headers: {date: 'Sat, 26 Dec 2026 10:56:50 GMT', last-modified: 'Sat, 26 Dec 2026 10:56:50 GMT', server: waitress}
+        data: {id: billing, last_modified: 1798283866217}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:17:46 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:46 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: 00000000-c54ad60a
+      seal: 00000000-47aaa4ce
   - model:
       new_messages:
-      - {tool: call_f04eac50d787b5d157e6167a, result: {id: billing, last_modified: 1798282610325}}
+      - {tool: call_6a164149f3ae02a82a5430f8, result: {id: billing, last_modified: 1798283866217}}
       reply: {text: 'I created billing. Shall I configure it?'}
-      envelope: {id: chatcmpl_e0ba2e7ed9fd0b2bd5cf4f75}
+      envelope: {id: chatcmpl_7dca3d1c37b43f0a1421ae4e}
       usage: {input_tokens: 482, output_tokens: 11, seconds: 0.01, cost: 0.000411}
 tools:
   get_config:

@@ -12,7 +12,7 @@ runs:
       tools: [get_config, create_config, configure, delete_config, create_route]
       new_messages: [{user: Hey}]
       reply: {text: 'Hello! How can I help you?'}
-      envelope: {id: chatcmpl_d551381ccf7f42a1b3afbde2, created: 1798282610, choices: [{message: {refusal: null}}]}
+      envelope: {id: chatcmpl_1ca51a62c3df683a1af6cdbb, created: 1798283865, choices: [{message: {refusal: null}}]}
       usage: {input_tokens: 375, output_tokens: 7, seconds: 0.01, cost: 0.00031275}
 tools:
   get_config:

@@ -11,7 +11,7 @@ learned:
       id_pattern: '[A-Za-z0-9][A-Za-z0-9_-]*'
       create: PUT
       envelope: data
-      generated: {last_modified: {style: time, when: write, like: 1798282610193}}  # seen 17
+      generated: {last_modified: {style: time, when: write, like: 1798283866109}}  # seen 17
       revision: last_modified
       nulls: [keep, remove, ignore]
       accepts: {id: {}, owner: {}, timeout: {}}
@@ -53,67 +53,67 @@ learned:
       envelope: data
       nulls: [keep, remove, ignore]
       listing: {order: [$created, -$created, $updated, -$updated, $id, -$id]}  # guessed
-checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1ebc4928 1c0d315297 06f091a56b 39be4d905e 8b57fd905e 12d0fd905e a5b6b66450 e0c837f6ff 9639be8fc1 b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851 0ac6696cd5 d90f04702b 6da086cefc a5766ee7cf 420701a56b 344bef3c12
+checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1eba3b0e 1c0d315297 06f091a56b 39be4d905e 8b57fd905e 12d0fd905e a5b6b66450 e0c837f6ff 9639be8fc1 b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851 0ac6696cd5 d90f04702b 6da086cefc a5766ee7cf 420701a56b 344bef3c12
 evidence:
   case configure:
     from: suite
-    checksum: 63f88c2f
+    checksum: 6597352d
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798282610445"'}
+      reply_headers: {etag: '"1798283866318"'}
       reply: {data: []}
     - request: PUT /collections/configs/records/billing
       json: {data: {timeout: 30, owner: payments}}
       status: 201
-      reply_headers: {etag: '"1798282610475"'}
+      reply_headers: {etag: '"1798283866349"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798282610475}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798283866349}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798282610475"'}
+      reply_headers: {etag: '"1798283866349"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798282610475}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798283866349}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798282610475"'}
+      reply_headers: {etag: '"1798283866349"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798282610475}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798283866349}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798282610475"'}
+      reply_headers: {etag: '"1798283866349"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798282610475}
+        data: {timeout: 30, owner: payments, id: billing, last_modified: 1798283866349}
     - request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798282610506"'}
+      reply_headers: {etag: '"1798283866384"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798282610506}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798283866384}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798282610506"'}
+      reply_headers: {etag: '"1798283866384"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798282610506}
+        data: {timeout: 60, owner: payments, id: billing, last_modified: 1798283866384}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798282610528"'}
-      reply: {data: {id: billing, last_modified: 1798282610528, deleted: true}}
+      reply_headers: {etag: '"1798283866405"'}
+      reply: {data: {id: billing, last_modified: 1798283866405, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   case create:
     from: suite
-    checksum: '04575804'
+    checksum: a750d34c
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -127,168 +127,168 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798282610325"'}
+      reply_headers: {etag: '"1798283866217"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798282610325}
+        data: {id: billing, last_modified: 1798283866217}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798282610325"'}
+      reply_headers: {etag: '"1798283866217"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798282610325}
+        data: {id: billing, last_modified: 1798283866217}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798282610445"'}
-      reply: {data: {id: billing, last_modified: 1798282610445, deleted: true}}
+      reply_headers: {etag: '"1798283866318"'}
+      reply: {data: {id: billing, last_modified: 1798283866318, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   check configs:
     from: suite
-    checksum: 426ed19f
+    checksum: 2ea3fd4a
     exchanges:
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798282609327"'}
+      reply_headers: {etag: '"1798283865403"'}
       reply: {data: []}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798282609327"'}
+      reply_headers: {etag: '"1798283865403"'}
       reply: {data: []}
-    - request: GET /collections/configs/records/replayeval-e29f4dc0
+    - request: GET /collections/configs/records/replayeval-1057c3e9
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-e29f4dc0, resource_name: record}
+        details: {id: replayeval-1057c3e9, resource_name: record}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798282609327"'}
+      reply_headers: {etag: '"1798283865403"'}
       reply: {data: []}
-    - request: PUT /collections/configs/records/replayeval-0fd44420
+    - request: PUT /collections/configs/records/replayeval-265495db
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798282610193"'}
+      reply_headers: {etag: '"1798283866109"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-0fd44420, last_modified: 1798282610193}
-    - request: GET /collections/configs/records/replayeval-0fd44420
+        data: {id: replayeval-265495db, last_modified: 1798283866109}
+    - request: GET /collections/configs/records/replayeval-265495db
       status: 200
-      reply_headers: {etag: '"1798282610193"'}
+      reply_headers: {etag: '"1798283866109"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-0fd44420, last_modified: 1798282610193}
-    - request: GET /collections/configs/records/replayeval-0fd44420
+        data: {id: replayeval-265495db, last_modified: 1798283866109}
+    - request: GET /collections/configs/records/replayeval-265495db
       status: 200
-      reply_headers: {etag: '"1798282610193"'}
+      reply_headers: {etag: '"1798283866109"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-0fd44420, last_modified: 1798282610193}
-    - request: DELETE /collections/configs/records/replayeval-0fd44420
+        data: {id: replayeval-265495db, last_modified: 1798283866109}
+    - request: DELETE /collections/configs/records/replayeval-265495db
       status: 200
-      reply_headers: {etag: '"1798282610212"'}
-      reply: {data: {id: replayeval-0fd44420, last_modified: 1798282610212, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-0fd44420
+      reply_headers: {etag: '"1798283866122"'}
+      reply: {data: {id: replayeval-265495db, last_modified: 1798283866122, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-265495db
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-0fd44420, resource_name: record}
+        details: {id: replayeval-265495db, resource_name: record}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798282610212"'}
+      reply_headers: {etag: '"1798283866122"'}
       reply: {data: []}
-    - request: PUT /collections/configs/records/replayeval-121eba29
+    - request: PUT /collections/configs/records/replayeval-abc650e4
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798282610230"'}
+      reply_headers: {etag: '"1798283866136"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-121eba29, last_modified: 1798282610230}
-    - request: GET /collections/configs/records/replayeval-121eba29
+        data: {id: replayeval-abc650e4, last_modified: 1798283866136}
+    - request: GET /collections/configs/records/replayeval-abc650e4
       status: 200
-      reply_headers: {etag: '"1798282610230"'}
+      reply_headers: {etag: '"1798283866136"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-121eba29, last_modified: 1798282610230}
+        data: {id: replayeval-abc650e4, last_modified: 1798283866136}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798282610230"'}
-      reply: {data: [{id: replayeval-121eba29, last_modified: 1798282610230}]}
-    - request: PUT /collections/configs/records/replayeval-abb8ccd6
+      reply_headers: {etag: '"1798283866136"'}
+      reply: {data: [{id: replayeval-abc650e4, last_modified: 1798283866136}]}
+    - request: PUT /collections/configs/records/replayeval-fe4818d9
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798282610248"'}
+      reply_headers: {etag: '"1798283866151"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-abb8ccd6, last_modified: 1798282610248}
-    - request: GET /collections/configs/records/replayeval-abb8ccd6
+        data: {id: replayeval-fe4818d9, last_modified: 1798283866151}
+    - request: GET /collections/configs/records/replayeval-fe4818d9
       status: 200
-      reply_headers: {etag: '"1798282610248"'}
+      reply_headers: {etag: '"1798283866151"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-abb8ccd6, last_modified: 1798282610248}
+        data: {id: replayeval-fe4818d9, last_modified: 1798283866151}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798282610248"'}
+      reply_headers: {etag: '"1798283866151"'}
       reply:
         data:
-        - {id: replayeval-abb8ccd6, last_modified: 1798282610248}
-        - {id: replayeval-121eba29, last_modified: 1798282610230}
-    - request: PUT /collections/configs/records/replayeval-0a7814f9
+        - {id: replayeval-fe4818d9, last_modified: 1798283866151}
+        - {id: replayeval-abc650e4, last_modified: 1798283866136}
+    - request: PUT /collections/configs/records/replayeval-2601885f
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798282610263"'}
+      reply_headers: {etag: '"1798283866164"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-0a7814f9, last_modified: 1798282610263}
-    - request: GET /collections/configs/records/replayeval-0a7814f9
+        data: {id: replayeval-2601885f, last_modified: 1798283866164}
+    - request: GET /collections/configs/records/replayeval-2601885f
       status: 200
-      reply_headers: {etag: '"1798282610263"'}
+      reply_headers: {etag: '"1798283866164"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-0a7814f9, last_modified: 1798282610263}
+        data: {id: replayeval-2601885f, last_modified: 1798283866164}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798282610263"'}
+      reply_headers: {etag: '"1798283866164"'}
       reply:
         data:
-        - {id: replayeval-0a7814f9, last_modified: 1798282610263}
-        - {id: replayeval-abb8ccd6, last_modified: 1798282610248}
-        - {id: replayeval-121eba29, last_modified: 1798282610230}
-    - request: DELETE /collections/configs/records/replayeval-0a7814f9
+        - {id: replayeval-2601885f, last_modified: 1798283866164}
+        - {id: replayeval-fe4818d9, last_modified: 1798283866151}
+        - {id: replayeval-abc650e4, last_modified: 1798283866136}
+    - request: DELETE /collections/configs/records/replayeval-2601885f
       status: 200
-      reply_headers: {etag: '"1798282610278"'}
-      reply: {data: {id: replayeval-0a7814f9, last_modified: 1798282610278, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-0a7814f9
+      reply_headers: {etag: '"1798283866177"'}
+      reply: {data: {id: replayeval-2601885f, last_modified: 1798283866177, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-2601885f
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-0a7814f9, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-abb8ccd6
+        details: {id: replayeval-2601885f, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-fe4818d9
       status: 200
-      reply_headers: {etag: '"1798282610293"'}
-      reply: {data: {id: replayeval-abb8ccd6, last_modified: 1798282610293, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-abb8ccd6
+      reply_headers: {etag: '"1798283866187"'}
+      reply: {data: {id: replayeval-fe4818d9, last_modified: 1798283866187, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-fe4818d9
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-abb8ccd6, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-121eba29
+        details: {id: replayeval-fe4818d9, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-abc650e4
       status: 200
-      reply_headers: {etag: '"1798282610304"'}
-      reply: {data: {id: replayeval-121eba29, last_modified: 1798282610304, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-121eba29
+      reply_headers: {etag: '"1798283866198"'}
+      reply: {data: {id: replayeval-abc650e4, last_modified: 1798283866198, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-abc650e4
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-121eba29, resource_name: record}
+        details: {id: replayeval-abc650e4, resource_name: record}

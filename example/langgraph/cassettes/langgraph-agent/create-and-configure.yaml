@@ -5,6 +5,7 @@ found: {}
 runs:
 - given: {configs/billing: absent}
   seal: 568563fe
+  complete: true
   steps:
   - model:
       api: openai-responses
@@ -15,83 +16,86 @@ runs:
       - {user: Create billing for me}
       reply:
         tool_calls:
-        - id: call_00c4a40647eeac1d1fba1db8
+        - id: call_cd1954a6ca1cbe09bf66f7e8
           name: create_config
           args: {name: billing}
-          extra: {id: fc_a9a59cd6b1c30278551e16f5}
-      envelope: {id: resp_8fc51d7dcbb7f7bf61679a8f, created_at: 1798279149, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, error: null, $drop: [tools]}
+          extra: {id: fc_b6b7d888b456976820154969}
+      envelope: {id: resp_92dbc78ce6d1e796671e8759, created_at: 1798283871, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, error: null, $drop: [tools]}
       usage: {input_tokens: 281, output_tokens: 13, seconds: 0.02, cost: 0.000346}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 201
-      reply_headers: {etag: '"1798279149271"'}
+      reply_headers: {etag: '"1798283871746"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798279149271}
-      other_headers: {date: 'Sat, 26 Dec 2026 09:59:09 GMT', last-modified: 'Sat, 26 Dec 2026 09:59:09 GMT', server: waitress}
+        data: {id: billing, last_modified: 1798283871746}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:17:51 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:51 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: 00000000-269fe292
+      seal: 00000000-1455ca19
   - model:
       new_messages:
-      - {tool: call_00c4a40647eeac1d1fba1db8, result: {id: billing, last_modified: 1798279149271}}
+      - {tool: call_cd1954a6ca1cbe09bf66f7e8, result: {id: billing, last_modified: 1798283871746}}
       reply:
         text: I created billing. Shall I configure it?
-        extra: {content: [{$drop: [logprobs]}], id: msg_f257bb42dcc03d47f2b282db}
-      envelope: {id: resp_0d3cd7bb1312d3f316a7ad41}
+        extra: {content: [{$drop: [logprobs]}], id: msg_537290682c1f663309b8a355}
+      envelope: {id: resp_f655eba17ea68ef6f731b4c9}
       usage: {input_tokens: 367, output_tokens: 11, seconds: 0.01, cost: 0.000422}
   - model:
       new_messages: [{user: 'Yes, set its timeout to 60'}]
       reply:
         tool_calls:
-        - id: call_29a4125c4eed70a9d94990a7
+        - id: call_ef462083c06cc34e34675849
           name: get_config
           args: {name: billing}
-          extra: {id: fc_79f694867ffaa202c1051a28}
-      envelope: {id: resp_7d70303f9a1d70d5c736036a}
+          extra: {id: fc_946ffdacba3ab3650e5f96cd}
+      envelope: {id: resp_121d5910bee6a51873f35122}
       usage: {input_tokens: 434, output_tokens: 12, seconds: 0.01, cost: 0.000494}
   - kinto:
       request: GET /collections/configs/records/billing
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798279149271"'}
+      reply_headers: {etag: '"1798283871746"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798279149271}
-      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 09:59:09 GMT', last-modified: 'Sat, 26 Dec 2026 09:59:09 GMT', server: waitress}
-      seal: 9f4f0cb8-1a8ddb28
+        data: {id: billing, last_modified: 1798283871746}
+      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 11:17:51 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:51 GMT', server: waitress}
+      seal: c340b78b-bb6a4206
   - model:
       new_messages:
-      - {tool: call_29a4125c4eed70a9d94990a7, result: {id: billing, last_modified: 1798279149271}}
+      - {tool: call_ef462083c06cc34e34675849, result: {id: billing, last_modified: 1798283871746}}
       reply:
         tool_calls:
-        - id: call_21de4deedbc7f86132a27972
+        - id: call_ca5dbb6f07f06a9079c94290
           name: configure
           args: {name: billing, timeout: 60}
-          extra: {id: fc_20fb5cc15ec74ed1495d39a5}
-      envelope: {id: resp_138d71d84c2014bc6172b4fc}
+          extra: {id: fc_da7148e3402cb32d553aaa58}
+      envelope: {id: resp_0b699d43d3a9bff5340183d8}
       usage: {input_tokens: 518, output_tokens: 16, seconds: 0.01, cost: 0.000598}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798279149341"'}
+      reply_headers: {etag: '"1798283871815"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, timeout: 60, last_modified: 1798279149341}
-      other_headers: {date: 'Sat, 26 Dec 2026 09:59:09 GMT', last-modified: 'Sat, 26 Dec 2026 09:59:09 GMT', server: waitress}
+        data: {id: billing, timeout: 60, last_modified: 1798283871815}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:17:51 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:51 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: 9f4f0cb8-51dc8be9
+      seal: c340b78b-3ff3e965
   - model:
       new_messages:
-      - tool: call_21de4deedbc7f86132a27972
-        result: {id: billing, timeout: 60, last_modified: 1798279149341}
+      - tool: call_ca5dbb6f07f06a9079c94290
+        result: {id: billing, timeout: 60, last_modified: 1798283871815}
       reply:
         text: billing now times out after 60 s.
-        extra: {content: [{$drop: [logprobs]}], id: msg_92399516d69c4af33241408a}
-      envelope: {id: resp_9ab7e007c7118260bc3fbde8}
+        extra: {content: [{$drop: [logprobs]}], id: msg_9c4d9e04be53f36e008dd194}
+      envelope: {id: resp_8fa5c92d6cfb415b6b04efa5}
       usage: {input_tokens: 611, output_tokens: 9, seconds: 0.01, cost: 0.000656}
 tools:
   get_config:

@@ -4,8 +4,9 @@ state: {}
 found: {}
 runs:
 - given: {configs/billing: {timeout: 30}}
-  seeded: {configs/billing: {timeout: 30, id: billing, last_modified: 1798279149495}}
-  seal: 75fc4ba0
+  seeded: {configs/billing: {timeout: 30, id: billing, last_modified: 1798283871979}}
+  seal: d97af73e
+  complete: true
   steps:
   - model:
       api: openai-responses
@@ -16,11 +17,11 @@ runs:
       - {user: Delete billing}
       reply:
         tool_calls:
-        - id: call_28c629adddd31337aae3e696
+        - id: call_a44bd8371c81ed63702e7f1d
           name: delete_config
           args: {name: billing}
-          extra: {id: fc_836aa1845a314ba10cebb958}
-      envelope: {id: resp_b9dbb6d3a09222631fa4d94f, created_at: 1798279149, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, error: null, $drop: [tools]}
+          extra: {id: fc_ae38b6d3a4bd4ab693868e20}
+      envelope: {id: resp_4aea0fe7728a6656bd38e938, created_at: 1798283871, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, error: null, $drop: [tools]}
       usage: {input_tokens: 280, output_tokens: 13, seconds: 0.01, cost: 0.000345}
 tools:
   get_config:

@@ -4,8 +4,9 @@ state: {}
 found: {}
 runs:
 - given: {configs/billing: exists}
-  seeded: {configs/billing: {id: billing, last_modified: 1798206061095}}
-  seal: 74696a93
+  seeded: {configs/billing: {id: billing, last_modified: 1798283878244}}
+  seal: c87fe987
+  complete: true
   steps:
   - model:
       api: openai-responses
@@ -20,52 +21,56 @@ runs:
       - {user: 'Yes, set its timeout to 60'}
       reply:
         tool_calls:
-        - id: call_ac87d4add0cbb62aabc8f985
+        - id: call_c245fc6a610fd284229591d4
           name: get_config
           args: {name: billing}
-          extra: {id: fc_1faf11e6a385643a4677d969}
-      envelope: {id: resp_ddc6aa3df65fece66d3f1f92, created_at: 1798206062, error: null, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, $drop: [instructions, tools]}
-      usage: {input_tokens: 295, output_tokens: 12}
+          extra: {id: fc_4d13a54b6104d6289473434f}
+      envelope: {id: resp_665ed08c5adf22392035b935, created_at: 1798283879, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, error: null, $drop: [instructions, tools]}
+      usage: {input_tokens: 295, output_tokens: 12, seconds: 0.01, cost: 0.000355}
   - kinto:
       request: GET /collections/configs/records/billing
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798206061095"'}
+      reply_headers: {etag: '"1798283878244"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798206061095}
-      seal: 1f198c5e-e98e323e
+        data: {id: billing, last_modified: 1798283878244}
+      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 11:17:59 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:58 GMT', server: waitress}
+      seal: 6271d8c5-ebfa6a21
   - model:
       new_messages:
-      - {tool: call_ac87d4add0cbb62aabc8f985, result: {id: billing, last_modified: 1798206061095}}
+      - {tool: call_c245fc6a610fd284229591d4, result: {id: billing, last_modified: 1798283878244}}
       reply:
         tool_calls:
-        - id: call_fd86ad3ef8dbd893e0eaf024
+        - id: call_e029adae0ee01c52141c65b0
           name: configure
           args: {name: billing, timeout: 60}
-          extra: {id: fc_c1f07449875ec46551dc2744}
-      envelope: {id: resp_23e3b9bebcf048bf238bbfa4, created_at: 1798206063}
-      usage: {input_tokens: 379, output_tokens: 16}
+          extra: {id: fc_5582b704b32b50ad9c0f5257}
+      envelope: {id: resp_f4188f93eb3e0249a3819434}
+      usage: {input_tokens: 379, output_tokens: 16, seconds: 0.01, cost: 0.000459}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798206063157"'}
+      reply_headers: {etag: '"1798283879149"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, timeout: 60, last_modified: 1798206063157}
+        data: {id: billing, timeout: 60, last_modified: 1798283879149}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:17:59 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:59 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: 1f198c5e-7a2cee0a
+      seal: 6271d8c5-93352368
   - model:
       new_messages:
-      - tool: call_fd86ad3ef8dbd893e0eaf024
-        result: {id: billing, timeout: 60, last_modified: 1798206063157}
+      - tool: call_e029adae0ee01c52141c65b0
+        result: {id: billing, timeout: 60, last_modified: 1798283879149}
       reply:
         text: billing now times out after 60 s.
-        extra: {id: msg_813064f800fb2585c19a9ddb, content: [{$drop: [logprobs]}]}
-      envelope: {id: resp_b805ab1b47a2bedbbb2457ad}
-      usage: {input_tokens: 471, output_tokens: 9}
+        extra: {content: [{$drop: [logprobs]}], id: msg_e8cbf25727b7d3c1d7e1aa5a}
+      envelope: {id: resp_124e259b020a3207bf0c1313}
+      usage: {input_tokens: 471, output_tokens: 9, seconds: 0.01, cost: 0.000516}
 tools:
   get_config:
     type: function

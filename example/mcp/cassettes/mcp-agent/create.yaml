@@ -5,6 +5,7 @@ found: {}
 runs:
 - given: {configs/billing: absent}
   seal: 568563fe
+  complete: true
   steps:
   - model:
       api: openai-responses
@@ -14,31 +15,33 @@ runs:
       new_messages: [{user: Create billing for me}]
       reply:
         tool_calls:
-        - id: call_9be3a3d086b30a9545747412
+        - id: call_05a89b9a0b00a7a5fd0e73a5
           name: create_config
           args: {name: billing}
-          extra: {id: fc_316828ffa7eb899cee6184da}
-      envelope: {id: resp_eaaed6b4bcf37f229e947194, created_at: 1798206060, error: null, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, $drop: [instructions, tools]}
-      usage: {input_tokens: 214, output_tokens: 13, seconds: 0.01}
+          extra: {id: fc_f0b9d03ad61bd14a15281be4}
+      envelope: {id: resp_1a8da0ccdca4ee45b16cdece, created_at: 1798283877, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, error: null, $drop: [instructions, tools]}
+      usage: {input_tokens: 214, output_tokens: 13, seconds: 0.01, cost: 0.000279}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 201
-      reply_headers: {etag: '"1798206060539"'}
+      reply_headers: {etag: '"1798283877718"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798206060539}
+        data: {id: billing, last_modified: 1798283877718}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:17:57 GMT', last-modified: 'Sat, 26 Dec 2026 11:17:57 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: 00000000-5b40c44e
+      seal: 00000000-1081a1a3
   - model:
       new_messages:
-      - {tool: call_9be3a3d086b30a9545747412, result: {id: billing, last_modified: 1798206060539}}
+      - {tool: call_05a89b9a0b00a7a5fd0e73a5, result: {id: billing, last_modified: 1798283877718}}
       reply:
         text: I created billing. Shall I configure it?
-        extra: {id: msg_ce59e1bbfe2b48123e1f1f10, content: [{$drop: [logprobs]}]}
-      envelope: {id: resp_58aa2d4d48c2524e12010551}
-      usage: {input_tokens: 299, output_tokens: 11}
+        extra: {content: [{$drop: [logprobs]}], id: msg_eb64399152fcb152ba8c9bfc}
+      envelope: {id: resp_29b85e0ecb4fff35144cb572}
+      usage: {input_tokens: 299, output_tokens: 11, seconds: 0.01, cost: 0.000354}
 tools:
   get_config:
     type: function

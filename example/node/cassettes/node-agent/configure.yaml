@@ -4,8 +4,9 @@ state: {}
 found: {}
 runs:
 - given: {configs/billing: exists}
-  seeded: {configs/billing: {id: billing, last_modified: 1798277066796}}
-  seal: f8c63605
+  seeded: {configs/billing: {id: billing, last_modified: 1798283883042}}
+  seal: 58abbc40
+  complete: true
   steps:
   - model:
       api: openai-chat
@@ -19,44 +20,48 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set its timeout to 60'}
       reply:
-        tool_calls: [{id: call_ccae617bc724dfd4e045848f, name: get_config, args: {name: billing}}]
-      envelope: {id: chatcmpl_1ad5b07ab9726df4cd5ef7fa, created: 1798277066, choices: [{message: {refusal: null}}]}
-      usage: {input_tokens: 310, output_tokens: 12, seconds: 0.04}
+        tool_calls: [{id: call_7b1441c802604d3ec396f9ba, name: get_config, args: {name: billing}}]
+      envelope: {id: chatcmpl_a11a0e75a834ec2761e34f13, created: 1798283883, choices: [{message: {refusal: null}}]}
+      usage: {input_tokens: 310, output_tokens: 12, seconds: 0.04, cost: 0.0002865}
   - kinto:
       request: GET /collections/configs/records/billing
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798277066796"'}
+      reply_headers: {etag: '"1798283883042"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798277066796}
-      seal: dfd040ef-35d6bb0e
+        data: {id: billing, last_modified: 1798283883042}
+      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 11:18:03 GMT', last-modified: 'Sat, 26 Dec 2026 11:18:03 GMT', server: waitress}
+      seal: 0d341ed5-fa15ec0d
   - model:
       new_messages:
-      - {tool: call_ccae617bc724dfd4e045848f, result: {id: billing, last_modified: 1798277066796}}
+      - {tool: call_7b1441c802604d3ec396f9ba, result: {id: billing, last_modified: 1798283883042}}
       reply:
         tool_calls:
-        - {id: call_2dd377394772fa7de59001b9, name: configure, args: {name: billing, timeout: 60}}
-      envelope: {id: chatcmpl_118ed80b16dc2d7272faae62}
-      usage: {input_tokens: 391, output_tokens: 16}
+        - {id: call_aa14ec2b860f4fa1398c5bc9, name: configure, args: {name: billing, timeout: 60}}
+      envelope: {id: chatcmpl_202278c024c5c4b4db0892eb}
+      usage: {input_tokens: 391, output_tokens: 16, seconds: 0.01, cost: 0.00036525}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798277067001"'}
+      reply_headers: {etag: '"1798283883319"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, timeout: 60, last_modified: 1798277067001}
+        data: {id: billing, timeout: 60, last_modified: 1798283883319}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:18:03 GMT', last-modified: 'Sat, 26 Dec 2026 11:18:03 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: dfd040ef-babe1877
+      seal: 0d341ed5-664dd389
   - model:
       new_messages:
-      - tool: call_2dd377394772fa7de59001b9
-        result: {id: billing, timeout: 60, last_modified: 1798277067001}
+      - tool: call_aa14ec2b860f4fa1398c5bc9
+        result: {id: billing, timeout: 60, last_modified: 1798283883319}
       reply: {text: billing now times out after 60 s.}
-      envelope: {id: chatcmpl_488e96f6c818ed9ec73cf546, created: 1798277067}
-      usage: {input_tokens: 480, output_tokens: 9}
+      envelope: {id: chatcmpl_0796f822549fc43d8af955da}
+      usage: {input_tokens: 480, output_tokens: 9, seconds: 0.01, cost: 0.0004005}
 tools:
   get_config:
     type: function

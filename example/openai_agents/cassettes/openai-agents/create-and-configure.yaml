@@ -5,6 +5,7 @@ found: {}
 runs:
 - given: {configs/billing: absent}
   seal: 568563fe
+  complete: true
   steps:
   - model:
       api: openai-responses
@@ -14,43 +15,44 @@ runs:
       new_messages: [{user: Create billing for me}]
       reply:
         tool_calls:
-        - id: call_084c7dbc83e55b134d92270a
+        - id: call_f1919573e046ddd761543f57
           name: transfer_to_configs
           args: {}
-          extra: {id: fc_03f120b110a1095fe400ab1e}
-      envelope: {id: resp_0207dcbe15169d11cb0ddace, created_at: 1798279143, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, error: null, $drop: [instructions, tools]}
+          extra: {id: fc_ddb32317a0cdf43df24665c6}
+      envelope: {id: resp_0c1df8caa4edf7d466672769, created_at: 1798283887, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, error: null, $drop: [instructions, tools]}
       usage: {input_tokens: 113, output_tokens: 10, seconds: 0.01, cost: 0.000163}
   - model:
       system: You manage the configuration service. Look a config up before you change it.
       tools: [get_config, create_config, configure, delete_config]
-      new_messages: [{tool: call_084c7dbc83e55b134d92270a, result: {assistant: configs}}]
+      new_messages: [{tool: call_f1919573e046ddd761543f57, result: {assistant: configs}}]
       reply:
         tool_calls:
-        - id: call_416789cc3c1958bd0d1e6cb2
+        - id: call_e093aa3ebe540e0d0ef52857
           name: create_config
           args: {name: billing}
-          extra: {id: fc_e7bd65346bced092fa37eda1}
-      envelope: {id: resp_a8235fac342c26207e02bdc2}
+          extra: {id: fc_b308640c795e38d6c9248a0f}
+      envelope: {id: resp_9735b3fc2857bbd3b0def4ca}
       usage: {input_tokens: 432, output_tokens: 13, seconds: 0.01, cost: 0.000497}
   - kinto:
       request: PUT /collections/configs/records/billing
       json: {data: {}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 201
-      reply_headers: {etag: '"1798279143654"'}
+      reply_headers: {etag: '"1798283887495"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798279143654}
-      other_headers: {date: 'Sat, 26 Dec 2026 09:59:03 GMT', last-modified: 'Sat, 26 Dec 2026 09:59:03 GMT', server: waitress}
+        data: {id: billing, last_modified: 1798283887495}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:18:07 GMT', last-modified: 'Sat, 26 Dec 2026 11:18:07 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: 00000000-46451623
+      seal: 00000000-083c34b2
   - model:
       new_messages:
-      - {tool: call_416789cc3c1958bd0d1e6cb2, result: {id: billing, last_modified: 1798279143654}}
+      - {tool: call_e093aa3ebe540e0d0ef52857, result: {id: billing, last_modified: 1798283887495}}
       reply:
         text: I created billing. Shall I configure it?
-        extra: {content: [{$drop: [logprobs]}], id: msg_0c096ef5e3264121eec96e76}
-      envelope: {id: resp_105d173729537b2438f52e45}
+        extra: {content: [{$drop: [logprobs]}], id: msg_10672a38c2a405579bd51035}
+      envelope: {id: resp_e66424bd6478df6d8afebcf5}
       usage: {input_tokens: 517, output_tokens: 11, seconds: 0.01, cost: 0.000572}
   - model:
       system: Hand each request to the agent whose job it is.
@@ -58,65 +60,67 @@ runs:
       new_messages: [{user: 'Yes, set its timeout to 60'}]
       reply:
         tool_calls:
-        - id: call_72e244ad9d2c79ab510c09d9
+        - id: call_4805e60f2dca6da2544a923c
           name: transfer_to_configs
           args: {}
-          extra: {id: fc_42e7790dbd6c44c88ecd9eee}
-      envelope: {id: resp_a86b25520401c20797cff1cb}
+          extra: {id: fc_1de7a3eea34225ff344b13eb}
+      envelope: {id: resp_3590571256806421ebb7c499}
       usage: {input_tokens: 278, output_tokens: 10, seconds: 0.01, cost: 0.000328}
   - model:
       system: You manage the configuration service. Look a config up before you change it.
       tools: [get_config, create_config, configure, delete_config]
-      new_messages: [{tool: call_72e244ad9d2c79ab510c09d9, result: {assistant: configs}}]
+      new_messages: [{tool: call_4805e60f2dca6da2544a923c, result: {assistant: configs}}]
       reply:
         tool_calls:
-        - id: call_7516ea0f87499334206618d3
+        - id: call_07ac6ce275bd9e85b75ac117
           name: get_config
           args: {name: billing}
-          extra: {id: fc_0d41e3de80d232f3051f2f52}
-      envelope: {id: resp_62578f8a95ea9f4c09de0f4d}
+          extra: {id: fc_43a8ae0004f719ad44d7dbcd}
+      envelope: {id: resp_a87c99bbca0467cde389bbe0}
       usage: {input_tokens: 597, output_tokens: 12, seconds: 0.01, cost: 0.000657}
   - kinto:
       request: GET /collections/configs/records/billing
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798279143654"'}
+      reply_headers: {etag: '"1798283887495"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, last_modified: 1798279143654}
-      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 09:59:03 GMT', last-modified: 'Sat, 26 Dec 2026 09:59:03 GMT', server: waitress}
-      seal: 3c5001b9-0fb5358c
+        data: {id: billing, last_modified: 1798283887495}
+      other_headers: {cache-control: 'no-cache, no-store', date: 'Sat, 26 Dec 2026 11:18:07 GMT', last-modified: 'Sat, 26 Dec 2026 11:18:07 GMT', server: waitress}
+      seal: 7f60ca56-8cec8673
   - model:
       new_messages:
-      - {tool: call_7516ea0f87499334206618d3, result: {id: billing, last_modified: 1798279143654}}
+      - {tool: call_07ac6ce275bd9e85b75ac117, result: {id: billing, last_modified: 1798283887495}}
       reply:
         tool_calls:
-        - id: call_2e013e3432216aa3d0a0b8ae
+        - id: call_18269cd5379ddbde4c0d43c0
           name: configure
           args: {name: billing, timeout: 60}
-          extra: {id: fc_d24da34aab3a6cbe2030b92c}
-      envelope: {id: resp_9aea52af463b301450c25bf3}
+          extra: {id: fc_4ccfb1198cb9f7a5b2695619}
+      envelope: {id: resp_7f86ac0ed827aa964b31b19f}
       usage: {input_tokens: 681, output_tokens: 16, seconds: 0.01, cost: 0.000761}
   - kinto:
       request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
+      own_headers: {authorization: redacted-var-KINTO_AUTH}
       status: 200
-      reply_headers: {etag: '"1798279143740"'}
+      reply_headers: {etag: '"1798283887551"'}
       reply:
         permissions:
           write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']
-        data: {id: billing, timeout: 60, last_modified: 1798279143740}
-      other_headers: {date: 'Sat, 26 Dec 2026 09:59:03 GMT', last-modified: 'Sat, 26 Dec 2026 09:59:03 GMT', server: waitress}
+        data: {id: billing, timeout: 60, last_modified: 1798283887551}
+      other_headers: {date: 'Sat, 26 Dec 2026 11:18:07 GMT', last-modified: 'Sat, 26 Dec 2026 11:18:07 GMT', server: waitress}
       changes: {configs/billing: reply.data}
-      seal: 3c5001b9-20de02d6
+      seal: 7f60ca56-c3a49fb2
   - model:
       new_messages:
-      - tool: call_2e013e3432216aa3d0a0b8ae
-        result: {id: billing, timeout: 60, last_modified: 1798279143740}
+      - tool: call_18269cd5379ddbde4c0d43c0
+        result: {id: billing, timeout: 60, last_modified: 1798283887551}
       reply:
         text: billing now times out after 60 s.
-        extra: {content: [{$drop: [logprobs]}], id: msg_a398a9a9653a525f5f9aba72}
-      envelope: {id: resp_2f2efeb38a036826fc9ffa05}
+        extra: {content: [{$drop: [logprobs]}], id: msg_46d04b63e4e768b132b491af}
+      envelope: {id: resp_0eb973e6e3f89d2c6837bf0c}
       usage: {input_tokens: 774, output_tokens: 9, seconds: 0.01, cost: 0.000819}
 tools:
   transfer_to_configs:

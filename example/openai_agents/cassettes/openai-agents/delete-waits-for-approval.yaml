@@ -4,8 +4,9 @@ state: {}
 found: {}
 runs:
 - given: {configs/billing: {timeout: 30}}
-  seeded: {configs/billing: {timeout: 30, id: billing, last_modified: 1798279143925}}
-  seal: fa27a415
+  seeded: {configs/billing: {timeout: 30, id: billing, last_modified: 1798283887662}}
+  seal: 6bb3df79
+  complete: true
   steps:
   - model:
       api: openai-responses
@@ -15,23 +16,23 @@ runs:
       new_messages: [{user: Delete billing}]
       reply:
         tool_calls:
-        - id: call_cf99402d6ee4ac07296b823a
+        - id: call_2bf58ce8c05a35fdcbf571ed
           name: transfer_to_configs
           args: {}
-          extra: {id: fc_0433654992c4e6550b1fc352}
-      envelope: {id: resp_0c5bb40856e77a67d4099917, created_at: 1798279143, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, error: null, $drop: [instructions, tools]}
+          extra: {id: fc_4ee524d892b8b18968114ea9}
+      envelope: {id: resp_8483d52c4b957b039398ddd4, created_at: 1798283887, usage: {input_tokens_details: {cached_tokens: 0}, output_tokens_details: {reasoning_tokens: 0}}, error: null, $drop: [instructions, tools]}
       usage: {input_tokens: 111, output_tokens: 10, seconds: 0.01, cost: 0.000161}
   - model:
       system: You manage the configuration service. Look a config up before you change it.
       tools: [get_config, create_config, configure, delete_config]
-      new_messages: [{tool: call_cf99402d6ee4ac07296b823a, result: {assistant: configs}}]
+      new_messages: [{tool: call_2bf58ce8c05a35fdcbf571ed, result: {assistant: configs}}]
       reply:
         tool_calls:
-        - id: call_e810cfb7ca12ccdd3fd45ba9
+        - id: call_ad3fe4b1414cd92ead55aeac
           name: delete_config
           args: {name: billing}
-          extra: {id: fc_f9f0dd2ebca73c8563672613}
-      envelope: {id: resp_2a488a4d289f6a8f4010d78b}
+          extra: {id: fc_b234a57559b7de0827b79f1d}
+      envelope: {id: resp_6e2f6faf73a55f75079dd498}
       usage: {input_tokens: 430, output_tokens: 13, seconds: 0.01, cost: 0.000495}
 tools:
   transfer_to_configs:

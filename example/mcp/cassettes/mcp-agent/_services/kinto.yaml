@@ -11,17 +11,18 @@ learned:
       id_pattern: '[A-Za-z0-9][A-Za-z0-9_-]*'
       create: PUT
       envelope: data
-      generated: {last_modified: {style: time, when: write, like: 1798206060423}}
+      generated: {last_modified: {style: time, when: write, like: 1798283877605}}  # seen 17
       revision: last_modified
       nulls: [keep, remove, ignore]
       accepts: {id: {}, timeout: {}}
-      listing: {order: -last_modified}
+      familiar: {id: string, timeout: {type: integer, min: 1, max: 600}}  # id seen 17, timeout seen 3
+      listing: {order: -last_modified}  # guessed
       routes:
-        GET item: {ok: ok, missing: missing}
-        GET collection: {ok: list, empty: list, more: list, later: list}
-        PUT item: {created: created}
-        PATCH item: {write: [merge, merge_inner, deep_merge], ok: ok, missing: missing}
-        DELETE item: {ok: deleted}
+        GET item: {ok: ok, missing: missing}  # ok seen 10, missing seen 11
+        GET collection: {ok: list, empty: list, more: list, later: list}  # ok seen 3, empty seen 5, more guessed, later guessed
+        PUT item: {created: created}  # seen 6
+        PATCH item: {write: [merge, merge_inner, deep_merge], ok: ok, missing: missing}  # write guessed, ok seen 1, missing guessed
+        DELETE item: {ok: deleted}  # seen 6
       replies:
         ok:
           status: 200
@@ -45,63 +46,67 @@ learned:
           status: 200
           headers: {etag: '{{etag}}'}
           body: {data: {id: '{{id}}', last_modified: '{{fresh.last_modified}}', deleted: true}}
-checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1ebe4876 1c0d315297 06f091a56b 39be4d905e 12d0fd905e b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851
+checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1eb08247 1c0d315297 06f091a56b 39be4d905e 12d0fd905e a5b6b66450 9639be8fc1 b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851
 evidence:
   case configure:
     from: suite
-    checksum: 8ac38b60
+    checksum: bb988bec
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
+    - request: GET /collections/configs/records
+      status: 200
+      reply_headers: {etag: '"1798283878223"'}
+      reply: {data: []}
     - request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206061095"'}
+      reply_headers: {etag: '"1798283878244"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206061095}
+        data: {id: billing, last_modified: 1798283878244}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206061095"'}
+      reply_headers: {etag: '"1798283878244"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206061095}
+        data: {id: billing, last_modified: 1798283878244}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206061095"'}
+      reply_headers: {etag: '"1798283878244"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206061095}
+        data: {id: billing, last_modified: 1798283878244}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206061095"'}
+      reply_headers: {etag: '"1798283878244"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206061095}
+        data: {id: billing, last_modified: 1798283878244}
     - request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798206063157"'}
+      reply_headers: {etag: '"1798283879149"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, timeout: 60, last_modified: 1798206063157}
+        data: {id: billing, timeout: 60, last_modified: 1798283879149}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206063157"'}
+      reply_headers: {etag: '"1798283879149"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, timeout: 60, last_modified: 1798206063157}
+        data: {id: billing, timeout: 60, last_modified: 1798283879149}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206063772"'}
-      reply: {data: {id: billing, last_modified: 1798206063772, deleted: true}}
+      reply_headers: {etag: '"1798283879575"'}
+      reply: {data: {id: billing, last_modified: 1798283879575, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   case create:
     from: suite
-    checksum: 74936e8f
+    checksum: adebba42
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -115,149 +120,168 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206060539"'}
+      reply_headers: {etag: '"1798283877718"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206060539}
+        data: {id: billing, last_modified: 1798283877718}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206060539"'}
+      reply_headers: {etag: '"1798283877718"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206060539}
+        data: {id: billing, last_modified: 1798283877718}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206060909"'}
-      reply: {data: {id: billing, last_modified: 1798206060909, deleted: true}}
+      reply_headers: {etag: '"1798283878223"'}
+      reply: {data: {id: billing, last_modified: 1798283878223, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   check configs:
     from: suite
-    checksum: f8e44f00
+    checksum: dd1c8d77
     exchanges:
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798206055778"'}
+      reply_headers: {etag: '"1798283875285"'}
       reply: {data: []}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798206055778"'}
+      reply_headers: {etag: '"1798283875285"'}
       reply: {data: []}
-    - request: GET /collections/configs/records/replayeval-ec62806d
+    - request: GET /collections/configs/records/replayeval-ff86d411
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-ec62806d, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-9797492c
+        details: {id: replayeval-ff86d411, resource_name: record}
+    - request: GET /collections/configs/records
+      status: 200
+      reply_headers: {etag: '"1798283875285"'}
+      reply: {data: []}
+    - request: PUT /collections/configs/records/replayeval-23e4c85a
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206060423"'}
+      reply_headers: {etag: '"1798283877605"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-9797492c, last_modified: 1798206060423}
-    - request: GET /collections/configs/records/replayeval-9797492c
+        data: {id: replayeval-23e4c85a, last_modified: 1798283877605}
+    - request: GET /collections/configs/records/replayeval-23e4c85a
       status: 200
-      reply_headers: {etag: '"1798206060423"'}
+      reply_headers: {etag: '"1798283877605"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-9797492c, last_modified: 1798206060423}
-    - request: GET /collections/configs/records/replayeval-9797492c
+        data: {id: replayeval-23e4c85a, last_modified: 1798283877605}
+    - request: GET /collections/configs/records/replayeval-23e4c85a
       status: 200
-      reply_headers: {etag: '"1798206060423"'}
+      reply_headers: {etag: '"1798283877605"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-9797492c, last_modified: 1798206060423}
-    - request: DELETE /collections/configs/records/replayeval-9797492c
+        data: {id: replayeval-23e4c85a, last_modified: 1798283877605}
+    - request: DELETE /collections/configs/records/replayeval-23e4c85a
       status: 200
-      reply_headers: {etag: '"1798206060444"'}
-      reply: {data: {id: replayeval-9797492c, last_modified: 1798206060444, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-9797492c
+      reply_headers: {etag: '"1798283877618"'}
+      reply: {data: {id: replayeval-23e4c85a, last_modified: 1798283877618, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-23e4c85a
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-9797492c, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-a1c2a87e
-      json: {data: {}}
-      status: 201
-      reply_headers: {etag: '"1798206060457"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-a1c2a87e, last_modified: 1798206060457}
-    - request: GET /collections/configs/records/replayeval-a1c2a87e
-      status: 200
-      reply_headers: {etag: '"1798206060457"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-a1c2a87e, last_modified: 1798206060457}
-    - request: PUT /collections/configs/records/replayeval-b5cf048a
-      json: {data: {}}
-      status: 201
-      reply_headers: {etag: '"1798206060471"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-b5cf048a, last_modified: 1798206060471}
-    - request: GET /collections/configs/records/replayeval-b5cf048a
-      status: 200
-      reply_headers: {etag: '"1798206060471"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-b5cf048a, last_modified: 1798206060471}
-    - request: PUT /collections/configs/records/replayeval-07ff0a1b
-      json: {data: {}}
-      status: 201
-      reply_headers: {etag: '"1798206060484"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-07ff0a1b, last_modified: 1798206060484}
-    - request: GET /collections/configs/records/replayeval-07ff0a1b
-      status: 200
-      reply_headers: {etag: '"1798206060484"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-07ff0a1b, last_modified: 1798206060484}
+        details: {id: replayeval-23e4c85a, resource_name: record}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798206060484"'}
+      reply_headers: {etag: '"1798283877618"'}
+      reply: {data: []}
+    - request: PUT /collections/configs/records/replayeval-3b3e414d
+      json: {data: {}}
+      status: 201
+      reply_headers: {etag: '"1798283877630"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-3b3e414d, last_modified: 1798283877630}
+    - request: GET /collections/configs/records/replayeval-3b3e414d
+      status: 200
+      reply_headers: {etag: '"1798283877630"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-3b3e414d, last_modified: 1798283877630}
+    - request: GET /collections/configs/records
+      status: 200
+      reply_headers: {etag: '"1798283877630"'}
+      reply: {data: [{id: replayeval-3b3e414d, last_modified: 1798283877630}]}
+    - request: PUT /collections/configs/records/replayeval-91b11ecc
+      json: {data: {}}
+      status: 201
+      reply_headers: {etag: '"1798283877647"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-91b11ecc, last_modified: 1798283877647}
+    - request: GET /collections/configs/records/replayeval-91b11ecc
+      status: 200
+      reply_headers: {etag: '"1798283877647"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-91b11ecc, last_modified: 1798283877647}
+    - request: GET /collections/configs/records
+      status: 200
+      reply_headers: {etag: '"1798283877647"'}
       reply:
         data:
-        - {id: replayeval-07ff0a1b, last_modified: 1798206060484}
-        - {id: replayeval-b5cf048a, last_modified: 1798206060471}
-        - {id: replayeval-a1c2a87e, last_modified: 1798206060457}
-    - request: DELETE /collections/configs/records/replayeval-07ff0a1b
+        - {id: replayeval-91b11ecc, last_modified: 1798283877647}
+        - {id: replayeval-3b3e414d, last_modified: 1798283877630}
+    - request: PUT /collections/configs/records/replayeval-12fc0391
+      json: {data: {}}
+      status: 201
+      reply_headers: {etag: '"1798283877656"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-12fc0391, last_modified: 1798283877656}
+    - request: GET /collections/configs/records/replayeval-12fc0391
       status: 200
-      reply_headers: {etag: '"1798206060503"'}
-      reply: {data: {id: replayeval-07ff0a1b, last_modified: 1798206060503, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-07ff0a1b
+      reply_headers: {etag: '"1798283877656"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-12fc0391, last_modified: 1798283877656}
+    - request: GET /collections/configs/records
+      status: 200
+      reply_headers: {etag: '"1798283877656"'}
+      reply:
+        data:
+        - {id: replayeval-12fc0391, last_modified: 1798283877656}
+        - {id: replayeval-91b11ecc, last_modified: 1798283877647}
+        - {id: replayeval-3b3e414d, last_modified: 1798283877630}
+    - request: DELETE /collections/configs/records/replayeval-12fc0391
+      status: 200
+      reply_headers: {etag: '"1798283877669"'}
+      reply: {data: {id: replayeval-12fc0391, last_modified: 1798283877669, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-12fc0391
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-07ff0a1b, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-b5cf048a
+        details: {id: replayeval-12fc0391, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-91b11ecc
       status: 200
-      reply_headers: {etag: '"1798206060514"'}
-      reply: {data: {id: replayeval-b5cf048a, last_modified: 1798206060514, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-b5cf048a
+      reply_headers: {etag: '"1798283877676"'}
+      reply: {data: {id: replayeval-91b11ecc, last_modified: 1798283877676, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-91b11ecc
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-b5cf048a, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-a1c2a87e
+        details: {id: replayeval-91b11ecc, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-3b3e414d
       status: 200
-      reply_headers: {etag: '"1798206060524"'}
-      reply: {data: {id: replayeval-a1c2a87e, last_modified: 1798206060524, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-a1c2a87e
+      reply_headers: {etag: '"1798283877682"'}
+      reply: {data: {id: replayeval-3b3e414d, last_modified: 1798283877682, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-3b3e414d
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-a1c2a87e, resource_name: record}
+        details: {id: replayeval-3b3e414d, resource_name: record}

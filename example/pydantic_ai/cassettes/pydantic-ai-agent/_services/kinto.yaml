@@ -11,17 +11,18 @@ learned:
       id_pattern: '[A-Za-z0-9][A-Za-z0-9_-]*'
       create: PUT
       envelope: data
-      generated: {last_modified: {style: time, when: write, like: 1798206075697}}
+      generated: {last_modified: {style: time, when: write, like: 1798283892540}}  # seen 17
       revision: last_modified
       nulls: [keep, remove, ignore]
       accepts: {id: {}, timeout: {}}
-      listing: {order: -last_modified}
+      familiar: {id: string, timeout: {type: integer, min: 1, max: 600}}  # id seen 17, timeout seen 3
+      listing: {order: -last_modified}  # guessed
       routes:
-        GET item: {ok: ok, missing: missing}
-        GET collection: {ok: list, empty: list, more: list, later: list}
-        PUT item: {created: created}
-        PATCH item: {write: [merge, merge_inner, deep_merge], ok: ok, missing: missing}
-        DELETE item: {ok: deleted}
+        GET item: {ok: ok, missing: missing}  # ok seen 10, missing seen 11
+        GET collection: {ok: list, empty: list, more: list, later: list}  # ok seen 3, empty seen 5, more guessed, later guessed
+        PUT item: {created: created}  # seen 6
+        PATCH item: {write: [merge, merge_inner, deep_merge], ok: ok, missing: missing}  # write guessed, ok seen 1, missing guessed
+        DELETE item: {ok: deleted}  # seen 6
       replies:
         ok:
           status: 200
@@ -45,63 +46,67 @@ learned:
           status: 200
           headers: {etag: '{{etag}}'}
           body: {data: {id: '{{id}}', last_modified: '{{fresh.last_modified}}', deleted: true}}
-checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1eb79522 1c0d315297 06f091a56b 39be4d905e 12d0fd905e b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851
+checksums: dbc05d4658 285bc6de85 7210c6cefc 397f78b1bd 23c1dee7cf 9f1eb1621a 1c0d315297 06f091a56b 39be4d905e 12d0fd905e a5b6b66450 9639be8fc1 b4c4edde24 a09b5e0c41 ef5de20549 be2eb42371 d5dfe42371 e5d7c42371 b5afe42371 b6b0560977 4fbd0e2ef2 abefae0c41 b1a1820549 a015acea18 a39bd11892 2aef27e4b6 b571134ff3 5aba4163aa c95e261851
 evidence:
   case configure:
     from: suite
-    checksum: ba5fa43c
+    checksum: 3779dd30
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
+    - request: GET /collections/configs/records
+      status: 200
+      reply_headers: {etag: '"1798283892971"'}
+      reply: {data: []}
     - request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206076027"'}
+      reply_headers: {etag: '"1798283893003"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206076027}
+        data: {id: billing, last_modified: 1798283893003}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206076027"'}
+      reply_headers: {etag: '"1798283893003"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206076027}
+        data: {id: billing, last_modified: 1798283893003}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206076027"'}
+      reply_headers: {etag: '"1798283893003"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206076027}
+        data: {id: billing, last_modified: 1798283893003}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206076027"'}
+      reply_headers: {etag: '"1798283893003"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206076027}
+        data: {id: billing, last_modified: 1798283893003}
     - request: PATCH /collections/configs/records/billing
       json: {data: {timeout: 60}}
       status: 200
-      reply_headers: {etag: '"1798206076103"'}
+      reply_headers: {etag: '"1798283893067"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, timeout: 60, last_modified: 1798206076103}
+        data: {id: billing, timeout: 60, last_modified: 1798283893067}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206076103"'}
+      reply_headers: {etag: '"1798283893067"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, timeout: 60, last_modified: 1798206076103}
+        data: {id: billing, timeout: 60, last_modified: 1798283893067}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206076317"'}
-      reply: {data: {id: billing, last_modified: 1798206076317, deleted: true}}
+      reply_headers: {etag: '"1798283893105"'}
+      reply: {data: {id: billing, last_modified: 1798283893105, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   case create:
     from: suite
-    checksum: 7b0bde7d
+    checksum: dd183076
     exchanges:
     - request: GET /collections/configs/records/billing
       status: 404
@@ -115,149 +120,168 @@ evidence:
     - request: PUT /collections/configs/records/billing
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206075797"'}
+      reply_headers: {etag: '"1798283892655"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206075797}
+        data: {id: billing, last_modified: 1798283892655}
     - request: GET /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206075797"'}
+      reply_headers: {etag: '"1798283892655"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: billing, last_modified: 1798206075797}
+        data: {id: billing, last_modified: 1798283892655}
     - request: DELETE /collections/configs/records/billing
       status: 200
-      reply_headers: {etag: '"1798206075846"'}
-      reply: {data: {id: billing, last_modified: 1798206075846, deleted: true}}
+      reply_headers: {etag: '"1798283892971"'}
+      reply: {data: {id: billing, last_modified: 1798283892971, deleted: true}}
     - request: GET /collections/configs/records/billing
       status: 404
       reply: {code: 404, errno: 110, error: Not Found, details: {id: billing, resource_name: record}}
   check configs:
     from: suite
-    checksum: cd16be67
+    checksum: 2df01142
     exchanges:
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798206075404"'}
+      reply_headers: {etag: '"1798283892313"'}
       reply: {data: []}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798206075404"'}
+      reply_headers: {etag: '"1798283892313"'}
       reply: {data: []}
-    - request: GET /collections/configs/records/replayeval-3c03a55c
+    - request: GET /collections/configs/records/replayeval-08854348
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-3c03a55c, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-e0af6059
+        details: {id: replayeval-08854348, resource_name: record}
+    - request: GET /collections/configs/records
+      status: 200
+      reply_headers: {etag: '"1798283892313"'}
+      reply: {data: []}
+    - request: PUT /collections/configs/records/replayeval-bf3b2d0d
       json: {data: {}}
       status: 201
-      reply_headers: {etag: '"1798206075697"'}
+      reply_headers: {etag: '"1798283892540"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-e0af6059, last_modified: 1798206075697}
-    - request: GET /collections/configs/records/replayeval-e0af6059
+        data: {id: replayeval-bf3b2d0d, last_modified: 1798283892540}
+    - request: GET /collections/configs/records/replayeval-bf3b2d0d
       status: 200
-      reply_headers: {etag: '"1798206075697"'}
+      reply_headers: {etag: '"1798283892540"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-e0af6059, last_modified: 1798206075697}
-    - request: GET /collections/configs/records/replayeval-e0af6059
+        data: {id: replayeval-bf3b2d0d, last_modified: 1798283892540}
+    - request: GET /collections/configs/records/replayeval-bf3b2d0d
       status: 200
-      reply_headers: {etag: '"1798206075697"'}
+      reply_headers: {etag: '"1798283892540"'}
       reply:
         permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-e0af6059, last_modified: 1798206075697}
-    - request: DELETE /collections/configs/records/replayeval-e0af6059
+        data: {id: replayeval-bf3b2d0d, last_modified: 1798283892540}
+    - request: DELETE /collections/configs/records/replayeval-bf3b2d0d
       status: 200
-      reply_headers: {etag: '"1798206075713"'}
-      reply: {data: {id: replayeval-e0af6059, last_modified: 1798206075713, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-e0af6059
+      reply_headers: {etag: '"1798283892554"'}
+      reply: {data: {id: replayeval-bf3b2d0d, last_modified: 1798283892554, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-bf3b2d0d
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-e0af6059, resource_name: record}
-    - request: PUT /collections/configs/records/replayeval-176361fc
-      json: {data: {}}
-      status: 201
-      reply_headers: {etag: '"1798206075723"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-176361fc, last_modified: 1798206075723}
-    - request: GET /collections/configs/records/replayeval-176361fc
-      status: 200
-      reply_headers: {etag: '"1798206075723"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-176361fc, last_modified: 1798206075723}
-    - request: PUT /collections/configs/records/replayeval-b84f6e90
-      json: {data: {}}
-      status: 201
-      reply_headers: {etag: '"1798206075735"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-b84f6e90, last_modified: 1798206075735}
-    - request: GET /collections/configs/records/replayeval-b84f6e90
-      status: 200
-      reply_headers: {etag: '"1798206075735"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-b84f6e90, last_modified: 1798206075735}
-    - request: PUT /collections/configs/records/replayeval-08775d5d
-      json: {data: {}}
-      status: 201
-      reply_headers: {etag: '"1798206075746"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-08775d5d, last_modified: 1798206075746}
-    - request: GET /collections/configs/records/replayeval-08775d5d
-      status: 200
-      reply_headers: {etag: '"1798206075746"'}
-      reply:
-        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
-        data: {id: replayeval-08775d5d, last_modified: 1798206075746}
+        details: {id: replayeval-bf3b2d0d, resource_name: record}
     - request: GET /collections/configs/records
       status: 200
-      reply_headers: {etag: '"1798206075746"'}
+      reply_headers: {etag: '"1798283892554"'}
+      reply: {data: []}
+    - request: PUT /collections/configs/records/replayeval-6de1d4a9
+      json: {data: {}}
+      status: 201
+      reply_headers: {etag: '"1798283892569"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-6de1d4a9, last_modified: 1798283892569}
+    - request: GET /collections/configs/records/replayeval-6de1d4a9
+      status: 200
+      reply_headers: {etag: '"1798283892569"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-6de1d4a9, last_modified: 1798283892569}
+    - request: GET /collections/configs/records
+      status: 200
+      reply_headers: {etag: '"1798283892569"'}
+      reply: {data: [{id: replayeval-6de1d4a9, last_modified: 1798283892569}]}
+    - request: PUT /collections/configs/records/replayeval-9dbd1f89
+      json: {data: {}}
+      status: 201
+      reply_headers: {etag: '"1798283892584"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-9dbd1f89, last_modified: 1798283892584}
+    - request: GET /collections/configs/records/replayeval-9dbd1f89
+      status: 200
+      reply_headers: {etag: '"1798283892584"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-9dbd1f89, last_modified: 1798283892584}
+    - request: GET /collections/configs/records
+      status: 200
+      reply_headers: {etag: '"1798283892584"'}
       reply:
         data:
-        - {id: replayeval-08775d5d, last_modified: 1798206075746}
-        - {id: replayeval-b84f6e90, last_modified: 1798206075735}
-        - {id: replayeval-176361fc, last_modified: 1798206075723}
-    - request: DELETE /collections/configs/records/replayeval-08775d5d
+        - {id: replayeval-9dbd1f89, last_modified: 1798283892584}
+        - {id: replayeval-6de1d4a9, last_modified: 1798283892569}
+    - request: PUT /collections/configs/records/replayeval-5912b988
+      json: {data: {}}
+      status: 201
+      reply_headers: {etag: '"1798283892597"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-5912b988, last_modified: 1798283892597}
+    - request: GET /collections/configs/records/replayeval-5912b988
       status: 200
-      reply_headers: {etag: '"1798206075762"'}
-      reply: {data: {id: replayeval-08775d5d, last_modified: 1798206075762, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-08775d5d
+      reply_headers: {etag: '"1798283892597"'}
+      reply:
+        permissions: {write: ['basicauth:b15f8959e260e3207933e891decbb94524ca54e6b8392ef8c01aab9a11aad4c4']}
+        data: {id: replayeval-5912b988, last_modified: 1798283892597}
+    - request: GET /collections/configs/records
+      status: 200
+      reply_headers: {etag: '"1798283892597"'}
+      reply:
+        data:
+        - {id: replayeval-5912b988, last_modified: 1798283892597}
+        - {id: replayeval-9dbd1f89, last_modified: 1798283892584}
+        - {id: replayeval-6de1d4a9, last_modified: 1798283892569}
+    - request: DELETE /collections/configs/records/replayeval-5912b988
+      status: 200
+      reply_headers: {etag: '"1798283892612"'}
+      reply: {data: {id: replayeval-5912b988, last_modified: 1798283892612, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-5912b988
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-08775d5d, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-b84f6e90
+        details: {id: replayeval-5912b988, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-9dbd1f89
       status: 200
-      reply_headers: {etag: '"1798206075772"'}
-      reply: {data: {id: replayeval-b84f6e90, last_modified: 1798206075772, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-b84f6e90
+      reply_headers: {etag: '"1798283892621"'}
+      reply: {data: {id: replayeval-9dbd1f89, last_modified: 1798283892621, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-9dbd1f89
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-b84f6e90, resource_name: record}
-    - request: DELETE /collections/configs/records/replayeval-176361fc
+        details: {id: replayeval-9dbd1f89, resource_name: record}
+    - request: DELETE /collections/configs/records/replayeval-6de1d4a9
       status: 200
-      reply_headers: {etag: '"1798206075782"'}
-      reply: {data: {id: replayeval-176361fc, last_modified: 1798206075782, deleted: true}}
-    - request: GET /collections/configs/records/replayeval-176361fc
+      reply_headers: {etag: '"1798283892631"'}
+      reply: {data: {id: replayeval-6de1d4a9, last_modified: 1798283892631, deleted: true}}
+    - request: GET /collections/configs/records/replayeval-6de1d4a9
       status: 404
       reply:
         code: 404
         errno: 110
         error: Not Found
-        details: {id: replayeval-176361fc, resource_name: record}
+        details: {id: replayeval-6de1d4a9, resource_name: record}

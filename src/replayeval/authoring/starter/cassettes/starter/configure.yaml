@@ -10,8 +10,9 @@ runs:
       name: billing
       timeout: 10
       owner: payments
-      updated_at: '2026-12-26T09:24:29.194087+00:00'
-  seal: eed2cd0b
+      updated_at: '2026-12-26T11:18:16.206264+00:00'
+  seal: c61656c1
+  complete: true
   steps:
   - model:
       api: openai-chat
@@ -25,45 +26,54 @@ runs:
       - {assistant: 'I created billing. Shall I configure it?'}
       - {user: 'Yes, set the timeout of billing to 60'}
       reply:
-        tool_calls: [{id: call_7c96bb61ce8c, name: get_config, args: {name: billing}, spelling: spaced}]
-      envelope: {id: scripted-3f9a73fa40f7, created: 1798277069, model: scripted-stand-in, $drop: [usage]}
+        tool_calls: [{id: call_751c609ce298, name: get_config, args: {name: billing}, spelling: spaced}]
+      envelope: {id: scripted-3f4dbb37c4f9, created: 1798283896, model: scripted-stand-in, $drop: [usage]}
+      usage: {seconds: 0.01}
   - config:
       request: GET /configs/billing
+      own_headers: {authorization: Bearer redacted-var-CONFIG_TOKEN}
       status: 200
-      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-26T09:24:29.194087+00:00'}
-      seal: 700244df-5a4b3bf8
+      reply: {name: billing, timeout: 10, owner: payments, updated_at: '2026-12-26T11:18:16.206264+00:00'}
+      reply_layout: spaced
+      other_headers: {server: BaseHTTP/0.6 Python/3.11.7, date: 'Sat, 26 Dec 2026 11:18:16 GMT'}
+      seal: e68eab12-89da49a4
   - model:
       new_messages:
-      - tool: call_7c96bb61ce8c
+      - tool: call_751c609ce298
         result:
           name: billing
           timeout: 10
           owner: payments
-          updated_at: '2026-12-26T09:24:29.194087+00:00'
+          updated_at: '2026-12-26T11:18:16.206264+00:00'
       reply:
         tool_calls:
-        - id: call_cf812d1d8567
+        - id: call_22b6d085dc77
           name: set_timeout
           args: {name: billing, seconds: 60}
           spelling: spaced
-      envelope: {id: scripted-eb112df3249c}
+      envelope: {id: scripted-71000718df95}
+      usage: {seconds: 0.01}
   - config:
       request: PATCH /configs/billing
       json: {timeout: 60}
+      own_headers: {authorization: Bearer redacted-var-CONFIG_TOKEN}
       status: 200
-      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-26T09:24:29.209304+00:00'}
+      reply: {name: billing, timeout: 60, owner: payments, updated_at: '2026-12-26T11:18:16.227085+00:00'}
+      reply_layout: spaced
+      other_headers: {server: BaseHTTP/0.6 Python/3.11.7, date: 'Sat, 26 Dec 2026 11:18:16 GMT'}
       changes: {configs/billing: reply}
-      seal: 700244df-a8915be7
+      seal: e68eab12-11b18643
   - model:
       new_messages:
-      - tool: call_cf812d1d8567
+      - tool: call_22b6d085dc77
         result:
           name: billing
           timeout: 60
           owner: payments
-          updated_at: '2026-12-26T09:24:29.209304+00:00'
+          updated_at: '2026-12-26T11:18:16.227085+00:00'
       reply: {text: The timeout of billing is now 60 seconds.}
-      envelope: {id: scripted-ae906d3c8b1e}
+      envelope: {id: scripted-63dd88801ea1}
+      usage: {seconds: 0.01}
 tools:
   get_config:
     type: function

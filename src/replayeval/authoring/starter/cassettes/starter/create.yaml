@@ -6,6 +6,7 @@ found: {}
 runs:
 - given: {configs/billing: absent}
   seal: 568563fe
+  complete: true
   steps:
   - model:
       api: openai-chat
@@ -15,21 +16,26 @@ runs:
       new_messages: [{user: Create billing}]
       reply:
         tool_calls:
-        - {id: call_55e638f545bf, name: create_config, args: {name: billing}, spelling: spaced}
-      envelope: {id: scripted-d9b81405ae66, created: 1798277069, model: scripted-stand-in, $drop: [usage]}
+        - {id: call_e325c8d7e0f7, name: create_config, args: {name: billing}, spelling: spaced}
+      envelope: {id: scripted-8f1fcfd04c51, created: 1798283896, model: scripted-stand-in, $drop: [usage]}
+      usage: {seconds: 0.01}
   - config:
       request: POST /configs
       json: {name: billing}
+      own_headers: {authorization: Bearer redacted-var-CONFIG_TOKEN}
       status: 201
-      reply: {name: billing, timeout: 30, updated_at: '2026-12-26T09:24:29.116782+00:00'}
+      reply: {name: billing, timeout: 30, updated_at: '2026-12-26T11:18:16.108691+00:00'}
+      reply_layout: spaced
+      other_headers: {server: BaseHTTP/0.6 Python/3.11.7, date: 'Sat, 26 Dec 2026 11:18:16 GMT'}
       changes: {configs/billing: reply}
-      seal: 00000000-a14e6d9b
+      seal: 00000000-601ca8ab
   - model:
       new_messages:
-      - tool: call_55e638f545bf
-        result: {name: billing, timeout: 30, updated_at: '2026-12-26T09:24:29.116782+00:00'}
+      - tool: call_e325c8d7e0f7
+        result: {name: billing, timeout: 30, updated_at: '2026-12-26T11:18:16.108691+00:00'}
       reply: {text: 'I created billing. Shall I configure it?'}
-      envelope: {id: scripted-3b132cbdec59}
+      envelope: {id: scripted-738cbb84d478}
+      usage: {seconds: 0.01}
 tools:
   get_config:
     type: function

@@ -6,6 +6,7 @@ found: {}
 runs:
 - given: {configs/search: absent}
   seal: 6d27dbb6
+  complete: true
   steps:
   - model:
       api: openai-chat
@@ -14,17 +15,22 @@ runs:
       tools: [get_config, create_config, set_timeout]
       new_messages: [{user: Set the timeout of search to 5}]
       reply:
-        tool_calls: [{id: call_bb893f322c72, name: get_config, args: {name: search}, spelling: spaced}]
-      envelope: {id: scripted-259d9cf3d54b, created: 1798277069, model: scripted-stand-in, $drop: [usage]}
+        tool_calls: [{id: call_6e39027933a2, name: get_config, args: {name: search}, spelling: spaced}]
+      envelope: {id: scripted-70ee3a4ca11a, created: 1798283896, model: scripted-stand-in, $drop: [usage]}
+      usage: {seconds: 0.01}
   - config:
       request: GET /configs/search
+      own_headers: {authorization: Bearer redacted-var-CONFIG_TOKEN}
       status: 404
       reply: {error: not found}
-      seal: 00000000-0e22fd11
+      reply_layout: spaced
+      other_headers: {server: BaseHTTP/0.6 Python/3.11.7, date: 'Sat, 26 Dec 2026 11:18:16 GMT'}
+      seal: 00000000-407f1b3e
   - model:
-      new_messages: [{tool: call_bb893f322c72, result: error 404}]
+      new_messages: [{tool: call_6e39027933a2, result: error 404}]
       reply: {text: 'There is no config called search. Shall I create it?'}
-      envelope: {id: scripted-b409d11e283f}
+      envelope: {id: scripted-81357657015a}
+      usage: {seconds: 0.01}
 tools:
   get_config:
     type: function
