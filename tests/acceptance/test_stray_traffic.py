@@ -61,9 +61,9 @@ def test_a_late_delete_from_an_earlier_case_counts_against_that_case(project, mo
 
 
 LATER = {
-    "timer": "threading.Timer(0.2, work).start()",
-    "daemon": "threading.Thread(target=lambda: (time.sleep(0.2), work()), daemon=True).start()",
-    "executor": "futures.ThreadPoolExecutor().submit(lambda: (time.sleep(0.2), work()))",
+    "timer": "threading.Timer(0.8, work).start()",
+    "daemon": "threading.Thread(target=lambda: (time.sleep(0.8), work()), daemon=True).start()",
+    "executor": "futures.ThreadPoolExecutor().submit(lambda: (time.sleep(0.8), work()))",
 }
 
 

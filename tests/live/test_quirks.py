@@ -14,7 +14,7 @@ AGENT = """
 import json, os, httpx
 
 def run(messages):
-    with httpx.Client(base_url=os.environ["CONFIG_URL"]) as client:
+    with httpx.Client(base_url=os.environ["CONFIG_URL"], follow_redirects=True) as client:
         for method, path, body in json.loads(messages[-1]["content"]):
             client.request(method, path, json=body)
     return "Done."
@@ -206,3 +206,15 @@ def test_a_census_that_reaches_its_limit_says_so(workspace, monkeypatch):
         outcome = recorded(workspace, service, [])
     assert outcome.code == 0
     assert "the census of configs/* was partial" in outcome.output
+
+
+def test_a_write_that_is_redirected_to_another_host_is_not_sent_there(workspace, rest):
+    rest.add("/configs", name="billing")
+    with staging() as standby:
+        fill(standby)
+        usual = standby.answer
+        moved = (307, None, {"Location": f"{rest.url}/configs/billing"})
+        standby.answer = lambda method, *more: moved if method == "PATCH" else usual(method, *more)
+        outcome = recorded(workspace, standby, [["PATCH", "/configs/billing", {"timeout": 1}]])
+    assert outcome.code == 1 and "If the service redirects there" in outcome.output, outcome
+    assert rest.writes == []

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from itertools import pairwise
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 from replayeval.cassette.recording import HttpStep, ServiceStep, Step
 from replayeval.core.http import READ_METHODS, NoResponse, Request, Response
@@ -37,12 +37,20 @@ class OtherHosts:
         self._translator = translator
         self._project, self._steps, self._ledger, self._scrubber = project, steps, ledger, scrubber
         self._redirect_targets: set[str] = set()
+        self._redirected_by: dict[str, Endpoint] = {}
+        """The hosts that a live service has sent its client on to, such as its leader's."""
         self._answers: dict[str, list[Response | NoResponse]] = {}
         for step in reversed(steps):
             if isinstance(step, HttpStep):
                 self._answers.setdefault(traffic_key(step.request), []).append(step.response)
 
+    def note_redirect(self, service: Endpoint, url: str, response: Response) -> None:
+        """Count a host that a service redirects to as that service's, so its writes are guarded."""
+        if location := _redirect_location(response):
+            self._redirected_by[_host(urljoin(url, location))] = service
+
     def forward(self, request: Request, neighbour: Endpoint | None) -> Outcome:
+        neighbour = neighbour or self._redirected_by.get(_host(request.url))
         stored = kept_request(request)
         if reason := self._reason_not_to_send(request, neighbour):
             self._ledger.problem("error", f"refused {stored}", *reason.splitlines())
@@ -66,7 +74,8 @@ class OtherHosts:
         if any(fnmatchcase(route, pattern) for pattern in allowed):
             return ""
         return (
-            f"It writes to the server of {neighbour.name}, outside that service's URL.\n"
+            f"It writes to a server of {neighbour.name}, outside that service's URL.\n"
+            "If the service redirects there, make that its `url`.\n"
             f'If it is safe and needs no undo, add to the service: allow_live: ["{route}"]'
         )
 
@@ -114,6 +123,10 @@ class OtherHosts:
                 )
         ignoring = "If it does not matter to the case, add its host to the suite's `ignore`."
         return next(self._translator.fresh.advice("", request), ignoring)
+
+
+def _host(url: str) -> str:
+    return urlsplit(url).netloc.rpartition("@")[2].lower().removesuffix(":443").removesuffix(":80")
 
 
 def _redirect_location(response: Response | NoResponse) -> str:

@@ -58,7 +58,9 @@ class Router:
         }
         self.stored_secrets = StoredSecrets(job, stage, self.ledger, redactor)
         self._translator = Translator(job, stage, steps, self.ledger, scrubber)
-        self._elsewhere = OtherHosts(self._project, steps, self.ledger, scrubber, self._translator)
+        self._other_hosts = OtherHosts(
+            self._project, steps, self.ledger, scrubber, self._translator
+        )
 
     def __call__(self, request: Request) -> Outcome:
         if len(self.ledger.entries) >= limits.REQUESTS_PER_RUN:
@@ -71,10 +73,10 @@ class Router:
             self._scrubber.redactor.notice_http(request)
         if service := endpoints.service_of(request.url):
             endpoint, relative = service[0], replace(request, url=service[1])
-            answer = partial(self._service, endpoint, relative)
-            return (
-                guarded(self._job, endpoint, request.url, answer) if self._stage.live else answer()
-            )
+            if not self._stage.live:
+                return self._service(endpoint, relative)
+            answer = partial(self._live_service, endpoint, relative, request.url)
+            return guarded(self._job, endpoint, request.url, answer)
         if asked := model_request(request):
             if self._live:
                 return self._forward_model(request.url, *asked)
@@ -86,8 +88,8 @@ class Router:
         # With the model replayed, a live service still needs a real token.
         signs_in = self._stage.live and not self._live and self._is_sign_in(request)
         if signs_in or (self._live and (self._stage.live or not neighbour)):
-            return self._elsewhere.forward(request, neighbour)
-        return self._elsewhere.replay(request)
+            return self._other_hosts.forward(request, neighbour)
+        return self._other_hosts.replay(request)
 
     def await_accepted_writes(self) -> None:
         """Store what late writes changed with the last request, so that a replay gets there too."""
@@ -98,6 +100,14 @@ class Router:
                 continue
             if step.source == "live" and (changes := waiting.pop(step.service, None)):
                 entry.step = replace(step, changes=step.changes | changes)
+
+    def _live_service(
+        self, endpoint: Endpoint, request: Request, url: str, send: Send
+    ) -> Response | NoResponse | Forward:
+        response = self._service(endpoint, request, send)
+        if isinstance(response, Response):
+            self._other_hosts.note_redirect(endpoint, url, response)
+        return response
 
     def _is_sign_in(self, request: Request) -> bool:
         """Return whether a request asks for a token, by its form or by what it got before."""
