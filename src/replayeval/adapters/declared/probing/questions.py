@@ -44,7 +44,9 @@ def questions(
 def _missing(sample: Sample, role: str) -> Iterator[ScratchStep]:
     item, fields = sample.address(role), sample.least(role)
     yield from (ScratchStep("LIST", item), ScratchStep("GET", item))
-    yield from (ScratchStep("PATCH", item, fields), ScratchStep("DELETE", item))
+    # A service may turn an empty update down before it looks for the item.
+    change = fields or sample.with_first_values(sample.values, role)
+    yield from (ScratchStep("PATCH", item, change), ScratchStep("DELETE", item))
     for action in ("PUT", "POST"):
         yield from (
             ScratchStep(action, item, fields),
