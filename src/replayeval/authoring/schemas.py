@@ -53,6 +53,7 @@ def _suite() -> JsonObject:
     for name, model in service_file_schema()["$defs"].items():
         if name in models:
             models[name] = model
+    _allow_options(models["Service"])
     layer = _either(_TEXT, _STATE)
     given = _either(layer, {"type": "array", "items": layer}, {"type": "null"})
     models["Case"]["properties"]["given"] |= given
@@ -67,6 +68,13 @@ def _suite() -> JsonObject:
         {"$ref": "#/$defs/Case"}, {"type": "object", **template}
     )
     return schema
+
+
+def _allow_options(service: JsonObject) -> None:
+    """A preset or an adapter may take keys of its own, such as Vault's `mounts`."""
+    del service["additionalProperties"]
+    service["if"] = _either({"required": ["preset"]}, {"required": ["adapter"]})
+    service["else"] = {"propertyNames": {"enum": list(service["properties"])}}
 
 
 def _widen_expect(models: JsonObject) -> None:
