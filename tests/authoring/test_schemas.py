@@ -25,7 +25,9 @@ def read(text):
 
 def files_in_the_repository():
     for folder, folders, names in os.walk(ROOT):
-        folders[:] = [name for name in folders if not re.fullmatch(r"\..*|node_modules", name)]
+        # The files under `adoption` are in that benchmark's own format.
+        left_out = r"\..*|node_modules|adoption"
+        folders[:] = [name for name in folders if not re.fullmatch(left_out, name)]
         yield from (Path(folder, name) for name in names if name.endswith((".yaml", ".yml")))
 
 
