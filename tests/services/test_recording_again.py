@@ -22,14 +22,13 @@ def test_a_prompt_change_alters_its_own_line_and_usage(server, workspace):
         env = {name: values[source] for name, source in VARIABLES[server.preset].items()}
         record = [sys.executable, "-B", "stand_ins.py", "replayeval", "record", "--force"]
         subprocess.run(record, cwd=workspace.path, env=BASICS | env, check=True)
-        # Kubernetes stamps to the second. A case whose writes cross into the next second in only
-        # one of two recordings is written whole, as the manual says, so it gets further tries.
-        for _ in range(5 if server.preset == "kubernetes" else 1):
-            before = lines()
-            workspace.edit("replayeval.yaml", "system: ", "system: Be kind. ")
-            subprocess.run(record, cwd=workspace.path, env=BASICS | env, check=True)
-            changed = [line for line in lines() - before if not line.startswith("usage: ")]
-            if len(changed) == 1:
-                break
+        before = lines()
+        workspace.edit("replayeval.yaml", "system: ", "system: Be kind. ")
+        if server.preset == "kubernetes":
+            # It stamps to the second, and sorts an object's managers by those stamps.
+            waiting = "    import time; time.sleep(1.1)\n    return _answer(cluster.patch("
+            workspace.edit("tools.py", "    return _answer(cluster.patch(", waiting)
+        subprocess.run(record, cwd=workspace.path, env=BASICS | env, check=True)
+    changed = [line for line in lines() - before if not line.startswith("usage: ")]
     assert len(changed) == 1 and "Be kind." in changed[0], "\n".join(changed)
     assert workspace.run(env={"AWS_EC2_METADATA_DISABLED": "true"}).code == 0

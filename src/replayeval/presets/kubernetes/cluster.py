@@ -21,7 +21,9 @@ _PAGE_SIZE = 500
 _PAUSES = (0.1, 0.4, 1.5, 3, 5, 10, 20, 20)
 """The seconds between looks at an object that a controller has yet to finalize."""
 _IN_EVERY_NAMESPACE = {("configmaps", "kube-root-ca.crt"), ("serviceaccounts", "default")}
-_MANAGER = "replayeval"
+# The server sorts an object's managers by the second in which each wrote, and then by name. The
+# bracket sorts first, so the order does not depend on how soon after seeding a tool writes.
+_MANAGER = "(replayeval)"
 _WRITER = f"?fieldManager={_MANAGER}"
 
 
