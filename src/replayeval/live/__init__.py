@@ -5,7 +5,7 @@ requests go in, and answers come out with the changes that they made. A write ta
 
     guard.py     What may it change? Is all of that missing, ours, or lent?
     census.py    What is on the service now? It is listed again when the command ends.
-    ledger.py    Put that into the journal, send the write, and read back what happened.
+    tracker.py    Put that into the journal, send the write, and read back what happened.
     undo.py      After the case, or after a crash, put back what the journal lists.
 
 An `item` is a resource's address by the service's own ids, and an `address` is as cases write it.

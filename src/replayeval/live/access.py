@@ -10,23 +10,23 @@ from replayeval.adapters.scratch import is_scratch, scratch_name
 from replayeval.core.jsontext import dumps
 from replayeval.live.claims import Claims
 from replayeval.live.journal import Entry
-from replayeval.live.ledger import Intent, WriteTracker
+from replayeval.live.tracker import Intent, WriteTracker
 from replayeval.live.view import View
 from replayeval.service.state import Address, Document
 
 
 class Access:
-    """Only reads. Each method returns intents for the ledger, or raises `Refused`."""
+    """Only reads. Each method returns intents for the tracker, or raises `Refused`."""
 
     def __init__(
         self,
-        ledger: WriteTracker,
+        tracker: WriteTracker,
         view: View,
         claims: Claims,
         on_foreign: Callable[[Address, Document], object],
     ) -> None:
-        self._ledger, self._view, self._claims = ledger, view, claims
-        self._adapter, self._wire = ledger.adapter, ledger.wire
+        self._tracker, self._view, self._claims = tracker, view, claims
+        self._adapter, self._wire = tracker.adapter, tracker.wire
         self._on_foreign = on_foreign
 
     def to_write(self, item: Address, fields: Document) -> list[Intent]:
@@ -61,11 +61,11 @@ class Access:
             self._claims.take(address)
 
     def _entry(self, item: Address) -> Entry:
-        if entry := self._ledger.entry_for(item):
-            if not entry.scratch and (change := self._ledger.refresh(entry)):
+        if entry := self._tracker.entry_for(item):
+            if not entry.scratch and (change := self._tracker.refresh(entry)):
                 raise Refused(f"{entry.label} no longer holds what replayeval wrote: {change}")
             return entry
-        document = self._ledger.read(item)
+        document = self._tracker.read(item)
         if document is not None:
             if (own := self._adapter.own_address(self._wire, item, document)) != item:
                 return self._entry(own)
@@ -79,7 +79,7 @@ class Access:
                 f"  To lend it, add under services.{self._wire.service}:\n"
                 f"    borrow: [{_scalar(str(address))}]"
             )
-        return self._ledger.new_entry(item, str(address), document)
+        return self._tracker.new_entry(item, str(address), document)
 
     def _check_loan(self, entry: Entry, fields: Document | None) -> None:
         if entry.before is None:
@@ -100,7 +100,7 @@ class Access:
         """Borrowing is no cure where everything seems to be there."""
         try:
             with self._wire.off_the_record():
-                impossible = self._ledger.read(self._adapter.group_of(item).item(scratch_name()))
+                impossible = self._tracker.read(self._adapter.group_of(item).item(scratch_name()))
         except Unreachable:
             raise
         except (Refused, Unavailable):

@@ -16,14 +16,14 @@ from replayeval.core.sign_ins import asks_for_token, issues_token
 from replayeval.live.access import Access
 from replayeval.live.census import changed_between
 from replayeval.live.errors import SeedFailed
-from replayeval.live.first_write import FirstWrites
 from replayeval.live.guard import Guard, refuse_disguises, refuse_placeholders
 from replayeval.live.journal import Entry
-from replayeval.live.ledger import Intent
 from replayeval.live.seeding import Seeder
 from replayeval.live.settling import is_busy, pauses_up_to
+from replayeval.live.tracker import Intent
 from replayeval.live.view import View
 from replayeval.live.wire import Reply, pause
+from replayeval.live.workbench import FirstWriteChecks
 from replayeval.service.state import (
     Address,
     Answer,
@@ -45,17 +45,17 @@ class LiveCase:
     """Takes and returns real values. Safe to call from any thread: calls run one at a time."""
 
     def __init__(self, service: LiveService) -> None:
-        self._service, self._ledger = service, service.ledger
-        self.adapter, self._wire = service.ledger.adapter, service.ledger.wire
-        self._view = view = View(self._ledger)
+        self._service, self._tracker = service, service.tracker
+        self.adapter, self._wire = service.tracker.adapter, service.tracker.wire
+        self._view = view = View(self._tracker)
         self._guard = Guard(
-            self._ledger, view, Access(self._ledger, view, service.claims, view.meet)
+            self._tracker, view, Access(self._tracker, view, service.claims, view.meet)
         )
-        self._first_writes = FirstWrites(self._ledger, view, service.checks, self._example)
+        self._first_writes = FirstWriteChecks(self._tracker, view, service.checks, self._example)
         # What a seed replaces was never met by the agent, so it is named but not `found`.
-        access = Access(self._ledger, view, service.claims, view.name)
-        self._seeder = Seeder(self._ledger, view, access, self._first_writes, self._example)
-        self._ledger.on_read_back = view.hold
+        access = Access(self._tracker, view, service.claims, view.name)
+        self._seeder = Seeder(self._tracker, view, access, self._first_writes, self._example)
+        self._tracker.on_read_back = view.hold
         self._asked_about: set[Address] = set()
         self._ended = False
         self.history: list[Exchange] = []
@@ -96,7 +96,7 @@ class LiveCase:
             if self._view.known_id(address) is None and not self._ended:
                 with _as_seed_failure(address):
                     for item in self._view.locate(address)[:1]:
-                        self._view.meet(item, self._ledger.read(item))
+                        self._view.meet(item, self._tracker.read(item))
             if (id := self._view.known_id(address)) is None:
                 raise KeyError(address)
             return id
@@ -112,17 +112,17 @@ class LiveCase:
             self._require_running()
             self._asked_about.add(address)
             if implied and (there := self._view.locate(address)):
-                self._view.meet(there[0], self._ledger.read(there[0]))
+                self._view.meet(there[0], self._tracker.read(there[0]))
             else:
                 self._seeder.seed(address, declared)
                 self._let_seed_settle(address)
 
     def _let_seed_settle(self, address: Address) -> None:
         """Otherwise what the service goes on to do to a seed would count as the agent's doing."""
-        for entry in self._ledger.entries:
+        for entry in self._tracker.entries:
             is_due = is_busy(entry.holds) and address.kind not in self._service.never_settle
             if is_due and self._view.address(entry.item) == address:
-                self._ledger.wait_while_busy(entry, _SEED_SECONDS)
+                self._tracker.wait_while_busy(entry, _SEED_SECONDS)
                 if is_busy(entry.holds):
                     self._service.never_settle.add(address.kind)
 
@@ -132,7 +132,9 @@ class LiveCase:
             changes: Changes = {}
             with contextlib.suppress(Refused, Unavailable):  # Undo will meet the same trouble.
                 for seconds in pauses_up_to(_ACCEPTED_SECONDS):
-                    if not any(entry.pending and entry.confirmed for entry in self._ledger.entries):
+                    if not any(
+                        entry.pending and entry.confirmed for entry in self._tracker.entries
+                    ):
                         break
                     pause(seconds)
                     changes |= self._late_changes()
@@ -147,7 +149,7 @@ class LiveCase:
         """Run the first-write check where an address would be, for names such as `like`."""
         with self._service.lock, _as_seed_failure(address):
             if group := self._view.group_for(address):
-                entry = self._ledger.new_entry(group, str(Address(address.kind, (like,))))
+                entry = self._tracker.new_entry(group, str(Address(address.kind, (like,))))
                 self._first_writes.check([Intent(entry, fields)])
 
     def answer(self, request: Request, send: Send | None = None, *, own: bool = False) -> Answer:
@@ -205,13 +207,13 @@ class LiveCase:
 
         `shown` is None for a read that is not understood, which may be the polling of a job.
         """
-        moved = [entry for entry in self._ledger.entries if self._may_have_moved(entry, shown)]
+        moved = [entry for entry in self._tracker.entries if self._may_have_moved(entry, shown)]
         if not moved:
             return {}
         before = self._view.snapshot()
         with self._wire.off_the_record():
             for entry in moved:
-                self._ledger.refresh(entry)
+                self._tracker.refresh(entry)
         return _changes(before, self._view.snapshot())
 
     def _may_have_moved(
@@ -228,10 +230,10 @@ class LiveCase:
         return any(self.adapter.moves_by_itself(entry.item, move) for move in moves)
 
     def _late_changes(self) -> Changes:
-        if not any(entry.pending for entry in self._ledger.entries):
+        if not any(entry.pending for entry in self._tracker.entries):
             return {}
         before = self._view.snapshot()
-        self._ledger.look_for_pending()
+        self._tracker.look_for_pending()
         return _changes(before, self._view.snapshot())
 
     def _write(self, request: Request, forward: Callable[[Request], Reply]) -> Answer:
@@ -259,19 +261,19 @@ class LiveCase:
     def _journalled_write(
         self, request: Request, intents: list[Intent], send: Callable[[Request], Reply]
     ) -> Changes:
-        watched, before = self._ledger.watched(intents), self._view.snapshot()
+        watched, before = self._tracker.watched(intents), self._view.snapshot()
         if intents:
-            self._ledger.send(request, intents, send)
+            self._tracker.send(request, intents, send)
         else:
             send(request)  # It deletes a group that has no members.
-        self._ledger.take_side_effects(watched, intents)
+        self._tracker.take_side_effects(watched, intents)
         return _changes(before, self._view.snapshot())
 
     def _allowed_write(self, request: Request, send: Callable[[Request], Reply]) -> Changes:
         """A write that is not understood may change anything, so state is read again after it."""
         census, view = self._service.census, self._view
         census.before_write([])
-        watched, before, found = self._ledger.watched([]), view.snapshot(), set(view.found)
+        watched, before, found = self._tracker.watched([]), view.snapshot(), set(view.found)
         # Where others write too, what differs between two counts need not be this write's doing.
         counted = None if self._wire.connection.others_write else census.recount()
         response = send(request)
@@ -279,15 +281,15 @@ class LiveCase:
             return {}
         if not (isinstance(response, Response) and 400 <= response.status < 500):
             census.allowed_write = f"{request.method} {request.path}"
-        self._ledger.take_side_effects(watched)
+        self._tracker.take_side_effects(watched)
         with self._wire.off_the_record():
             changed = changed_between(counted, census.recount()) if counted else {}
             for item, earlier in changed.items():
                 view.meet(item, earlier)
             asked = [item for address in sorted(self._asked_about) for item in view.locate(address)]
             for item in dict.fromkeys([*changed, *view.items, *asked]):
-                if self._ledger.entry_for(item) is None:
-                    view.hold(item, self._ledger.read(item))
+                if self._tracker.entry_for(item) is None:
+                    view.hold(item, self._tracker.read(item))
         newly_found = {at: document for at, document in view.found.items() if at not in found}
         return _changes(newly_found | before, view.snapshot())
 

@@ -17,9 +17,9 @@ from replayeval.adapters.scratch import scratch_part
 from replayeval.adapters.values import Group
 from replayeval.core.jsontext import scalars
 from replayeval.live.claims import Claims
-from replayeval.live.ledger import Intent, WriteTracker
 from replayeval.live.listing import whole_documents
 from replayeval.live.ownership import field_names
+from replayeval.live.tracker import Intent, WriteTracker
 from replayeval.service.fields import text_of, value_at
 from replayeval.service.state import Address, Document
 
@@ -55,12 +55,12 @@ class CensusResult:
 
 
 class Census:
-    def __init__(self, ledger: WriteTracker, claims: Claims) -> None:
-        self._ledger, self._claims = ledger, claims
-        self._adapter, self._wire = ledger.adapter, ledger.wire
+    def __init__(self, tracker: WriteTracker, claims: Claims) -> None:
+        self._tracker, self._claims = tracker, claims
+        self._adapter, self._wire = tracker.adapter, tracker.wire
         self._start = Count()
         self._requests_left: float = MOST_REQUESTS
-        self._waiting: list[Group] = list(ledger.adapter.census_groups())
+        self._waiting: list[Group] = list(tracker.adapter.census_groups())
         self._in_use_by_others: set[Address] = set()
         self._our_names: set[str] = set()
         self._our_values: set[str] = set()
@@ -93,7 +93,7 @@ class Census:
 
     def witness(self, kind: str) -> Address | None:
         """Return a resource of a kind that was there at the start, and that we have not written."""
-        others = (item for item in self._start.documents if not self._ledger.entry_for(item))
+        others = (item for item in self._start.documents if not self._tracker.entry_for(item))
         return next((item for item in others if item.kind == kind), None)
 
     def recount(self) -> Count:
@@ -105,7 +105,7 @@ class Census:
         return count
 
     def close(self) -> CensusResult:
-        result, service = CensusResult(), self._ledger.service
+        result, service = CensusResult(), self._tracker.service
         if not self._has_written:
             return result
         start = self._start
@@ -136,7 +136,7 @@ class Census:
             while self._waiting:
                 group = self._waiting.pop(0)
                 parents = self._adapter.ancestors(group)
-                if self._start.covers(group) or any(map(self._ledger.is_created, parents)):
+                if self._start.covers(group) or any(map(self._tracker.is_created, parents)):
                     continue
                 for item in self._count(group, self._start):
                     self._waiting += self._adapter.groups_under(item)
@@ -156,7 +156,7 @@ class Census:
             new = {i: row for i, row in rows.items() if not any(g.holds(i) for g in earlier)}
             count.groups.append(group)
             count.documents.update(dict.fromkeys(new))
-            count.documents.update(whole_documents(self._ledger, new))
+            count.documents.update(whole_documents(self._tracker, new))
         except TooLarge as error:
             count.unread[group] = f"{error} (the limit is {MOST_REQUESTS:,})"
         except (Refused, Unavailable) as error:
@@ -176,7 +176,7 @@ class Census:
                 change = names and f"{names} changed"
             else:
                 continue
-            is_named_already = self._ledger.entry_for(item) or any(g.holds(item) for g in lost)
+            is_named_already = self._tracker.entry_for(item) or any(g.holds(item) for g in lost)
             if change and not is_named_already and not self._is_another_commands(item, end):
                 yield item, change
 

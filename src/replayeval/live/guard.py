@@ -14,7 +14,7 @@ from replayeval.core.http import READ_METHODS, Request
 from replayeval.core.jsontext import dumps
 from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.live.access import Access
-from replayeval.live.ledger import Intent, WriteTracker
+from replayeval.live.tracker import Intent, WriteTracker
 from replayeval.live.view import View
 from replayeval.service.fields import text_of, value_at
 from replayeval.service.state import Address, Document
@@ -57,9 +57,9 @@ def refuse_disguises(request: Request) -> None:
 
 
 class Guard:
-    def __init__(self, ledger: WriteTracker, view: View, access: Access) -> None:
-        self._ledger, self._view, self._access = ledger, view, access
-        self._adapter, self._wire = ledger.adapter, ledger.wire
+    def __init__(self, tracker: WriteTracker, view: View, access: Access) -> None:
+        self._tracker, self._view, self._access = tracker, view, access
+        self._adapter, self._wire = tracker.adapter, tracker.wire
 
     def intents(self, request: Request) -> list[Intent] | None:
         """Return what a write may change, or raise `Refused`. Only reads are sent.
@@ -80,8 +80,8 @@ class Guard:
     def _intents(self, meaning: Meaning) -> list[Intent]:
         missing = [item for place in meaning.places for item in self._view.meet_ancestors(place)]
         for item in meaning.reads:  # What a write depends on must be there on replay too.
-            if self._ledger.entry_for(item) is None:
-                self._view.meet(item, self._ledger.read(item))
+            if self._tracker.entry_for(item) is None:
+                self._view.meet(item, self._tracker.read(item))
         intents: list[Intent] = []
         for item, fields in meaning.writes.items():
             intents += self._access.to_write(item, fields)
@@ -109,13 +109,13 @@ class Guard:
         address = self._view.address(group.item(name or "?"))
         if name or kind.read_only:
             self._access.claim(address)
-        return Intent(self._ledger.new_creation(group, str(address)), fields)
+        return Intent(self._tracker.new_creation(group, str(address)), fields)
 
     def _is_under_our_own(self, meaning: Meaning) -> bool:
         """Whatever is done to a whole group under a parent that we made goes with that parent."""
         groups = [place for place in meaning.deletes if isinstance(place, Group)]
         parents = (self._adapter.ancestors(group) for group in groups)
-        return bool(groups) and all(each and self._ledger.is_created(each[-1]) for each in parents)
+        return bool(groups) and all(each and self._tracker.is_created(each[-1]) for each in parents)
 
     def _require_allowed(self, request: Request, cause: str) -> None:
         if self._wire.connection.allows(request):

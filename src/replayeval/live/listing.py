@@ -8,12 +8,12 @@ from replayeval.adapters.bodies import shown_fields
 from replayeval.adapters.errors import Refused, TooLarge, Unavailable, Unreachable
 from replayeval.adapters.values import UNREAD
 from replayeval.core.diff import same
-from replayeval.live.ledger import WriteTracker
+from replayeval.live.tracker import WriteTracker
 from replayeval.service.state import Address, Document
 
 
 def whole_documents(
-    ledger: WriteTracker, rows: Mapping[Address, Document]
+    tracker: WriteTracker, rows: Mapping[Address, Document]
 ) -> Iterator[tuple[Address, Document]]:
     """Lists may abridge their items, so these are read until one proves to have been whole.
 
@@ -24,7 +24,7 @@ def whole_documents(
         document = row
         if not are_whole and UNREAD not in row:
             try:
-                document = shown_fields(ledger.read(item) or row)
+                document = shown_fields(tracker.read(item) or row)
             except (Unreachable, TooLarge):
                 raise
             except (Refused, Unavailable):

@@ -9,8 +9,8 @@ from pathlib import Path
 from replayeval.adapters.adapter import Adapter
 from replayeval.live.connection import Connection
 from replayeval.live.journal import Journal
-from replayeval.live.ledger import WriteTracker
 from replayeval.live.signals import signals_held
+from replayeval.live.tracker import WriteTracker
 from replayeval.live.undo import Restored, undo
 from replayeval.live.wire import Wire
 
@@ -27,7 +27,7 @@ def restore(
     A service is used only if it is where the journal's writes went, and has the same adapter.
     """
     with Journal.of_suite(directory, suite) as journal, ExitStack() as stack, signals_held():
-        ledgers = {}
+        trackers = {}
         for name, (connection, adapter) in services.items():
             record = journal.services.get(name)
             if record and (record.base, record.adapter) == (
@@ -37,8 +37,8 @@ def restore(
                 adapter.resume(record.notes)
                 wire = Wire(connection, adapter)
                 stack.callback(wire.close)
-                ledgers[name] = WriteTracker(adapter, wire, journal)
-        restored = undo(journal, ledgers)
+                trackers[name] = WriteTracker(adapter, wire, journal)
+        restored = undo(journal, trackers)
         if give_up:
             journal.entries.clear()
             journal.remove_if_finished()

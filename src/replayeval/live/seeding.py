@@ -9,11 +9,11 @@ from replayeval.adapters.errors import Refused
 from replayeval.core.diff import MISSING, show
 from replayeval.core.jsontext import dumps
 from replayeval.live.access import Access
-from replayeval.live.first_write import FirstWrites
 from replayeval.live.guard import refuse_placeholders
 from replayeval.live.journal import Entry
-from replayeval.live.ledger import Intent, WriteTracker
+from replayeval.live.tracker import Intent, WriteTracker
 from replayeval.live.view import View, plain_name
+from replayeval.live.workbench import FirstWriteChecks
 from replayeval.service.fields import with_value
 from replayeval.service.state import ABSENT, Address, Declared, Document, merged_fields
 
@@ -21,14 +21,14 @@ from replayeval.service.state import ABSENT, Address, Declared, Document, merged
 class Seeder:
     def __init__(
         self,
-        ledger: WriteTracker,
+        tracker: WriteTracker,
         view: View,
         access: Access,
-        first_writes: FirstWrites,
+        first_writes: FirstWriteChecks,
         example: Callable[[Address], Document],
     ) -> None:
-        self._ledger, self._view, self._access = ledger, view, access
-        self._adapter, self._first_writes, self._example = ledger.adapter, first_writes, example
+        self._tracker, self._view, self._access = tracker, view, access
+        self._adapter, self._first_writes, self._example = tracker.adapter, first_writes, example
 
     def in_the_way(self, address: Address, declared: Declared) -> list[list[Intent]]:
         """Return what a seed would overwrite or delete, or raise `Refused`. Only reads."""
@@ -53,13 +53,13 @@ class Seeder:
             self._create(address, fields)
         for first, *dependents in planned:
             if first.fields is None:
-                self._ledger.remove(first.entry, [intent.entry for intent in dependents])
+                self._tracker.remove(first.entry, [intent.entry for intent in dependents])
             else:
                 self._overwrite(address, first.entry, fields)
 
     def _require_as_given(self, address: Address, declared: Declared, there: list[Address]) -> None:
         """Reference data cannot be seeded, so it must already be as the case says."""
-        document = self._ledger.read(there[0]) if there else None
+        document = self._tracker.read(there[0]) if there else None
         if document is None:
             is_as_given = declared == ABSENT
         else:
@@ -77,23 +77,23 @@ class Seeder:
         self._access.claim(address)
         is_named = self._adapter.kind_of(address).named_by
         item = group.item(plain_name(address.keys[-1]) if is_named else address.keys[-1])
-        planned = [Intent(self._ledger.new_entry(item, str(address)), fields)]
+        planned = [Intent(self._tracker.new_entry(item, str(address)), fields)]
         self._first_writes.check(planned)
         sent = self._with_example(address, fields)
-        watched = self._ledger.watched([Intent(planned[0].entry, sent)], nearby=True)
-        entry = self._ledger.create(item, sent, str(address))
-        self._ledger.take_side_effects([other for other in watched if other is not entry])
+        watched = self._tracker.watched([Intent(planned[0].entry, sent)], nearby=True)
+        entry = self._tracker.create(item, sent, str(address))
+        self._tracker.take_side_effects([other for other in watched if other is not entry])
         if (actual := self._view.address(entry.item)) != address:
             raise Refused(f"the service named it {actual}; use that address")
         self._require_taken(entry, fields)
 
     def _overwrite(self, address: Address, entry: Entry, fields: Document) -> None:
-        sent, wire = self._with_example(address, fields), self._ledger.wire
-        self._ledger.overwrite(
+        sent, wire = self._with_example(address, fields), self._tracker.wire
+        self._tracker.overwrite(
             entry, sent, lambda: self._adapter.put(wire, entry.item, sent, entry.holds)
         )
         if entry.pending and entry.accepted:
-            self._ledger.look_for_pending()
+            self._tracker.look_for_pending()
         self._require_taken(entry, fields)
 
     def _with_example(self, address: Address, fields: Document) -> Document:

@@ -12,7 +12,7 @@ from replayeval.live.census import Census
 from replayeval.live.claims import Claims
 from replayeval.live.connection import Connection
 from replayeval.live.journal import Journal
-from replayeval.live.ledger import WriteTracker
+from replayeval.live.tracker import WriteTracker
 from replayeval.live.wire import Wire
 
 
@@ -29,11 +29,11 @@ class LiveService:
                 f'service "{connection.name}" is given {found[0]}, which only stands in for a '
                 "secret; set the real value"
             )
-        self.ledger = WriteTracker(adapter, Wire(connection, adapter), journal)
+        self.tracker = WriteTracker(adapter, Wire(connection, adapter), journal)
         self.claims = Claims(connection.base)
-        self.census = Census(self.ledger, self.claims)
-        self.ledger.before_write = self.census.before_write
-        self.ledger.witness = self.census.witness
+        self.census = Census(self.tracker, self.claims)
+        self.tracker.before_write = self.census.before_write
+        self.tracker.witness = self.census.witness
         self.lock = lock
         self.checks: dict[str, list[Exchange]] = {}
         self.never_settle: set[str] = set()
@@ -41,4 +41,4 @@ class LiveService:
 
     def close(self) -> None:
         self.claims.release()
-        self.ledger.wire.close()
+        self.tracker.wire.close()

@@ -51,7 +51,7 @@ class LiveSession:
     def __enter__(self) -> LiveSession:
         with ExitStack() as stack:
             stack.enter_context(self._journal)
-            wires = [service.ledger.wire for service in self._services.values()]
+            wires = [service.tracker.wire for service in self._services.values()]
             if path := self._journal.unfinished_for([wire.connection.base for wire in wires]):
                 suite = "" if path == self._journal.path else f' with the suite named "{path.stem}"'
                 raise UsageError(
@@ -87,7 +87,7 @@ class LiveSession:
     def include(self, service: str, addresses: Iterable[Address]) -> None:
         """Have the census cover the folders and namespaces of addresses that the suite names."""
         live = self._services[service]
-        adapter = live.ledger.adapter
+        adapter = live.tracker.adapter
         for address in addresses:
             # A name that stands for a chosen id cannot be listed under.
             if not any(adapter.kind_of(parent).named_by for parent in adapter.ancestors(address)):
@@ -115,19 +115,19 @@ class LiveSession:
             for case in self._cases.values():
                 case.end()
             with self._lock:
-                ledgers = {name: service.ledger for name, service in self._services.items()}
-                for ledger in ledgers.values():
-                    ledger.on_read_back = lambda *_: None
-                self.left = undo(self._journal, ledgers).left
+                trackers = {name: service.tracker for name, service in self._services.items()}
+                for tracker in trackers.values():
+                    tracker.on_read_back = lambda *_: None
+                self.left = undo(self._journal, trackers).left
                 for service in self._services.values():
-                    self.left += service.ledger.beyond_undo
+                    self.left += service.tracker.beyond_undo
                     service.claims.release()
                 self._needs_undo = False
         self._held_signal = arrived[0] if arrived else self._held_signal
         return list(self.left)
 
     def adapter(self, service: str) -> Adapter:
-        return self._services[service].ledger.adapter
+        return self._services[service].tracker.adapter
 
     def checks(self, service: str) -> dict[str, list[Exchange]]:
         """Return the exchanges of the first-write checks so far, by label."""

@@ -10,9 +10,9 @@ from replayeval.adapters.client import LAG_PAUSES
 from replayeval.adapters.errors import Refused, Unavailable, Unreachable
 from replayeval.core.diff import same
 from replayeval.live.journal import Entry, Journal
-from replayeval.live.ledger import SETTLING_SECONDS, WriteTracker
 from replayeval.live.ownership import field_names, foreign_change, unlike
 from replayeval.live.settling import is_busy
+from replayeval.live.tracker import SETTLING_SECONDS, WriteTracker
 from replayeval.live.wire import pause
 from replayeval.service.state import Address, Document
 
@@ -27,15 +27,15 @@ class Restored:
     """What could not be put back, and why."""
 
 
-def undo(journal: Journal, ledgers: Mapping[str, WriteTracker]) -> Restored:
+def undo(journal: Journal, trackers: Mapping[str, WriteTracker]) -> Restored:
     """Undo every entry that can be. The others stay in the journal."""
     with journal.undoing():
-        return _Undo(journal, ledgers).run()
+        return _Undo(journal, trackers).run()
 
 
 class _Undo:
-    def __init__(self, journal: Journal, ledgers: Mapping[str, WriteTracker]) -> None:
-        self._journal, self._ledgers = journal, ledgers
+    def __init__(self, journal: Journal, trackers: Mapping[str, WriteTracker]) -> None:
+        self._journal, self._trackers = journal, trackers
         self._cleared: list[Entry] = []
         self._why_left: dict[Entry, str] = {}
         self._unreachable: dict[str, str] = {}
@@ -72,12 +72,12 @@ class _Undo:
             try:
                 if entry.service in self._unreachable:
                     raise Unreachable(self._unreachable[entry.service])
-                if entry.service not in self._ledgers:
+                if entry.service not in self._trackers:
                     base, adapter, _ = self._journal.services[entry.service]
                     raise Refused(
                         f'the suite has no service "{entry.service}" at {base} ({adapter})'
                     )
-                step(self._ledgers[entry.service], entry)
+                step(self._trackers[entry.service], entry)
             except (Refused, Unavailable) as error:
                 self._why_left[entry] = str(error)
                 if isinstance(error, Unreachable):
@@ -86,31 +86,31 @@ class _Undo:
                 # A mistake in one adapter's code must not keep everything else from being undone.
                 self._why_left[entry] = f"the adapter raised {type(error).__name__}: {error}"
 
-    def _catch_up(self, ledger: WriteTracker, entry: Entry) -> None:
+    def _catch_up(self, tracker: WriteTracker, entry: Entry) -> None:
         """What undo must send depends on what a write did, so wait for an accepted one to show."""
         earlier = entry.holds
         for seconds in LAG_PAUSES if entry.accepted else LAG_PAUSES[:1]:
             if entry.pending and entry.holds is earlier:
                 pause(seconds)
-                ledger.refresh(entry)
+                tracker.refresh(entry)
                 entry.holds = earlier if same(entry.holds, earlier) else entry.holds
 
-    def _inspect(self, ledger: WriteTracker, entry: Entry) -> None:
+    def _inspect(self, tracker: WriteTracker, entry: Entry) -> None:
         if not entry.has_id:
-            ledger.refresh(entry)
+            tracker.refresh(entry)
         if not entry.has_id:
             self._give_up_looking(entry)
             return
         if entry.is_untouched:
             self._journal.close(entry)
             return
-        now, change = self._read_patiently(ledger, entry)
+        now, change = self._read_patiently(tracker, entry)
         if now is None and entry.before is None:
             if entry.holds is None and entry.confirmed:
                 raise Refused("the service said that it was created, but it cannot be found")
             if change or entry.vanished or (entry.holds is None and entry.accepted):
-                self._prove_access(ledger, entry)
-        elif change and not _is_as_before(ledger, entry, now):
+                self._prove_access(tracker, entry)
+        elif change and not _is_as_before(tracker, entry, now):
             raise Refused(f"left alone, as it no longer holds what replayeval wrote: {change}")
         elif change:
             self._journal.close(entry)  # Someone else has put it back.
@@ -126,39 +126,39 @@ class _Undo:
         self._journal.close(entry)
 
     def _read_patiently(
-        self, ledger: WriteTracker, entry: Entry
+        self, tracker: WriteTracker, entry: Entry
     ) -> tuple[Document | None, str | None]:
         """Return what a resource holds, and how that is someone else's doing. Reads may lag."""
         for seconds in LAG_PAUSES[:6]:
             pause(seconds)
-            with ledger.wire.off_the_record():
-                now = ledger.read(entry.item)
-            change = foreign_change(ledger.adapter, entry, now)
+            with tracker.wire.off_the_record():
+                now = tracker.read(entry.item)
+            change = foreign_change(tracker.adapter, entry, now)
             if not change:
                 break
         return now, change
 
-    def _prove_access(self, ledger: WriteTracker, entry: Entry) -> None:
+    def _prove_access(self, tracker: WriteTracker, entry: Entry) -> None:
         """A service may hide everything once credentials expire, so a 404 alone proves nothing.
 
         The resource really is gone if another can still be read, or else if the same one can be
         made, read and removed again.
         """
-        with ledger.wire.off_the_record():
-            witness = ledger.witness(entry.place.kind)
-            if witness is not None and ledger.read(witness) is not None:
+        with tracker.wire.off_the_record():
+            witness = tracker.witness(entry.place.kind)
+            if witness is not None and tracker.read(witness) is not None:
                 return
-        if any(ledger.read(parent) is None for parent in _our_parents(ledger, entry)):
+        if any(tracker.read(parent) is None for parent in _our_parents(tracker, entry)):
             return  # Its parent's own entry is put to this test.
-        adapter = ledger.adapter
+        adapter = tracker.adapter
         document = entry.holds or entry.vanished or next(filter(None, entry.pending), {})
         name = document.get(adapter.kind_of(entry.item).named_by or "", entry.item.keys[-1])
         item = Address(entry.item.kind, (*entry.item.keys[:-1], str(name)))
         fields = adapter.without_generated(entry.item, document)
         earlier, entry.holds = entry.holds, None
         try:
-            with ledger.wire.off_the_record():
-                ledger.remove(ledger.create(item, fields, entry.label))
+            with tracker.wire.off_the_record():
+                tracker.remove(tracker.create(item, fields, entry.label))
         except (Refused, Unavailable) as error:
             if entry.holds is None:
                 entry.holds = earlier
@@ -167,59 +167,59 @@ class _Undo:
                 f"it can no longer be read, perhaps only because credentials have expired: {error}"
             ) from None
 
-    def _revert(self, ledger: WriteTracker, entry: Entry) -> None:
+    def _revert(self, tracker: WriteTracker, entry: Entry) -> None:
         if self._undone:
-            with ledger.wire.off_the_record():
-                ledger.take_side_effects([entry])
+            with tracker.wire.off_the_record():
+                tracker.take_side_effects([entry])
         if entry.before is None:
             if entry.holds is not None:
-                self._remove(ledger, entry)
+                self._remove(tracker, entry)
                 self._undone.append(f"{_name(entry)}: removed")
         # Even a difference that looks like a new revision may be a setting, and a write that the
         # service took may not be showing yet.
         elif entry.accepted or not same(entry.holds, entry.before):
-            self._put_back(ledger, entry, entry.before)
+            self._put_back(tracker, entry, entry.before)
             self._undone.append(f"{_name(entry)}: put back")
         self._journal.close(entry)
 
-    def _remove(self, ledger: WriteTracker, entry: Entry) -> None:
-        children = [] if entry.scratch else map(str, ledger.children(entry.item))
+    def _remove(self, tracker: WriteTracker, entry: Entry) -> None:
+        children = [] if entry.scratch else map(str, tracker.children(entry.item))
         others = [child for child in children if child not in entry.came_with]
         if others:
             raise Refused(f"left alone, as deleting it could take {', '.join(others[:3])} with it")
-        ledger.remove(entry)
+        tracker.remove(entry)
 
-    def _put_back(self, ledger: WriteTracker, entry: Entry, saved: Document) -> None:
+    def _put_back(self, tracker: WriteTracker, entry: Entry, saved: Document) -> None:
         written, objection = entry.written, ""
         try:
-            ledger.overwrite(
+            tracker.overwrite(
                 entry,
-                ledger.adapter.without_generated(entry.item, saved),
-                lambda: ledger.adapter.put_back(ledger.wire, entry.item, saved, entry.holds),
+                tracker.adapter.without_generated(entry.item, saved),
+                lambda: tracker.adapter.put_back(tracker.wire, entry.item, saved, entry.holds),
             )
         except Refused as refusal:
             objection = str(refusal)
         entry.written = written  # Sending the old values back does not make them ours.
         for seconds in () if objection else LAG_PAUSES[1:]:
-            if not _is_as_before(ledger, entry, entry.holds):
+            if not _is_as_before(tracker, entry, entry.holds):
                 pause(seconds)
-                ledger.take_side_effects([entry])
+                tracker.take_side_effects([entry])
         if not objection and not is_busy(saved):
-            ledger.wait_while_busy(entry, SETTLING_SECONDS)
+            tracker.wait_while_busy(entry, SETTLING_SECONDS)
         if entry.holds is None:
             raise Refused(objection or "it could not be created again")
-        if differing := unlike(ledger.adapter, entry, saved, entry.holds):
+        if differing := unlike(tracker.adapter, entry, saved, entry.holds):
             raise Refused(f"{field_names(differing)} could not be put back. {objection}".strip())
 
 
-def _is_as_before(ledger: WriteTracker, entry: Entry, now: Document | None) -> bool:
+def _is_as_before(tracker: WriteTracker, entry: Entry, now: Document | None) -> bool:
     if entry.before is None or now is None:
         return entry.before is now
-    return not unlike(ledger.adapter, entry, entry.before, now)
+    return not unlike(tracker.adapter, entry, entry.before, now)
 
 
-def _our_parents(ledger: WriteTracker, entry: Entry) -> list[Address]:
-    return [parent for parent in ledger.adapter.ancestors(entry.item) if ledger.entry_for(parent)]
+def _our_parents(tracker: WriteTracker, entry: Entry) -> list[Address]:
+    return [parent for parent in tracker.adapter.ancestors(entry.item) if tracker.entry_for(parent)]
 
 
 def _name(entry: Entry) -> str:

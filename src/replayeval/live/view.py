@@ -10,15 +10,15 @@ from replayeval.adapters.bodies import shown_fields
 from replayeval.adapters.errors import IF_THERE_IS_NO_LIST, Unavailable
 from replayeval.adapters.values import UNREAD, Group
 from replayeval.core.jsontext import Json
-from replayeval.live.ledger import WriteTracker
 from replayeval.live.listing import whole_documents
+from replayeval.live.tracker import WriteTracker
 from replayeval.service.fields import text_of, value_at
 from replayeval.service.state import Address, Document, State
 
 
 class View:
-    def __init__(self, ledger: WriteTracker) -> None:
-        self._ledger, self._adapter, self._wire = ledger, ledger.adapter, ledger.wire
+    def __init__(self, tracker: WriteTracker) -> None:
+        self._tracker, self._adapter, self._wire = tracker, tracker.adapter, tracker.wire
         self._documents: dict[Address, Document] = {}
         """By item."""
         self._touched: set[Address] = set()
@@ -83,10 +83,10 @@ class View:
         news = {item: document for item, document in shown.items() if self._is_news(item)}
         if listed:
             rows = {item: row for item, row in news.items() if row is not None}
-            news |= whole_documents(self._ledger, rows)
+            news |= whole_documents(self._tracker, rows)
         for item, document in news.items():
             if document is None:
-                document = self._ledger.read(item)
+                document = self._tracker.read(item)
             if document is not None and not listed:
                 item = self._adapter.own_address(self._wire, item, document)
             self.meet(item, document)
@@ -103,7 +103,7 @@ class View:
         ancestors = self._adapter.ancestors(place)
         for item in ancestors:
             if not self._is_read(item):
-                self.meet(item, self._ledger.read(item))
+                self.meet(item, self._tracker.read(item))
         return [item for item in ancestors if item not in self._documents]
 
     def name(self, item: Address, document: Document) -> None:
@@ -136,7 +136,7 @@ class View:
             return [seen]
         if not self._adapter.kind_of(address).named_by:
             item = group.item(name)
-            return [] if self._ledger.read(item) is None else [item]
+            return [] if self._tracker.read(item) is None else [item]
         members = self._adapter.list(self._wire, group)
         if members is None:
             raise Unavailable(
@@ -156,7 +156,7 @@ class View:
         return item not in self._touched and not self._is_read(item)
 
     def _listed_name(self, item: Address, row: Document) -> str:
-        return self._name_in(item, row) or self._name_in(item, self._ledger.read(item) or {})
+        return self._name_in(item, row) or self._name_in(item, self._tracker.read(item) or {})
 
     def _name_in(self, item: Address, document: Document) -> str:
         field = self._adapter.kind_of(item).named_by

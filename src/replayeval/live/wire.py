@@ -72,7 +72,7 @@ class Wire(Client):
         self.history: list[Exchange] = []
         """The exchanges that are evidence of how the service behaves."""
         self.writes: list[tuple[Request, Reply]] = []
-        """Our own writes since the ledger last emptied this."""
+        """Our own writes since the tracker last emptied this."""
         self.requests_left: float = math.inf
         """The census sets this, so that it ends however large the service is."""
         self._latest = Request("GET", "/")

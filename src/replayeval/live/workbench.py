@@ -12,21 +12,21 @@ from replayeval.adapters.scratch import is_scratch
 from replayeval.adapters.values import Group
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import dumps
-from replayeval.live.ledger import Intent, WriteTracker
+from replayeval.live.tracker import Intent, WriteTracker
 from replayeval.live.view import View
 from replayeval.service.state import Address, Document
 
 
-class FirstWrites:
+class FirstWriteChecks:
     def __init__(
         self,
-        ledger: WriteTracker,
+        tracker: WriteTracker,
         view: View,
         histories: dict[str, list[Exchange]],
         example: Callable[[Address | Group], Document],
     ) -> None:
         """`histories` holds the checks that have been passed, and outlives the case."""
-        self._ledger, self._view, self._adapter = ledger, view, ledger.adapter
+        self._tracker, self._view, self._adapter = tracker, view, tracker.adapter
         self._histories, self._example = histories, example
 
     def check(self, intents: Sequence[Intent]) -> bool:
@@ -41,13 +41,13 @@ class FirstWrites:
             if not self._view.meet_ancestors(group):
                 sample = {**shown_fields(entry.holds or {}), **(fields or {})}
                 name = Address.parse(entry.label).keys[-1]
-                bench = _Bench(self._ledger, [name] * (name != "?"), self._example(place))
+                bench = _Bench(self._tracker, [name] * (name != "?"), self._example(place))
                 self._run(bench, group, sample)
                 self._histories[label], has_run = bench.history, True
         return has_run
 
     def _run(self, bench: _Bench, group: Group, sample: Document) -> None:
-        wire = self._ledger.wire
+        wire = self._tracker.wire
         cases_history, wire.history = wire.history, bench.history
         try:
             self._adapter.check(bench, group, sample)
@@ -60,18 +60,18 @@ class FirstWrites:
 class _Bench:
     """The `Workbench` that an adapter's check gets."""
 
-    def __init__(self, ledger: WriteTracker, names: Sequence[str], example: Document) -> None:
-        self._ledger, self.names, self.example = ledger, names, example
-        self.client: Client = ledger.wire
+    def __init__(self, tracker: WriteTracker, names: Sequence[str], example: Document) -> None:
+        self._tracker, self.names, self.example = tracker, names, example
+        self.client: Client = tracker.wire
         self.history: list[Exchange] = []
 
     def create(self, address: Address, fields: Document) -> tuple[Address, Document]:
-        is_named = self._ledger.adapter.kind_of(address).named_by
+        is_named = self._tracker.adapter.kind_of(address).named_by
         # A short name, such as a number, may be taken by chance.
-        if not is_named and not is_scratch(address.path) and self._ledger.read(address):
+        if not is_named and not is_scratch(address.path) and self._tracker.read(address):
             raise Surprise(f"{address} is taken by chance; run the command again")
         try:
-            entry = self._ledger.create(address, fields, f"scratch item {address}", scratch=True)
+            entry = self._tracker.create(address, fields, f"scratch item {address}", scratch=True)
         except AdapterMistake:
             if is_scratch(address.path):
                 with contextlib.suppress(AdapterMistake, Refused, Unavailable):
@@ -81,23 +81,23 @@ class _Bench:
 
     def _remove_unread(self, address: Address, fields: Document) -> None:
         """Undo reads before it removes, so it is no help when the mistake is in `read`."""
-        ledger, name = self._ledger, address.keys[-1]
+        tracker, name = self._tracker, address.keys[-1]
         made = {address: fields}
-        if ledger.adapter.kind_of(address).named_by:
-            members = ledger.adapter.list(self.client, ledger.adapter.group_of(address)) or {}
+        if tracker.adapter.kind_of(address).named_by:
+            members = tracker.adapter.list(self.client, tracker.adapter.group_of(address)) or {}
             made = {item: row for item, row in members.items() if name in dumps(row)}
         for item, document in made.items():
-            ledger.adapter.remove(self.client, item, document)
-        for entry in ledger.entries:
+            tracker.adapter.remove(self.client, item, document)
+        for entry in tracker.entries:
             if made and entry.scratch == name:
-                ledger.journal.close(entry)
+                tracker.journal.close(entry)
 
     def remove(self, address: Address) -> None:
         try:
-            if entry := self._ledger.entry_for(address):
-                self._ledger.remove(entry)
+            if entry := self._tracker.entry_for(address):
+                self._tracker.remove(entry)
         except Refused as refusal:
             raise Surprise(
-                f'service "{self._ledger.service}", kind "{address.kind}": {refusal}\n'
+                f'service "{self._tracker.service}", kind "{address.kind}": {refusal}\n'
                 "  replayeval writes only what it can remove again, so it has stopped."
             ) from None
