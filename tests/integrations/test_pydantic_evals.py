@@ -155,7 +155,7 @@ def test_only_what_is_stale_is_recorded_again(project, evaluate, rest, model_ser
 
 def test_judges_are_recorded_with_their_case(project, evaluate, model_server):
     def judged(*rubrics):
-        return dataset(setting(1, *(LLMJudge(rubric, "openai:gpt-5-mini") for rubric in rubrics)))
+        return dataset(setting(1, *(LLMJudge(rubric, "openai:gpt-test") for rubric in rubrics)))
 
     script = model_server.script
     model_server.script = lambda c: Failure(400, "down") if "<Rubric>" in c.user else script(c)

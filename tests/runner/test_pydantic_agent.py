@@ -49,7 +49,7 @@ def test_history_is_converted_and_the_agents_system_prompt_is_kept(model, name):
         {"role": "assistant", "content": "It is 1."},
     ]
     model.script = lambda c: json.dumps([c.system, [f"{m.role} {m.text}" for m in c.messages]])
-    reply = reply_of(Agent(name, system_prompt="Be brief."), [*history, *GO])
+    reply = reply_of(Agent(name, system_prompt="Be brief.", tools=[add]), [*history, *GO])
     seen = ["user Add", "call add", "tool 1", "assistant It is 1.", "user Go"]
     assert json.loads(reply) == ["Be brief.", seen]
 
