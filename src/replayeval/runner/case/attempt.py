@@ -1,9 +1,18 @@
-"""One run of one case: seed, set up, let the agent act, check, tear down."""
+"""One run of one case: seed, set up, let the agent act, check, tear down.
+
+`record`, `run`, `run --model-live` and `verify` all come through here. Two arguments tell them
+apart: whether the stage is live or a mock, and whether there is a stored run to replay.
+
+A phase that goes wrong raises nothing to the caller. It writes a problem into the ledger, as the
+router does for a request that it cannot answer, and the verdict is read from those problems and
+from the checks. So an agent that catches every exception cannot turn a problem into a pass.
+"""
 
 from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from replayeval.cassette.recording import Step
@@ -45,7 +54,7 @@ class _Stopped(Exception):
 
 
 class Attempt:
-    """With a stored run the model is replayed; without one it is live."""
+    """One play of a job. With a stored run the model is replayed; without one it is live."""
 
     agent_type = Agent
     observer: Observer
@@ -108,14 +117,12 @@ class Attempt:
 
     def _declared_hooks(self) -> list[Hook]:
         code = self._project.code
-        return [
-            Hook(name, code.value(owner.setup), code.value(owner.teardown), self._context)
-            for name, owner in (
-                ("the suite's", self._project.suite),
-                ("the case's", self._job.case),
-            )
-            if owner.setup or owner.teardown
-        ]
+        hooks = []
+        for name, owner in (("the suite's", self._project.suite), ("the case's", self._job.case)):
+            if owner.setup or owner.teardown:
+                setup, teardown = code.value(owner.setup), code.value(owner.teardown)
+                hooks.append(Hook(name, setup, teardown, self._context))
+        return hooks
 
     def _seed(self) -> None:
         try:
@@ -147,7 +154,10 @@ class Attempt:
             self._check()
 
     def _wrote_late(self, escape: Escape) -> None:
-        """Any thread may call this, even once the verdict is in."""
+        """Fail the run for a write by a thread that outlived the agent.
+
+        That thread calls this, and may do so after the verdict is in.
+        """
         if not self._project.endpoints.ignores(escape.url or ""):
             self._ledger.problem("error", escape.message)
             if self.result.verdict == "pass":
@@ -158,6 +168,7 @@ class Attempt:
         self._ledger.agent_is_running = True
 
     def _stop_acting(self) -> None:
+        """Fill in what the agent did. This also runs after a crash, so that the report shows it."""
         self._ledger.agent_is_running = False
         self._router.stored_secrets.in_state()
         result, transcript = self.result, self._transcript()
@@ -203,21 +214,24 @@ class Attempt:
         self._check_faults()
 
     def _check_faults(self) -> None:
+        """Fail the run for each declared fault that no request met."""
         assert self._scored is not None
         for number, fault in enumerate(self._job.case.faults):
-            if not any(map(fault.strikes, range(1, self._router.fault_matches[number] + 1))):
+            matches = range(1, self._router.fault_matches[number] + 1)
+            if not any(fault.strikes(match) for match in matches):
                 cause = "it never happened, so no recovery was tested"
                 self.result.checks.append(CheckResult.requirement(f"fault: {fault.request}", cause))
-                self._scored = Scored(False, self._scored.score, [], self._scored.crashed, False)
+                self._scored = replace(self._scored, passed=False, checks=[], warned=False)
 
     def _tear_down(self) -> None:
-        hooks = reversed(self._hooks)
-        steps = [(hook.owner, step) for hook in hooks for step in hook.teardown_steps()]
-        for owner, step in steps:
-            with contextlib.suppress(_Stopped):
-                self._phase(f"{owner} teardown", step, cancellable=False)
-        if steps:
-            self._conclude()
+        has_run = False
+        for hook in reversed(self._hooks):
+            for step in hook.teardown_steps():
+                has_run = True
+                with contextlib.suppress(_Stopped):
+                    self._phase(f"{hook.owner} teardown", step, cancellable=False)
+        if has_run:
+            self._conclude()  # A teardown that crashed changes the verdict.
 
     def _phase(self, name: str, function: Callable[[], T], *, cancellable: bool = True) -> T:
         """Run users' code under interception. What it leaves running counts for nothing after."""
@@ -226,7 +240,8 @@ class Attempt:
 
     def _call(self, name: str, function: Callable[[], T], *, cancellable: bool = True) -> T:
         """Run a function under the case's time limit. If it fails, note why, and stop."""
-        cancelled, timeout = self._project.cancelled if cancellable else None, self._job.timeout
+        cancelled = self._project.cancelled if cancellable else None
+        timeout = self._job.timeout
         if cancelled and cancelled.is_set():
             raise workers.Cancelled
         try:
@@ -249,6 +264,7 @@ class Attempt:
         )
 
     def _conclude(self) -> None:
+        """Set the result's problems and verdict. It is safe to call again as problems come in."""
         router, finished = self._router, self.result.reply is not None
         problems = list(self._ledger.problems)
         scenario_faults = list(faults_of_the_scenario(self.result, self._scored))
@@ -282,6 +298,11 @@ class Attempt:
         return problems
 
     def _verdict(self, problems: set[str], finished: bool) -> Verdict:
+        """Return the verdict that names the first cause.
+
+        An agent that ran out of recorded answers, or that the mock could not answer, usually goes
+        on to crash or to fail its checks. Those are consequences, so they rank lower.
+        """
         if self._router.out_of_turns or self._user_is_outdated():
             return "stale"
         if "unknown" in problems:

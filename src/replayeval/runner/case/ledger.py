@@ -1,4 +1,14 @@
-"""Everything that one run sent and got. Verdicts rest on this, not on what the agent raised."""
+"""Everything that one run sent and got. Verdicts rest on this, not on what the agent raised.
+
+The ledger sees only traffic, so it works out from that which tool call made which request. A call
+is open from the model's reply that asks for it until the next model request that holds its result:
+
+    model replies   call_1: configure(billing, 60)      call_1 opens
+    PATCH /configs/billing                              made by call_1, the only open call
+    model is asked  ... result of call_1: {...}         call_1 closes, with that result
+
+If several calls are open at once, a request may have more than one possible caller.
+"""
 
 from __future__ import annotations
 
@@ -26,8 +36,11 @@ _is_simulated_user: ContextVar[bool] = ContextVar("is_simulated_user", default=F
 
 @dataclass(slots=True, eq=False)
 class CallEntry:
+    """A tool call that the model asked for."""
+
     call: ToolCall
     turn: int
+    """How many replies the model had given the agent before the one with this call."""
     result: Json = MISSING
     requests: list[RequestEntry] = field(default_factory=list)
     """Those that it made, or may have made."""
@@ -42,6 +55,8 @@ class CallEntry:
 
 @dataclass(slots=True, eq=False)
 class ModelEntry:
+    """A request to a model, and its reply."""
+
     speaker: Speaker
     step: ModelStep | None = None
     """None until the answer is in."""
@@ -60,6 +75,8 @@ class ModelEntry:
 
 @dataclass(slots=True, eq=False)
 class RequestEntry:
+    """A request to a service or to another host, and its answer."""
+
     by_agent: bool
     callers: list[CallEntry]
     """The tool calls that may have made it; one if that is certain."""
@@ -102,14 +119,19 @@ class Ledger:
         self, steering_tools: Set[str], ran_before_pause: Mapping[str, str] | None
     ) -> None:
         """Note what the agent's framework says of this turn's calls; see `FrameworkReply`."""
-        answers = (e for e in self.entries if isinstance(e, ModelEntry))
-        for entry in (c for e in answers if e.user_turn == self._user_turn for c in e.calls):
-            entry.is_steering = entry.call.name in steering_tools
-        if (ran := ran_before_pause) is not None:
-            for entry in self._open_calls:
+        for answer in self.entries:
+            if isinstance(answer, ModelEntry) and answer.user_turn == self._user_turn:
+                for entry in answer.calls:
+                    entry.is_steering = entry.call.name in steering_tools
+        if ran_before_pause is None:
+            return
+        for entry in self._open_calls:
+            if entry.call.id:
+                has_run = entry.call.id in ran_before_pause
+            else:
                 # Where the provider gave no id, the framework knows the call by one of its own.
-                has_run = entry.call.id in ran if entry.call.id else entry.call.name in ran.values()
-                entry.was_held = not (has_run or entry.is_steering)
+                has_run = entry.call.name in ran_before_pause.values()
+            entry.was_held = not (has_run or entry.is_steering)
 
     def steps(self) -> list[Step]:
         """Return all that has been answered, with who sent each request and with which headers."""
@@ -126,12 +148,15 @@ class Ledger:
         self, verdict: Literal["error", "stale", "unknown"], message: str, *details: str
     ) -> None:
         problem = Problem(verdict, message, list(details))
+        # An agent in a loop can cause thousands, so only the first are searched for a repeat.
         if problem not in self.problems[:50]:
             self.problems.append(problem)
 
     def model_asked(self, api: Api, body: JsonObject) -> ModelEntry:
+        """Note a model request. The tool results in it close their calls."""
         speaker: Speaker = "agent" if self.agent_is_running else "judge"
-        speaker = "user" if _is_simulated_user.get() else speaker
+        if _is_simulated_user.get():
+            speaker = "user"
         entry = ModelEntry(speaker, user_turn=self._user_turn)
         self.entries.append(entry)
         if entry.by_agent:
@@ -186,6 +211,7 @@ class Ledger:
     @staticmethod
     @contextmanager
     def calling(call: ToolCall) -> Iterator[None]:
+        """Mark the requests inside as this call's. The built-in loop knows which call it runs."""
         token = _running_call.set(call)
         try:
             yield
@@ -208,9 +234,9 @@ class Ledger:
         # Where a provider gives no ids, the agent makes up its own or sends none.
         known_ids = self._result_ids | {entry.call.id for entry in self._open_calls}
         unpaired = [output for output in by_id.values() if output.call_id not in known_ids]
-        unpaired = (
-            unpaired or [each for each in outputs if not each.call_id][-len(self._open_calls) :]
-        )
+        if not unpaired:
+            without_id = [output for output in outputs if not output.call_id]
+            unpaired = without_id[-len(self._open_calls) :]
         for entry in self._open_calls:
             if output := by_id.get(entry.call.id) or _pop_output_of(entry.call, unpaired):
                 entry.result, entry.result_in = output.content, told
@@ -218,6 +244,7 @@ class Ledger:
         self._result_ids.update(by_id)
 
     def _callers(self) -> list[CallEntry]:
+        """Return the open calls that may be making the present request."""
         candidates = self._open_calls
         if len(candidates) < 2:
             return candidates

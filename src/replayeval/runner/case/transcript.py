@@ -1,4 +1,12 @@
-"""A ledger read back, scrubbed: for scoring, for reports and for the cassette."""
+"""A ledger read back, scrubbed: for scoring, for reports and for the cassette.
+
+    observed_calls()    the tool calls, as the checks see them
+    turns()             the model's replies with their calls and requests, as reports show them
+    steps()             every exchange, as the cassette stores it
+
+A live run is searched for secrets as a whole before any of it is scrubbed, since a late answer may
+show that a value in an early one was a secret.
+"""
 
 from __future__ import annotations
 
@@ -33,7 +41,10 @@ class Transcript:
         self._turns = [e for e in self._entries if isinstance(e, ModelEntry) and e.by_agent]
         if not is_scrubbed:
             self._notice_secrets()
-        self._results = {call: self._result(call) for turn in self._turns for call in turn.calls}
+        self._results: dict[CallEntry, Json] = {}
+        for turn in self._turns:
+            for call in turn.calls:
+                self._results[call] = self._result(call)
 
     def of_turn(self, number: int) -> Transcript:
         """Return the part that belongs to one turn of the conversation."""
@@ -45,7 +56,7 @@ class Transcript:
 
     @property
     def model_calls(self) -> int:
-        """Without the tries that an SDK repeats, since a cassette leaves those out."""
+        """The number of answered calls. A failed try does not count, as a cassette omits it."""
         return sum(_was_answered(turn) for turn in self._turns)
 
     @property
@@ -87,6 +98,7 @@ class Transcript:
         return any(entry.user_turn not in answered for entry in self._turns)
 
     def tool_defaults(self) -> dict[str, Json]:
+        """Return, by tool, the default arguments in the schemas that the model was shown."""
         defaults: dict[str, Json] = {}
         seen = None
         for api, body in self._ledger.agent_requests:
@@ -96,6 +108,7 @@ class Transcript:
         return defaults
 
     def model_and_system(self) -> tuple[str, str]:
+        """Return the model's name and the system prompt of the agent's first request."""
         if not self._ledger.agent_requests:
             return "", ""
         api, body = self._ledger.agent_requests[0]
@@ -104,12 +117,14 @@ class Transcript:
         return model_label(api, name), self._scrubber.text(FORMATS[api].system_text(body))
 
     def derived_writes(self) -> list[str]:
-        return [
-            self._scrubber.text(str(entry.step.request))
-            for entry in self._entries
-            if isinstance(entry, RequestEntry) and entry.step
-            if entry.source == "derived" and not entry.is_read
-        ]
+        """Return, in words, each write that the mock answered with no recorded answer to go by."""
+        writes = []
+        for entry in self._entries:
+            if not (isinstance(entry, RequestEntry) and entry.step):
+                continue
+            if entry.source == "derived" and not entry.is_read:
+                writes.append(self._scrubber.text(str(entry.step.request)))
+        return writes
 
     def stand_ins(self) -> list[str]:
         """Return the names of the fields that the mock invented in its answers to the agent."""
@@ -128,11 +143,14 @@ class Transcript:
 
     def deleted(self) -> set[Address]:
         """Return what the agent deleted at some point, whether or not it is back."""
-        steps = (entry.step for entry in self._entries if entry.by_agent)
-        changes = [step.changes for step in steps if isinstance(step, ServiceStep)]
-        if not self._is_scrubbed:
-            changes = list(map(self._scrubber.state, changes))
-        return {at for change in changes for at, document in change.items() if document is None}
+        deleted: set[Address] = set()
+        for entry in self._entries:
+            if entry.by_agent and isinstance(entry.step, ServiceStep):
+                changes = entry.step.changes
+                if not self._is_scrubbed:
+                    changes = self._scrubber.state(changes)
+                deleted.update(at for at, document in changes.items() if document is None)
+        return deleted
 
     def observed_calls(self, read_only: Collection[str]) -> tuple[ObservedCall, ...]:
         return tuple(
@@ -158,6 +176,7 @@ class Transcript:
         return [entry.call.name for entry in self._results if _was_only_proposed(entry)]
 
     def turns(self) -> list[Turn]:
+        """Return the model's replies. A request with no certain caller stands beside the calls."""
         turns: list[Turn] = []
         for entry in self._entries:
             if isinstance(entry, ModelEntry):
@@ -250,6 +269,7 @@ def _stand_ins(requests: Iterable[RequestEntry]) -> dict[str, Json]:
 
 
 def _own_requests(entry: CallEntry) -> Iterator[RequestEntry]:
+    """Yield the requests that this call made for certain."""
     return (request for request in entry.requests if len(request.callers) == 1)
 
 
@@ -268,11 +288,15 @@ def _is_write(entry: RequestEntry, read_only: Collection[str]) -> bool:
 
 
 def _was_only_proposed(entry: CallEntry) -> bool:
-    """A tool may read before it asks for approval. One that has written counts as called."""
+    """Return whether a call still waits for approval.
+
+    A tool may read before it asks for approval. One that has written counts as called.
+    """
     return entry.was_held and not any(_is_write(request, ()) for request in _own_requests(entry))
 
 
 def _only_steered(entry: CallEntry, result: Json) -> bool:
+    """Return whether a call was a handoff or a final answer, and made no request."""
     # The OpenAI Agents SDK shows its handoffs on the wire, also from inside a user's function.
     names_agent = isinstance(result, dict) and result.keys() == {"assistant"}
     is_handoff = names_agent and entry.call.name.startswith("transfer_to_")
@@ -280,6 +304,7 @@ def _only_steered(entry: CallEntry, result: Json) -> bool:
 
 
 def _only_read(entry: CallEntry, read_only: Collection[str]) -> bool:
+    """Return whether a call is known to have changed nothing, so that `calls` need not list it."""
     if entry.call.name in read_only:
         steps = (request.step for request in _own_requests(entry))
         return not any(isinstance(step, ServiceStep) and step.changes for step in steps)

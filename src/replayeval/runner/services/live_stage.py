@@ -131,6 +131,7 @@ class LiveStage(Stage):
             self.watcher.in_state()
 
     def _meet(self, addresses: Iterable[Address]) -> None:
+        """Read these resources, if they exist, so that they count among what was `found`."""
         for address in addresses:
             service, local = self.catalog.locate(address)
             with contextlib.suppress(KeyError, SeedFailed):
@@ -149,11 +150,11 @@ class LiveStage(Stage):
         }
 
     def others(self) -> dict[str, int]:
-        return {
-            self.catalog.name_of(service, kind): count
-            for service, backend in self.backends.items()
-            for kind, count in backend.others().items()
-        }
+        counts = {}
+        for service, backend in self.backends.items():
+            for kind, count in backend.others().items():
+                counts[self.catalog.name_of(service, kind)] = count
+        return counts
 
     def histories(self) -> dict[str, dict[str, list[Exchange]]]:
         """Return each service's traffic so far, by label, for learning."""

@@ -1,4 +1,13 @@
-"""A run's services as mocks: recorded answers first, and then the rules."""
+"""A run's services as mocks: recorded answers first, and then the rules.
+
+A request gets the first of these: the answer that the tape holds for it in the present state, the
+answer of one of the user's own routes, or the answer that the adapter derives from the state.
+
+Seeding decides whether the tape applies. A declaration that is as it was when the case was recorded
+gets the recorded document, with its ids and timestamps, so the recorded answers fit. An edited one
+is created afresh by the adapter. The state then differs from the recorded one, and answers are
+derived.
+"""
 
 from __future__ import annotations
 
@@ -29,6 +38,8 @@ from replayeval.suite.seeding import seeding_order, stacked
 
 
 class _TapedMock:
+    """One service's mock, with the tape of its recorded answers in front."""
+
     def __init__(self, mock: Simulation, entries: list[TapeEntry], recorded_start: State) -> None:
         self.mock, self._tape = mock, Tape(entries)
         self._entries, self._recorded_start = entries, recorded_start
@@ -100,44 +111,39 @@ class MockStage(Stage):
         self._layers = (job.planned.given, cassette.state)
         self._scrubber, self.recorded_steps = scrubber, recording.steps
         self.given = {}
-        remembered: dict[Address, list[Document]] = {}
+        self._remembered: dict[Address, list[Document]] = {}
+        """Each version of each resource that the cassette holds, oldest first."""
         for address, document in self._documents_seen():
-            remembered.setdefault(address, []).append(document)
-        self._remembered = remembered
+            self._remembered.setdefault(address, []).append(document)
         found = {at: held for at, held in cassette.found.items() if isinstance(held, dict)}
         recorded_start = found | recording.seeded
-        self.backends = {
-            service: _TapedMock(
-                adapter.simulation(
-                    reserved_url(service), self.catalog.share_of(service, remembered)
-                ),
-                list(self._entries(service)),
-                self.catalog.share_of(service, recorded_start),
-            )
-            for service, adapter in self.catalog.adapters.items()
-        }
+        self.backends = {}
+        for service, adapter in self.catalog.adapters.items():
+            remembered = self.catalog.share_of(service, self._remembered)
+            mock = adapter.simulation(reserved_url(service), remembered)
+            start = self.catalog.share_of(service, recorded_start)
+            self.backends[service] = _TapedMock(mock, list(self._entries(service)), start)
         self._handlers = job.project.code.handlers
 
     def seed(self) -> None:
         catalog = self.catalog
         declared = self._scrubber.state(stacked(catalog, *self._layers))
         start = stacked(catalog, self._found, declared) if self._found else declared
-        # A recording in which the mock gave every answer has the mock's own seeds too.
-        steps = self._service_steps()
-        mocked = {step.service for step in steps if step.source == "derived"}
-        mocked -= {step.service for step in steps if step.source == "live"}
+        mocked = self._recorded_on_mock()
         for address, value in seeding_order(catalog, start).items():
             if address in declared or address not in self._found:
                 self.given[address] = value
-            if value != ABSENT:
-                service, local = catalog.locate(address)
-                mock, fields = self.backends[service].mock, with_ids(value, self.id_of)
-                if (document := self._exact(address, value, fields)) is None:
-                    mock.seed(local, fields)
-                else:
-                    mock.apply({local: document})
-                    if address not in self._found and service in mocked:
-                        mock.distrust(local)
+            if value == ABSENT:
+                continue
+            service, local = catalog.locate(address)
+            mock, fields = self.backends[service].mock, with_ids(value, self.id_of)
+            document = self._exact(address, value, fields)
+            if document is None:
+                mock.seed(local, fields)
+                continue
+            mock.apply({local: document})
+            if address not in self._found and service in mocked:
+                mock.distrust(local)
         for service, handlers in self._handlers.items():
             self.backends[service].add_routes(reserved_url(service), handlers)
 
@@ -146,6 +152,13 @@ class MockStage(Stage):
         for service, backend in self.backends.items():
             found |= self.catalog.qualified(service, backend.stand_ins())
         return found
+
+    def _recorded_on_mock(self) -> set[str]:
+        """Return the services that gave no live answer, whose recorded seeds are the mock's too."""
+        steps = self._service_steps()
+        derived = {step.service for step in steps if step.source == "derived"}
+        live = {step.service for step in steps if step.source == "live"}
+        return derived - live
 
     def _exact(self, address: Address, declared: Declared, fields: Json) -> Document | None:
         """Return the whole document for a declaration, if the recording has it."""
@@ -163,6 +176,7 @@ class MockStage(Stage):
         return self.catalog.id_in(address, seen[0]) if seen else self.id_of(address)
 
     def _is_whole(self, address: Address, document: Document) -> bool:
+        """Return whether a document is as the service shows one, and not a user's few fields."""
         service, local = self.catalog.locate(address)
         others = (seen[0] for at, seen in self._remembered.items() if at.kind == address.kind)
         return self.backends[service].mock.is_whole(local, document, others)

@@ -1,4 +1,4 @@
-"""The services of one run, live or mock, behind one face."""
+"""The services of one run, live or mock, behind one interface."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ from replayeval.suite.catalog import Catalog
 
 
 class Backend(Protocol):
+    """One service on a stage."""
+
     def answer(self, request: Request, send: Send | None = None) -> Answer: ...
     def id_of(self, address: Address) -> Json: ...
     def snapshot(self) -> State: ...
@@ -27,7 +29,11 @@ class Watcher(Protocol):
 
 
 class Stage(abc.ABC):
-    """Addresses are as cases write them; only an `Answer` has the service's own."""
+    """All the services of one run.
+
+    Its addresses are as cases write them, with the service's name in front where that is needed.
+    Only the addresses inside an `Answer` are local to one service.
+    """
 
     live: bool
     """Requests and answers hold real values. A mock's are scrubbed."""
@@ -70,6 +76,7 @@ class Stage(abc.ABC):
         return self.backends[service].id_of(local)
 
     def id_for_history(self, address: Address) -> Json:
+        """Return the id that stands for an `$id_of` in a case's earlier messages."""
         try:
             return self.id_of(address)
         except KeyError:
@@ -86,4 +93,5 @@ class Stage(abc.ABC):
         return {}
 
     def generated_fields(self, before: State, after: State) -> Mapping[str, frozenset[str]]:
+        """Return, by kind, the fields that the service makes up, which are never a change."""
         return self.catalog.generated_fields

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
@@ -12,22 +12,25 @@ from replayeval.core.wording import shell_line
 from replayeval.runner.case.attempt import Attempt
 from replayeval.runner.loading.project import Job
 from replayeval.runner.options import Mode
-from replayeval.runner.result import CaseResult, Problem, RunResult, Verdict
+from replayeval.runner.result import CaseResult, Problem, RequestResult, RunResult, Verdict
 from replayeval.scoring import statistics
 
 
 def case_result(job: Job, attempts: Sequence[Attempt], *, recording: bool = False) -> CaseResult:
-    """`recording`: the attempts were live, so that recording again is no cure for them."""
+    """Return a case's result from its runs.
+
+    `recording` says that they were live, so recording again is not offered as the cure.
+    """
     runs = [attempt.result for attempt in attempts]
     passed = [run.verdict in ("pass", "stale") for run in runs]
-    scores = [
-        float(ok) if run.score is None else run.score for run, ok in zip(runs, passed, strict=True)
-    ]
+    scores = []
+    for run, has_passed in zip(runs, passed, strict=True):
+        scores.append(float(has_passed) if run.score is None else run.score)
     result = _described(job, _verdict(job, attempts, passed, scores))
     result.runs = runs
     if len(runs) > 1:
         result.statistics = statistics.summarise([run.verdict == "pass" for run in runs], scores)
-    drifted = any(problem.verdict == "stale" for run in runs for problem in run.problems)
+    drifted = any(map(_has_drifted, runs))
     result.stale_allowed = (
         drifted and job.project.options.allow_stale and result.verdict in ("pass", "fail")
     )
@@ -65,8 +68,14 @@ def command(job: Job, name: str, *flags: str) -> str:
         "--repeat": job.project.options.repeat,
     }
     words = [name, job.project.source.argument]
-    words += [str(word) for pair in options.items() if pair[1] for word in pair]
+    for option, value in options.items():
+        if value:
+            words += [option, str(value)]
     return shell_line([word for word in (*words, *flags) if word])
+
+
+def _has_drifted(run: RunResult) -> bool:
+    return any(problem.verdict == "stale" for problem in run.problems)
 
 
 def _described(job: Job, verdict: Verdict) -> CaseResult:
@@ -106,11 +115,20 @@ def _verdict(
 
 def _lost_service_file(job: Job, runs: Sequence[RunResult]) -> Path | None:
     """Return a file that recording wrote and that is gone. Without it, timestamps are changes."""
-    turns = [turn for run in runs for turn in run.turns]
-    requests = (request for turn in turns for call in turn.tool_calls for request in call.requests)
-    services = (r.service for r in requests if r.service and r.source == "recorded")
-    learned = (service for service in services if service in job.project.catalog.descriptions)
-    return next((p for p in map(job.project.source.service_file, learned) if not p.exists()), None)
+    for request in _requests_of_tools(runs):
+        is_learned = request.service in job.project.catalog.descriptions
+        if is_learned and request.source == "recorded":
+            path = job.project.source.service_file(request.service)
+            if not path.exists():
+                return path
+    return None
+
+
+def _requests_of_tools(runs: Sequence[RunResult]) -> Iterator[RequestResult]:
+    for run in runs:
+        for turn in run.turns:
+            for call in turn.tool_calls:
+                yield from call.requests
 
 
 def _next_step(job: Job, verdict: Verdict, mode: Mode, *, drifted: bool, recording: bool) -> str:

@@ -101,6 +101,11 @@ class Observer:
     ) -> Observation:
         stage, scrub = self._stage, self._scrubber.value
         reply = turns[-1].reply if turns else None
+        catalog = stage.catalog
+        replaced = _replaced(transcript, before, after)
+        changed_in: dict[Address, int] = {}
+        for turn in turns:
+            changed_in |= dict.fromkeys(self._changes[turn.number], turn.number)
         returned_data = any(turn.reply and turn.reply.is_data for turn in turns)
         needs_tools = expect.calls or expect.confirm or returned_data
         defaults = transcript.tool_defaults() if needs_tools else {}
@@ -111,25 +116,19 @@ class Observer:
             calls=tuple(self._calls(transcript, turns, defaults)),
             before=before,
             after=after,
-            replaced={
-                at: self._stage.catalog.id_in(at, before[at])
-                for at in _replaced(transcript, before, after)
-            },
+            replaced={at: catalog.id_in(at, before[at]) for at in replaced},
             generated=stage.generated_fields(before, after) if expect.checks_state else {},
-            ids={
-                at: self._stage.catalog.id_in(at, document)
-                for at, document in (before | after).items()
-            },
+            ids={at: catalog.id_in(at, document) for at, document in (before | after).items()},
             tool_defaults=defaults,
             model_calls=transcript.model_calls,
             input_tokens=input_tokens,
             output_tokens=output_tokens,
             cost=transcript.cost(price_anew=expect.max_cost is not None),
             model_seconds=transcript.model_seconds,
-            parent_kinds=stage.catalog.parent_kinds,
+            parent_kinds=catalog.parent_kinds,
             messages=tuple(scrub(turns[-1].given)) if turns else (),
             user_turns={t.number: self._observed_turn(t) for t in turns if expect.confirm},
-            changed_in={at: turn.number for turn in turns for at in self._changes[turn.number]},
+            changed_in=changed_in,
         )
 
     def _calls(
@@ -174,7 +173,7 @@ class Observer:
 
 
 def _names_the_same(chosen: str, asked: str) -> bool:
-    """Frameworks put a provider before a model's name, each in its own way."""
+    """Compare two models' names without the provider, which each framework adds in its own way."""
     return re.split("[:/]", chosen)[-1] in asked
 
 

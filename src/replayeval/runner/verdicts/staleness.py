@@ -50,6 +50,7 @@ class StoredRun:
         return self.cassette.runs[self.number]
 
     def edits(self) -> Iterator[Problem]:
+        """Name each part of the recording that no longer fits its seal."""
         if self.recording.edited:
             message = f"a run's `given` or `seeded` was edited in {location(self.path)}"
             yield Problem("stale", message, list(_EDIT_ADVICE))
@@ -59,15 +60,14 @@ class StoredRun:
                 yield Problem("stale", message, list(_EDIT_ADVICE))
 
     def drift(self, replay: ModelReplay, speaker: Speaker) -> Iterator[Problem]:
+        """Name each of a speaker's model requests that differs from the recorded one."""
         for drift in replay.drift:
-            steps = enumerate(self.recording.steps)
-            turns = [i for i, s in steps if isinstance(s, ModelStep) and s.speaker == speaker]
             lines = _capped([each.describe("recorded", "sent") for each in drift.differences])
-            lines += dict.fromkeys(line for d in drift.differences for line in _advice(d))
-            call = f"{_CALLERS[speaker]} call {drift.turn}"
-            yield Problem(
-                "stale", f"{call} differs from {self._place(turns[drift.turn - 1])}", lines
-            )
+            for difference in drift.differences:
+                lines += [line for line in _advice(difference) if line not in lines]
+            place = self._place(self._model_steps(speaker)[drift.turn - 1])
+            message = f"{_CALLERS[speaker]} call {drift.turn} differs from {place}"
+            yield Problem("stale", message, lines)
 
     def unused(self, replay: ModelReplay) -> Iterator[Problem]:
         if count := replay.unused:
@@ -84,6 +84,10 @@ class StoredRun:
             places = (i for i, step in enumerate(recording.steps) if step is drift.recorded)
             where = [f"recorded in {self._place(index)}" for index in places]
             yield Problem("stale", drift.message, [*_capped(drift.details), *where])
+
+    def _model_steps(self, speaker: Speaker) -> list[int]:
+        steps = enumerate(self.recording.steps)
+        return [at for at, step in steps if isinstance(step, ModelStep) and step.speaker == speaker]
 
     def _place(self, step: int) -> str:
         return location(self.path, step_line(self.path, self.number, step))
