@@ -1,4 +1,16 @@
-"""Who may write a resource: we may if it is missing, ours, or lent and can be put back."""
+"""Who may write a resource: we may if it is missing, ours, or lent and can be put back.
+
+A resource is ours if this command created it. One that was already there is lent if the suite lists
+it under `borrow`. With `borrow: [configs/billing]`:
+
+    PUT /configs/new        missing   allowed, and undo deletes it
+    PUT /configs/new        ours      allowed, unless someone else has changed it since
+    PUT /configs/billing    lent      allowed, and undo writes back the copy that is saved now
+    PUT /configs/search     there     refused
+
+A loan is checked before each write and not only the first, since whether it can be put back depends
+on the fields that are sent.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +28,10 @@ from replayeval.service.state import Address, Document
 
 
 class Access:
-    """Only reads. Each method returns intents for the tracker, or raises `Refused`."""
+    """Decides on one resource at a time, and sends nothing but reads.
+
+    `on_foreign` is told of each resource that turns out to have been there already.
+    """
 
     def __init__(
         self,
@@ -30,21 +45,25 @@ class Access:
         self._on_foreign = on_foreign
 
     def to_write(self, item: Address, fields: Document) -> list[Intent]:
+        """Return the intent to give a resource these fields, or raise `Refused`."""
         entry = self._entry(item)
         self._check_loan(entry, fields)
         return [Intent(entry, fields)]
 
     def to_delete(self, item: Address) -> list[Intent]:
-        """Return the resource first, then everything that may go with it."""
+        """Return the intents to delete a resource and all that goes with it, or raise `Refused`.
+
+        The resource itself comes first.
+        """
         entry = self._entry(item)
         intents = [Intent(entry, None)]
         if entry.holds is None:
             return intents
         self._check_loan(entry, None)
-        others = self._adapter.dependents(self._wire, entry.item, lent=entry.before is not None)
-        for other in dict.fromkeys(others):
+        dependents = self._adapter.dependents(self._wire, entry.item, lent=entry.is_lent)
+        for other in dict.fromkeys(dependents):
             if str(other) in entry.came_with:
-                continue
+                continue  # The service made it along with the resource, so it is nobody else's.
             try:
                 dependent = self._entry(other)
                 self._check_loan(dependent, None)
@@ -55,21 +74,32 @@ class Access:
         return intents
 
     def claim(self, address: Address) -> None:
+        """Keep other commands on this machine off an address, or raise `Refused`."""
         if self._adapter.kind_of(address).read_only:
             raise Refused(f"{address} is of a kind that is `read_only`, so nothing may write it")
+        # A scratch item's name is random, so no other command can want it.
         if not is_scratch(address.path):
             self._claims.take(address)
 
     def _entry(self, item: Address) -> Entry:
-        if entry := self._tracker.entry_for(item):
-            if not entry.scratch and (change := self._tracker.refresh(entry)):
-                raise Refused(f"{entry.label} no longer holds what replayeval wrote: {change}")
+        """Return the journal's entry for a resource that we may write, or raise `Refused`."""
+        entry = self._tracker.entry_for(item)
+        if entry is not None:
+            foreign_change = None if entry.scratch else self._tracker.refresh(entry)
+            if foreign_change:
+                raise Refused(
+                    f"{entry.label} no longer holds what replayeval wrote: {foreign_change}"
+                )
             return entry
+
         document = self._tracker.read(item)
         if document is not None:
-            if (own := self._adapter.own_address(self._wire, item, document)) != item:
-                return self._entry(own)
+            # One resource may answer to several spellings, and must still have only one entry.
+            own_address = self._adapter.own_address(self._wire, item, document)
+            if own_address != item:
+                return self._entry(own_address)
             self._on_foreign(item, document)
+
         address = self._view.address(item)
         self.claim(address)
         if document is not None and not self._wire.connection.lends(address):
@@ -77,11 +107,12 @@ class Access:
             raise Refused(
                 f"{address} was already on the live service, so it is not ours to change.\n"
                 f"  To lend it, add under services.{self._wire.service}:\n"
-                f"    borrow: [{_scalar(str(address))}]"
+                f"    borrow: [{_as_yaml(str(address))}]"
             )
         return self._tracker.new_entry(item, str(address), document)
 
     def _check_loan(self, entry: Entry, fields: Document | None) -> None:
+        """Raise `Refused` if a lent resource could not be put back after this write."""
         if entry.before is None:
             return
         secret = {name.lower() for name in self._wire.connection.secret}
@@ -97,7 +128,10 @@ class Access:
             ) from None
 
     def _require_missing_items_to_show(self, item: Address) -> None:
-        """Borrowing is no cure where everything seems to be there."""
+        """Raise `Refused` if even a name that cannot exist reads as being there.
+
+        Every resource then looks taken, and the advice to borrow it would be wrong.
+        """
         try:
             with self._wire.off_the_record():
                 impossible = self._tracker.read(self._adapter.group_of(item).item(scratch_name()))
@@ -114,6 +148,6 @@ class Access:
             )
 
 
-def _scalar(text: str) -> str:
+def _as_yaml(text: str) -> str:
     """Spell text for a YAML list on one line."""
     return text if re.fullmatch(r"[\w./-]+", text) else dumps(text)

@@ -1,4 +1,13 @@
-"""One case's use of one live service: its seeds, the agent's requests, and what came of them."""
+"""One case's use of one live service: its seeds, the agent's requests, and what came of them.
+
+Start at `LiveCase.answer`, which sends each request one of three ways:
+
+    a read                        is sent, and the view notes the resources that it shows
+    a write that is understood    passes the guard, and goes through the journal
+    a write under `allow_live`    is sent, and then all that the case has seen is read again
+
+Each answer comes with the changes that it made to the state, from which a replay is built.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +23,7 @@ from replayeval.core.http import READ_METHODS, Exchange, NoResponse, Request, Re
 from replayeval.core.jsontext import Json
 from replayeval.core.sign_ins import asks_for_token, issues_token
 from replayeval.live.access import Access
-from replayeval.live.census import changed_between
+from replayeval.live.census import Count, changed_between
 from replayeval.live.errors import SeedFailed
 from replayeval.live.guard import Guard, refuse_disguises, refuse_placeholders
 from replayeval.live.journal import Entry
@@ -57,6 +66,7 @@ class LiveCase:
         self._seeder = Seeder(self._tracker, view, access, self._first_writes, self._example)
         self._tracker.on_read_back = view.hold
         self._asked_about: set[Address] = set()
+        """The addresses that the case seeds or refers to, even those where nothing is."""
         self._ended = False
         self.history: list[Exchange] = []
         """Every exchange that is evidence of how the service behaves, undo included."""
@@ -90,16 +100,16 @@ class LiveCase:
         self._ended = True
 
     def id_of(self, address: Address) -> Json:
-        """Raises KeyError if nothing is there."""
+        """Return the service's id for an address. Raises KeyError if nothing is there."""
         with self._service.lock:
             self._asked_about.add(address)
             if self._view.known_id(address) is None and not self._ended:
                 with _as_seed_failure(address):
-                    for item in self._view.locate(address)[:1]:
-                        self._view.meet(item, self._tracker.read(item))
-            if (id := self._view.known_id(address)) is None:
+                    self._meet_if_there(address)
+            known_id = self._view.known_id(address)
+            if known_id is None:
                 raise KeyError(address)
-            return id
+            return known_id
 
     def inspect(self, address: Address, declared: Declared) -> None:
         """Raise `Refused` if a seed would not be allowed. Only reads."""
@@ -107,21 +117,32 @@ class LiveCase:
             self._seeder.in_the_way(address, declared)
 
     def seed(self, address: Address, declared: Declared, *, implied: bool = False) -> None:
-        """Parents come first. An `implied` one, which nobody declared, is used if it is there."""
+        """Make an address hold what is declared, or raise `SeedFailed`. Seed parents first.
+
+        An `implied` parent, which the case does not declare, is used as it is if it is there.
+        """
         with self._service.lock, _as_seed_failure(address):
             self._require_running()
             self._asked_about.add(address)
-            if implied and (there := self._view.locate(address)):
-                self._view.meet(there[0], self._tracker.read(there[0]))
-            else:
-                self._seeder.seed(address, declared)
-                self._let_seed_settle(address)
+            if implied and self._meet_if_there(address):
+                return
+            self._seeder.seed(address, declared)
+            self._let_seed_settle(address)
+
+    def _meet_if_there(self, address: Address) -> bool:
+        """Note the resource at an address as found, and return whether there is one."""
+        there = self._view.locate(address)
+        if there:
+            self._view.meet(there[0], self._tracker.read(there[0]))
+        return bool(there)
 
     def _let_seed_settle(self, address: Address) -> None:
-        """Otherwise what the service goes on to do to a seed would count as the agent's doing."""
+        """Wait while the service works on a seed, or that work would count as the agent's doing."""
         for entry in self._tracker.entries:
-            is_due = is_busy(entry.holds) and address.kind not in self._service.never_settle
-            if is_due and self._view.address(entry.item) == address:
+            is_worth_waiting = (
+                is_busy(entry.holds) and address.kind not in self._service.never_settle
+            )
+            if is_worth_waiting and self._view.address(entry.item) == address:
                 self._tracker.wait_while_busy(entry, _SEED_SECONDS)
                 if is_busy(entry.holds):
                     self._service.never_settle.add(address.kind)
@@ -163,9 +184,11 @@ class LiveCase:
                 self._require_running()
                 refuse_disguises(request)
                 meaning = self.adapter.meaning(request)
-                is_harmless = request.method in READ_METHODS or asks_for_token(request)
-                if meaning.is_read if meaning else is_harmless:
-                    return self._read(request, meaning or Meaning(), forward(request))
+                if meaning is None and (request.method in READ_METHODS or asks_for_token(request)):
+                    meaning = Meaning()  # It is harmless, though we do not know what it reads.
+                if meaning is not None and meaning.is_read:
+                    return self._read(request, meaning, forward(request))
+                # The guard must see the headers that will be sent, as they may pick the target.
                 judged = self._with_own_headers(request) if own else request
                 return self._write(judged, lambda _: forward(request))
             except TooLarge as error:
@@ -186,18 +209,19 @@ class LiveCase:
             raise Refused("its case has ended")
 
     def _read(self, request: Request, meaning: Meaning, response: Reply) -> Answer:
-        """A read shows what was there already, and may be the first to show a late write."""
+        """Note what a read showed: resources that were already there, and writes' late effects."""
         if isinstance(response, NoResponse):
             return Answer(response, "live")
         try:
             changes = self._late_changes()
-            places = meaning.places
-            missing = [item for place in places for item in self._view.meet_ancestors(place)]
+            missing_parents: list[Address] = []
+            for place in meaning.places:
+                missing_parents += self._view.meet_ancestors(place)
             shown: Mapping[Address, Document | None] = {}
-            if places and not missing:
+            if meaning.places and not missing_parents:
                 shown = self.adapter.shown(self._wire, request, response)
                 self._view.meet_shown(shown, listed=bool(meaning.lists))
-            changes |= self._progress(shown if places else None)
+            changes |= self._progress(shown if meaning.places else None)
         except (Refused, Unavailable) as error:
             return _not_read_back(response, error)
         return Answer(response, "live", changes)
@@ -219,10 +243,16 @@ class LiveCase:
     def _may_have_moved(
         self, entry: Entry, shown: Mapping[Address, Document | None] | None
     ) -> bool:
+        """Return whether a read may have shown the service's own progress on a resource of ours."""
         if not entry.has_id or entry.holds is None or entry.pending:
             return False
-        if shown is None or (document := shown.get(entry.item)) is None:
-            return is_busy(entry.holds) and (shown is None or entry.item in shown)
+        if shown is None:
+            return is_busy(entry.holds)
+        if entry.item not in shown:
+            return False
+        document = shown[entry.item]
+        if document is None:
+            return is_busy(entry.holds)
         # A list's row may leave fields out.
         moves = [each for each in differences(entry.holds, document) if each.new is not MISSING]
         if is_busy(entry.holds) or is_busy(document):
@@ -230,6 +260,7 @@ class LiveCase:
         return any(self.adapter.moves_by_itself(entry.item, move) for move in moves)
 
     def _late_changes(self) -> Changes:
+        """Return what earlier writes have changed since they were last looked for."""
         if not any(entry.pending for entry in self._tracker.entries):
             return {}
         before = self._view.snapshot()
@@ -237,9 +268,11 @@ class LiveCase:
         return _changes(before, self._view.snapshot())
 
     def _write(self, request: Request, forward: Callable[[Request], Reply]) -> Answer:
+        """Send a write if the guard allows it. An error means that it was not sent."""
         late = self._late_changes()
         intents = self._guard.intents(request)
         if self._first_writes.check(intents or []):
+            # The check may have taught the adapter something, so the guard is asked again.
             intents = self._guard.intents(request)
         sent: list[Reply] = []
 
@@ -261,7 +294,8 @@ class LiveCase:
     def _journalled_write(
         self, request: Request, intents: list[Intent], send: Callable[[Request], Reply]
     ) -> Changes:
-        watched, before = self._tracker.watched(intents), self._view.snapshot()
+        watched = self._tracker.watched(intents)
+        before = self._view.snapshot()
         if intents:
             self._tracker.send(request, intents, send)
         else:
@@ -270,28 +304,45 @@ class LiveCase:
         return _changes(before, self._view.snapshot())
 
     def _allowed_write(self, request: Request, send: Callable[[Request], Reply]) -> Changes:
-        """A write that is not understood may change anything, so state is read again after it."""
+        """Send a write under `allow_live`. It may change anything, so the state is read again."""
         census, view = self._service.census, self._view
         census.before_write([])
-        watched, before, found = self._tracker.watched([]), view.snapshot(), set(view.found)
+        watched = self._tracker.watched([])
+        before = view.snapshot()
+        found_before = set(view.found)
         # Where others write too, what differs between two counts need not be this write's doing.
-        counted = None if self._wire.connection.others_write else census.recount()
+        count_before = None if self._wire.connection.others_write else census.recount()
+
         response = send(request)
         if isinstance(response, Response) and issues_token(request, response):
             return {}
-        if not (isinstance(response, Response) and 400 <= response.status < 500):
+        was_rejected = isinstance(response, Response) and 400 <= response.status < 500
+        if not was_rejected:
             census.allowed_write = f"{request.method} {request.path}"
         self._tracker.take_side_effects(watched)
+        self._read_others_again(count_before)
+
+        # What the write was the first to touch is compared with what the census had of it.
+        newly_found = {
+            address: document
+            for address, document in view.found.items()
+            if address not in found_before
+        }
+        return _changes(newly_found | before, view.snapshot())
+
+    def _read_others_again(self, count_before: Count | None) -> None:
+        """Bring the view up to date with the resources that are not in the journal."""
+        census, view = self._service.census, self._view
         with self._wire.off_the_record():
-            changed = changed_between(counted, census.recount()) if counted else {}
+            changed = changed_between(count_before, census.recount()) if count_before else {}
             for item, earlier in changed.items():
                 view.meet(item, earlier)
-            asked = [item for address in sorted(self._asked_about) for item in view.locate(address)]
-            for item in dict.fromkeys([*changed, *view.items, *asked]):
+            asked_about: list[Address] = []
+            for address in sorted(self._asked_about):
+                asked_about += view.locate(address)
+            for item in dict.fromkeys([*changed, *view.items, *asked_about]):
                 if self._tracker.entry_for(item) is None:
                     view.hold(item, self._tracker.read(item))
-        newly_found = {at: document for at, document in view.found.items() if at not in found}
-        return _changes(newly_found | before, view.snapshot())
 
     def _example(self, place: Address | Group) -> Document:
         example = self.adapter.kind_of(place).example
@@ -308,6 +359,7 @@ def _as_seed_failure(address: Address) -> Iterator[None]:
 
 
 def not_sent(cause: Exception) -> Answer:
+    """Return the answer that a tool gets in place of a request that was refused."""
     response = Response.of_json(403, {"error": "replayeval did not send this request"})
     return Answer(response, "refused", reason=f"not sent live: {cause}")
 
@@ -317,5 +369,9 @@ def _not_read_back(response: Reply, error: Exception) -> Answer:
 
 
 def _changes(before: State, after: State) -> Changes:
-    gone = dict.fromkeys(address for address in before if address not in after)
-    return {**gone, **{a: now for a, now in after.items() if not same(before.get(a), now)}}
+    """Return the new document at each address that differs, or None where it is gone."""
+    changes: Changes = {address: None for address in before if address not in after}
+    for address, document in after.items():
+        if not same(before.get(address), document):
+            changes[address] = document
+    return changes

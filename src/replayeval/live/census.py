@@ -3,18 +3,28 @@
 The guard and the journal cover what a request says that it does. The census catches the rest, such
 as a draft that every create leaves beside its item, or a `default` that one item takes from
 another. It cannot undo such a change, since nothing was saved; it names it.
+
+    before the first write    configs/search {"default": true}
+    the agent                 PUT /configs/billing {"default": true}, which undo deletes
+    at the end                configs/search {"default": false}
+    the census reports        api: configs/search: default changed
+
+A group is counted just before the first write into it, so a service is listed only where the
+command works. What another command on this machine is using is left out of the report.
 """
 
 from __future__ import annotations
 
 import contextlib
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from replayeval.adapters.errors import Refused, TooLarge, Unavailable
 from replayeval.adapters.scratch import scratch_part
 from replayeval.adapters.values import Group
+from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import scalars
 from replayeval.live.claims import Claims
 from replayeval.live.listing import whole_documents
@@ -41,6 +51,7 @@ class Count:
     """The groups that were not counted in full, each with the reason."""
 
     def covers(self, group: Group) -> bool:
+        """Return whether a group lies within one that has been counted, or tried."""
         return any(
             (counted.kind, counted.keys) == (group.kind, group.keys)
             and group.prefix.startswith(counted.prefix)
@@ -51,7 +62,9 @@ class Count:
 @dataclass(slots=True)
 class CensusResult:
     differences: list[str] = field(default_factory=list)
+    """Changes that the command must answer for."""
     notes: list[str] = field(default_factory=list)
+    """Changes that the suite said to expect, and groups that could not be counted in full."""
 
 
 class Census:
@@ -61,9 +74,11 @@ class Census:
         self._start = Count()
         self._requests_left: float = MOST_REQUESTS
         self._waiting: list[Group] = list(tracker.adapter.census_groups())
+        """The groups to count before the next write."""
         self._in_use_by_others: set[Address] = set()
         self._our_names: set[str] = set()
         self._our_values: set[str] = set()
+        """With `_our_names`, all that our writes mentioned, by which a side effect is traced."""
         self._has_written = False
         self.allowed_write = ""
         """A write under `allow_live` that the service took, after which anything may differ."""
@@ -73,6 +88,7 @@ class Census:
         self._waiting += groups
 
     def before_write(self, intents: Sequence[Intent]) -> None:
+        """Count the groups that a write goes into, unless they have been counted."""
         self._has_written = True
         for entry, fields in intents:
             place = entry.place
@@ -86,15 +102,14 @@ class Census:
     def others(self) -> dict[str, int]:
         """Return how many items of each kind were there before this command wrote anything."""
         self._count_waiting()
-        counts: dict[str, int] = {}
-        for item in self._start.documents:
-            counts[item.kind] = counts.get(item.kind, 0) + 1
-        return counts
+        return dict(Counter(item.kind for item in self._start.documents))
 
     def witness(self, kind: str) -> Address | None:
         """Return a resource of a kind that was there at the start, and that we have not written."""
-        others = (item for item in self._start.documents if not self._tracker.entry_for(item))
-        return next((item for item in others if item.kind == kind), None)
+        for item in self._start.documents:
+            if item.kind == kind and not self._tracker.entry_for(item):
+                return item
+        return None
 
     def recount(self) -> Count:
         """Count again whatever was counted at the start."""
@@ -105,6 +120,7 @@ class Census:
         return count
 
     def close(self) -> CensusResult:
+        """Count again, and return what differs from the start. Call it after undo."""
         result, service = CensusResult(), self._tracker.service
         if not self._has_written:
             return result
@@ -126,21 +142,24 @@ class Census:
                 result.notes.append(f"{line}, perhaps by someone else (`others_write`)")
             else:
                 result.differences.append(line)
-        result.differences, result.notes = _shortened(result.differences), _shortened(result.notes)
+        result.differences = _shortened(result.differences)
+        result.notes = _shortened(result.notes)
         for group, why in list(start.unread.items())[:3]:
             result.notes.append(f"{service}: the census of {group} was partial: {why}")
         return result
 
     def _count_waiting(self) -> None:
+        """Add the waiting groups, and all that is nested in them, to the count at the start."""
         with self._at_most(self._requests_left):
             while self._waiting:
                 group = self._waiting.pop(0)
                 parents = self._adapter.ancestors(group)
+                # What is under a parent that we created was not there at the start.
                 if self._start.covers(group) or any(map(self._tracker.is_created, parents)):
                     continue
                 for item in self._count(group, self._start):
                     self._waiting += self._adapter.groups_under(item)
-                    if self._claims.is_anothers(self._named(item, self._start)):
+                    if self._claims.is_held_by_another(self._address(item, self._start)):
                         self._in_use_by_others.add(item)
             self._requests_left = self._wire.requests_left
 
@@ -151,10 +170,14 @@ class Census:
             rows = self._adapter.list(self._wire, group)
             if rows is None:
                 raise Unavailable("the service has no list of them")
-            earlier = [other for other in count.groups if other.kind == group.kind]
-            earlier = [other for other in earlier if other.keys == group.keys]
-            new = {i: row for i, row in rows.items() if not any(g.holds(i) for g in earlier)}
+            overlapping = [
+                other
+                for other in count.groups
+                if other.kind == group.kind and other.keys == group.keys
+            ]
+            new = {item: row for item, row in rows.items() if not _is_in_any(item, overlapping)}
             count.groups.append(group)
+            # The names go in first, so that they stay if the limit is reached while reading.
             count.documents.update(dict.fromkeys(new))
             count.documents.update(whole_documents(self._tracker, new))
         except TooLarge as error:
@@ -164,45 +187,53 @@ class Census:
         return list(new)
 
     def _changes(self, end: Count, lost: list[Group]) -> Iterator[tuple[Address, str]]:
-        before, after = self._start.documents, end.documents
-        for item in {**before, **after}:
-            old, new = before.get(item), after.get(item)
-            if item not in before:
-                change = "it is new"
-            elif item not in after:
-                change = "it is gone"
-            elif old is not None and new is not None and old != new:
-                names = field_names(list(self._adapter.differences(item, old, new)))
-                change = names and f"{names} changed"
-            else:
+        """Yield each resource that differs at the end, with how it does in words."""
+        for item in {**self._start.documents, **end.documents}:
+            change = self._change_in(item, end)
+            if not change:
                 continue
-            is_named_already = self._tracker.entry_for(item) or any(g.holds(item) for g in lost)
-            if change and not is_named_already and not self._is_another_commands(item, end):
+            # Undo reports what is in the journal, and a lost group is reported as a whole.
+            is_reported = self._tracker.entry_for(item) or _is_in_any(item, lost)
+            if not is_reported and not self._belongs_to_another_command(item, end):
                 yield item, change
 
-    def _is_another_commands(self, item: Address, end: Count) -> bool:
-        address = self._named(item, end)
-        if scratch := scratch_part(address.path):
+    def _change_in(self, item: Address, end: Count) -> str | None:
+        if item not in self._start.documents:
+            return "it is new"
+        if item not in end.documents:
+            return "it is gone"
+        old, new = self._start.documents[item], end.documents[item]
+        if old is None or new is None or old == new:
+            return None
+        names = field_names(list(self._adapter.differences(item, old, new)))
+        return f"{names} changed" if names else None
+
+    def _belongs_to_another_command(self, item: Address, end: Count) -> bool:
+        address = self._address(item, end)
+        scratch = scratch_part(address.path)
+        if scratch:
             return scratch not in self._our_names
-        return item in self._in_use_by_others or self._claims.is_anothers(address)
+        return item in self._in_use_by_others or self._claims.is_held_by_another(address)
 
     def _is_explained(self, item: Address, end: Count) -> bool:
         """Return whether a request of ours named a resource, or what its name is made from."""
-        name = self._named(item, end).keys[-1]
+        name = self._address(item, end).keys[-1]
         return name in self._our_values or any(ours in name for ours in self._our_names)
 
-    def _named(self, item: Address, count: Count) -> Address:
-        field = self._adapter.kind_of(item).named_by
+    def _address(self, item: Address, count: Count) -> Address:
+        """Return an item with its name in place of its id, where the service chooses ids."""
+        name_field = self._adapter.kind_of(item).named_by
         document = count.documents.get(item) or self._start.documents.get(item)
-        name = value_at(document, field) if field else None
+        name = value_at(document, name_field) if name_field else None
         return Address(item.kind, (*item.keys[:-1], name)) if isinstance(name, str) else item
 
     def _label(self, item: Address, count: Count) -> str:
-        address = self._named(item, count)
+        address = self._address(item, count)
         return str(item) if address == item else f"{address} ({item})"
 
     @contextlib.contextmanager
     def _at_most(self, requests: float) -> Iterator[None]:
+        """Have reads in the block raise `TooLarge` once there have been this many."""
         self._wire.requests_left = requests
         try:
             with self._wire.off_the_record():
@@ -213,13 +244,18 @@ class Census:
 
 def changed_between(before: Count, after: Count) -> Mapping[Address, Document | None]:
     """Return what each resource that differs held before; None for one that is new."""
-    counted = [group for group in before.groups if group in after.groups]
-    return {
-        item: before.documents.get(item)
-        for item in {**before.documents, **after.documents}
-        if before.documents.get(item, ()) != after.documents.get(item, ())
-        and any(group.holds(item) for group in counted)
-    }
+    counted_both_times = [group for group in before.groups if group in after.groups]
+    changed = {}
+    for item in {**before.documents, **after.documents}:
+        # None is a resource that is known only by name, so a missing one needs another value.
+        differs = before.documents.get(item, MISSING) != after.documents.get(item, MISSING)
+        if differs and _is_in_any(item, counted_both_times):
+            changed[item] = before.documents.get(item)
+    return changed
+
+
+def _is_in_any(item: Address, groups: list[Group]) -> bool:
+    return any(group.holds(item) for group in groups)
 
 
 def _shortened(lines: list[str]) -> list[str]:

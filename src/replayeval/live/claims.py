@@ -17,7 +17,10 @@ from replayeval.service.state import Address
 
 
 class Claims:
-    """The system drops a claim when its process dies."""
+    """One command's claims on one service. Each is a lock on a file in the temporary folder.
+
+    The system drops a lock when its process dies, so a crash leaves no claim behind.
+    """
 
     def __init__(self, base: str) -> None:
         self._base = base.lower().replace("//localhost", "//127.0.0.1")
@@ -28,11 +31,12 @@ class Claims:
         if address in self._held:
             return
         path = self._path(address)
-        folder, lock = path.parent, FileLock(path, thread_local=False, mode=0o666)
+        # The files are open to everyone, since other users' commands must see the claim too.
+        lock = FileLock(path, thread_local=False, mode=0o666)
         try:
             with contextlib.suppress(FileExistsError):
-                folder.mkdir()
-                folder.chmod(0o1777)
+                path.parent.mkdir()
+                path.parent.chmod(0o1777)
             lock.acquire(timeout=0)
         except Timeout:
             raise Refused(f"{address} is in use by another live command; wait for it") from None
@@ -40,7 +44,7 @@ class Claims:
             return  # Undo still checks what a resource holds, as it must between machines.
         self._held[address] = lock
 
-    def is_anothers(self, address: Address) -> bool:
+    def is_held_by_another(self, address: Address) -> bool:
         """Return whether another command holds a resource now."""
         if address in self._held or not self._path(address).exists():
             return False
@@ -48,7 +52,8 @@ class Claims:
             self.take(address)
         except Refused:
             return True
-        if lock := self._held.pop(address, None):
+        lock = self._held.pop(address, None)  # It was taken only to find out.
+        if lock:
             lock.release()
         return False
 
@@ -58,4 +63,5 @@ class Claims:
 
     def release(self) -> None:
         while self._held:
-            self._held.popitem()[1].release()
+            _, lock = self._held.popitem()
+            lock.release()

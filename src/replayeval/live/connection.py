@@ -26,6 +26,7 @@ class Connection:
     allow_live: Sequence[str] = ()
     """Undeclared writes that may be sent, such as `POST /configs/*/reload`."""
     secret: Sequence[str] = ()
+    """The names of further fields whose values are secrets."""
     verify: bool | str = True
     cert: str | None = None
     timeout: float = 30
@@ -43,8 +44,10 @@ class Connection:
         return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}"
 
     def lends(self, address: Address) -> bool:
+        """Return whether the suite lists an address under `borrow`."""
         text = str(address)
         return any(text == glob or fnmatchcase(text, glob) for glob in self.borrow)
 
     def allows(self, request: Request) -> bool:
+        """Return whether the suite lists a request under `allow_live`."""
         return matches_route(request, self.allow_live)

@@ -1,4 +1,14 @@
-"""Finding what a create made when the service chose its id, with or without an answer."""
+"""Finding what a create made when the service chose its id, with or without an answer.
+
+The answer to `POST /configs {"name": "billing"}` usually names the new id. Where it does not, or
+was lost, the group is listed and compared with the ids that the journal noted before the write:
+
+    before    17, 18
+    now       17, 18, 19 {"name": "search"}, 20 {"name": "billing"}
+
+Both 19 and 20 are new, but only 20 holds what was sent, so it is ours. Undo deletes whatever is
+picked here, so when more resources fit than we sent creates, none is picked.
+"""
 
 from __future__ import annotations
 
@@ -17,6 +27,7 @@ if TYPE_CHECKING:
     from replayeval.live.tracker import WriteTracker
 
 Made = tuple[Address, Document]
+"""A resource that a create made, and what it holds."""
 
 
 def find_created(tracker: WriteTracker, entry: Entry, response: Reply | None) -> Made | None:
@@ -24,35 +35,58 @@ def find_created(tracker: WriteTracker, entry: Entry, response: Reply | None) ->
 
     Without a response the create is long past, and others have had time to make its like.
     """
-    assert isinstance(entry.place, Group)
+    group = entry.place
+    assert isinstance(group, Group)
     answer = response if isinstance(response, Response) and response.ok else None
-    if answer and (made := _named_in_answer(tracker, entry, entry.place, answer)):
-        return made
+    if answer:
+        made = _named_in_answer(tracker, entry, group, answer)
+        if made:
+            return made
     if entry.known is None:
-        return None
-    intact, namesakes = _newcomers(tracker, entry, entry.place, bool(answer) or entry.accepted)
-    free_intact = [each for each in intact if not tracker.entry_for(each[0])]
-    free_namesakes = [each for each in namesakes if not tracker.entry_for(each[0])]
-    fitting = free_intact or (free_namesakes if response else [])
-    twins = [
-        e for e in tracker.entries if (e.place, e.pending[-1:]) == (entry.place, entry.pending[-1:])
-    ]
-    if len(fitting) > len(twins) or (free_namesakes and not fitting):
-        items = " or ".join(str(item) for item, _ in fitting or free_namesakes)
+        return None  # The group cannot be listed.
+
+    intact, namesakes = _newcomers(tracker, entry, group, bool(answer) or entry.accepted)
+    candidates = _not_journalled(tracker, intact)
+    doubtful = _not_journalled(tracker, namesakes)
+    if not candidates and response:
+        candidates = doubtful  # Just after the create, the name alone is proof enough.
+
+    if len(candidates) > _equal_creates(tracker, entry) or (doubtful and not candidates):
+        items = " or ".join(str(item) for item, _ in candidates or doubtful)
         raise Refused(f"a create got no answer, and there is no telling if it made {items}")
-    return next(iter(fitting or ([*intact, *namesakes] if entry.accepted else [])), None)
+    if not candidates and entry.accepted:
+        # The service said yes and made nothing new, so it wrote over one that is already ours.
+        candidates = [*intact, *namesakes]
+    return candidates[0] if candidates else None
+
+
+def _not_journalled(tracker: WriteTracker, resources: list[Made]) -> list[Made]:
+    return [(item, document) for item, document in resources if not tracker.entry_for(item)]
+
+
+def _equal_creates(tracker: WriteTracker, entry: Entry) -> int:
+    """Return how many creates of these same fields, this one included, have no id yet."""
+    return sum(
+        other.place == entry.place and other.pending[-1:] == entry.pending[-1:]
+        for other in tracker.entries
+    )
 
 
 def _named_in_answer(
     tracker: WriteTracker, entry: Entry, group: Group, response: Response
 ) -> Made | None:
+    """Return the resource that the answer to a create names, unless it may be someone else's."""
     for rank, item in enumerate(tracker.adapter.created(tracker.wire, group, response)):
-        if (own := tracker.entry_for(item)) and own.holds is not None:
-            return item, own.holds
+        ours = tracker.entry_for(item)
+        if ours and ours.holds is not None:
+            return item, ours.holds
+        # Without a list from before, only the service's word shows that a resource is new.
         is_new = entry.confirmed if entry.known is None else item.path not in entry.known
-        if is_new and (document := _try_to_read(tracker, item)) is not None:
-            return item, document
-        if entry.known and not (is_new or rank or entry.confirmed):
+        if is_new:
+            document = _try_to_read(tracker, item)
+            if document is not None:
+                return item, document
+        elif entry.known and rank == 0 and not entry.confirmed:
             tracker.beyond_undo.append(
                 f"{tracker.service}: a create in {group} answered with {item}, "
                 "which was there before and may be overwritten"
@@ -65,7 +99,9 @@ def _newcomers(
     tracker: WriteTracker, entry: Entry, group: Group, is_answered: bool
 ) -> tuple[list[Made], list[Made]]:
     """Return the group's new members that hold what was sent, and those with only its name."""
-    adapter, sent, known = tracker.adapter, entry.pending[-1] or {}, set(entry.known or ())
+    adapter = tracker.adapter
+    sent = entry.pending[-1] or {}
+    known = set(entry.known or ())
     name_field = adapter.kind_of(group).named_by
     intact: list[Made] = []
     namesakes: list[Made] = []
@@ -76,6 +112,8 @@ def _newcomers(
         if entry.scratch and entry.scratch in dumps([item.keys[-1], document]):
             intact.append((item, document))
         elif adapter.explains(item, document, sent, document):
+            # A write that shares no field with a resource "explains" it too, so that needs the
+            # service's yes. So does a scratch item in which its random name was not found.
             if is_answered or (sent.keys() & document.keys() and not entry.scratch):
                 intact.append((item, document))
         elif name_field in sent and value_at(sent, name_field) == value_at(document, name_field):
@@ -84,7 +122,10 @@ def _newcomers(
 
 
 def _try_to_read(tracker: WriteTracker, item: Address) -> Document | None:
-    """What an answer names may be no id at all, so a rejection only means no."""
+    """Return a resource, or None if the read is turned down.
+
+    What an answer names may be no id at all, so a rejection only means that this is not the one.
+    """
     try:
         return tracker.read(item)
     except Unreachable:

@@ -1,19 +1,32 @@
-"""Deciding whether an agent's request may be sent, from everything that it could write."""
+"""The write guard: whether an agent's request may be sent, from everything that it could write.
+
+A request is sent only if all that it could change can be undone, or if the suite lists it under
+`allow_live`. The adapter says which resources it reaches, access.py judges each of them, and one
+refusal stops the whole request. For `DELETE /projects/p1`, where the project has two configs:
+
+    projects/p1              ours     an intent to delete it
+    configs/p1/billing       ours     an intent to delete it
+    configs/p1/search        there, and not lent, so the request is refused
+
+The guard itself only reads. The intents that it returns are what the tracker journals.
+"""
 
 from __future__ import annotations
 
 import base64
 import contextlib
 import re
+from collections.abc import Iterator
 from urllib.parse import unquote
 
 from replayeval.adapters.bodies import is_ambiguous, sent_value
 from replayeval.adapters.errors import Refused
 from replayeval.adapters.values import Group, Meaning
 from replayeval.core.http import READ_METHODS, Request
-from replayeval.core.jsontext import dumps
+from replayeval.core.jsontext import Json, dumps
 from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.live.access import Access
+from replayeval.live.journal import Entry
 from replayeval.live.tracker import Intent, WriteTracker
 from replayeval.live.view import View
 from replayeval.service.fields import text_of, value_at
@@ -26,6 +39,7 @@ _TARGET_OVERRIDES = ("x-original-url", "x-rewrite-url", "destination")
 
 
 def refuse_placeholders(text: str) -> None:
+    """Raise `Refused` if text holds a placeholder, which would overwrite a real secret."""
     if found := PLACEHOLDER.search(unquote(text)):
         raise Refused(
             f"{found[0]} stands in for a secret, and is never sent live; supply the real value"
@@ -33,27 +47,44 @@ def refuse_placeholders(text: str) -> None:
 
 
 def refuse_disguises(request: Request) -> None:
-    """Refuse a request, even a read, that is not what it seems to be."""
-    texts = [request.url, request.body.decode("utf-8", "replace"), *request.headers.values()]
-    with contextlib.suppress(ValueError):
-        basic = request.headers.get("authorization", "").partition(" ")[2]
-        texts.append(base64.b64decode(basic, validate=True).decode())
-    refuse_placeholders("\n".join(texts))
-    body = sent_value(request)
-    fields = [*request.query, *(body.items() if isinstance(body, dict) else ())]
-    overrides = [
-        *(pair for pair in request.headers.items() if _METHOD_OVERRIDE.fullmatch(pair[0])),
-        *(pair for pair in fields if _METHOD_FIELD.fullmatch(pair[0])),
-    ]
-    for name, method in overrides:
+    """Raise `Refused` if the service might take a request for another than the adapter does.
+
+    Reads are checked too, since `GET /configs/billing?_method=DELETE` only looks like one.
+    """
+    refuse_placeholders(_all_text(request))
+    for name, method in _method_overrides(request):
         if str(method).upper() != request.method:
             raise Refused(f"{name} overrides its method; send it as a plain {method}")
     if request.method in READ_METHODS:
         return
     if is_ambiguous(request.path):
         raise Refused("servers differ on where its path leads; send it with a plain path")
-    if name := next((name for name in _TARGET_OVERRIDES if name in request.headers), None):
-        raise Refused(f"the {name} header could send it elsewhere")
+    for name in _TARGET_OVERRIDES:
+        if name in request.headers:
+            raise Refused(f"the {name} header could send it elsewhere")
+
+
+def _all_text(request: Request) -> str:
+    """Return a request's URL, body and header values, with any Basic credentials decoded."""
+    texts = [request.url, request.body.decode("utf-8", "replace"), *request.headers.values()]
+    with contextlib.suppress(ValueError):
+        credentials = request.headers.get("authorization", "").partition(" ")[2]
+        texts.append(base64.b64decode(credentials, validate=True).decode())
+    return "\n".join(texts)
+
+
+def _method_overrides(request: Request) -> Iterator[tuple[str, Json]]:
+    """Yield each header, query parameter and body field that names a method, with its value."""
+    for name, value in request.headers.items():
+        if _METHOD_OVERRIDE.fullmatch(name):
+            yield name, value
+    fields = list(request.query)
+    body = sent_value(request)
+    if isinstance(body, dict):
+        fields += body.items()
+    for name, value in fields:
+        if _METHOD_FIELD.fullmatch(name):
+            yield name, value
 
 
 class Guard:
@@ -74,11 +105,13 @@ class Guard:
             return None
         if meaning.action and not self._is_under_our_own(meaning):
             self._require_allowed(request, "it does more than change the resources that it names")
-            return intents or None
+            return intents or None  # An action that names no resource may change anything.
         return intents
 
     def _intents(self, meaning: Meaning) -> list[Intent]:
-        missing = [item for place in meaning.places for item in self._view.meet_ancestors(place)]
+        missing_parents: list[Address] = []
+        for place in meaning.places:
+            missing_parents += self._view.meet_ancestors(place)
         for item in meaning.reads:  # What a write depends on must be there on replay too.
             if self._tracker.entry_for(item) is None:
                 self._view.meet(item, self._tracker.read(item))
@@ -86,12 +119,13 @@ class Guard:
         for item, fields in meaning.writes.items():
             intents += self._access.to_write(item, fields)
         for place in meaning.deletes:
-            for item in [place] if isinstance(place, Address) else self._members(place):
+            deleted = [place] if isinstance(place, Address) else self._members(place)
+            for item in deleted:
                 intents += self._access.to_delete(item)
         for group, fields in meaning.creates:
-            intents.append(self._creating(group, fields))
+            intents.append(self._intent_to_create(group, fields))
         if meaning.writes or meaning.creates:  # Some services make a missing parent on the way.
-            for parent in dict.fromkeys(missing):
+            for parent in dict.fromkeys(missing_parents):
                 if not self._adapter.kind_of(parent).read_only:
                     intents += self._access.to_write(parent, {})
         return _one_entry_each(intents)
@@ -102,32 +136,46 @@ class Guard:
             raise Refused(f"{group} cannot be listed, so there is no telling whose it is")
         return list(members)
 
-    def _creating(self, group: Group, fields: Document) -> Intent:
+    def _intent_to_create(self, group: Group, fields: Document) -> Intent:
+        """Return the intent to make a new member of a group, whose id the service will choose."""
         kind = self._adapter.kind_of(group)
-        names = (value_at(fields, field) for field in (kind.named_by or kind.keys[-1], "id"))
-        name = next((text_of(name) for name in names if isinstance(name, str | int)), "")
+        name = ""
+        for name_field in (kind.named_by or kind.keys[-1], "id"):
+            value = value_at(fields, name_field)
+            if isinstance(value, str | int):
+                name = text_of(value)
+                break
         address = self._view.address(group.item(name or "?"))
+        # Without a name there is nothing to claim, but `claim` also refuses a `read_only` kind.
         if name or kind.read_only:
             self._access.claim(address)
         return Intent(self._tracker.new_creation(group, str(address)), fields)
 
     def _is_under_our_own(self, meaning: Meaning) -> bool:
-        """Whatever is done to a whole group under a parent that we made goes with that parent."""
+        """Return whether a request deletes whole groups, each under a parent that we created.
+
+        Whatever else it does to such a group is undone when the parent is removed.
+        """
         groups = [place for place in meaning.deletes if isinstance(place, Group)]
-        parents = (self._adapter.ancestors(group) for group in groups)
-        return bool(groups) and all(each and self._tracker.is_created(each[-1]) for each in parents)
+        for group in groups:
+            ancestors = self._adapter.ancestors(group)
+            if not ancestors or not self._tracker.is_created(ancestors[-1]):
+                return False
+        return bool(groups)
 
     def _require_allowed(self, request: Request, cause: str) -> None:
+        """Raise `Refused`, with the line that would allow it, unless `allow_live` has a request."""
         if self._wire.connection.allows(request):
             return
+        route = f"{request.method} {self._with_ids_as_stars(request.path)}"
         raise Refused(
             f"{cause}, so it could not be undone.\n"
             f"  {self._adapter.advice}\n"
             f"  To send it anyway, add under services.{self._wire.service}:\n"
-            f"    allow_live: [{dumps(f'{request.method} {self._any_id(request.path)}')}]"
+            f"    allow_live: [{dumps(route)}]"
         )
 
-    def _any_id(self, path: str) -> str:
+    def _with_ids_as_stars(self, path: str) -> str:
         """Return a path with `*` for the ids that will be different next time."""
         chosen = self._view.chosen_ids()
         segments = [
@@ -138,7 +186,16 @@ class Guard:
 
 
 def _one_entry_each(intents: list[Intent]) -> list[Intent]:
-    """A resource that is not journalled yet gets a new entry each time that it is asked about."""
-    first = {each.entry.place: each.entry for each in reversed(intents) if each.entry.has_id}
-    unified = [Intent(first.get(entry.place, entry), fields) for entry, fields in intents]
-    return [intent for number, intent in enumerate(unified) if intent not in unified[:number]]
+    """Return the intents without repeats, and with one entry for each resource.
+
+    A resource that is not journalled yet gets a new entry each time that it is asked about, and two
+    entries would each try to undo it.
+    """
+    first_entries: dict[Address | Group, Entry] = {}
+    unique: list[Intent] = []
+    for entry, fields in intents:
+        if entry.has_id:
+            entry = first_entries.setdefault(entry.place, entry)
+        if Intent(entry, fields) not in unique:
+            unique.append(Intent(entry, fields))
+    return unique

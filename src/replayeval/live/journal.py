@@ -1,7 +1,16 @@
 """The undo journal: one JSON record a line, on disk before the write that it covers is sent.
 
-A later record for an entry replaces the earlier ones. The file holds real values, so only its
-owner can read it, and it goes as soon as nothing is left to undo. It never holds headers.
+So whenever the process dies, the file lists all that may have changed. A later record for an entry
+replaces the earlier ones. Creating a config and undoing that leaves these records, abridged:
+
+    {"format": 2, "service": "api", "base": "http://localhost:8888", "adapter": …}
+    {"entry": {"number": 1, "before": null, "holds": null, "pending": [{"a": 1}]}}    PUT is sent
+    {"entry": {"number": 1, "before": null, "holds": {"a": 1}, "pending": []}}        it showed
+    {"entry": {"number": 1, "before": null, "holds": {"a": 1}, "pending": [null]}}    DELETE is sent
+    {"closed": 1}                                                                     it is gone
+
+The file holds real values, so only its owner can read it, and it goes as soon as nothing is left to
+undo. It never holds headers.
 """
 
 from __future__ import annotations
@@ -12,7 +21,7 @@ import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -31,12 +40,16 @@ _FORMAT = 2
 
 @dataclass(slots=True, eq=False)
 class Entry:
-    """One resource that we may have changed."""
+    """One resource that we may have changed.
+
+    The fields' names are the keys in the file, so renaming one would strand an unfinished undo.
+    """
 
     service: str
     place: Address | Group
     """By the service's own ids. It is a group while a create has not yet told us the id."""
     label: str
+    """Its address as cases write it, for messages."""
     before: Document | None = None
     """What to put back. None if the resource was not there."""
     holds: Document | None = None
@@ -58,9 +71,11 @@ class Entry:
     scratch: str = ""
     """The random name that shows it to be ours, whatever else it holds."""
     number: int = 0
+    """Its key in the journal, counted up from 1. It is 0 until its first write."""
 
     @property
     def item(self) -> Address:
+        """The resource's address. Ask only where `has_id` is true."""
         assert isinstance(self.place, Address)
         return self.place
 
@@ -69,12 +84,18 @@ class Entry:
         return isinstance(self.place, Address)
 
     @property
+    def is_lent(self) -> bool:
+        """Whether the resource was there before us, so that undo puts it back and keeps it."""
+        return self.before is not None
+
+    @property
     def is_untouched(self) -> bool:
+        """Whether no write of ours has changed the resource, or still may."""
         return not (self.pending or self.vanished) and same(self.holds, self.before)
 
 
 class ServiceRecord(NamedTuple):
-    """What a service's entries were made under."""
+    """Where a service's writes went, and through which adapter. `restore` requires the same."""
 
     base: str
     adapter: str
@@ -95,12 +116,14 @@ class Journal:
         self._lock = FileLock(self.path.with_suffix(".lock"), thread_local=False)
         self._numbers = itertools.count(1)
         self._length = 0
+        """How many bytes of the file are whole records."""
         self._undoing = False
 
     def __enter__(self) -> Journal:
         directory = self.path.parent
         try:
             directory.mkdir(parents=True, exist_ok=True)
+            # The journal holds real values, which must not be committed.
             ignore = directory / ".gitignore"
             if not ignore.exists() or not ignore.stat().st_size:
                 ignore.write_text("*\n")
@@ -124,9 +147,11 @@ class Journal:
         if self.entries:
             return self.path
         for path in sorted(set(self.path.parent.glob("*.journal")) - {self.path}):
-            with contextlib.suppress(UsageError), Journal(path) as other:  # Unless it is in use.
-                if any(other.services[e.service].base in bases for e in other.entries.values()):
-                    return path
+            # A journal that is locked belongs to a running command, which will undo it itself.
+            with contextlib.suppress(UsageError), Journal(path) as other:
+                for entry in other.entries.values():
+                    if other.services[entry.service].base in bases:
+                        return path
         return None
 
     @contextlib.contextmanager
@@ -148,8 +173,9 @@ class Journal:
             records.append({"format": _FORMAT, "service": service, **record._asdict()})
         for entry in entries:
             entry.number = entry.number or next(self._numbers)
+            records.append(_record_of(entry))
         try:
-            self._append([*records, *({"entry": _as_data(entry)} for entry in entries)])
+            self._append(records)
         except OSError as error:
             if not self._undoing:
                 raise Surprise(
@@ -163,7 +189,7 @@ class Journal:
         """Note a write's outcome. If the disk is full, the earlier record still covers it."""
         if entry.number in self.entries:
             with contextlib.suppress(OSError):
-                self._append([{"entry": _as_data(entry)}])
+                self._append([_record_of(entry)])
 
     def close(self, entry: Entry) -> None:
         """Note that nothing is left to undo for an entry."""
@@ -209,7 +235,10 @@ class Journal:
         self.remove_if_finished()
 
     def _whole_lines(self) -> Iterator[bytes]:
-        """A torn last line was never flushed, so the write that it covers was never sent."""
+        """Yield the lines that end in a line break.
+
+        A torn last line was never flushed, so the write that it covers was never sent.
+        """
         try:
             yield from self.path.read_bytes().split(b"\n")[:-1]
         except FileNotFoundError:
@@ -218,10 +247,12 @@ class Journal:
             raise InvalidFile(self.path, f"cannot be read: {error.strerror}") from None
 
     def _apply(self, record: JsonObject) -> None:
+        """Take in one record of the file."""
         if "closed" in record:
             self.entries.pop(record["closed"], None)
         elif "entry" in record:
             entry = Entry(**record["entry"])
+            # In JSON an address is [kind, keys], and a group is [kind, keys, prefix].
             kind, keys, *prefix = entry.place
             entry.place = (
                 Group(kind, tuple(keys), *prefix) if prefix else Address(kind, tuple(keys))
@@ -236,8 +267,8 @@ class Journal:
             raise ValueError(record["format"])
 
 
-def _as_data(value: Any) -> JsonObject:
-    return {each.name: getattr(value, each.name) for each in fields(value)}
+def _record_of(entry: Entry) -> JsonObject:
+    return {"entry": {each.name: getattr(entry, each.name) for each in fields(entry)}}
 
 
 def _sync_folder(folder: Path) -> None:

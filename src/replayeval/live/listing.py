@@ -15,14 +15,15 @@ from replayeval.service.state import Address, Document
 def whole_documents(
     tracker: WriteTracker, rows: Mapping[Address, Document]
 ) -> Iterator[tuple[Address, Document]]:
-    """Lists may abridge their items, so these are read until one proves to have been whole.
+    """Yield each listed resource with all its fields.
 
-    A row that its adapter marks as unread stays so.
+    A list may abridge its rows, so each resource is read alone until one proves equal to its row.
+    The remaining rows are then trusted. A row that its adapter marks as unread stays so.
     """
-    are_whole = False
+    rows_are_whole = False
     for item, row in rows.items():
         document = row
-        if not are_whole and UNREAD not in row:
+        if not rows_are_whole and UNREAD not in row:
             try:
                 document = shown_fields(tracker.read(item) or row)
             except (Unreachable, TooLarge):
@@ -30,5 +31,5 @@ def whole_documents(
             except (Refused, Unavailable):
                 pass  # A list may show what cannot be read alone.
             else:
-                are_whole = bool(row) and same(document, row)
+                rows_are_whole = bool(row) and same(document, row)
         yield item, document

@@ -30,10 +30,9 @@ def restore(
         trackers = {}
         for name, (connection, adapter) in services.items():
             record = journal.services.get(name)
-            if record and (record.base, record.adapter) == (
-                connection.base,
-                type(adapter).__name__,
-            ):
+            if record is None:
+                continue
+            if record.base == connection.base and record.adapter == type(adapter).__name__:
                 adapter.resume(record.notes)
                 wire = Wire(connection, adapter)
                 stack.callback(wire.close)

@@ -17,6 +17,8 @@ from replayeval.live.wire import Wire
 
 
 class LiveService:
+    """One service's tracker, claims and census, which all of a command's cases share."""
+
     def __init__(
         self,
         connection: Connection,
@@ -24,10 +26,11 @@ class LiveService:
         journal: Journal,
         lock: threading.RLock,
     ) -> None:
-        if found := PLACEHOLDER.search(" ".join([connection.url, *connection.headers.values()])):
+        placeholder = PLACEHOLDER.search(" ".join([connection.url, *connection.headers.values()]))
+        if placeholder:
             raise UsageError(
-                f'service "{connection.name}" is given {found[0]}, which only stands in for a '
-                "secret; set the real value"
+                f'service "{connection.name}" is given {placeholder[0]}, which only stands in '
+                "for a secret; set the real value"
             )
         self.tracker = WriteTracker(adapter, Wire(connection, adapter), journal)
         self.claims = Claims(connection.base)
@@ -36,6 +39,7 @@ class LiveService:
         self.tracker.witness = self.census.witness
         self.lock = lock
         self.checks: dict[str, list[Exchange]] = {}
+        """The exchanges of each first-write check that has been passed, by its label."""
         self.never_settle: set[str] = set()
         """The kinds whose seeds stay busy, as a request that waits for approval does."""
 

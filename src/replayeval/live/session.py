@@ -23,8 +23,9 @@ from replayeval.service.state import ABSENT, Address, Given
 
 
 class LiveSession:
-    """A context manager. Entering it locks the suite; leaving it undoes whatever is left,
-    and takes the census.
+    """A context manager around all that a command does to live services.
+
+    Entering it locks the suite. Leaving it undoes whatever is left, and takes the census.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class LiveSession:
         }
         self._cases: dict[str, LiveCase] = {}
         self._inspected: set[tuple[str, Address, bool]] = set()
+        """The seeds that `check_given` has passed: service, address, and whether it is absent."""
         self._needs_undo = False
         self._held_signal: int | None = None
         self.left: list[str] = []
@@ -51,8 +53,9 @@ class LiveSession:
     def __enter__(self) -> LiveSession:
         with ExitStack() as stack:
             stack.enter_context(self._journal)
-            wires = [service.tracker.wire for service in self._services.values()]
-            if path := self._journal.unfinished_for([wire.connection.base for wire in wires]):
+            bases = [service.tracker.wire.connection.base for service in self._services.values()]
+            path = self._journal.unfinished_for(bases)
+            if path:
                 suite = "" if path == self._journal.path else f' with the suite named "{path.stem}"'
                 raise UsageError(
                     "an earlier live command did not finish undoing its changes "
@@ -68,6 +71,7 @@ class LiveSession:
             if self._needs_undo:
                 self.undo()
             self._take_census()
+        # A signal would end the process before it has reported what went wrong.
         if not (self.left or self.census.differences) and failure is None:
             self._deliver_held_signal()
 
@@ -76,9 +80,10 @@ class LiveSession:
         case = LiveCase(self._services[service])
         try:
             for address, declared in given.items():
-                if (service, address, declared == ABSENT) not in self._inspected:
+                seed = (service, address, declared == ABSENT)
+                if seed not in self._inspected:
                     case.inspect(address, declared)
-                    self._inspected.add((service, address, declared == ABSENT))
+                    self._inspected.add(seed)
         except (Refused, Unavailable) as error:
             raise UsageError(f'service "{service}": {error}') from None
         finally:
@@ -117,6 +122,7 @@ class LiveSession:
             with self._lock:
                 trackers = {name: service.tracker for name, service in self._services.items()}
                 for tracker in trackers.values():
+                    # A case's last snapshot must show what the agent left, and not what undo does.
                     tracker.on_read_back = lambda *_: None
                 self.left = undo(self._journal, trackers).left
                 for service in self._services.values():

@@ -7,8 +7,6 @@ is recognised by the status: a field with such a name enters or leaves a value t
 
 from __future__ import annotations
 
-import functools
-import operator
 import re
 from collections.abc import Iterator
 
@@ -29,9 +27,12 @@ _STEP_SECONDS = 0.25
 def is_busy(document: Document | None) -> bool:
     """Return whether a status, at the top or one level down, says that work is going on."""
     for name, value in (document or {}).items():
-        inner = value.items() if isinstance(value, dict) else ()
-        if _says_busy((name,), value) or any(_says_busy((name, k), v) for k, v in inner):
+        if _says_busy((name,), value):
             return True
+        if isinstance(value, dict):
+            for inner_name, inner_value in value.items():
+                if _says_busy((name, inner_name), inner_value):
+                    return True
     return False
 
 
@@ -41,17 +42,20 @@ def with_progress(entry: Entry, now: Document) -> Document | None:
         return entry.holds
     changes = list(differences(entry.holds, now))
     progress = [change for change in changes if _is_progress(change)]
-    if entry.before is not None:
+    if entry.is_lent:
         # A loan is put back, which would wipe out whatever is wrongly taken for progress here.
         progress = [change for change in progress if change.path[0] not in entry.written]
     elif progress:
+        # As its work goes on, the service also fills in fields that were empty.
         progress += [change for change in changes if change.old in (MISSING, None, "")]
+
     expected = copied(entry.holds)
     for change in progress:
-        *outer, last = change.path
-        holder = functools.reduce(operator.getitem, outer, expected)
+        holder = expected
+        for key in change.path[:-1]:
+            holder = holder[key]
         if isinstance(holder, dict) and change.new is not MISSING:
-            holder[last] = change.new
+            holder[change.path[-1]] = change.new
     return dict(expected)
 
 

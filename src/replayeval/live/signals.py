@@ -13,10 +13,11 @@ _SIGNALS = [signal.Signals[name] for name in _NAMES if hasattr(signal, name)]
 
 
 def interruptible(cancelled: threading.Event) -> AbstractContextManager[None]:
-    """Turn signals into a flag."""
+    """Within the block, a signal only sets `cancelled`, so that work stops where it is safe."""
 
     def applies(number: signal.Signals, handler: object) -> bool:
-        # nohup asks for that. A shell ignores Ctrl-C for a background job without being asked.
+        # An ignored SIGHUP stays ignored, since that is what nohup is for. An ignored Ctrl-C does
+        # not, since a shell arranges that for every background job without being asked.
         return number.name != "SIGHUP" or handler != signal.SIG_IGN
 
     return _handled_by(lambda *_: cancelled.set(), applies)
@@ -31,7 +32,9 @@ def termination_as_interrupt() -> AbstractContextManager[None]:
 def signals_held() -> Iterator[list[int]]:
     """Collect the signals that arrive, in place of acting on them."""
     arrived: list[int] = []
-    with _handled_by(lambda number, _: arrived.append(number), lambda _, h: h != signal.SIG_IGN):
+    with _handled_by(
+        lambda number, _: arrived.append(number), lambda _, handler: handler != signal.SIG_IGN
+    ):
         yield arrived
 
 
@@ -51,12 +54,13 @@ def signals_delayed() -> Iterator[None]:
 def _handled_by(
     handler: Callable[[int, Any], object], applies: Callable[[signal.Signals, object], bool]
 ) -> Iterator[None]:
-    """`applies` is given each signal, and its present handler."""
+    """Install a handler for the block. `applies` gets each signal and its present handler."""
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():  # Only it is ever interrupted.
             for number in _SIGNALS:
-                # A handler that was not set from Python could not be put back.
-                if (before := signal.getsignal(number)) is not None and applies(number, before):
-                    stack.callback(signal.signal, number, before)
+                previous = signal.getsignal(number)
+                # None is a handler that was not set from Python, which could not be put back.
+                if previous is not None and applies(number, previous):
+                    stack.callback(signal.signal, number, previous)
                     signal.signal(number, handler)
         yield

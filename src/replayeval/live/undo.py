@@ -1,4 +1,16 @@
-"""Putting back what the journal lists. A resource that someone else has changed is left alone."""
+"""Putting back what the journal lists. A resource that someone else has changed is left alone.
+
+Undo goes over the entries three times, newest first:
+
+    1. Catch up: wait for pending writes to show, since what to send depends on what they did.
+    2. Inspect: read each resource. If someone else has changed it, it is left and reported.
+    3. Revert: put back what was lent, and remove what we created.
+
+All are inspected before any is reverted. Say that we created `teams/red` and pointed the lent
+`configs/billing` at it. Removing the team may clear the config's field, and a later inspection
+would take that for someone else's change. One entry's failure never stops the others, and whatever
+is not undone stays in the journal for `replayeval restore`.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +22,7 @@ from replayeval.adapters.client import LAG_PAUSES
 from replayeval.adapters.errors import Refused, Unavailable, Unreachable
 from replayeval.core.diff import same
 from replayeval.live.journal import Entry, Journal
-from replayeval.live.ownership import field_names, foreign_change, unlike
+from replayeval.live.ownership import differences_that_count, field_names, foreign_change
 from replayeval.live.settling import is_busy
 from replayeval.live.tracker import SETTLING_SECONDS, WriteTracker
 from replayeval.live.wire import pause
@@ -19,9 +31,13 @@ from replayeval.service.state import Address, Document
 LATE_WRITE_SECONDS = 1.0
 """How long a pending write is given to show up, before it counts as never applied."""
 
+_CONFIRMED_BUT_MISSING = "the service said that it was created, but it cannot be found"
+
 
 @dataclass(slots=True)
 class Restored:
+    """The result of an undo, as lines for the user."""
+
     undone: list[str] = field(default_factory=list)
     left: list[str] = field(default_factory=list)
     """What could not be put back, and why."""
@@ -36,38 +52,43 @@ def undo(journal: Journal, trackers: Mapping[str, WriteTracker]) -> Restored:
 class _Undo:
     def __init__(self, journal: Journal, trackers: Mapping[str, WriteTracker]) -> None:
         self._journal, self._trackers = journal, trackers
-        self._cleared: list[Entry] = []
+        self._safe_to_revert: list[Entry] = []
         self._why_left: dict[Entry, str] = {}
         self._unreachable: dict[str, str] = {}
+        """Why a service gave no answer, by its name. Its other entries are not tried."""
         self._undone: list[str] = []
 
     def run(self) -> Restored:
-        # Everything is inspected first, since undoing one resource can change another.
         self._each(self._open_entries(), self._catch_up)
         if any(entry.pending for entry in self._open_entries() if entry not in self._why_left):
             time.sleep(LATE_WRITE_SECONDS)
         self._each(self._open_entries(), self._inspect)
-        # Borrowed things go first, parents before children: they may point at what we created.
-        self._cleared.sort(
-            key=lambda e: (e.before is None, e.before is not None and len(e.place.keys))
-        )
-        remaining = None
-        while remaining != len(self._journal.entries):  # One may be in another's way.
-            remaining = len(self._journal.entries)
-            self._each(
-                [e for e in self._cleared if e.number in self._journal.entries], self._revert
-            )
+        self._revert_all()
         self._journal.remove_if_finished()
-        left = [
-            f"{_name(entry)}: {self._why_left.get(entry, 'it was made to test access, and stays')}"
-            for entry in self._open_entries()
-        ]
+
+        left = []
+        for entry in self._open_entries():
+            # Only `_prove_access` opens an entry that has not been through the steps above.
+            why = self._why_left.get(entry, "it was made to test access, and stays")
+            left.append(f"{_name(entry)}: {why}")
         return Restored(self._undone, left)
 
+    def _revert_all(self) -> None:
+        """Revert in rounds, until one gets no further. A resource may be in another's way."""
+        self._safe_to_revert.sort(key=_revert_order)
+        open_entries = self._journal.entries
+        open_before_round = None
+        while open_before_round != len(open_entries):
+            open_before_round = len(open_entries)
+            waiting = [entry for entry in self._safe_to_revert if entry.number in open_entries]
+            self._each(waiting, self._revert)
+
     def _open_entries(self) -> list[Entry]:
+        """Return what the journal still lists, newest first."""
         return sorted(self._journal.entries.values(), key=lambda entry: -entry.number)
 
     def _each(self, entries: list[Entry], step: Callable[[WriteTracker, Entry], None]) -> None:
+        """Take one step for each entry. Where it fails, note why and go on to the next."""
         for entry in entries:
             try:
                 if entry.service in self._unreachable:
@@ -87,28 +108,36 @@ class _Undo:
                 self._why_left[entry] = f"the adapter raised {type(error).__name__}: {error}"
 
     def _catch_up(self, tracker: WriteTracker, entry: Entry) -> None:
-        """What undo must send depends on what a write did, so wait for an accepted one to show."""
+        """Look for a pending write's effect: once, or for a while if the service accepted it."""
         earlier = entry.holds
-        for seconds in LAG_PAUSES if entry.accepted else LAG_PAUSES[:1]:
-            if entry.pending and entry.holds is earlier:
-                pause(seconds)
-                tracker.refresh(entry)
-                entry.holds = earlier if same(entry.holds, earlier) else entry.holds
+        pauses = LAG_PAUSES if entry.accepted else LAG_PAUSES[:1]
+        for seconds in pauses:
+            if not entry.pending:
+                return
+            pause(seconds)
+            tracker.refresh(entry)
+            if not same(entry.holds, earlier):
+                return
+            entry.holds = earlier
 
     def _inspect(self, tracker: WriteTracker, entry: Entry) -> None:
+        """Mark an entry as safe to revert, close it if nothing is to do, or raise `Refused`."""
         if not entry.has_id:
-            tracker.refresh(entry)
+            tracker.refresh(entry)  # This may find what the create made.
         if not entry.has_id:
             self._give_up_looking(entry)
             return
         if entry.is_untouched:
             self._journal.close(entry)
             return
+
         now, change = self._read_patiently(tracker, entry)
-        if now is None and entry.before is None:
-            if entry.holds is None and entry.confirmed:
-                raise Refused("the service said that it was created, but it cannot be found")
-            if change or entry.vanished or (entry.holds is None and entry.accepted):
+        if now is None and not entry.is_lent:
+            was_never_seen = entry.holds is None
+            if was_never_seen and entry.confirmed:
+                raise Refused(_CONFIRMED_BUT_MISSING)
+            should_be_there = change or entry.vanished or (was_never_seen and entry.accepted)
+            if should_be_there:
                 self._prove_access(tracker, entry)
         elif change and not _is_as_before(tracker, entry, now):
             raise Refused(f"left alone, as it no longer holds what replayeval wrote: {change}")
@@ -116,11 +145,12 @@ class _Undo:
             self._journal.close(entry)  # Someone else has put it back.
             return
         entry.holds = now
-        self._cleared.append(entry)
+        self._safe_to_revert.append(entry)
 
     def _give_up_looking(self, entry: Entry) -> None:
+        """Close the entry of a create that made nothing, or raise `Refused` if it may have."""
         if entry.confirmed:
-            raise Refused("the service said that it was created, but it cannot be found")
+            raise Refused(_CONFIRMED_BUT_MISSING)
         if entry.pending and entry.known is None and not entry.scratch:
             raise Refused("it may have been created, and there is no list to find it in")
         self._journal.close(entry)
@@ -128,7 +158,10 @@ class _Undo:
     def _read_patiently(
         self, tracker: WriteTracker, entry: Entry
     ) -> tuple[Document | None, str | None]:
-        """Return what a resource holds, and how that is someone else's doing. Reads may lag."""
+        """Return what a resource holds, and how someone else has changed it, if they have.
+
+        A lagging read looks like such a change, so one counts only if it lasts.
+        """
         for seconds in LAG_PAUSES[:6]:
             pause(seconds)
             with tracker.wire.off_the_record():
@@ -139,10 +172,11 @@ class _Undo:
         return now, change
 
     def _prove_access(self, tracker: WriteTracker, entry: Entry) -> None:
-        """A service may hide everything once credentials expire, so a 404 alone proves nothing.
+        """Raise `Refused` unless a resource that reads as missing is really gone.
 
-        The resource really is gone if another can still be read, or else if the same one can be
-        made, read and removed again.
+        A service may hide everything once credentials expire, so a 404 alone proves nothing. The
+        resource is gone if another can still be read, or else if the same one can be made, read and
+        removed again.
         """
         with tracker.wire.off_the_record():
             witness = tracker.witness(entry.place.kind)
@@ -152,7 +186,8 @@ class _Undo:
             return  # Its parent's own entry is put to this test.
         adapter = tracker.adapter
         document = entry.holds or entry.vanished or next(filter(None, entry.pending), {})
-        name = document.get(adapter.kind_of(entry.item).named_by or "", entry.item.keys[-1])
+        name_field = adapter.kind_of(entry.item).named_by or ""
+        name = document.get(name_field, entry.item.keys[-1])
         item = Address(entry.item.kind, (*entry.item.keys[:-1], str(name)))
         fields = adapter.without_generated(entry.item, document)
         earlier, entry.holds = entry.holds, None
@@ -168,6 +203,7 @@ class _Undo:
             ) from None
 
     def _revert(self, tracker: WriteTracker, entry: Entry) -> None:
+        # An earlier revert may have changed this resource, or taken it along.
         if self._undone:
             with tracker.wire.off_the_record():
                 tracker.take_side_effects([entry])
@@ -183,6 +219,7 @@ class _Undo:
         self._journal.close(entry)
 
     def _remove(self, tracker: WriteTracker, entry: Entry) -> None:
+        """Delete a resource that we created, unless someone else has put something under it."""
         children = [] if entry.scratch else map(str, tracker.children(entry.item))
         others = [child for child in children if child not in entry.came_with]
         if others:
@@ -190,32 +227,50 @@ class _Undo:
         tracker.remove(entry)
 
     def _put_back(self, tracker: WriteTracker, entry: Entry, saved: Document) -> None:
-        written, objection = entry.written, ""
+        """Make a lent resource hold its saved copy, or raise `Refused`.
+
+        What it holds in the end decides, and not what the service said to the write.
+        """
+        adapter = tracker.adapter
+        written = entry.written
+        objection = ""
         try:
             tracker.overwrite(
                 entry,
-                tracker.adapter.without_generated(entry.item, saved),
-                lambda: tracker.adapter.put_back(tracker.wire, entry.item, saved, entry.holds),
+                adapter.without_generated(entry.item, saved),
+                lambda: adapter.put_back(tracker.wire, entry.item, saved, entry.holds),
             )
         except Refused as refusal:
             objection = str(refusal)
         entry.written = written  # Sending the old values back does not make them ours.
-        for seconds in () if objection else LAG_PAUSES[1:]:
-            if not _is_as_before(tracker, entry, entry.holds):
-                pause(seconds)
-                tracker.take_side_effects([entry])
-        if not objection and not is_busy(saved):
-            tracker.wait_while_busy(entry, SETTLING_SECONDS)
+
+        if not objection:
+            for seconds in LAG_PAUSES[1:]:
+                if not _is_as_before(tracker, entry, entry.holds):
+                    pause(seconds)
+                    tracker.take_side_effects([entry])
+            if not is_busy(saved):
+                tracker.wait_while_busy(entry, SETTLING_SECONDS)
+
         if entry.holds is None:
             raise Refused(objection or "it could not be created again")
-        if differing := unlike(tracker.adapter, entry, saved, entry.holds):
+        differing = differences_that_count(adapter, entry, saved, entry.holds)
+        if differing:
             raise Refused(f"{field_names(differing)} could not be put back. {objection}".strip())
+
+
+def _revert_order(entry: Entry) -> tuple[int, int]:
+    """Sort lent resources first, parents before children: they may point at what we created.
+
+    What we created stays newest first, which has children before their parents.
+    """
+    return (0, len(entry.place.keys)) if entry.is_lent else (1, 0)
 
 
 def _is_as_before(tracker: WriteTracker, entry: Entry, now: Document | None) -> bool:
     if entry.before is None or now is None:
         return entry.before is now
-    return not unlike(tracker.adapter, entry, entry.before, now)
+    return not differences_that_count(tracker.adapter, entry, entry.before, now)
 
 
 def _our_parents(tracker: WriteTracker, entry: Entry) -> list[Address]:

@@ -1,8 +1,16 @@
-"""What one case has seen of a service, by address: what it found there, and what is ours."""
+"""What one case has seen of a service, by address: what it found there, and what is ours.
+
+A replay's mock starts from what the case found, so every resource that an answer shows is noted
+here. To `meet` a resource is to note it as it was before the case; to `hold` one is to note it
+after a write. Where the service chooses ids, the view also keeps the names that cases use:
+
+    item           document                address
+    configs/17     {"name": "billing"}     configs/billing
+    configs/23     {"name": "billing"}     configs/billing#2
+"""
 
 from __future__ import annotations
 
-import itertools
 import re
 from collections.abc import Collection, Mapping
 
@@ -21,13 +29,15 @@ class View:
         self._tracker, self._adapter, self._wire = tracker, tracker.adapter, tracker.wire
         self._documents: dict[Address, Document] = {}
         """By item."""
-        self._touched: set[Address] = set()
+        self._written: set[Address] = set()
         self._names: dict[Address, str] = {}
         """What cases call each item whose id the service chose."""
-        self._holders: dict[tuple[Group, str], Address] = {}
+        self._items_by_name: dict[tuple[Group, str], Address] = {}
+        """The item that was last seen under each name in each group."""
         self._defined: set[str] = set()
         """The kinds whose definitions have been asked for."""
         self.found: State = {}
+        """What was there already, by address, as it was when the case first met it."""
 
     @property
     def items(self) -> list[Address]:
@@ -41,6 +51,7 @@ class View:
         return [item for item in self._documents if self.address(item) in addresses]
 
     def chosen_ids(self) -> set[str]:
+        """Return the ids that the service chose, which will be different next time."""
         return {item.keys[-1] for item in self._names}
 
     def known_id(self, address: Address) -> Json:
@@ -55,6 +66,7 @@ class View:
         return None
 
     def address(self, item: Address) -> Address:
+        """Return what cases call an item: each chosen id in it gives way to a name."""
         if not self._names:
             return item
         keys = list(item.keys)
@@ -67,24 +79,24 @@ class View:
         if document is None:
             self._documents.pop(item, None)
             return
-        self._touched.add(item)
+        self._written.add(item)
         self.name(item, document)
         self._documents[item] = shown_fields(document)
 
     def meet(self, item: Address, document: Document | None) -> None:
         """Note a resource that was already there, and those that it is nested under."""
-        if document is not None and self._is_news(item):
+        if document is not None and self._is_unmet(item):
             self.meet_ancestors(item)
             self.name(item, document)
             self.found[self.address(item)] = self._documents[item] = shown_fields(document)
 
     def meet_shown(self, shown: Mapping[Address, Document | None], *, listed: bool) -> None:
         """Note the resources that an answer held. A list may abridge them."""
-        news = {item: document for item, document in shown.items() if self._is_news(item)}
+        unmet = {item: document for item, document in shown.items() if self._is_unmet(item)}
         if listed:
-            rows = {item: row for item, row in news.items() if row is not None}
-            news |= whole_documents(self._tracker, rows)
-        for item, document in news.items():
+            rows = {item: row for item, row in unmet.items() if row is not None}
+            unmet |= whole_documents(self._tracker, rows)
+        for item, document in unmet.items():
             if document is None:
                 document = self._tracker.read(item)
             if document is not None and not listed:
@@ -92,13 +104,14 @@ class View:
             self.meet(item, document)
 
     def meet_definitions(self, kind: str) -> None:
+        """Note what the mock needs in order to answer about a kind, such as its schema."""
         if kind not in self._defined:
             self._defined.add(kind)
             for item, document in self._adapter.definitions(self._wire, kind).items():
                 self.meet(item, document)
 
     def meet_ancestors(self, place: Address | Group) -> list[Address]:
-        """Returns those that are missing."""
+        """Note the resources that a place is nested under, and return those that are missing."""
         self.meet_definitions(place.kind)
         ancestors = self._adapter.ancestors(place)
         for item in ancestors:
@@ -109,13 +122,18 @@ class View:
     def name(self, item: Address, document: Document) -> None:
         """Note what cases call an item. A second one with a name is `name#2`."""
         name = self._name_in(item, document)
-        if name and name not in (self._names.get(item), plain_name(self._names.get(item, ""))):
-            numbered = (f"{name}#{number}" for number in itertools.count(2))
-            for free in itertools.chain([name], numbered):
-                if self._holder(_siblings(item), free) in (None, item):
-                    self._names[item] = free
-                    break
-        self._holders[_siblings(item), self._names.get(item, item.keys[-1])] = item
+        current = self._names.get(item, "")
+        if name and name not in (current, plain_name(current)):
+            self._names[item] = self._free_name(item, name)
+        self._items_by_name[_siblings(item), self._names.get(item, item.keys[-1])] = item
+
+    def _free_name(self, item: Address, name: str) -> str:
+        """Return the first of `name`, `name#2`, `name#3` and so on that no other item has."""
+        candidate, number = name, 1
+        while self._item_named(_siblings(item), candidate) not in (None, item):
+            number += 1
+            candidate = f"{name}#{number}"
+        return candidate
 
     def group_for(self, address: Address) -> Group | None:
         """Return where an address would be, or None if its parent cannot be found by its name."""
@@ -132,7 +150,7 @@ class View:
         group, name = self.group_for(address), address.keys[-1]
         if group is None:
             return []
-        if seen := self._holder(group, name):
+        if seen := self._item_named(group, name):
             return [seen]
         if not self._adapter.kind_of(address).named_by:
             item = group.item(name)
@@ -152,10 +170,12 @@ class View:
     def _is_read(self, item: Address) -> bool:
         return item in self._documents and UNREAD not in self._documents[item]
 
-    def _is_news(self, item: Address) -> bool:
-        return item not in self._touched and not self._is_read(item)
+    def _is_unmet(self, item: Address) -> bool:
+        """Return whether the case has neither written an item nor read it in full."""
+        return item not in self._written and not self._is_read(item)
 
     def _listed_name(self, item: Address, row: Document) -> str:
+        """Return a listed item's name, reading the item if its row leaves the name out."""
         return self._name_in(item, row) or self._name_in(item, self._tracker.read(item) or {})
 
     def _name_in(self, item: Address, document: Document) -> str:
@@ -163,9 +183,9 @@ class View:
         name = value_at(document, field) if field else None
         return text_of(name) if type(name) in (str, int) else ""
 
-    def _holder(self, group: Group, name: str) -> Address | None:
+    def _item_named(self, group: Group, name: str) -> Address | None:
         """Return the item that was last seen under a name, unless it is gone or renamed."""
-        item = self._holders.get((group, name))
+        item = self._items_by_name.get((group, name))
         if item is None or item not in self._documents:
             return None
         return item if self._names.get(item, item.keys[-1]) == name else None

@@ -50,20 +50,28 @@ _SET_BY_CLIENT = frozenset(
 
 
 def is_transient(response: Reply) -> bool:
-    """Whether the same request might get a proper answer later."""
+    """Return whether the same request might get a proper answer later."""
     if isinstance(response, NoResponse):
         return True
-    return response.cut or response.status in (408, 429) or 500 <= response.status != 501
+    is_server_error = response.status >= 500 and response.status != 501  # 501 never passes.
+    return response.cut or response.status in (408, 429) or is_server_error
 
 
 def pause(seconds: float, after: Response | NoResponse | None = None) -> None:
     """Wait before a retry, for longer if the last answer asked for that."""
     asked = after.headers.get("retry-after", "") if isinstance(after, Response) else ""
-    time.sleep(min(max(seconds, int(asked) if asked.isdecimal() else 0), LONGEST_PAUSE))
+    if asked.isdecimal():
+        seconds = max(seconds, int(asked))
+    time.sleep(min(seconds, LONGEST_PAUSE))
 
 
 class Wire(Client):
-    """The client that an adapter is given. It also carries the agent's requests."""
+    """The client that an adapter is given. It also carries the agent's requests.
+
+    replayeval's own requests go through `send` and `send_once`, which add the suite's credentials.
+    The agent's go through `forward`, which adds nothing, so that it gets the access that it would
+    have had.
+    """
 
     def __init__(self, connection: Connection, adapter: Adapter) -> None:
         self.connection, self._adapter = connection, adapter
@@ -76,35 +84,41 @@ class Wire(Client):
         self.requests_left: float = math.inf
         """The census sets this, so that it ends however large the service is."""
         self._latest = Request("GET", "/")
+        """The request that an error message is about."""
         self._remembered: dict[str, Response] | None = None
         self._signed_headers: Mapping[str, str] = {}
+        """The latest headers as `auth` left them, which messages must not quote."""
         self._last_failure = ""
 
     def close(self) -> None:
+        # The client is made on first use, and asking for it here would make one.
         if "_client" in self.__dict__:
             self._client.close()
 
     def forward(self, request: Request, send: Send | None = None) -> Reply:
         """Send someone else's request once, as it is, through its own client if it has one."""
         if send is None:
-            return self._kept(request, self._transfer(request, self.connection.base + request.url))
+            return self._add_to_history(
+                request, self._transfer(request, self.connection.base + request.url)
+            )
         try:
-            return self._kept(request, send(request))
+            return self._add_to_history(request, send(request))
         except BodyTooLarge as error:
             return self._too_large(request, error)
 
     def send_once(self, request: Request) -> Reply:
         """Send a request of our own, with the connection's credentials."""
-        response = self._signed(request)
+        response = self._send_signed(request)
         if moved := self._other_spelling(request, response):
             request = Request(request.method, moved, request.headers, request.body)
-            response = self._signed(request)
-        return self._kept(request, response)
+            response = self._send_signed(request)
+        return self._add_to_history(request, response)
 
     def send(self, request: Request) -> Response:
         if self._is_read(request):
             return self._read(request)
-        self._latest, response = request, self.send_once(request)
+        self._latest = request
+        response = self.send_once(request)
         self.writes.append((request, response))
         return self._usable(response)
 
@@ -137,7 +151,7 @@ class Wire(Client):
         key = repr(request)
         if key in self._remembered:
             self._latest = request
-            self._kept(request, self._remembered[key])
+            self._add_to_history(request, self._remembered[key])
         else:
             self._remembered[key] = self._retried(request, self.send_once)
         return self._remembered[key]
@@ -147,6 +161,7 @@ class Wire(Client):
         return request.method in READ_METHODS if meaning is None else meaning.is_read
 
     def _retried(self, request: Request, send: Callable[[Request], Reply]) -> Response:
+        """Send a read, and again after passing trouble. Raises `Unavailable` if that lasts."""
         self.requests_left -= 1
         if self.requests_left < 0:
             raise TooLarge("it takes too many requests")
@@ -158,16 +173,17 @@ class Wire(Client):
             deadline = time.monotonic() + self.connection.timeout
             response = send(request)
             # A body that stalls costs as much time as an answer that never begins.
-            timeouts += response == NoResponse("timeout") or time.monotonic() >= deadline
+            if response == NoResponse("timeout") or time.monotonic() >= deadline:
+                timeouts += 1
             if not is_transient(response) or timeouts == 2 or _is_open_stream(response):
                 break
         return self._usable(response)
 
     def _usable(self, response: Reply) -> Response:
         if isinstance(response, NoResponse):
-            raise Unreachable(self._line(response))
+            raise Unreachable(self._describe_safely(response))
         if is_transient(response):
-            raise Unavailable(self._line(response))
+            raise Unavailable(self._describe_safely(response))
         return response
 
     def relative(self, link: str, source: str) -> str | None:
@@ -179,13 +195,13 @@ class Wire(Client):
         return target.path.removeprefix(prefix) + (f"?{target.query}" if target.query else "")
 
     def describe(self, response: Response) -> str:
-        line = self._line(response)
+        line = self._describe_safely(response)
         if response.status in (401, 403) and self._is_read(self._latest):
             line += f"\n  replayeval's own requests use the `headers` under services.{self.service}"
             line += ", and its `auth`."
         return line
 
-    def _line(self, response: Reply) -> str:
+    def _describe_safely(self, response: Reply) -> str:
         """Return the latest request and its answer as a line that is safe to show."""
         request, redactor = self._latest, Redactor(fields=self.connection.secret)
         for headers in (self.headers, self._signed_headers):
@@ -211,7 +227,7 @@ class Wire(Client):
         transport = httpx.HTTPTransport(verify=context, uds=uds) if uds else None
         return httpx.Client(verify=context, timeout=connection.timeout, transport=transport)
 
-    def _signed(self, request: Request) -> Reply:
+    def _send_signed(self, request: Request) -> Reply:
         base, _, query = self.connection.url.partition("?")
         url = base.rstrip("/") + request.url
         if query:
@@ -233,7 +249,7 @@ class Wire(Client):
         moved = self.relative(response.headers.get("location", ""), request.url) or ""
         return moved if moved.partition("?")[0].rstrip("/") == request.path.rstrip("/") else None
 
-    def _kept(self, request: Request, response: Reply) -> Reply:
+    def _add_to_history(self, request: Request, response: Reply) -> Reply:
         if isinstance(response, Response) and not is_transient(response):
             self.history.append(Exchange(request, response))
         return response
@@ -241,6 +257,7 @@ class Wire(Client):
     def _transfer(
         self, request: Request, url: str, auth: httpx.Auth | None = None, skip_events: bool = False
     ) -> Reply:
+        """Send a request to an absolute URL, once. A failure of the network is a `NoResponse`."""
         import httpx
 
         headers = {
@@ -259,7 +276,7 @@ class Wire(Client):
                 extensions=timeout,
             )
             with unintercepted():
-                response = self._sent(outgoing, auth)
+                response = self._send_with_auth(outgoing, auth)
                 return _received(response, time.monotonic() + self.connection.timeout, skip_events)
         except BodyTooLarge as error:
             return self._too_large(request, error)
@@ -269,7 +286,7 @@ class Wire(Client):
             self._last_failure = quotable or type(error).__name__
             return NoResponse("timeout" if isinstance(error, httpx.TimeoutException) else "dropped")
 
-    def _sent(self, request: httpx.Request, auth: httpx.Auth | None) -> httpx.Response:
+    def _send_with_auth(self, request: httpx.Request, auth: httpx.Auth | None) -> httpx.Response:
         import httpx
 
         try:
@@ -300,7 +317,7 @@ def _is_open_stream(response: Reply) -> bool:
 
 
 def _received(response: httpx.Response, deadline: float, skip_events: bool) -> Response:
-    """A body that never ends is cut, or it would keep undo waiting."""
+    """Read an answer's body, and cut it at the deadline: one without end would hold up undo."""
     import httpx
 
     headers = {name: value for name, value in response.headers.items() if name not in FRAMING}
@@ -315,7 +332,8 @@ def _received(response: httpx.Response, deadline: float, skip_events: bool) -> R
     try:
         for chunk in response.iter_raw():
             body += decoder.feed(chunk)
-            if cut := time.monotonic() > deadline:
+            if time.monotonic() > deadline:
+                cut = True
                 break
         body += decoder.feed(b"", last=True)
     except (httpx.RequestError, DamagedBody):

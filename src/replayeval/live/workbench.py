@@ -1,4 +1,9 @@
-"""Giving an adapter its chance to try each kind on a scratch resource, before anything real."""
+"""The first-write check: each kind is tried on a scratch item before anything real is written.
+
+If a kind's resources can be made but not removed, the command finds that out at the cost of one
+item with a random name, and stops. The adapter's `check` does the trying. This module decides when
+one is due, and gives it a `Workbench` whose writes go through the journal.
+"""
 
 from __future__ import annotations
 
@@ -33,22 +38,29 @@ class FirstWriteChecks:
         """Run the checks that are due before a write. Returns whether there were any."""
         has_run = False
         for entry, fields in intents:
-            place, label = entry.place, f"check {entry.place.kind}"
+            place = entry.place
+            label = f"check {place.kind}"
             # Deleting what is missing writes nothing, and gives the check no fields to try.
             if label in self._histories or (entry.holds is None and fields is None):
                 continue
             group = self._adapter.group_of(place) if isinstance(place, Address) else place
-            if not self._view.meet_ancestors(group):
-                sample = {**shown_fields(entry.holds or {}), **(fields or {})}
-                name = Address.parse(entry.label).keys[-1]
-                bench = _Bench(self._tracker, [name] * (name != "?"), self._example(place))
-                self._run(bench, group, sample)
-                self._histories[label], has_run = bench.history, True
+            missing_parents = self._view.meet_ancestors(group)
+            if missing_parents:
+                continue  # There is nowhere to put a scratch item yet.
+            sample = {**shown_fields(entry.holds or {}), **(fields or {})}
+            name = Address.parse(entry.label).keys[-1]
+            names = [] if name == "?" else [name]  # The guard's label for a create without a name.
+            bench = _Bench(self._tracker, names, self._example(place))
+            self._run(bench, group, sample)
+            self._histories[label] = bench.history
+            has_run = True
         return has_run
 
     def _run(self, bench: _Bench, group: Group, sample: Document) -> None:
         wire = self._tracker.wire
-        cases_history, wire.history = wire.history, bench.history
+        # The check's exchanges are evidence of their own, and no part of the case's.
+        cases_history = wire.history
+        wire.history = bench.history
         try:
             self._adapter.check(bench, group, sample)
         except Refused as refusal:
@@ -80,7 +92,10 @@ class _Bench:
         return entry.item, entry.holds or {}
 
     def _remove_unread(self, address: Address, fields: Document) -> None:
-        """Undo reads before it removes, so it is no help when the mistake is in `read`."""
+        """Remove a scratch item without reading it.
+
+        Undo reads before it removes, so it is no help when the adapter's mistake is in `read`.
+        """
         tracker, name = self._tracker, address.keys[-1]
         made = {address: fields}
         if tracker.adapter.kind_of(address).named_by:
