@@ -345,7 +345,8 @@ def test_large_and_awkward_bodies_take_linear_time():
         units = ["a", "token", "token=", "token: ", "token>", 'token:"', "a=", "://a:", "://",
                  "sk-", "Bearer ", "eyJ", "{", "[1]\\n", "\\\\", ".", " ", "A a",
                  "PRIVATE KEY-----\\n", "token=a&", "password ", "--token ", "a:b", "curl ",
-                 "\\ntoken=a ", "token: |\\n ", "A" * 60 + "\\n", "a:@tcp(", "<token> ", "sk_live_"]
+                 "\\ntoken=a ", "token: |\\n ", "A" * 60 + "\\n", "a:@tcp(", "<token> ", "sk_live_",
+                 'token=["a",', "token:\\n - ", "\\n token: a", "token='''"]
         for unit in units:
             Redactor({"TOKEN": "aaaaaab1"}).scrub({"x": "key: " + unit * (60_000 // len(unit))})
             Redactor().notice({"cookie": unit * (60_000 // len(unit)) + "=!"})

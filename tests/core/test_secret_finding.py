@@ -36,7 +36,7 @@ def scrubbed_text(value, redactor=None):
     "name",
     words("""DB_PASS dbPass db.pass smtp-pass PGPASSWORD password2 password_prod passwordOld
     PASSWD pw
-    db_pwd MYSQL_PWD rootpw secret_key_base SECRET_KEY apikey APIKey API_KEY_STAGING api_keys
+    db_pwd MYSQL_PWD rootpw bindpw secret_key_base SECRET_KEY apikey APIKey API_KEY_STAGING api_keys
     tokens passwords secrets creds credentials psk auth requirepass client-key-data sslpassword
     password_for_replica AUTHTOKEN token_2 keystorePassphrase basicAuth"""),
 )
@@ -46,7 +46,9 @@ def test_a_name_is_read_in_any_spelling_or_number(name, secret):
 
 
 @pytest.mark.parametrize(
-    "name", words("STRIPE_KEY sendgridKey tls.key salt SecretID github_pat token_for_ci hmac")
+    "name",
+    words("""STRIPE_KEY sendgridKey tls.key salt SecretID github_pat token_for_ci hmac routing_key
+    snmp_community"""),
 )
 def test_under_a_weak_name_only_a_generated_value_is_a_secret(name):
     assert SECRET not in scrubbed_text({name: SECRET})
@@ -102,6 +104,15 @@ FORMS = [
     "-----BEGIN PRIVATE KEY-----\\n%s\\n-----END PRIVATE KEY-----",
     "-----BEGIN PGP PRIVATE KEY BLOCK-----\nVersion: 1\n\n%s\n-----END PGP",
     "https://hooks.slack.com/services/T000/B000/%s",
+    {"key": "LICENCE", "value": "%s", "masked": True},
+    {"name": "upstream", "value": "%s", "isSensitive": True},
+    {"variable_type": "Password", "default_value": "%s"},
+    "tokens:\n  - reader\n  - '%s'  # ours\nport: 80\n",
+    "api_keys:\r\n- %s\r\n- %s\r\nport: 80",
+    'api_keys = [\n  "%s",\n  "%s",\n]\nhosts = ["db7"]',
+    "{'passwords': ['%s'], 'host': 'db7'}",
+    '[db]\npassword = """\n%s\n"""\nhost = "db7"',
+    "credentials:\n  user: ann\n  password: %s\n  region: eu-west-1\n",
 ]
 
 
@@ -180,6 +191,12 @@ def test_an_encoded_password_decodes_to_the_placeholder_of_the_plain_one():
         {"commit": "9fceb02d0ae598e95dc970b74767f19372d61af8", "note": b64("nothing to see here")},
         ["serve", "--password-file", "/run/db", "--no-password", "db", "-p", "8080"],
         "Use the --password option, or pass --token to sign in.",
+        {"key": "REGION", "value": "eu-west-1", "masked": False, "type": "string"},
+        {"name": "pin", "type": "password", "value": None, "label": "Your PIN"},
+        "secrets:\n  - db-password\nauth:\n  method: ldap\n  host: ldap2.example.com\n",
+        "password:\nport: 8080\n",
+        "secrets:\n  - name: tls2\n",
+        'tokens = ["if", "else"]',
         "mkdir -p build2 && ssh -p 2222 ann@host",
         "image: registry.test:5000/app@sha256:9fceb02d0ae598e95dc970b74767f193",
         "git@host.test:team/repo.git, mailto:ann@example.com, 12:30@office",
@@ -192,6 +209,12 @@ def test_an_encoded_password_decodes_to_the_placeholder_of_the_plain_one():
 def test_ordinary_settings_are_left_exactly_as_they_are(value):
     assert Redactor().scrub(value) == value
     assert Redactor().scrub(json.dumps(value)) == json.dumps(value)
+
+
+def test_in_a_yaml_mapping_each_line_is_judged_by_its_own_name_too():
+    text = f"credentials:\n  password: {CHOSEN}\n  staging: {SECRET}\n  user: ann\n"
+    expected = text.replace(CHOSEN, hashed_placeholder(CHOSEN))
+    assert Redactor().scrub(text) == expected.replace(SECRET, hashed_placeholder(SECRET))
 
 
 def jwt(claims):

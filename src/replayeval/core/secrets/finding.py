@@ -1,9 +1,8 @@
 """Telling a secret from ordinary data.
 
-Three things can tell: the name that a value stands under (`secret_names`), the value's own look
-(`secret_values`), and a known format (`secret_formats`). `secret_syntax` finds names and values in
-text. A miss leaks a credential and a false alarm rewrites someone's data, so each rule has a test
-on both sides.
+Three things can tell: the name that a value stands under (names.py), the value's own look
+(values.py), and a known format (formats.py). syntax.py finds names and values in text. A miss leaks
+a credential and a false alarm rewrites someone's data, so each rule has a test on both sides.
 """
 
 from __future__ import annotations
@@ -15,7 +14,7 @@ from urllib.parse import unquote_plus
 
 from replayeval.core.secrets.formats import in_known_formats
 from replayeval.core.secrets.names import NAME_HINTS, Odds, is_password_name, odds_of
-from replayeval.core.secrets.syntax import SCHEME, is_in_query, value_after
+from replayeval.core.secrets.syntax import SCHEME, Value, is_in_query, values_after
 from replayeval.core.secrets.values import Found, is_not_a_value, is_secret
 
 _IDENTITY_HEADER = re.compile(r"(?:organization|openai-project)(?:-id)?$|-key$|-auth$")
@@ -90,18 +89,23 @@ class Finder:
             position, odds = name.end(), self.odds(name[0])
             if odds < Odds.POSSIBLE and is_in_query(name) and _POSSIBLE_IN_URL.fullmatch(name[0]):
                 odds = Odds.POSSIBLE
-            if not odds or not (value := value_after(name)):
+            if not odds:
                 continue
-            spelled, odds = text[value.start : value.end], min(odds, value.odds)
-            if value.is_url_encoded:
-                decoded = self.under(name[0], unquote_plus(spelled), odds)
-                found = [each._replace(start=value.start, end=value.end) for each in decoded]
-            else:
-                found = self.under(name[0], spelled, odds, value.start)
-            yield from found
-            # An ordinary value may hold further pairs, so the search only skips a secret.
-            if any(not each.doubtful for each in found):
-                position = value.end
+            values = values_after(name)
+            for value in values:
+                found = self._in_value(name, value, min(odds, value.odds))
+                yield from found
+                # An ordinary value may hold further pairs, and so may the lines of a mapping.
+                # The search therefore skips only a secret that is the name's one value.
+                if len(values) == 1 and any(not each.doubtful for each in found):
+                    position = value.end
+
+    def _in_value(self, name: re.Match[str], value: Value, odds: Odds) -> list[Found]:
+        spelled = name.string[value.start : value.end]
+        if not value.is_url_encoded:
+            return self.under(name[0], spelled, odds, value.start)
+        decoded = self.under(name[0], unquote_plus(spelled), odds)
+        return [each._replace(start=value.start, end=value.end) for each in decoded]
 
 
 def _is_ordinary(name: str, value: str, odds: Odds) -> bool:

@@ -32,13 +32,16 @@ def word_set(text: str) -> frozenset[str]:
 NAME_HINTS = (
     *("pass", "pw", "psk", "secret", "cred", "auth", "cookie", "jwt", "bearer", "key", "token"),
     *("session", "salt", "pepper", "hmac", "pin", "pat", "sas", "otp", "sig", "code"),
+    "community",
 )
 """Every name that can announce a secret holds one of these."""
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _LONGEST_NAME = 80
 # These are read at the end of a word too, as in PGPASSWORD.
-_PASSWORD = re.compile(r"(?:pass(?:word|wd|wort|phrase|code)s?|^pass|^pwd?|pwd|(?:db|root)pw)$")
+_PASSWORD = re.compile(
+    r"(?:pass(?:word|wd|wort|phrase|code)s?|^pass|^pwd?|pwd|(?:db|root|bind|admin|user)pw)$"
+)
 _KEY_PURPOSES = (
     "api|access|auth|private|priv|secret|signing|encryption|subscription|licen[cs]e|master"
     "|account|client|consumer|app|application|admin|shared|preshared|unseal|crypto"
@@ -49,6 +52,7 @@ _ODDS_OF_WORD = [
     (re.compile(r"(?:^credentials?|^creds?|^authori[sz]ation|^cookie|^jwt|^bearer)$"), Odds.LIKELY),
     (re.compile(r"(?:secrets|tokens|(?<!by)(?<!com)pass|^auth|^masterauth)$"), Odds.LIKELY),
     (re.compile(r"(?:keys?|^salt|^pepper|^hmac|^pin|^pat|^sas|^t?otp|^cookies)$"), Odds.POSSIBLE),
+    (re.compile(r"^community$"), Odds.POSSIBLE),  # That is what SNMP calls a password.
 ]
 # Two words that mean something else together than apart.
 _COMPOUND = re.compile(rf"\b(?:(?:{_KEY_PURPOSES}) keys?|pass (?:word|phrase|code)|session id)\b")
@@ -79,7 +83,7 @@ _OTHER_MEANINGS = {
         " continuation pagination sync resume stop eos bos pad unk sep cls mask design idempotency"
     ),
     "key": word_set(
-        "public pub cache surrogate partition routing sort range hash shard foreign idempotency"
+        "public pub cache surrogate partition sort range hash shard foreign idempotency"
         " dedup object s row group lookup index unique start end next last evaluated host kms"
         " flag feature project issue translation message label topology hot"
     ),

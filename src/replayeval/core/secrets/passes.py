@@ -27,6 +27,8 @@ _COST_OF_AN_ENTRY = 200
 _BASE64 = re.compile(r"(?<![\w+/])(?:[A-Za-z0-9+/]{60,76}\r?\n)*[A-Za-z0-9+/]{16,}+={0,2}")
 _VALUE_WORDS = ("value", "values", "val")
 _LABEL_WORDS = ("name", "key", "path", "header", "variable", "field", "property", "setting", "id")
+_SECRET_SWITCH = re.compile(r"(?:is_?)?(?:secret|sensitive|masked|secured?)", re.IGNORECASE)
+_SECRET_TYPES = ("secret", "password", "sensitive", "secret_text")
 _SCHEMA_WORDS = ("description", "pattern", "$ref", "title", "format")
 _PRIVATE_PARTS = ("d", "p", "q", "dp", "dq", "qi", "k")  # Of a JSON Web Key.
 
@@ -125,6 +127,8 @@ class _Pass(ABC):
             return Name(key, Odds.CERTAIN)
         name = Name(key, finder.odds(key))
         if last_word(key) in _VALUE_WORDS:
+            if _calls_itself_secret(mapping):
+                return Name(key, Odds.CERTAIN)
             name = max(name, *self._labels(mapping), _UNNAMED, key=_odds)
         if outer.odds >= Odds.LIKELY and key not in _SCHEMA_WORDS:
             # A mapping under such a name may be a schema, or settings, with a secret among them.
@@ -146,6 +150,20 @@ class _Pass(ABC):
         if isinstance(value, bool) or not isinstance(value, int | float):
             return isinstance(value, str)
         return self._finder.is_declared(name) or value >= _SMALLEST_SECRET_NUMBER
+
+
+def _calls_itself_secret(mapping: JsonObject) -> bool:
+    """Return whether a setting is marked, as by `sensitive: true` or `type: password`."""
+    for key, mark in mapping.items():
+        if mark is True and _SECRET_SWITCH.fullmatch(str(key)):
+            return True
+        if (
+            isinstance(mark, str)
+            and mark.lower() in _SECRET_TYPES
+            and last_word(str(key)) == "type"
+        ):
+            return True
+    return False
 
 
 def _are_texts(items: Sequence[Json]) -> bool:

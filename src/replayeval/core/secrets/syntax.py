@@ -1,6 +1,6 @@
 """The ways in which text gives a name a value: settings files, URLs, markup, commands and prose.
 
-`value_after` is asked only about names that may announce a secret. The syntax can lower the odds:
+`values_after` is asked only about names that may announce a secret. The syntax can lower the odds:
 `password=swordfish` is an assignment, but `password swordfish` may be half a sentence.
 """
 
@@ -40,6 +40,16 @@ _BARE = re.compile(
     re.MULTILINE,
 )
 _BLOCK = re.compile(r"[|>][+-]?\r?\n( +)(?P<value>[^\r\n]++(?:\r?\n\1[^\r\n]++)*+)")
+_TRIPLE_QUOTED = re.compile(
+    r"""("{3}|'{3})\s*+(?P<value>(?:(?!\1).){1,8192}?)\s{0,40}\1""", re.DOTALL
+)
+# One entry of `["a", "b"]`, and one line of the list or mapping that YAML puts under a name.
+_INLINE_ENTRY = re.compile(rf"[\[,]\s{{0,80}}{_QUOTED.pattern}\1")
+_BLOCK_ENTRY = re.compile(
+    r"""\r?\n(?: *- +| +(?P<key>[\w.-]+): +)(["']?)(?P<value>[^\s"']++)(?<!:)\2"""
+    r"(?: +#.*| *)(?=\r?$)",
+    re.MULTILINE,
+)
 _IN_ELEMENT = re.compile(r"\s{0,40}(?P<value>[^<>\s]+?)(?:\]\]>)?\s{0,40}</")
 _LINE = re.compile(r"(?P<value>[^\r\n]+)")
 _LINE_START = re.compile(r"(?:^|\n)(?:export |ENV |ARG )?\Z")
@@ -57,12 +67,31 @@ class Value(NamedTuple):
     is_url_encoded: bool = False
 
 
-def value_after(name: re.Match[str]) -> Value | None:
-    """Return where the value of a name stands, if the text gives it one."""
-    text = name.string
-    if not (link := _SIGN.match(text, name.end())):
-        return None
-    position = link.end()
+def values_after(name: re.Match[str]) -> list[Value]:
+    """Return where the values of a name stand: usually one or none, but a list has several."""
+    if not (link := _SIGN.match(name.string, name.end())):
+        return []
+    if link["sign"] and (entries := _entries(name.string, link.end())):
+        return entries
+    value = _single_value(name, link)
+    return [value] if value else []
+
+
+def _entries(text: str, position: int) -> list[Value]:
+    """Read the list or mapping that starts here, up to its first entry that is not plain text."""
+    pattern = _INLINE_ENTRY if text.startswith("[", position) else _BLOCK_ENTRY
+    entries = []
+    while entry := pattern.match(text, position):
+        # A mapping under such a name may hold settings too, so there the value's look decides.
+        odds = Odds.POSSIBLE if entry.groupdict().get("key") else Odds.CERTAIN
+        entries.append(Value(*entry.span("value"), odds))
+        position = entry.end()
+    return entries
+
+
+def _single_value(name: re.Match[str], link: re.Match[str]) -> Value | None:
+    """Read the one value that follows a name, in the way that the link between them calls for."""
+    text, position = name.string, link.end()
     if link["element"]:
         return _value(_IN_ELEMENT.match(text, position))
     if link["part"]:
@@ -72,8 +101,9 @@ def value_after(name: re.Match[str]) -> Value | None:
     if link["space"]:
         is_about_a_flag = link["verb"] and name[0].startswith("-")
         return None if is_about_a_flag else _after_space(name, position)
-    if whole := _QUOTED.match(text, position) or _BLOCK.match(text, position):
-        return _value(whole)
+    for delimited in (_TRIPLE_QUOTED, _QUOTED, _BLOCK):
+        if whole := delimited.match(text, position):
+            return _value(whole)
     if link["sign"] == "=":
         return _assigned(name, position)
     return _after_colon(name, link["sign"], position)
