@@ -1,14 +1,18 @@
-"""What names and values suggest. Clues choose between rules that fit; they never override facts."""
+"""What the name of a field and the look of a value suggest.
+
+These hints choose between rules that fit the evidence. They never overrule it.
+"""
 
 from __future__ import annotations
 
+import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from replayeval.core.jsontext import Json, canonical
-from replayeval.service.fields import below, steps
+from replayeval.service.fields import below, leaves, steps
 from replayeval.service.formats import UUID, position_of, seconds_in
 
 T = TypeVar("T")
@@ -32,15 +36,16 @@ def style_of(value: Json) -> str | None:
     if UUID.fullmatch(value):
         return "uuid"
     token = _TOKEN.fullmatch(value.removeprefix("W/").strip('"'))
-    return "token" if token and _is_noise(token[1]) else None
+    return "token" if token and _looks_random(token[1]) else None
 
 
 def _is_epoch(value: Json) -> bool:
+    """Return whether a number is a time from 2014 to 2049, in seconds or down to nanoseconds."""
     number = position_of(value) or 0
     return any(1_400_000_000 <= number // 1000**power < 2_500_000_000 for power in range(4))
 
 
-def _is_noise(text: str) -> bool:
+def _looks_random(text: str) -> bool:
     if text.endswith("="):
         return len(text) > 20
     if re.fullmatch(r"[0-9a-f]+", text):
@@ -71,7 +76,11 @@ def sounds_like_revision(path: str) -> bool:
 
 
 def sounds_generated(path: str) -> bool:
-    """Whether a name says id or revision. Other random text, such as a checksum, is a stand-in."""
+    """Return whether a field is named like an id or a revision.
+
+    Only such a field is generated when it holds random text. Any other, such as a checksum, has a
+    meaning that the mock cannot reproduce, and becomes a stand-in.
+    """
     is_id = re.search(r"(?:^|[_-])(?i:(?:uu|gu|u)?id)$|[a-z](?:Id|ID)$", last_name(path))
     return bool(is_id) or sounds_like_revision(path)
 
@@ -85,7 +94,9 @@ def sounds_renewed(path: str) -> bool:
 
 
 def singular(word: str) -> str:
-    return re.sub(r"(?<=[^s])s$", "", re.sub(r"(ss|x|sh|ch)es$", r"\1", re.sub("ies$", "y", word)))
+    word = re.sub("ies$", "y", word)
+    word = re.sub(r"(ss|x|sh|ch)es$", r"\1", word)
+    return re.sub(r"(?<=[^s])s$", "", word)
 
 
 def mentions(text: str, word: str) -> bool:
@@ -104,6 +115,14 @@ def scalars(value: Json, path: str = "") -> Iterator[tuple[str, str]]:
         yield path, str(value)
 
 
+def leaf_fields(documents: Iterable[Json]) -> list[str]:
+    """Return the path of every innermost field of some documents, in the order first seen."""
+    fields: dict[str, Json] = {}
+    for document in documents:
+        fields.update(leaves(document))
+    return list(fields)
+
+
 def commonest(values: Sequence[Json]) -> Json:
     """Return the likeliest of some values. Of equally common ones, one that is not empty."""
     counts = Counter(map(canonical, values))
@@ -112,4 +131,7 @@ def commonest(values: Sequence[Json]) -> Json:
 
 def spread(items: Sequence[T], most: int = 120) -> Sequence[T]:
     """Return at most so many items, from all over a sequence, which bounds the cost of a rule."""
-    return items[:: -(-len(items) // most)] if len(items) > most else items
+    if len(items) <= most:
+        return items
+    stride = math.ceil(len(items) / most)
+    return items[::stride]

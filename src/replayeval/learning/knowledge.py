@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import TypeAlias
 
 from replayeval.core.http import Exchange
@@ -25,6 +26,12 @@ _IDENTITY = (
 
 
 class Knowledge:
+    """The settings found so far for each kind, and the histories as read in their light.
+
+    `settings` is what the service file will hold. `readings` is what tracking needs besides, and
+    `timelines` is the result of the last `track`.
+    """
+
     def __init__(self, histories: Histories, declared: ServiceDescription, in_suite: bool) -> None:
         self.histories, self.in_suite = histories, in_suite
         self._declared = {name: written(kind) for name, kind in declared.resources.items()}
@@ -46,7 +53,7 @@ class Knowledge:
     def declares_field(self, name: str, field: str) -> bool:
         """Return whether a person said where a field's value comes from."""
         settings = self.declared(name, "generated", "derived", "computed", "stand_ins", "inputs")
-        return any(is_within(field, other) for fields in settings.values() for other in fields)
+        return any(is_within(field, other) for other in chain(*settings.values()))
 
     def settle(self, name: str, found: JsonObject) -> None:
         """Add settings to a kind. Later stages build on declarations, where those differ."""
@@ -64,7 +71,7 @@ class Knowledge:
         return steps_of(self.timelines, name)
 
     def exchanges(self) -> list[Exchange]:
-        return [exchange for history in self.histories.values() for exchange in history]
+        return list(chain(*self.histories.values()))
 
     def traffic(self) -> dict[str, list[tuple[Call, Exchange]]]:
         """Return each kind's exchanges, before there are timelines."""

@@ -14,7 +14,7 @@ from replayeval.core.jsontext import JsonObject
 from replayeval.learning.answers.behaviour import Behaviour
 from replayeval.learning.answers.fixed import fixed_answers
 from replayeval.learning.answers.guesses import take_the_usual
-from replayeval.learning.fields import computed as views
+from replayeval.learning.fields import computed
 from replayeval.learning.files.support import Supports, supports_of
 from replayeval.learning.files.tidying import tidied
 from replayeval.learning.histories.timeline import Timeline
@@ -25,7 +25,7 @@ from replayeval.learning.testing.playback import Audit
 from replayeval.service.description import ServiceDescription
 
 # These say something about the moment or the client, and nothing about the service's rules.
-_PASSING_STATUSES = (304, 401, 406, 407, 408, 429, 502, 503, 504)
+_TRANSIENT_STATUSES = (304, 401, 406, 407, 408, 429, 502, 503, 504)
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 
@@ -39,8 +39,11 @@ class Lesson:
 
 
 def is_evidence(exchange: Exchange) -> bool:
+    """Return whether an exchange can show anything about the service's rules."""
     request, response = exchange.request, exchange.response
-    return request.method in _METHODS and not (response.status in _PASSING_STATUSES or response.cut)
+    return request.method in _METHODS and not (
+        response.status in _TRANSIENT_STATUSES or response.cut
+    )
 
 
 def survey(histories: Histories, declared: ServiceDescription, *, in_suite: bool) -> list[Timeline]:
@@ -51,22 +54,27 @@ def survey(histories: Histories, declared: ServiceDescription, *, in_suite: bool
 
 
 def learn(histories: Histories, declared: ServiceDescription, *, in_suite: bool = False) -> Lesson:
-    """`in_suite`: the service was not empty, and its kinds and envelopes are all declared."""
+    """Return the rules that some histories show, on top of what a person declared.
+
+    `in_suite` says that the histories come from a suite's recordings. The service may then have
+    held other items too, and all its kinds and envelopes are declared.
+    """
     usable = {label: [*filter(is_evidence, histories[label])] for label in sorted(histories)}
     knowledge = Knowledge(usable, declared, in_suite)
     structure.find_layouts(knowledge)
     structure.find_what_started_empty(knowledge)
-    structure.find_views(knowledge)
+    structure.find_computed_fields(knowledge)
     structure.find_inputs(knowledge)
     structure.find_server_fields(knowledge)
     structure.find_dependence(knowledge)
     validations = structure.find_validation(knowledge)
     structure.find_ids(knowledge)
-    views.fill_slots(knowledge)
+    computed.fill_slots(knowledge)
     routes = Behaviour(knowledge, validations).routes()
     if in_suite:
         take_the_usual(knowledge, routes)
     result = mended(knowledge, routes)
+    # Nobody can foresee a generated id, so a case addresses such an item by a field that names it.
     for name, settings in knowledge.settings.items():
         names = [fields[-1] for fields in settings["unique"]] + validations[name].names
         makes_ids = knowledge.kind(name).id_field in settings["generated"]

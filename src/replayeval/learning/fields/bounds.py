@@ -1,15 +1,24 @@
-"""From one rejected value and the accepted ones, to the values known to be on either side."""
+"""From one rejected value and the accepted ones, to the values known to be on either side.
+
+If a timeout of 30 and of 60 was taken and one of 9000 was not, then all up to 60 is accepted and
+all from 9000 is rejected. The limit lies between, and there the mock refuses to answer. If the
+error says "at most 600", the gap narrows to that one number.
+"""
 
 from __future__ import annotations
 
 import contextlib
 import re
 from collections.abc import Iterator, Sequence
+from typing import TypeAlias
 
 from replayeval.core.diff import same
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.hints import mentions
 from replayeval.service.fields import type_of
+
+Ranges: TypeAlias = tuple[JsonObject, JsonObject]
+"""The values known to be accepted, and those known to be rejected, with a `label` for the reply."""
 
 _PLAIN = "a-z0-9"
 _FEW_CHOICES = 8
@@ -19,7 +28,7 @@ def _size(value: Json) -> float:
     return float(len(value) if isinstance(value, str | list) else value)
 
 
-def _peers(value: Json, accepted: Sequence[Json]) -> list[Json]:
+def _of_same_type(value: Json, accepted: Sequence[Json]) -> list[Json]:
     return [other for other in accepted if type_of(other) == type_of(value)]
 
 
@@ -34,52 +43,61 @@ def _characters(text: str) -> set[str]:
 
 
 def is_unusual(value: Json, accepted: Sequence[Json], is_blamed: bool) -> bool:
-    """Whether a value may be why a write was rejected. `is_blamed`: the answer names its field."""
-    peers = _peers(value, accepted)
-    if (
-        type(value) not in (str, int, float, list)
-        or not peers
-        or any(same(value, p) for p in peers)
-    ):
+    """Return whether a value may be why a write was rejected.
+
+    `is_blamed` says that the answer names the value's field.
+    """
+    peers = _of_same_type(value, accepted)
+    if type(value) not in (str, int, float, list) or not peers:
+        return False
+    if any(same(value, peer) for peer in peers):
         return False
     sizes = [_size(peer) for peer in peers]
     is_extreme = _size(value) > 2 * max(sizes) or _size(value) <= 0 < min(sizes)
-    return (
-        is_blamed or is_extreme or (isinstance(value, str) and bool(_odd_characters(value, peers)))
-    )
+    has_odd_characters = isinstance(value, str) and bool(_odd_characters(value, peers))
+    return is_blamed or is_extreme or has_odd_characters
 
 
-def bounds_from(
-    value: Json, accepted: Sequence[Json], message: str
-) -> tuple[JsonObject, JsonObject]:
-    """Return the range known to be accepted, and the one known to be rejected with its `label`."""
-    peers, json_type = _peers(value, accepted), type_of(value)
+def bounds_from(value: Json, accepted: Sequence[Json], message: str) -> Ranges:
+    """Return what one rejected value shows. `message` is the text of the service's answer."""
+    peers = _of_same_type(value, accepted)
     if not peers:
-        # Text that spells a number or a truth value is often converted, not rejected.
-        wordy = {"pattern": r"(?!true|false|yes|no|on|off).*[A-Za-z]{2}.*"} if accepted else {}
-        rejected = {"type": json_type, **(wordy if json_type == "string" else {})}
-        return {"type": sorted({type_of(v) for v in accepted})}, {**rejected, "label": json_type}
+        return _by_type(value, accepted)
     if isinstance(value, str):
         if stated := _stated_pattern(value, peers, message):
             rejected = {"type": "string", "pattern": f"(?!{stated}).*", "label": "pattern"}
             return {"pattern": stated}, rejected
         if odd := _odd_characters(value, peers):
-            known = "".join(sorted(_characters("".join(peers))))
-            # Any one of them may have been at fault, so only text with them all is certain.
-            has_all = "".join(f"(?=.*[{each}])" for each in odd)
-            rejected = {"type": "string", "pattern": f"{has_all}.*"}
-            marks = (re.escape(mark) for mark in "_-")
-            known += "".join(mark for mark in marks if mark not in odd and mark not in known)
-            return {"pattern": f"[{known}{_PLAIN}]*"}, {**rejected, "label": "characters"}
+            return _by_characters(odd, peers)
         if 0 < len(value) <= 2 * max(map(len, peers)):
             return _choices(value, peers, message)
     sizes = [_size(peer) for peer in peers]
     if min(sizes) <= _size(value) <= max(sizes):
         return {"values": peers[:50]}, {"values": [value], "label": "value"}
-    return _range(value, sizes, message)
+    return _by_size(value, sizes, message)
 
 
-def _choices(value: str, accepted: list[str], message: str) -> tuple[JsonObject, JsonObject]:
+def _by_type(value: Json, accepted: Sequence[Json]) -> Ranges:
+    json_type = type_of(value)
+    rejected = {"type": json_type}
+    if json_type == "string" and accepted:
+        # Text that spells a number or a truth value is often converted, not rejected.
+        rejected["pattern"] = r"(?!true|false|yes|no|on|off).*[A-Za-z]{2}.*"
+    return {"type": sorted(set(map(type_of, accepted)))}, {**rejected, "label": json_type}
+
+
+def _by_characters(odd: list[str], accepted: list[str]) -> Ranges:
+    known = "".join(sorted(_characters("".join(accepted))))
+    for mark in map(re.escape, "_-"):
+        if mark not in odd and mark not in known:
+            known += mark
+    # Any one of the odd characters may have been at fault, so only text with them all is certain.
+    has_all = "".join(f"(?=.*[{character}])" for character in odd)
+    rejected = {"type": "string", "pattern": f"{has_all}.*", "label": "characters"}
+    return {"pattern": f"[{known}{_PLAIN}]*"}, rejected
+
+
+def _choices(value: str, accepted: list[str], message: str) -> Ranges:
     """Return the ranges for text that was turned down though its characters are ordinary."""
     peers = sorted(set(accepted))
     rejected: JsonObject = {"values": [value], "label": "value"}
@@ -101,7 +119,8 @@ def _stated_pattern(value: str, accepted: list[str], message: str) -> str | None
     for quoted in re.findall(r"\^[^\s\"']{3,200}\$", message):
         pattern = quoted.replace("\\\\", "\\")  # The message is still JSON text.
         with contextlib.suppress(re.error):
-            if not re.fullmatch(pattern, value) and all(re.fullmatch(pattern, a) for a in accepted):
+            fits_accepted = all(re.fullmatch(pattern, text) for text in accepted)
+            if fits_accepted and not re.fullmatch(pattern, value):
                 return str(pattern)
     return None
 
@@ -115,11 +134,13 @@ def _forms(texts: list[str]) -> Iterator[str]:
             yield form
 
 
-def _range(value: Json, sizes: list[float], message: str) -> tuple[JsonObject, JsonObject]:
+def _by_size(value: Json, sizes: list[float], message: str) -> Ranges:
+    """Return the ranges for a number, text or list that is larger or smaller than all accepted."""
     size, is_high = _size(value), _size(value) > max(sizes)
     nearest = max(sizes) if is_high else min(sizes)
     stated = [float(text) for text in re.findall(r"(?<![\w.])-?\d+(?:\.\d+)?", message)]
-    between = [n for n in stated if min(nearest, size) <= n <= max(nearest, size) and n != size]
+    low, high = sorted((nearest, size))
+    between = [number for number in stated if low <= number <= high and number != size]
     if len(set(between)) == 1:  # The answer gives the limit, though not whether that is allowed.
         step = 1 if is_high else -1
         nearest = nearest if nearest == between[0] else between[0] - step

@@ -30,13 +30,15 @@ class Combinations:
         self._clashes: list[list[str]] = []
 
     def note_taken(self, step: Step, document: JsonObject, store: Store) -> None:
-        self._shared.update(
-            frozenset(fields) for _, fields in self._overlaps(step, document, store)
-        )
+        """Take note of the fields that a successful write shares with each other item."""
+        for _, fields in self._overlaps(step, document, store):
+            self._shared.add(frozenset(fields))
 
     def clashes(self, step: Step, sent: JsonObject, store: Store) -> Iterator[Violation]:
         """Yield the clash that may explain a rejected create, if there is one."""
-        overlaps = [pair for pair in self._overlaps(step, sent, store) if self._is_open(pair[1])]
+        overlaps = [
+            pair for pair in self._overlaps(step, sent, store) if self._was_never_shared(pair[1])
+        ]
         if overlaps:
             other, fields = max(overlaps, key=lambda pair: len(pair[1]))
             self._clashes.append(fields)
@@ -47,18 +49,17 @@ class Combinations:
         """Return the smallest sets of fields that may be unique, beyond those known to be."""
         found: list[list[str]] = []
         for clash in self._clashes:
-            sizes = range(1, len(clash))
-            for part in (list(c) for size in sizes for c in itertools.combinations(clash, size)):
+            for part in _proper_parts(clash):
                 is_implied = any(set(smaller) <= set(part) for smaller in (*found, *unique))
-                if self._is_open(part) and not is_implied:
+                if self._was_never_shared(part) and not is_implied:
                     found.append(part)
         # With nothing to call an item by, the same item twice is the one likely duplicate.
         makes_ids = self._kind.id_field in self._kind.generated
-        if makes_ids and not (has_names or unique) and self._is_open(self._fields):
+        if makes_ids and not (has_names or unique) and self._was_never_shared(self._fields):
             found.append(self._fields)
         return found
 
-    def _is_open(self, fields: Sequence[str]) -> bool:
+    def _was_never_shared(self, fields: Sequence[str]) -> bool:
         return bool(fields) and not any(shared.issuperset(fields) for shared in self._shared)
 
     def _overlaps(
@@ -69,5 +70,14 @@ class Combinations:
         values = {field: value_at(document, field) for field in self._fields}
         for item in itertools.islice(store.under(step.call.name, outer), _MOST_ITEMS):
             if item.ids != step.ids:
-                common = (f for f, v in values.items() if same(v, value_at(item.document, f)))
-                yield item, [field for field in common if values[field] is not MISSING]
+                common = []
+                for field, value in values.items():
+                    if value is not MISSING and same(value, value_at(item.document, field)):
+                        common.append(field)
+                yield item, common
+
+
+def _proper_parts(fields: list[str]) -> Iterator[list[str]]:
+    """Yield each choice of some but not all fields, smallest first."""
+    for size in range(1, len(fields)):
+        yield from map(list, itertools.combinations(fields, size))

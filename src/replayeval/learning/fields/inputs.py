@@ -1,4 +1,9 @@
-"""Fields that a write gives in another form than the item shows: renamed, encoded or dropped."""
+"""Fields that a write gives in another form than the item shows: renamed, encoded or dropped.
+
+If a PUT of the bare text `on` is read back as `{"Value": "b24="}`, the rule is
+`inputs: {Value: "{{text|base64}}"}`. A field that is sent and never shown, such as a password, is
+`dropped`.
+"""
 
 from __future__ import annotations
 
@@ -8,27 +13,33 @@ from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import JsonObject, canonical
 from replayeval.core.secrets.finding import is_credential_name
 from replayeval.learning.answers.slots import SlotSample, matching_slots
-from replayeval.learning.hints import last_name, spread
+from replayeval.learning.hints import last_name, leaf_fields, spread
 from replayeval.learning.histories.timeline import Step
 from replayeval.service.documents import request_context
-from replayeval.service.fields import is_within, leaves, nodes, value_at
+from replayeval.service.fields import is_within, nodes, value_at
 from replayeval.service.kind import Kind
-from replayeval.service.route import REVISION
 from replayeval.service.templates import Unfilled, slot_value
 
 
 def input_settings(kind: Kind, steps: Sequence[Step]) -> JsonObject:
-    writes = spread([s for s in steps if s.wrote and s.new and not isinstance(s.call.sent, list)])
-    fields = dict.fromkeys(path for step in writes for path, _ in leaves(step.new))
-    shown = {path for step in writes for path, _ in nodes(step.new)}
+    """Return the `inputs`, `dropped` and `omit_empty` settings, and perhaps `extra_fields`."""
+    writes = spread(
+        [step for step in steps if step.wrote and step.new and not isinstance(step.call.sent, list)]
+    )
+    shown: set[str] = set()
+    for step in writes:
+        shown.update(path for path, _ in nodes(step.new))
     inputs = {}
-    for field in fields:
-        if field != kind.id_field and (slot := _source_of(field, writes, shown)):
+    for field in leaf_fields(step.new for step in writes):
+        if field == kind.id_field:
+            continue
+        if slot := _source_of(field, writes, shown):
             inputs[field] = "{{" + slot + "}}"
     return {"inputs": inputs, **_losses(writes, shown, inputs)}
 
 
 def _source_of(field: str, writes: Sequence[Step], shown: set[str]) -> str | None:
+    """Return the slot of the request that gives a field, unless it is simply stored as sent."""
     samples = [SlotSample(_request_slots(step), value_at(step.new, field)) for step in writes]
     copies = [(value_at(context["body"], field), value) for context, value in samples]
     sent = [pair for pair in copies if pair[0] is not MISSING]
@@ -38,18 +49,15 @@ def _source_of(field: str, writes: Sequence[Step], shown: set[str]) -> str | Non
         for slot in matching_slots([sample], last_name(field)):
             source = slot.partition("|")[0].removeprefix("body.")
             # What follows from a field that is shown as well is derived, not given.
-            if (
-                slot != "body"
-                and (is_within(field, source) or source not in shown)
-                and _explains(slot, field, samples)
-            ):
+            is_derived = source in shown and not is_within(field, source)
+            if slot != "body" and not is_derived and _explains(slot, field, samples):
                 return slot
     return None
 
 
 def _request_slots(step: Step) -> JsonObject:
     context = request_context(step.call)
-    revisions = {name[1:] for name, value in step.key.conditions if value == REVISION}
+    revisions = {place[1:] for place in step.revision_places}
     is_raw = not isinstance(step.call.sent, dict)
     return {
         "body": {} if is_raw else context["body"],
@@ -65,8 +73,9 @@ def _explains(slot: str, field: str, samples: Sequence[SlotSample]) -> bool:
         return False
     pairs = [pair for pair in pairs if pair[0] is not MISSING]
     is_namesake = last_name(slot.partition("|")[0]).lower() == last_name(field).lower()
-    is_telling = is_namesake or slot.startswith("text") or len({canonical(p[0]) for p in pairs}) > 1
-    return is_telling and all(same(*pair) for pair in pairs)
+    varies = len({canonical(given) for given, _ in pairs}) > 1
+    is_no_chance = is_namesake or slot.startswith("text") or varies
+    return is_no_chance and all(same(*pair) for pair in pairs)
 
 
 def _losses(writes: Sequence[Step], shown: set[str], inputs: dict[str, str]) -> JsonObject:
@@ -83,6 +92,7 @@ def _losses(writes: Sequence[Step], shown: set[str], inputs: dict[str, str]) -> 
                 dropped.append(path)
     settings: JsonObject = {"dropped": dropped, "omit_empty": omits_empty}
     used = " ".join(inputs.values())
+    # One ordinary field that got lost shows that the service drops whatever it does not know.
     for field in dropped:
         is_occasional = any(value_at(step.call.sent, field) is MISSING for step in writes)
         is_group = any(isinstance(value_at(step.call.sent, field), dict) for step in writes)

@@ -21,7 +21,10 @@ def defaults_in_lists(steps: Sequence[Step]) -> dict[str, JsonObject]:
             pairs[place].append((sent, shown))
     found: dict[str, JsonObject] = {}
     for place, rows in pairs.items():
-        for name in dict.fromkeys(name for _, shown in rows for name in shown):
+        fields: JsonObject = {}
+        for _, shown in rows:
+            fields |= shown
+        for name in fields:
             values = [shown.get(name, MISSING) for sent, shown in rows if name not in sent]
             is_constant = all(same(value, values[0]) for value in values)
             if values and is_constant and values[0] is not MISSING and not style_of(values[0]):

@@ -1,4 +1,10 @@
-"""Fields that point to other items, and what a delete does to the items that depend on it."""
+"""Fields that point to other items, and what a delete does to the items that depend on it.
+
+`team_id` is a reference if it is named after the kind `teams` and most values written to it were
+the id of a team that existed then. Once a team is deleted, the next sight of each of its members
+tells the effect: the member is gone (`cascade`), has null there (`clear`), or is as before
+(`keep`). If the delete itself was turned down, the effect is `restrict`.
+"""
 
 from __future__ import annotations
 
@@ -8,7 +14,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.hints import singular, sounds_like_name, style_of
-from replayeval.learning.histories.timeline import Settings, Step, Timeline, Version
+from replayeval.learning.histories.timeline import Settings, Step, Timeline, Version, replay_all
 from replayeval.service.checks import pointed_to
 from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import leaves, value_at
@@ -17,20 +23,24 @@ from replayeval.service.rules import Reference
 from replayeval.service.store import Item, Store, pointed_id
 
 Target = tuple[str, str | None]
+"""The kind that is pointed to, and the field by which, if that is not its id."""
 
 _ALL_EFFECTS = ("cascade", "restrict", "keep", "clear")
 _LEAST_SHARE = 0.6
 """Of a field's values, the share that must point to items for it to be a reference."""
 _ENOUGH = 200
+"""How many examples of one field are looked at, which bounds the cost on a long history."""
 
 
 def find_references(kinds: Mapping[str, Kind], timelines: Sequence[Timeline]) -> Settings:
     """Return, by kind, its fields that point to items, each with the kind and field pointed to."""
     sent: Counter[tuple[str, str]] = Counter()
     hits: Counter[tuple[str, str, Target]] = Counter()
-    for step, store in (pair for timeline in timelines for pair in timeline.replay()):
+    for step, store in replay_all(timelines):
+        if not (step.wrote and step.after):
+            continue
         name = step.call.name
-        for field, value in leaves(step.after.guess) if step.wrote and step.after else ():
+        for field, value in leaves(step.after.guess):
             may_point = type(value) in (str, int) and field != step.call.kind.id_field
             if may_point and sent[name, field] < _ENOUGH:
                 sent[name, field] += 1
@@ -39,16 +49,18 @@ def find_references(kinds: Mapping[str, Kind], timelines: Sequence[Timeline]) ->
     found: Settings = {name: {} for name in kinds}
     for (name, field, (kind, by)), count in hits.most_common():
         if count >= _LEAST_SHARE * sent[name, field]:
-            found[name].setdefault(field, {"kind": kind, **({"by": by} if by else {})})
+            found[name].setdefault(field, {"kind": kind, "by": by} if by else {"kind": kind})
     return found
 
 
 def _targets(
     name: str, field: str, text: str, kinds: Mapping[str, Kind], store: Store
 ) -> Iterator[Target]:
+    """Yield each kind that has an item to which one value of a field could point."""
     for other in kinds:
         word = "parent" if other == name else singular(other).lower()
         is_named = word in field.lower()
+        # A plain value such as 1 matches by chance, so it counts only under the kind's name.
         if not is_named and not (style_of(text) and other != name):
             continue
         example = next(iter(store.under(other)), None)
@@ -76,7 +88,7 @@ class Dependence:
 
     def _follow(self, timeline: Timeline) -> None:
         self._timeline, self._had_old = timeline, {effect.kind for effect in timeline.start}
-        self._loose: list[tuple[str, str, tuple[str, ...]]] = []
+        self._written_dangling: list[tuple[str, str, tuple[str, ...]]] = []
         for number, (step, store) in enumerate(timeline.replay()):
             self._number = number
             if step.wrote and step.after and step.ids:
@@ -106,6 +118,10 @@ class Dependence:
         return ["sweep"] if "sweep" in seen else ["accept"]
 
     def _on_delete(self, name: str, field: str, possible: Sequence[str]) -> list[str]:
+        """Return the effects that were seen or, if none was, those that are still possible.
+
+        An empty `field` stands for the tie between a child and its parent.
+        """
         seen = self._effects[name, field]
         sure = [effect for effect in _ALL_EFFECTS if effect in seen]
         return sure or [each for each in possible if each != "restrict" or "allowed" not in seen]
@@ -120,7 +136,7 @@ class Dependence:
             is_closed = not self._is_shared and reference.kind not in self._had_old
             if is_stored and (is_closed or self._is_known_absent(reference, value, store)):
                 self._dangling[step.call.name, field].add("taken")
-                self._loose.append((step.call.name, field, ids))
+                self._written_dangling.append((step.call.name, field, ids))
 
     def _is_known_absent(self, reference: Reference, value: Json, store: Store) -> bool:
         """Whether the item that a value would point to was deleted, or was read as missing."""
@@ -139,11 +155,14 @@ class Dependence:
                 self._noted[name, field] += 1
                 self._effects[name, field].update(("allowed", self._fate(name, item.ids, field)))
         if step.outcome == "ok":
-            for name, field, loose in self._loose:
-                is_other = (name, loose) != (step.call.name, ids) and store.find(name, loose)
-                if is_other and self._fate(name, loose, field) == "cascade":
+            # Some services clear out whatever dangles on any delete, even an unrelated one.
+            for name, field, dangling_ids in self._written_dangling:
+                is_other = (name, dangling_ids) != (step.call.name, ids) and store.find(
+                    name, dangling_ids
+                )
+                if is_other and self._fate(name, dangling_ids, field) == "cascade":
                     self._dangling[name, field].add("sweep")
-            self._loose.clear()
+            self._written_dangling.clear()
 
     def _dependants(
         self, step: Step, ids: tuple[str, ...], store: Store
@@ -166,6 +185,8 @@ class Dependence:
         number, version = later[0]
         if version is None:
             between = self._timeline.steps[self._number + 1 : min(number, self._number + _ENOUGH)]
-            deletes = ((s.call.name, s.ids) for s in between if s.key.method == "DELETE")
+            deletes = [
+                (step.call.name, step.ids) for step in between if step.key.method == "DELETE"
+            ]
             return "unseen" if (name, ids) in deletes else "cascade"
         return "clear" if field and value_at(version.best, field) is None else "keep"

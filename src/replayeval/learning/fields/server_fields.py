@@ -1,4 +1,13 @@
-"""The fields that a service adds to an item: generated, derived from others, or defaults."""
+"""The fields that a service adds to an item: generated, derived from others, or defaults.
+
+Each field that an item had without being given it is put into the first class that fits:
+
+    sent {"title": "A B"}    sent {"title": "C"}
+    "created": 1700000000    "created": 1700000004    generated   it looks like an id or a time
+    "slug": "a-b"            "slug": "c"              derived     a template gives it from the rest
+    "draft": true            "draft": true            defaults    it is always the same
+    "score": 0.31            "score": 0.77            stand_ins   nothing explains it
+"""
 
 from __future__ import annotations
 
@@ -13,6 +22,7 @@ from replayeval.learning.answers.slots import SlotSample
 from replayeval.learning.hints import (
     commonest,
     last_name,
+    leaf_fields,
     sounds_counted,
     sounds_generated,
     sounds_like_revision,
@@ -20,7 +30,7 @@ from replayeval.learning.hints import (
     spread,
     style_of,
 )
-from replayeval.learning.histories.timeline import Step, Timeline
+from replayeval.learning.histories.timeline import Step, Timeline, steps_of
 from replayeval.service.documents import place_context, sent_fields
 from replayeval.service.fields import (
     below,
@@ -41,6 +51,8 @@ _YEAR_2001 = 1_000_000_000
 
 @dataclass(frozen=True, slots=True)
 class _Write:
+    """One successful write: what was sent, the item before if it is known, and the item after."""
+
     step: Step
     sent: JsonObject
     old: JsonObject | None
@@ -56,9 +68,11 @@ class _Write:
 
 
 class ServerFields:
-    def __init__(self, kind: Kind, found: Sequence[Step]) -> None:
+    """Sorts the fields of one kind. Call `settings` once."""
+
+    def __init__(self, kind: Kind, steps: Sequence[Step]) -> None:
         self._kind = kind
-        wrote = [step for step in found if step.wrote and step.new]
+        wrote = [step for step in steps if step.wrote and step.new]
         self._creates = _writes(kind, [step for step in wrote if step.outcome == "created"])
         self._updates = _writes(kind, [step for step in wrote if step.outcome == "ok"])
         self._generated: JsonObject = {}
@@ -68,13 +82,17 @@ class ServerFields:
         self._stand_ins: JsonObject = {}
 
     def settings(self) -> JsonObject:
-        writes = (*self._creates, *self._updates)
-        fields = dict.fromkeys(path for write in writes for path, _ in leaves(write.new))
-        added = [f for f in fields if f != self._kind.id_field and self._is_added(f)]
-        self._pending = set(added)
-        for field in sorted(added, key=lambda field: not all(map(style_of, self._made(field)))):
+        fields = leaf_fields(write.new for write in (*self._creates, *self._updates))
+        added = [
+            field for field in fields if field != self._kind.id_field and self._is_added(field)
+        ]
+        self._unsorted = set(added)
+        # A field may only be derived from those sorted before it, so generated values come first.
+        for field in sorted(
+            added, key=lambda field: not all(map(style_of, self._values_made(field)))
+        ):
             self._classify(field)
-            self._pending.remove(field)
+            self._unsorted.remove(field)
         return {
             "generated": self._generated,
             "derived": self._derived,
@@ -84,10 +102,10 @@ class ServerFields:
         }
 
     def _is_added(self, field: str) -> bool:
-        unasked = (*self._first(field), *self._inherited(field))
+        unasked = (*self._initial_values(field), *self._inherited(field))
         return any(value is not MISSING for value in unasked) or bool(self._renewals(field))
 
-    def _first(self, field: str) -> list[Json]:
+    def _initial_values(self, field: str) -> list[Json]:
         """Return what new items held in a field that they were not given."""
         return [value_at(write.new, field) for write in self._creates_without(field)]
 
@@ -99,42 +117,51 @@ class ServerFields:
 
     def _inherited(self, field: str) -> list[Json]:
         """Return what items held in a field that nobody had set, where only a patch was read."""
-        patched = [w for w in self._updates if w.step.key.method == "PATCH" and not w.old]
-        return [
-            value_at(write.new, field)
-            for write in patched
-            if write.step.before and write.step.before.guess and write.step.after
-            if value_at(write.step.after.guess, field.partition(".")[0]) is MISSING
-        ]
+        values = []
+        outermost = field.partition(".")[0]
+        for write in self._updates:
+            step = write.step
+            if step.key.method != "PATCH" or write.old:
+                continue
+            if not (step.before and step.before.guess and step.after):
+                continue
+            if value_at(step.after.guess, outermost) is MISSING:
+                values.append(value_at(write.new, field))
+        return values
 
     def _renewals(self, field: str) -> list[tuple[Json, Json]]:
         """Return the old and new value of each change that nobody asked for."""
-        first = self._first(field)
-        pairs = [
-            (value_at(write.old, field), value_at(write.new, field))
-            for write in self._updates
-            if write.old and not write.gives(field) and not isinstance(write.step.call.sent, list)
-        ]
-        is_default = len({canonical(v) for v in first if v is not MISSING}) == 1
-        reset = first[0] if is_default and not style_of(first[0]) else MISSING
-        return [p for p in pairs if not same(*p) and p[1] is not MISSING and not same(p[1], reset)]
+        initial = self._initial_values(field)
+        is_default = len({canonical(value) for value in initial if value is not MISSING}) == 1
+        default = initial[0] if is_default and not style_of(initial[0]) else MISSING
+        renewals = []
+        for write in self._updates:
+            if not write.old or write.gives(field) or isinstance(write.step.call.sent, list):
+                continue
+            old, new = value_at(write.old, field), value_at(write.new, field)
+            # A PUT that leaves a field out may remove it or reset it, and neither is a renewal.
+            if not same(old, new) and new is not MISSING and not same(new, default):
+                renewals.append((old, new))
+        return renewals
 
-    def _made(self, field: str) -> list[Json]:
-        values = [*self._first(field), *(new for _, new in self._renewals(field))]
-        values += [
-            value_at(w.new, field) for w in self._updates if not w.old and not w.gives(field)
-        ]
+    def _values_made(self, field: str) -> list[Json]:
+        """Return every value that the service itself gave a field, on a create or an update."""
+        values = self._initial_values(field) + [new for _, new in self._renewals(field)]
+        for write in self._updates:
+            if not write.old and not write.gives(field):
+                values.append(value_at(write.new, field))
         return [value for value in values if value not in (MISSING, None)]
 
     def _classify(self, field: str) -> None:
-        made, first = self._made(field), self._first(field)
-        styles = {style_of(value) for value in made}
-        varies = len({canonical(value) for value in made}) > 1
-        style = self._style(field, made, styles, varies)
+        made, first = self._values_made(field), self._initial_values(field)
+        style = self._style(field, made)
         # Times and counts equal one another on a new item, and yet neither follows from the other.
         if style not in ("time", "sequence", "version") and made and self._derive(field):
             return
-        if style == "sequence" and not sounds_renewed(field) and self._copies_the_id(field):
+        is_id_again = (
+            style == "sequence" and not sounds_renewed(field) and self._copies_the_id(field)
+        )
+        if is_id_again and self._derive(field):
             return
         if style:
             when = self._when(field, style)
@@ -144,6 +171,7 @@ class ServerFields:
                 self._generated[field]["like"] = lowest
             if when != "update":
                 return
+        # A field that only updates generate, such as `edited_at`, still needs its first value.
         unasked = first or self._inherited(field) or [new for _, new in self._renewals(field)]
         if unasked and all(value is not MISSING and same(value, unasked[0]) for value in unasked):
             self._defaults = with_value(self._defaults, field, literal(unasked[0]))
@@ -181,98 +209,113 @@ class ServerFields:
     def _like_by_other_field(self, field: str) -> JsonObject:
         """Return a stand-in's two values, if it has one whenever some optional field is set."""
         writes = (*self._creates, *self._updates)
-        for other in dict.fromkeys(name for write in writes for name, _ in leaves(write.sent)):
+        for other in leaf_fields(write.sent for write in writes):
             values: dict[bool, list[Json]] = {True: [], False: []}
             for write in writes:
                 is_set = value_at(write.new, other) not in (MISSING, None)
                 values[is_set].append(value_at(write.new, field))
-            if all(len(found) > 1 and MISSING not in found for found in values.values()):
+            if all(len(side) > 1 and MISSING not in side for side in values.values()):
                 with_it, without = commonest(values[True]), commonest(values[False])
-                if not same(with_it, without) and all(same(v, without) for v in values[False]):
+                is_steady_without = all(same(value, without) for value in values[False])
+                if is_steady_without and not same(with_it, without):
                     return {"like": without, "like_with": {other: with_it}}
         return {}
 
-    def _style(
-        self, field: str, made: list[Json], styles: set[str | None], varies: bool
-    ) -> str | None:
+    def _style(self, field: str, made: list[Json]) -> str | None:
         """Return how an id, a time or a revision is generated, or None for any other field."""
         if self._is_settable(field) or not made:
             return None
+        styles = {style_of(value) for value in made}
+        varies = len({canonical(value) for value in made}) > 1
         if styles == {"time"}:
             return "time" if varies or self._may_be_now(made[0]) else None
-        if styles - {None} and (varies or len(self._first(field)) == 1):
+        if styles - {None} and (varies or len(self._initial_values(field)) == 1):
             if styles == {"uuid"}:
                 return "uuid"
             is_text = all(isinstance(value, str) for value in made)
-            return (
-                "token" if is_text and (sounds_generated(field) or self._is_quoted(made)) else None
-            )
-        if not varies or any(type(v) is float or position_of(v) is None for v in made):
-            return None
-        rises = {(position_of(b) or 0) - (position_of(a) or 0) for a, b in self._renewals(field)}
-        starts = {canonical(value) for value in self._first(field) if value is not MISSING}
-        starts_alike = len(starts) <= 1 and (
-            len(self._first(field)) > 1 or (position_of(made[0]) or 0) < 5
+            is_token = is_text and (sounds_generated(field) or self._is_quoted(made))
+            return "token" if is_token else None
+        are_whole_numbers = all(
+            type(value) is not float and position_of(value) is not None for value in made
         )
+        return self._counting_style(field, made) if varies and are_whole_numbers else None
+
+    def _counting_style(self, field: str, made: list[Json]) -> str | None:
+        """Return `version` if each item counts its own writes, or `sequence` if a number only rises."""
+        rises = set()
+        for old, new in self._renewals(field):
+            rises.add((position_of(new) or 0) - (position_of(old) or 0))
+        initial = self._initial_values(field)
+        starts = {canonical(value) for value in initial if value is not MISSING}
+        starts_low = (position_of(made[0]) or 0) < 5
+        starts_alike = len(starts) <= 1 and (len(initial) > 1 or starts_low)
         if starts_alike and rises <= {1} and (rises or sounds_like_revision(field)):
             return "version"
         # A size or a count may rise by chance, but it does not do so with every write for long.
-        is_told = sounds_counted(field) or len(set(made)) == len(made) >= _ENOUGH_TO_COUNT
-        return "sequence" if is_told and all(rise > 0 for rise in rises) else None
+        is_no_chance = sounds_counted(field) or len(set(made)) == len(made) >= _ENOUGH_TO_COUNT
+        return "sequence" if is_no_chance and all(rise > 0 for rise in rises) else None
 
     def _may_be_now(self, value: Json) -> bool:
-        """Whether a time that never varied may come from a coarse clock, and be no constant."""
+        """Return whether a time that never varied may come from a coarse clock, and be no constant."""
         documents = [write.new for write in self._creates]
-        others = (
-            {canonical(value_at(document, field)) for document in documents}
-            for field, held in leaves(documents[0] if documents else {})
-            if style_of(held) == "time" and len(str(held)) <= len(str(value))
-        )
-        is_recent = (position_of(value) or 0) > _YEAR_2001
-        return is_recent and not any(len(values) > 2 for values in others)
+        for field, held in leaves(documents[0] if documents else {}):
+            is_as_coarse = style_of(held) == "time" and len(str(held)) <= len(str(value))
+            if is_as_coarse and len({canonical(value_at(each, field)) for each in documents}) > 2:
+                return False  # That clock moved, so this one would have too.
+        return (position_of(value) or 0) > _YEAR_2001
 
     def _is_quoted(self, values: list[Json]) -> bool:
         """Whether clients put such values into a query or If-Match, as they do with revisions."""
-        requests = [write.step.exchange.request for write in self._updates]
-        texts = [request.url + request.headers.get("if-match", "") for request in requests]
-        return any(value.strip('"') in text for value in values for text in texts)
+        for write in self._updates:
+            request = write.step.exchange.request
+            text = request.url + request.headers.get("if-match", "")
+            if any(value.strip('"') in text for value in values):
+                return True
+        return False
 
     def _when(self, field: str, style: str) -> str:
-        first = self._first(field)
+        """Return when a generated field gets a new value: on `create`, `update`, or every `write`."""
+        first = self._initial_values(field)
         if first and all(value in (MISSING, None) for value in first):
             return "update"
         if self._renewals(field) or style == "version":
             return "write"
         # A coarse clock may not have moved between two writes.
-        is_tested = style != "time" and any(w.old and w.old != w.new for w in self._updates)
+        is_tested = style != "time" and any(
+            write.old and write.old != write.new for write in self._updates
+        )
         return "write" if sounds_renewed(field) and not is_tested else "create"
 
     def _copies_the_id(self, field: str) -> bool:
-        ids = [(value_at(w.new, field), self._kind.id_in(w.new)) for w in self._creates]
-        return all(str(value) == str(own_id) for value, own_id in ids) and self._derive(field)
+        for write in self._creates:
+            if str(value_at(write.new, field)) != str(self._kind.id_in(write.new)):
+                return False
+        return True
 
     def _derive(self, field: str) -> bool:
+        """Take note of a template that gives a field from the rest of its item, if there is one.
+
+        If it holds after every write, the field is derived. If only after creates, it is a default.
+        """
         creates = self._creates_without(field)
-        if not self._is_settable(field) and (
-            template := self._template(field, [*creates, *self._updates])
-        ):
-            self._derived[field] = template
-        elif creates and (template := self._template(field, creates)):
+        if not self._is_settable(field):
+            template = self._template(field, [*creates, *self._updates])
+            if template:
+                self._derived[field] = template
+                return True
+        template = self._template(field, creates) if creates else None
+        if template:
             self._defaults = with_value(self._defaults, field, template)
-        else:
-            return False
-        return True
+        return bool(template)
 
     def _template(self, field: str, writes: Sequence[_Write]) -> Json:
         samples = []
         for write in writes:
             item, ids = write.new, write.step.ids or ()
-            for other in (*self._pending, *_leaf_names(self._defaults)):
-                item = (
-                    with_value(item, other, MISSING)
-                    if not write.gives(other) or other == field
-                    else item
-                )
+            # The template may use only what the mock will have by the time it fills this field.
+            for other in (*self._unsorted, *leaf_fields([self._defaults])):
+                if other == field or not write.gives(other):
+                    item = with_value(item, other, MISSING)
             place = {**place_context(self._kind, ids), "path": self._kind.item_path(ids)}
             context = {**place, "item": item, "base": DEFAULT_BASE_URL}
             samples.append(SlotSample(context, value_at(write.new, field)))
@@ -281,7 +324,8 @@ class ServerFields:
             roots = {root for root, _, _ in slots(template)} - {"braces", "nothing", "omit"}
             varies = VARIES in canonical(template)
             # Only an array needs this: any other value that varies is generated in its own right.
-            if (isinstance(template, list) if varies else roots) and not count_stand_ins(template):
+            is_useful = isinstance(template, list) if varies else bool(roots)
+            if is_useful and not count_stand_ins(template):
                 return template
         return None
 
@@ -302,13 +346,9 @@ def _varying_parts(values: Sequence[Json]) -> list[str]:
     return list(parts)
 
 
-def _leaf_names(defaults: JsonObject) -> list[str]:
-    return [path for path, _ in leaves(defaults)]
-
-
-def _writes(kind: Kind, found: Sequence[Step]) -> list[_Write]:
+def _writes(kind: Kind, steps: Sequence[Step]) -> list[_Write]:
     writes = []
-    for step in spread(found):
+    for step in spread(steps):
         with contextlib.suppress(Unfilled):
             sent = sent_fields(step.call)
             sent = {**step.call.scope, **sent} if isinstance(sent, dict) else step.new
@@ -316,10 +356,15 @@ def _writes(kind: Kind, found: Sequence[Step]) -> list[_Write]:
     return writes
 
 
-def restless_fields(name: str, timelines: Sequence[Timeline]) -> Iterator[str]:
+def self_changing_fields(name: str, timelines: Sequence[Timeline]) -> Iterator[str]:
     """Yield the fields that changed between two reads of an item, and that no client gives."""
-    found = [step for timeline in timelines for step in timeline.steps if step.call.name == name]
-    given = {path for step in found for path, _ in nodes(step.call.sent) if step.is_write}
-    for step in found:
+    steps = steps_of(timelines, name)
+    given: set[str] = set()
+    for step in steps:
+        if step.is_write:
+            given.update(path for path, _ in nodes(step.call.sent))
+    for step in steps:
         if step.call.is_read and step.old is not None and step.new is not None:
-            yield from (f for f in differing_fields(step.old, step.new) if f not in given)
+            yield from (
+                field for field in differing_fields(step.old, step.new) if field not in given
+            )

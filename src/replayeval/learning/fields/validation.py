@@ -1,37 +1,36 @@
-"""What a kind's writes were seen to get away with, and why the others were turned down."""
+"""What a kind's writes were seen to get away with, and why the others were turned down.
+
+The successful writes come first. They show the values that each field takes, the fields that every
+create had, and the names that no two items shared. Each rejected write is then searched for the
+ways in which it departs from all that:
+
+    POST {"name": "a", "size": 3}    201
+    POST {"name": "a", "size": 5}    409                     `name` is unique
+    POST {"name": "b"}               400 "size is missing"   `size` is required
+
+Among several faults, one whose field the answer names wins. What no rejection has confirmed goes
+into `maybe_required` and `maybe_unique`, where the mock refuses to answer.
+"""
 
 from __future__ import annotations
 
-import contextlib
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from replayeval.core.diff import MISSING, same
-from replayeval.core.jsontext import Json, JsonObject, canonical
+from replayeval.core.jsontext import Json, JsonObject
+from replayeval.learning.fields.accepted import accepted_values, familiar, sent_in, taken_writes
 from replayeval.learning.fields.bounds import bounds_from, is_unusual
 from replayeval.learning.fields.combinations import Combinations
-from replayeval.learning.fields.sorts import familiar
 from replayeval.learning.hints import last_name, mentions, sounds_like_name
-from replayeval.learning.histories.timeline import Step, Timeline
+from replayeval.learning.histories.timeline import Step, Timeline, replay_all, steps_of
 from replayeval.service.checks import Violation, pointed_to
-from replayeval.service.documents import sent_fields
 from replayeval.service.fields import is_within, nodes, type_of, value_at
 from replayeval.service.kind import Kind
-from replayeval.service.route import REVISION
-from replayeval.service.rules import Range
 from replayeval.service.store import Item, Store
-from replayeval.service.templates import Unfilled
 
 _CONFLICTS = (409, 412, 428)
 _MOST_REJECTS = 40
-
-
-def _sent(step: Step) -> Json:
-    with contextlib.suppress(Unfilled):
-        fields = sent_fields(step.call)
-        return {**step.call.scope, **fields} if isinstance(fields, dict) else fields
-    return step.call.sent
 
 
 class Validation:
@@ -39,105 +38,92 @@ class Validation:
 
     def __init__(self, name: str, kinds: Mapping[str, Kind], timelines: Sequence[Timeline]) -> None:
         self._name, self._kinds, self._kind = name, kinds, kinds[name]
-        steps = [s for timeline in timelines for s in timeline.steps if s.call.name == name]
-        self._taken = [(s, sent) for s in steps if s.wrote and isinstance(sent := _sent(s), dict)]
+        steps = steps_of(timelines, name)
+        self._taken = taken_writes(steps)
         self._updating = {step.key for step in steps if step.wrote and step.outcome == "ok"}
-        self._values = self._values_seen([step for step in steps if step.outcome == "rejected"])
+        """The routes that were seen to update an item."""
+        self._values = accepted_values(self._kind, steps)
         self._always = self._always_sent()
         self._distinct = self._candidates_for_unique()
+        """The sets of fields that no two items were seen to share, each ending in a name."""
         self.names = [fields[-1] for fields in self._distinct]
         """The fields that people would call an item by."""
         self._combinations = Combinations(self._kind, self._always)
         self._unpatchable: set[str] = set()
         self._rejected: list[tuple[Step, Violation]] = []
+        # Two passes, since a success late in one history can rule out a cause early in another.
         for step, store in self._replay(timelines):
             if step.wrote and step.after:
-                self._combinations.note_taken(step, step.after.best, store)
-                shared = [
-                    f for f in self._distinct if self._sharing(step, f, step.after.best, store)
-                ]
-                self._distinct = [fields for fields in self._distinct if fields not in shared]
+                self._note_taken(step, step.after.best, store)
         for step, store in self._replay(timelines):
             if step.outcome == "rejected":
                 self._explain(step, store)
 
-    def _replay(self, timelines: Sequence[Timeline]) -> Iterator[tuple[Step, Store]]:
-        pairs = (pair for timeline in timelines for pair in timeline.replay())
-        return (pair for pair in pairs if pair[0].call.name == self._name)
+    def _note_taken(self, step: Step, document: JsonObject, store: Store) -> None:
+        self._combinations.note_taken(step, document, store)
+        self._distinct = [
+            fields for fields in self._distinct if not self._sharing(step, fields, document, store)
+        ]
 
-    def _values_seen(self, rejected: Sequence[Step]) -> dict[str, list[Json]]:
-        """Return, by field, the values that the service is known to take."""
-        values: defaultdict[str, list[Json]] = defaultdict(list)
-        altered: list[tuple[str, Json]] = []
-        for step, sent in self._taken:
-            for field, value in nodes(sent):
-                if field in self._kind.dropped or _was_kept(step, field, value):
-                    values[field].append(value)
-                else:
-                    altered.append((field, value))
-            # What the service fills in is valid too, though null need not be.
-            for field, value in nodes(step.new or {}):
-                values[field] += [value] * (value is not None)
-        # To convert or cut an odd value is no way of taking it, so its sort stays unknown.
-        sorts = {
-            field: Range.model_validate(familiar(values[field], is_name=sounds_like_name(field)))
-            for field, _ in altered
-        }
-        # An update may take a null that a create does not.
-        nulls = [pair for step in rejected for pair in nodes(_sent(step)) if pair[1] is None]
-        kept = {
-            f for step, sent in self._taken if not step.before for f, v in nodes(sent) if v is None
-        }
-        altered += [(field, None) for field, _ in nulls if field not in kept]
-        for field, value in altered:
-            if value is None:
-                values[field] = [known for known in values[field] if known is not None]
-            elif sorts[field].holds(value) or not _is_ever_kept(self._taken, field):
-                values[field].append(value)
-        return {field: _distinct(found) for field, found in values.items() if found}
+    def _replay(self, timelines: Sequence[Timeline]) -> Iterator[tuple[Step, Store]]:
+        for step, store in replay_all(timelines):
+            if step.call.name == self._name:
+                yield step, store
 
     def _always_sent(self) -> list[str]:
+        """Return the fields that every create gave and that every item then had."""
         creates = [sent for step, sent in self._taken if step.outcome == "created"]
         results = [step.new for step, _ in self._taken if step.new]
-        kind = self._kind
-        fields = [field for field, _ in nodes(creates[0])] if creates else []
-        return [
-            field
-            for field in fields
-            if field != kind.id_field
-            and all(value_at(sent, field) is not MISSING for sent in creates)
-            and (field in kind.dropped or all(value_at(r, field) is not MISSING for r in results))
-        ]
+        if not creates:
+            return []
+        fields = []
+        for field, _ in nodes(creates[0]):
+            is_sent = all(value_at(sent, field) is not MISSING for sent in creates)
+            is_held = all(value_at(result, field) is not MISSING for result in results)
+            if (
+                field != self._kind.id_field
+                and is_sent
+                and (is_held or field in self._kind.dropped)
+            ):
+                fields.append(field)
+        return fields
 
     def _candidates_for_unique(self) -> list[list[str]]:
+        """Return each name alone and within each reference: `[name]`, `[team, name]`."""
         kind = self._kind
-        names = [f for f in self._always if sounds_like_name(f) or f == kind.key]
-        names = [
-            f
-            for f in names
-            if f not in kind.references and type(self._values.get(f, [None])[0]) is str
-        ]
         scopes = [field for field in kind.references if field in self._always]
-        return [[*scope, name] for name in names for scope in ([], *([s] for s in scopes))]
+        candidates = []
+        for field in self._always:
+            is_name = sounds_like_name(field) or field == kind.key
+            is_text = type(self._values.get(field, [None])[0]) is str
+            if is_name and is_text and field not in kind.references:
+                candidates.append([field])
+                candidates += [[scope, field] for scope in scopes]
+        return candidates
 
     def _sharing(self, step: Step, fields: list[str], document: Json, store: Store) -> Item | None:
+        """Return another item under the same parent that has the same values in some fields."""
         values = [value_at(document, field) for field in fields]
+        if MISSING in values:
+            return None
         outer = step.call.ids[: len(self._kind.parameters) - 1]
-        for item in (
-            store.having(self._name, fields[-1], values[-1]) if MISSING not in values else ()
-        ):
+        for item in store.having(self._name, fields[-1], values[-1]):
             is_sibling = item.ids[:-1] == outer and item.ids != step.ids
             if is_sibling and same(values, [value_at(item.document, field) for field in fields]):
                 return item
         return None
 
     def _explain(self, step: Step, store: Store) -> None:
-        call, sent = step.call, _sent(step)
+        """Replace a step's outcome `rejected` by a more exact one, or by None if it is open."""
+        call, sent = step.call, sent_in(step)
         if step.status in (405, 501):  # The method is at fault, whatever the fields are.
-            step.outcome = "duplicate" if step.before else "missing" if call.is_item else None
+            if step.before:
+                step.outcome = "duplicate"
+            else:
+                step.outcome = "missing" if call.is_item else None
             return
-        places = [place for place, value in step.key.conditions if value == REVISION]
-        if step.status == 400 and any(_blames(step, place.lstrip("?")) for place in places):
+        blames_revision = any(_blames(step, place.lstrip("?")) for place in step.revision_places)
+        if step.status == 400 and blames_revision:
             step.outcome = None  # The revision itself was malformed, which says nothing of fields.
             return
         clashes = isinstance(sent, dict) and any(self._faults_of_state(step, sent, store))
@@ -160,8 +146,13 @@ class Validation:
             causes += [*extras, *self._odd_values(step, sent)]
         else:
             causes = [] if isinstance(sent, list) else [Violation("malformed", value=sent)]
-        named = [c for c in causes if c.field and _blames(step, c.field.split()[-1])]
-        likely = named or [c for c in causes if c.cause != "invalid" or len(causes) == 1]
+        named = [
+            fault for fault in causes if fault.field and _blames(step, fault.field.split()[-1])
+        ]
+        # An odd value is weak evidence. It counts if the answer names it, or if it is the only fault.
+        likely = named or [
+            fault for fault in causes if fault.cause != "invalid" or len(causes) == 1
+        ]
         if not likely and isinstance(sent, dict) and not call.is_item:
             likely = list(self._combinations.clashes(step, sent, store))
         if call.is_item and not step.before and not (named and step.status in (400, 409, 422)):
@@ -172,8 +163,8 @@ class Validation:
             if likely[0] in extras and len(extras) > 1 and _blames(step, extras[1].field):
                 step.outcome = step.violation = None  # Its words are not those for one field.
         elif step.before and step.key.method == "PATCH" and isinstance(sent, dict):
-            patched = [fields for each, fields in self._taken if each.key.method == "PATCH"]
-            self._unpatchable |= {field for field in sent if not any(field in p for p in patched)}
+            patches = [fields for each, fields in self._taken if each.key.method == "PATCH"]
+            self._unpatchable |= set(sent).difference(*patches)
         elif step.before and step.key not in self._updating and step.key.method != "PATCH":
             step.outcome = "duplicate"
 
@@ -181,7 +172,8 @@ class Validation:
         kind = self._kind
         needs_id = not step.call.is_item and kind.id_field not in kind.generated
         needs_id &= kind.id_field in self._values or _blames(step, kind.id_field)
-        for field in [*[kind.id_field] * needs_id, *self._always]:
+        expected = [kind.id_field, *self._always] if needs_id else self._always
+        for field in expected:
             if step.key.method != "PATCH" and value_at(sent, field) is MISSING:
                 yield Violation("required", field)
         for field, value in nodes(sent):
@@ -197,7 +189,8 @@ class Validation:
                 yield Violation("dangling", field, value)
         result = {**(step.before.best if step.before else {}), **sent}
         for fields in reversed(self._distinct):
-            if other := self._sharing(step, fields, result, store):
+            other = self._sharing(step, fields, result, store)
+            if other:
                 value = value_at(result, fields[-1])
                 yield Violation("not_unique", " ".join(fields), value, other.document)
 
@@ -216,7 +209,8 @@ class Validation:
                 yield Violation("invalid", field, value)
 
     def fields_rejected_for(self, cause: str) -> list[str]:
-        return list(dict.fromkeys(v.field for _, v in self._rejected if v.cause == cause))
+        fields = [fault.field for _, fault in self._rejected if fault.cause == cause]
+        return list(dict.fromkeys(fields))
 
     def settings(self) -> JsonObject:
         required = self.fields_rejected_for("required")
@@ -246,18 +240,24 @@ class Validation:
             return True
         # A name is taken to be unique only in its scope, unless a clash left the scope unsaid.
         clashes = [step for step, found in self._rejected if found.field.split() in scoped]
-        return any(not any(_blames(step, other[0]) for other in scoped) for step in clashes)
+        for step in clashes:
+            if not any(_blames(step, scope) for scope, *_ in scoped):
+                return True
+        return False
 
     def _client_fields(self) -> list[str]:
-        kind = self._kind
-        own = (*kind.generated, *kind.derived)
-        sent = {field for _, fields in self._taken for field, _ in nodes(fields)}
-        return [
-            field
-            for field in self._values
-            if "." not in field or (field in sent and field.rpartition(".")[0] in self._always)
-            if not any(is_within(field, other) for other in own)
-        ]
+        """Return the fields that a client may set: the outermost, and those in a group always sent."""
+        services_own = (*self._kind.generated, *self._kind.derived)
+        sent: set[str] = set()
+        for _, body in self._taken:
+            sent.update(field for field, _ in nodes(body))
+        fields = []
+        for field in self._values:
+            is_in_usual_group = field in sent and field.rpartition(".")[0] in self._always
+            is_services_own = any(is_within(field, other) for other in services_own)
+            if ("." not in field or is_in_usual_group) and not is_services_own:
+                fields.append(field)
+        return fields
 
     def _familiar(self, accepts: JsonObject) -> JsonObject:
         kind, found = self._kind, {}
@@ -267,7 +267,8 @@ class Validation:
             if field in kind.references or field == kind.id_field or field in kind.stand_ins:
                 sorts = {name: sorts[name] for name in sorts.keys() & {"type"}}
             # Where a rejection gave a bound, that bound says more.
-            if sorts := {name: bound for name, bound in sorts.items() if name not in accepted}:
+            sorts = {name: bound for name, bound in sorts.items() if name not in accepted}
+            if sorts:
                 found[field] = sorts
         return found
 
@@ -292,8 +293,11 @@ class Validation:
 
     def is_partial(self, method: str) -> bool:
         """Whether an update by this method was taken without a field that every create had."""
-        updates = [sent for s, sent in self._taken if s.outcome == "ok" and s.key.method == method]
-        return any(value_at(sent, field) is MISSING for sent in updates for field in self._always)
+        for step, sent in self._taken:
+            is_update = step.outcome == "ok" and step.key.method == method
+            if is_update and any(value_at(sent, field) is MISSING for field in self._always):
+                return True
+        return False
 
 
 def _message(step: Step) -> str:
@@ -301,21 +305,5 @@ def _message(step: Step) -> str:
 
 
 def _blames(step: Step, field: str) -> bool:
+    """Return whether the answer to a write mentions a field."""
     return mentions(_message(step), last_name(field))
-
-
-def _was_kept(step: Step, field: str, value: Json) -> bool:
-    """Whether a value came back as it was sent."""
-    if step.new is None or isinstance(value, dict | list):
-        return True
-    shown = value_at(step.new, field)
-    return same(shown, value) or (value is None and step.outcome == "ok")
-
-
-def _is_ever_kept(taken: Sequence[tuple[Step, JsonObject]], field: str) -> bool:
-    sent = ((step, value_at(fields, field)) for step, fields in taken)
-    return any(v not in (MISSING, None) and _was_kept(step, field, v) for step, v in sent)
-
-
-def _distinct(values: Sequence[Json]) -> list[Json]:
-    return list({canonical(value): value for value in values}.values())

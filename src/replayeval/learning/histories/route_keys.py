@@ -13,28 +13,35 @@ from replayeval.service.route import ANY_VALUE, REVISION, RouteKey
 
 
 def key_of(call: Call, carriers: Collection[str], needed: Collection[str]) -> RouteKey:
-    """Return the route of a call.
+    """Return the route of a call, such as `PUT item` on the condition that it has a revision.
 
-    `carriers` are the places that hold a revision; a marker there (`cas=0`) stays as it is.
-    `needed` are the places without which a list is turned down.
+    `carriers` are the places that hold a revision, and `needed` those without which a list is
+    turned down.
     """
-    if call.is_read:
-        conditions = {
-            name: value
-            for name, value in call.conditions().items()
-            if call.is_item or name[0] != "?" or _is_switch(call, name[1:], value)
-        }
-        if not call.is_item:
-            present = (place for place in needed if call.carried(place) is not None)
-            conditions = {**dict.fromkeys(present, ANY_VALUE), **conditions}
-    else:
-        conditions = {
-            name: REVISION
-            if name in carriers and value not in call.kind.revision_markers
-            else value
-            for name, value in with_carried(call, carriers).items()
-        }
+    conditions = (
+        _read_conditions(call, needed) if call.is_read else _write_conditions(call, carriers)
+    )
     return RouteKey(call.request.method, call.target, tuple(sorted(conditions.items())))
+
+
+def _read_conditions(call: Call, needed: Collection[str]) -> dict[str, str]:
+    if call.is_item:
+        return dict(call.conditions())
+    conditions = {place: ANY_VALUE for place in needed if call.carried(place) is not None}
+    for place, value in call.conditions().items():
+        # Filters and paging are left to the kind's listing, and make no route of their own.
+        if not place.startswith("?") or _is_switch(call, place[1:], value):
+            conditions[place] = value
+    return conditions
+
+
+def _write_conditions(call: Call, carriers: Collection[str]) -> dict[str, str]:
+    conditions = {}
+    for place, value in with_carried(call, carriers).items():
+        # A marker such as `cas=0` means "only if absent", so it stays a route of its own.
+        is_revision = place in carriers and value not in call.kind.revision_markers
+        conditions[place] = REVISION if is_revision else value
+    return conditions
 
 
 def _is_switch(call: Call, name: str, value: str) -> bool:

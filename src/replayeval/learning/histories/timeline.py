@@ -11,7 +11,7 @@ from replayeval.core.http import Exchange
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.calls import Call
 from replayeval.service.checks import Violation
-from replayeval.service.route import RouteKey
+from replayeval.service.route import REVISION, RouteKey
 from replayeval.service.state import Address, Document
 from replayeval.service.store import Ids, Item, Store
 
@@ -33,10 +33,13 @@ class Version:
 
     @property
     def best(self) -> Document:
+        """The item as it was shown or, if it never was, as it was written."""
         return self.guess if self.document is None else self.document
 
 
 class Effect(NamedTuple):
+    """What a step did to one item."""
+
     kind: str
     ids: Ids
     version: Version | None
@@ -44,6 +47,8 @@ class Effect(NamedTuple):
 
 
 class Row(NamedTuple):
+    """One entry of a list's answer, with the item that it stands for."""
+
     ids: Ids
     value: Json
     version: Version
@@ -75,7 +80,13 @@ class Step:
         return self.exchange.response.status
 
     @property
+    def revision_places(self) -> list[str]:
+        """Where the request carried a revision, such as `if-match` or `?rev`."""
+        return [place for place, value in self.key.conditions if value == REVISION]
+
+    @property
     def is_write(self) -> bool:
+        """Whether the request tried to create or update an item. `wrote` says if it did."""
         return not self.call.is_read and self.key.method != "DELETE"
 
     @property
@@ -120,6 +131,12 @@ def apply(store: Store, effects: Sequence[Effect]) -> None:
             store.remove(item)
         elif version and not (item and version.document and same(item.document, version.document)):
             store.put(Item(Address(kind, ids), ids, version.best))
+
+
+def replay_all(timelines: Sequence[Timeline]) -> Iterator[tuple[Step, Store]]:
+    """Yield the steps of one history after another, each with the state before it."""
+    for timeline in timelines:
+        yield from timeline.replay()
 
 
 def steps_of(timelines: Sequence[Timeline], name: str) -> list[Step]:

@@ -1,4 +1,9 @@
-"""Telling which echoes and list rows show a whole item, and filling versions in from those."""
+"""Telling which echoes and list rows show a whole item, and filling versions in from those.
+
+A plain read shows what an item holds, but most writes are never followed by one. The answer to the
+write, its echo, may show the item too, or only a part. So each route is checked where it can be: if
+the echoes of `PUT item` agree with the reads that did follow, they stand for the missing reads too.
+"""
 
 from __future__ import annotations
 
@@ -36,8 +41,10 @@ class ShownForm:
         return item
 
     def held(self, shown: Json) -> Json:
-        if not isinstance(item := shown, dict):
+        """Return an item as it is held: without computed fields, and with plain references."""
+        if not isinstance(shown, dict):
             return shown
+        item = shown
         for name in self.hidden:
             item = with_value(item, name, MISSING)
         for name, place in self.folds.items():
@@ -48,28 +55,39 @@ class ShownForm:
 
 def versions_of(timelines: Sequence[Timeline], name: str) -> Iterator[Version]:
     for timeline in timelines:
-        later = (effect for step in timeline.steps for effect in step.effects)
-        for kind, _, version in (*timeline.start, *later):
+        effects = list(timeline.start)
+        for step in timeline.steps:
+            effects += step.effects
+        for kind, _, version in effects:
             if kind == name and version is not None:
                 yield version
 
 
 def fill_in(kind: Kind, view: ShownForm, versions: Sequence[Version]) -> None:
+    """Give each version that no read showed its document, if an echo or a row shows it whole."""
     by_source: defaultdict[str, list[tuple[Version, Json]]] = defaultdict(list)
     for version in versions:
         for source, body in version.shown:
             by_source[source].append((version, body))
-    # A source that a read confirms can in turn confirm another.
-    for source in sorted(by_source, key=lambda s: not any(v.document for v, _ in by_source[s])):
-        if (place := _place_of_item(kind, view, by_source[source], versions)) is not None:
-            for version, body in by_source[source]:
-                if version.document is None and isinstance(item := value_at(body, place), dict):
-                    version.document = view.filled(item)
+
+    def was_never_read(shown: list[tuple[Version, Json]]) -> bool:
+        return not any(version.document for version, _ in shown)
+
+    # A source that a read confirms comes first, since it can in turn confirm another.
+    for shown in sorted(by_source.values(), key=was_never_read):
+        place = _place_of_item(kind, view, shown, versions)
+        if place is None:
+            continue
+        for version, body in shown:
+            item = value_at(body, place)
+            if version.document is None and isinstance(item, dict):
+                version.document = view.filled(item)
 
 
 def _place_of_item(
     kind: Kind, view: ShownForm, shown: Sequence[tuple[Version, Json]], versions: Sequence[Version]
 ) -> str | None:
+    """Return where the answers of one route show the whole item, or None if they do not."""
     pairs = spread([(version.document, body) for version, body in shown if version.document])
     usual = [kind.envelope or "", ""]
     if pairs:
@@ -78,9 +96,11 @@ def _place_of_item(
             if agreeing > 0.8 * len(pairs):
                 return place
         return None
-    extras = [
-        v.document.keys() - v.guess.keys() for v in spread(versions) if v.document and v.guess
-    ]
+    # With no read to compare, an answer must at least have what the service adds to every item.
+    extras = []
+    for version in spread(versions):
+        if version.document and version.guess:
+            extras.append(version.document.keys() - version.guess.keys())
     added = set.intersection(*extras) - view.fillers.keys() if extras else set()
     for place in (*usual, *(path for path, _ in nodes(shown[0][1]) if "." not in path)):
         items = [(version, view.held(value_at(body, place))) for version, body in spread(shown)]
@@ -90,9 +110,8 @@ def _place_of_item(
 
 
 def _looks_whole(kind: Kind, version: Version, item: Json, added: set[str]) -> bool:
-    """`added` are the fields that the service gives every item."""
+    """Return whether an item has its id, all `added` fields, and half of those written."""
     if not isinstance(item, dict) or (kind.holds_id and kind.id_in(item) is None):
         return False
-    return item.keys() >= added and len(version.guess.keys() & item.keys()) * 2 >= len(
-        version.guess
-    )
+    echoed = version.guess.keys() & item.keys()
+    return item.keys() >= added and len(echoed) * 2 >= len(version.guess)

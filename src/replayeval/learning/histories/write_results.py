@@ -9,12 +9,15 @@ from replayeval.learning.hints import scalars, sounds_like_revision, style_of
 from replayeval.learning.histories.timeline import Step, Version
 from replayeval.learning.kinds.paths import says_something
 from replayeval.service.fields import text_of, value_at
-from replayeval.service.route import REVISION
 from replayeval.service.writing import bare_token
 
 
 def took_effect(step: Step) -> bool:
-    """Some services report a failure as `200 false`."""
+    """Return whether the service applied a write or a delete.
+
+    The status is not enough. Some services answer a failed compare-and-set with `200 false`, and
+    others with `200 {"ok": false}`, so a small body that says no overrules it.
+    """
     verdict = step.reply
     if isinstance(verdict, dict) and len(verdict) <= 4 and not echoes(step):
         verdict = next((verdict[key] for key in ("ok", "success") if key in verdict), None)
@@ -22,6 +25,7 @@ def took_effect(step: Step) -> bool:
 
 
 def echoes(step: Step) -> bool:
+    """Return whether the answer to a write shows any of the fields that were sent."""
     echo, sent = step.call.kind.unwrap(step.reply), step.call.sent
     return bool(echo and isinstance(sent, dict) and sent.keys() & echo.keys())
 
@@ -35,7 +39,7 @@ def echoes_the_old_item(step: Step) -> bool:
     return echo is not None and any(same(echo, old) for old in (step.before.document, *earlier))
 
 
-def tokens(step: Step) -> Iterator[str]:
+def revision_tokens(step: Step) -> Iterator[str]:
     """Yield whatever in an answer a client may send back as the item's revision."""
     if "etag" in step.exchange.response.headers:
         yield bare_token(step.exchange.response.headers["etag"])
@@ -50,5 +54,8 @@ def tokens(step: Step) -> Iterator[str]:
 
 
 def is_stale(step: Step, current: Version) -> bool:
-    place = next((name for name, value in step.key.conditions if value == REVISION), None)
-    return place is not None and bare_token(step.call.carried(place) or "") not in current.tokens
+    """Return whether a request carried a revision that is not the item's present one."""
+    if not step.revision_places:
+        return False
+    sent = step.call.carried(step.revision_places[0]) or ""
+    return bare_token(sent) not in current.tokens

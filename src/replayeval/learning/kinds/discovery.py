@@ -1,9 +1,19 @@
-"""The kinds of resource in some traffic, and the other paths that create or list their items."""
+"""The kinds of resource in some traffic, and the other paths that create or list their items.
+
+Each shape of path that ends in an id (paths.py) is a kind, unless it only shows the items of
+another. Each remaining path becomes a route of the kind whose ids and fields its answers show:
+
+    /posts/{}            the kind `posts`, with `path: /posts/{id}`
+    /posts               its collection
+    /users/{}/posts      lists the ids of posts, so `GET /users/{userId}/posts` is a route of posts
+    /health              shows no item, so it is left to answers/fixed.py
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from replayeval.core.http import Exchange
 from replayeval.core.jsontext import JsonObject
@@ -11,21 +21,41 @@ from replayeval.learning.hints import scalars, singular, sounds_like_id, spread
 from replayeval.learning.histories.rows import containers
 from replayeval.learning.histories.timeline import Settings
 from replayeval.learning.kinds import paths
-from replayeval.learning.kinds.paths import ANY, MANY, Shape, says_something, segments
+from replayeval.learning.kinds.paths import (
+    ANY,
+    MANY,
+    Shape,
+    Shapes,
+    last_segments,
+    says_something,
+    segments,
+)
 from replayeval.service.calls import KindRouter, content
 from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import leaves
 from replayeval.service.kind import Kind, path_shape
 
+_LEAST_LIKENESS = 0.4
+"""How like a kind's own traffic that of another path must be, for it to be a route of the kind."""
+
+
+class _FoundKind(NamedTuple):
+    settings: JsonObject
+    exchanges: list[Exchange]
+    """Those that address one of its items."""
+
 
 def find_kinds(exchanges: Sequence[Exchange], declared: Settings) -> Settings:
     """Return the declared kinds, and those that the paths of the other exchanges show."""
-    if not declared and (suffix := paths.format_suffix(exchanges)):
-        return _with_suffix(_find_kinds([_without(suffix, each) for each in exchanges], {}), suffix)
-    return _find_kinds(exchanges, declared)
+    suffix = "" if declared else paths.format_suffix(exchanges)
+    if not suffix:
+        return _find_kinds(exchanges, declared)
+    # In /posts/7.json the id is 7, so the suffix is taken off for the search and put back after.
+    bare = [_without_suffix(suffix, exchange) for exchange in exchanges]
+    return _with_suffix(_find_kinds(bare, {}), suffix)
 
 
-def _without(suffix: str, exchange: Exchange) -> Exchange:
+def _without_suffix(suffix: str, exchange: Exchange) -> Exchange:
     path, mark, query = exchange.request.url.partition("?")
     request = replace(exchange.request, url=path.removesuffix(suffix) + mark + query)
     return Exchange(request, exchange.response)
@@ -45,92 +75,122 @@ def _with_suffix(found: Settings, suffix: str) -> Settings:
 
 
 def _find_kinds(exchanges: Sequence[Exchange], declared: Settings) -> Settings:
-    router = KindRouter({name: Kind.model_validate(kind) for name, kind in declared.items()})
     found = {name: dict(kind) for name, kind in declared.items()}
-    known = {path_shape(kind["path"]) for kind in declared.values()}
+    declared_shapes = {path_shape(kind["path"]) for kind in declared.values()}
     by_query = paths.ids_in_queries(exchanges)
     for collection, path in by_query.items():
-        if path_shape(path) not in known:
-            found[_free_name(tuple(collection.split("/")[1:]), found)] = {"path": path}
+        if path_shape(path) not in declared_shapes:
+            name = _free_name(tuple(collection.split("/")[1:]), found)
+            found[name] = {"path": path}
+
     shapes = paths.shapes_in([each for each in exchanges if each.request.path not in by_query])
-    used_items = {
-        shape: used
-        for shape, used in sorted(shapes.items(), key=lambda pair: len(pair[0]))
-        if shape[-1:] in ((ANY,), (MANY,)) and any(map(says_something, used))
-        if (*shape, ANY) not in shapes or not all(map(_is_a_list, filter(says_something, used)))
-    }
-    aliases = {shape: other for shape in used_items if (other := _same_items(shape, shapes))}
-    items: dict[Shape, str] = {}
-    for shape, used in used_items.items():
-        call = next(router.calls(used[0].request), None)
+    # Shortest first, so that an outer kind gets the plain name where two would share it.
+    item_shapes = [shape for shape in sorted(shapes, key=len) if _addresses_items(shape, shapes)]
+    aliases: dict[Shape, Shape] = {}
+    for shape in item_shapes:
+        if original := _original_of(shape, shapes):
+            aliases[shape] = original
+
+    router = KindRouter({name: Kind.model_validate(kind) for name, kind in declared.items()})
+    names: dict[Shape, str] = {}
+    for shape in item_shapes:
+        call = next(router.calls(shapes[shape][0].request), None)
         if call is None and shape not in aliases:
-            items[shape] = _free_name(shape, found)
-            found[items[shape]] = _kind_at(shape, shapes)
+            names[shape] = _free_name(shape, found)
+            found[names[shape]] = _kind_at(shape, shapes)
         elif call and call.is_item:
-            items[shape] = call.name
+            names[shape] = call.name
             if "collection" not in found[call.name] and not call.ids[:-1]:
                 seen = _kind_at(shape, shapes)
-                found[call.name].update({key: seen[key] for key in seen.keys() & {"collection"}})
-    for shape, name in items.items():
-        if parent := _parent_elsewhere(shape, items, shapes):
+                if "collection" in seen:
+                    found[call.name]["collection"] = seen["collection"]
+
+    for shape, name in names.items():
+        if parent := _parent_at_other_path(shape, names, shapes):
             found[name].setdefault("parent", parent)
-    kinds = {shape: (found[name], shapes[shape]) for shape, name in items.items()}
+    kinds = {shape: _FoundKind(found[name], shapes[shape]) for shape, name in names.items()}
     _attach_other_paths(shapes, kinds, aliases)
     return found
 
 
+def _addresses_items(shape: Shape, shapes: Shapes) -> bool:
+    """Return whether a shape is the path of an item, and not that of a list such as /queues/{}."""
+    successes = list(filter(says_something, shapes[shape]))
+    if shape[-1:] not in ((ANY,), (MANY,)) or not successes:
+        return False
+    lists_inner_items = (*shape, ANY) in shapes and all(map(_is_a_list, successes))
+    return not lists_inner_items
+
+
+def _ids_found(exchanges: Sequence[Exchange]) -> set[str]:
+    """Return the last segment of each path that was answered with success."""
+    return last_segments(filter(says_something, exchanges))
+
+
 def _attach_other_paths(
-    shapes: dict[Shape, list[Exchange]],
-    kinds: dict[Shape, tuple[JsonObject, list[Exchange]]],
-    aliases: dict[Shape, Shape],
+    shapes: Shapes, kinds: dict[Shape, _FoundKind], aliases: dict[Shape, Shape]
 ) -> None:
+    """Add each path that is neither a kind's item nor its collection to the routes of a kind."""
     for shape, used in shapes.items():
         if aliases.get(shape) in kinds:
-            kind = kinds[aliases[shape]][0]
+            kind = kinds[aliases[shape]].settings
             _add_routes(kind, shape, used, Kind.model_validate(kind).parameters)
-        elif not kinds.keys() & {shape, (*shape, ANY), (*shape, MANY)}:
-            owners = [aliases[each] for each in aliases if each[:-1] == shape]
-            _attach(shape, used, {s: kinds[s] for s in owners if s in kinds} or kinds)
-            if (sibling := (*shape[:-1], ANY)) in kinds:
-                # Lest a path such as /configs/search be taken for an item.
-                outer = Kind.model_validate(kinds[sibling][0]).parameters[:-1]
-                _add_routes(kinds[sibling][0], shape, used, outer)
+            continue
+        if kinds.keys() & {shape, (*shape, ANY), (*shape, MANY)}:
+            continue
+        # The collection of an alias can only belong to the kind that the alias stands for.
+        owners = {}
+        for alias, original in aliases.items():
+            if alias[:-1] == shape and original in kinds:
+                owners[original] = kinds[original]
+        _attach(shape, used, owners or kinds)
+        sibling = kinds.get((*shape[:-1], ANY))
+        if sibling:
+            # Without a route of its own, a path such as /configs/search would be taken for an item.
+            outer = Kind.model_validate(sibling.settings).parameters[:-1]
+            _add_routes(sibling.settings, shape, used, outer)
 
 
 def _is_a_list(exchange: Exchange) -> bool:
     return exchange.request.method == "GET" and isinstance(content(exchange.response), list)
 
 
-def _parent_elsewhere(
-    shape: Shape, items: dict[Shape, str], shapes: dict[Shape, list[Exchange]]
-) -> str | None:
-    """Return the kind whose ids lead a path such as /queues/{host}/{name}, if it lives apart."""
-    place = shape.index(ANY) if shape.count(ANY) == 2 else -1
-    if place < 0 or shape[: place + 1] in items:
+def _parent_at_other_path(shape: Shape, names: dict[Shape, str], shapes: Shapes) -> str | None:
+    """Return the kind whose ids lead a path, as /hosts/{} does for /queues/{host}/{name}."""
+    if shape.count(ANY) != 2:
         return None
-    outer = {segments(each)[place] for each in shapes[shape] if says_something(each)}
-    for other, name in items.items():
-        if other.count(ANY) == 1 and outer <= {segments(each)[-1] for each in shapes[other]}:
+    place = shape.index(ANY)
+    if shape[: place + 1] in names:
+        return None  # The path itself says which kind is the parent.
+    outer_ids = {segments(each)[place] for each in shapes[shape] if says_something(each)}
+    for other, name in names.items():
+        if other.count(ANY) == 1 and outer_ids <= last_segments(shapes[other]):
             return name
     return None
 
 
-def _same_items(shape: Shape, shapes: dict[Shape, list[Exchange]]) -> Shape | None:
-    """Return the path through which the items at this one are made, if that is another."""
+def _original_of(shape: Shape, shapes: Shapes) -> Shape | None:
+    """Return the path through which the items at this one are made, if that is another.
 
-    def makes_items(each: Shape) -> bool:
-        used = (*shapes[each], *shapes.get(each[:-1], ()))
-        return any(e.request.method in ("PUT", "POST") and e.response.ok for e in used)
-
-    ids = {segments(each)[-1] for each in shapes[shape] if says_something(each)}
-    if makes_items(shape) or any(text.isdecimal() for text in ids):
+    A service may write at /agent/register/{} and read at /agent/service/{}. The second is then an
+    alias, and no kind of its own.
+    """
+    ids = _ids_found(shapes[shape])
+    # Any two kinds may share numbers, so those show nothing.
+    if _makes_items(shape, shapes) or any(text.isdecimal() for text in ids):
         return None
     for other, used in shapes.items():
         is_beside = len(other) == len(shape) > 2 and other[:-2] == shape[:-2] and other[-1] == ANY
-        shares_ids = is_beside and len(ids & {segments(each)[-1] for each in used}) * 4 >= len(ids)
-        if shares_ids and makes_items(other):
+        shares_ids = is_beside and len(ids & last_segments(used)) * 4 >= len(ids)
+        if shares_ids and _makes_items(other, shapes):
             return other
     return None
+
+
+def _makes_items(shape: Shape, shapes: Shapes) -> bool:
+    """Return whether a PUT or POST succeeded at an item's path or at its collection."""
+    used = (*shapes[shape], *shapes.get(shape[:-1], ()))
+    return any(each.request.method in ("PUT", "POST") and each.response.ok for each in used)
 
 
 def _add_routes(kind: JsonObject, shape: Shape, used: list[Exchange], names: Sequence[str]) -> None:
@@ -147,8 +207,9 @@ def _free_name(shape: Shape, taken: Settings) -> str:
     return next(each for each in (name, longer, *numbered) if each not in taken)
 
 
-def _kind_at(shape: Shape, shapes: dict[Shape, list[Exchange]]) -> JsonObject:
-    outer = paths.outer_names(shape)[:-1]
+def _kind_at(shape: Shape, shapes: Shapes) -> JsonObject:
+    """Return the `path` of the kind at a shape, and its `collection` if that is not the usual."""
+    outer = paths.id_names(shape)[:-1]
     kind = {"path": paths.template_for(shape, shapes[shape], [*outer, "id"])}
     if shape[-1] == MANY:
         kind["path"] = kind["path"].rstrip("/")
@@ -160,48 +221,59 @@ def _kind_at(shape: Shape, shapes: dict[Shape, list[Exchange]]) -> JsonObject:
     return kind
 
 
-def _attach(
-    shape: Shape, used: list[Exchange], kinds: dict[Shape, tuple[JsonObject, list[Exchange]]]
-) -> None:
+def _attach(shape: Shape, used: list[Exchange], kinds: dict[Shape, _FoundKind]) -> None:
     """Make a path a route of the kind whose items it creates or lists, if there is one."""
     for method in ("POST", "GET"):
-        successes = [e for e in used if e.request.method == method and says_something(e)]
-        scores = {item: _share(spread(successes, 20), found) for item, (_, found) in kinds.items()}
+        successes = [
+            each for each in used if each.request.method == method and says_something(each)
+        ]
+        sample = spread(successes, 20)
+        scores = {item: _likeness(sample, kind.exchanges) for item, kind in kinds.items()}
         best = max(scores, key=scores.__getitem__, default=None)
-        if best is None or scores[best] < 0.4:
+        if best is None or scores[best] < _LEAST_LIKENESS:
             continue
-        kind = kinds[best][0]
+        kind = kinds[best].settings
         names = _parameter_names(shape, Kind.model_validate(kind), successes)
         if names is not None:
             _add_routes(kind, shape, successes, names)
 
 
-def _share(exchanges: Sequence[Exchange], on_items: Sequence[Exchange]) -> float:
-    """Return how surely some exchanges are about the items that others address."""
-    ids = {segments(exchange)[-1] for exchange in on_items if says_something(exchange)}
-    fields = _field_names(spread([each for each in on_items if each.response.ok], 20))
-    hits = 0
-    for exchange in exchanges:
-        body = content(exchange.response)
-        if exchange.request.method == "POST":
-            body = [body, content(exchange.request)]
-        elif not any(containers(body)):
-            continue
-        shown = scalars(body)
-        named = (
-            text for p, text in shown if sounds_like_id(p) or p[-1:].isdecimal() or "/" in text
-        )
-        hits += any(text in ids or text.rpartition("/")[2] in ids for text in named)
-    own = _field_names(exchanges)
-    overlap = len(own & fields) / len(own) if own else 1
+def _likeness(exchanges: Sequence[Exchange], on_items: Sequence[Exchange]) -> float:
+    """Return, from 0 to 1, how surely some exchanges are about the items that others address."""
+    ids = _ids_found(on_items)
+    hits = sum(_shows_one_of(ids, exchange) for exchange in exchanges)
+    share_with_ids = hits / max(len(exchanges), 1)
+
+    item_fields = _field_names(spread([each for each in on_items if each.response.ok], 20))
+    own_fields = _field_names(exchanges)
+    overlap = len(own_fields & item_fields) / len(own_fields) if own_fields else 1
+    # Numbers match by chance, so with them the fields have to agree too.
     are_numbers = all(text.isdecimal() for text in ids)
-    return hits / max(len(exchanges), 1) * (overlap if are_numbers else 0.5 + 0.5 * overlap)
+    return share_with_ids * (overlap if are_numbers else 0.5 + 0.5 * overlap)
+
+
+def _shows_one_of(ids: set[str], exchange: Exchange) -> bool:
+    """Return whether a create or a list holds one of some ids, bare or at the end of a link."""
+    body = content(exchange.response)
+    if exchange.request.method == "POST":
+        body = [body, content(exchange.request)]
+    elif not any(containers(body)):
+        return False
+    for path, text in scalars(body):
+        may_be_id = sounds_like_id(path) or path[-1:].isdecimal() or "/" in text
+        if may_be_id and (text in ids or text.rpartition("/")[2] in ids):
+            return True
+    return False
 
 
 def _field_names(exchanges: Sequence[Exchange]) -> set[str]:
-    bodies = [content(message) for each in exchanges for message in (each.request, each.response)]
-    names = {path.rpartition(".")[2] for path, _ in scalars(bodies)}
-    return {name for name in names if not name.isdecimal()}
+    names = set()
+    for exchange in exchanges:
+        for path, _ in scalars([content(exchange.request), content(exchange.response)]):
+            name = path.rpartition(".")[2]
+            if not name.isdecimal():
+                names.add(name)
+    return names
 
 
 def _parameter_names(shape: Shape, kind: Kind, successes: Sequence[Exchange]) -> list[str] | None:
@@ -212,14 +284,23 @@ def _parameter_names(shape: Shape, kind: Kind, successes: Sequence[Exchange]) ->
     names = []
     for place in places:
         word = singular(paths.name_for(shape[:place])).lower()
-        fields = set()
+        fields: set[str] = set()
         for exchange in successes:
-            body = content(exchange.response)
-            rows = [row for _, found in containers(body) for row in found] or [body]
-            wanted = segments(exchange)[place]
-            fields |= {path for row in rows for path, v in leaves(row) if str(v) == wanted}
+            fields |= _fields_holding(segments(exchange)[place], exchange)
         named = sorted(path for path in fields if word in path.lower())
         if not named or named[0] in kind.parameters:
             return None
         names.append(named[0])
     return names
+
+
+def _fields_holding(text: str, exchange: Exchange) -> set[str]:
+    """Return the fields that have a value in an answer's rows, or in the answer if it has none."""
+    body = content(exchange.response)
+    rows = []
+    for _, array in containers(body):
+        rows += array
+    fields: set[str] = set()
+    for row in rows or [body]:
+        fields.update(path for path, value in leaves(row) if str(value) == text)
+    return fields

@@ -1,10 +1,20 @@
-"""Where a kind's fields and id lie in its requests and answers."""
+"""Where a kind's fields and id lie in its requests and answers.
+
+The envelope is the place in an answer that has the most of the fields that writes sent:
+
+    PUT /configs/billing   {"data": {"timeout": 30}}
+    GET /configs/billing   {"data": {"id": "billing", "timeout": 30}, "permissions": {}}
+
+Here writes and answers both keep the item under `data`, so that is the `envelope`. A write that
+wraps it otherwise gives a `request_envelope` too. Inside the envelope, the field that always equals
+the last segment of the path is the `id`.
+"""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 from urllib.parse import unquote
 
 from replayeval.core.diff import MISSING
@@ -19,18 +29,45 @@ from replayeval.service.route import ITEM
 from replayeval.service.store import pointed_id
 
 Traffic: TypeAlias = Sequence[tuple[Call, Exchange]]
+"""The exchanges of one kind, each with its request as the router read it."""
+
+# Two sources of a new item's id, besides the fields of the answer.
 LOCATION = "$location"
 SENT = "$sent"
 
 
-def _shown_items(traffic: Traffic) -> list[tuple[str, Json]]:
-    """Return the id and body of plain reads, or for want of those, of the answers to writes."""
-    found = [(call, each) for call, each in traffic if call.target == ITEM and says_something(each)]
-    reads = [pair for pair in found if pair[0].is_read]
-    plain = [pair for pair in reads if not pair[0].query] or reads
-    writes = [pair for pair in found if pair[0].request.method != "DELETE"]
-    shown = ((call.ids[-1], content(each.response)) for call, each in spread(plain or writes))
-    return [(own_id, body) for own_id, body in shown if isinstance(body, dict | list)]
+class _ShownItem(NamedTuple):
+    own_id: str
+    body: Json
+
+
+def _shown_items(traffic: Traffic) -> list[_ShownItem]:
+    """Return the answers to plain reads of items. Failing those, other reads or writes will do."""
+    plain_reads, reads, writes = [], [], []
+    for call, exchange in traffic:
+        if call.target != ITEM or not says_something(exchange):
+            continue
+        if call.is_read:
+            reads.append((call, exchange))
+            if not call.query:
+                plain_reads.append((call, exchange))
+        elif call.request.method != "DELETE":
+            writes.append((call, exchange))
+    shown = []
+    for call, exchange in spread(plain_reads or reads or writes):
+        body = content(exchange.response)
+        if isinstance(body, dict | list):
+            shown.append(_ShownItem(call.ids[-1], body))
+    return shown
+
+
+def _posted_writes(traffic: Traffic) -> Traffic:
+    """Return the successful POSTs that are not searches."""
+    return [
+        (call, exchange)
+        for call, exchange in traffic
+        if call.request.method == "POST" and exchange.response.ok and not call.is_read
+    ]
 
 
 def _written_bodies(traffic: Traffic) -> list[JsonObject]:
@@ -44,50 +81,57 @@ def envelopes(traffic: Traffic, declared: JsonObject) -> JsonObject:
     posts = [content(each.response) for call, each in traffic if each.response.status == 201]
     bodies = [body for _, body in shown] or list(spread(posts))
     if "envelope" in declared:
-        inner = declared["envelope"] or ""
-        outer = inner if all(value_at(body, inner) is not MISSING for body in written) else ""
+        in_answer = declared["envelope"] or ""
+        in_request = (
+            in_answer if all(value_at(body, in_answer) is not MISSING for body in written) else ""
+        )
     else:
-        outer, inner = _aligned(shown, bodies, written)
-    creates = (
-        c
-        for c, each in traffic
-        if c.request.method == "POST" and each.response.ok and not c.is_read
-    )
-    if any(is_array_of_one(call.body) for call in creates):
-        outer = "0"
-    settings: JsonObject = {"envelope": inner} if inner else {}
-    return settings if outer == inner else {**settings, "request_envelope": outer}
+        in_request, in_answer = _aligned(shown, bodies, written)
+    if any(is_array_of_one(call.body) for call, _ in _posted_writes(traffic)):
+        in_request = "0"
+    settings: JsonObject = {"envelope": in_answer} if in_answer else {}
+    return settings if in_request == in_answer else {**settings, "request_envelope": in_request}
 
 
 def _aligned(
-    shown: list[tuple[str, Json]], bodies: list[Json], written: list[JsonObject]
+    shown: list[_ShownItem], bodies: list[Json], written: list[JsonObject]
 ) -> tuple[str, str]:
-    outer, inner = "", _place_of(written, shown, bodies)
-    while wrapper := _wrapper([value_at(body, outer) for body in written], bodies, inner):
-        deeper = below(outer, wrapper)
-        place = _place_of([value_at(body, deeper) for body in written], shown, bodies)
-        if _state_lies_beside(place, inner, shown):
+    """Return where the item is in a request and in an answer, peeling one wrapper at a time."""
+    in_request, in_answer = "", _place_of(written, shown, bodies)
+    while True:
+        wrapper = _wrapper([value_at(body, in_request) for body in written], bodies, in_answer)
+        if not wrapper:
             break
-        outer, inner = deeper, place
-    return outer, inner
+        deeper = below(in_request, wrapper)
+        place = _place_of([value_at(body, deeper) for body in written], shown, bodies)
+        if _state_lies_beside(place, in_answer, shown):
+            break  # It is one of the item's fields, such as `spec`, and no wrapper.
+        in_request, in_answer = deeper, place
+    return in_request, in_answer
 
 
 def _objects(value: Json, path: str = "") -> Iterator[tuple[str, JsonObject]]:
+    """Yield each mapping near the top of a body that could be the item, with its place."""
     if isinstance(value, list) and len(value) == 1:
         yield from _objects(value[0], below(path, "0"))
     elif isinstance(value, dict):
         yield path, value
-        for name, item in value.items() if len(steps(path)) < 2 else ():
-            yield from _objects(item, below(path, name))
+        if len(steps(path)) < 2:
+            for name, item in value.items():
+                yield from _objects(item, below(path, name))
 
 
-def _place_of(written: list[Json], shown: list[tuple[str, Json]], bodies: list[Json]) -> str:
+def _fields_of(body: Json) -> set[str]:
+    return {path for path, _ in leaves(body)}
+
+
+def _place_of(written: list[Json], shown: list[_ShownItem], bodies: list[Json]) -> str:
     """Return the place in the answers that has the most of these fields, or else the id."""
     votes: Counter[str] = Counter()
-    fields = {path for body in written for path, _ in leaves(body)}
+    fields: set[str] = set().union(*map(_fields_of, written))
     for body in bodies:
         for place, found in _objects(body):
-            votes[place] += 2 * len(fields & {path for path, _ in leaves(found)})
+            votes[place] += 2 * len(fields & _fields_of(found))
     for own_id, body in shown:
         for place, found in _objects(body):
             votes[place] += any(text_of(value) == own_id for value in found.values())
@@ -96,8 +140,14 @@ def _place_of(written: list[Json], shown: list[tuple[str, Json]], bodies: list[J
 
 def _wrapper(written: list[Json], bodies: list[Json], place: str) -> str | None:
     """Return the one field that holds all that is written, if there is such a field."""
-    counts = Counter(name for body in written for name in body)
-    shown = {n for body in bodies if isinstance(item := value_at(body, place), dict) for n in item}
+    counts: Counter[str] = Counter()
+    for body in written:
+        counts.update(list(body))
+    shown: set[str] = set()
+    for body in bodies:
+        item = value_at(body, place)
+        if isinstance(item, dict):
+            shown.update(item)
     common = [name for name, count in counts.items() if count * 2 > len(written)]
     kept = [name for name in common if name in shown] or common
     if len(kept) == 1 and all(isinstance(body.get(kept[0]), dict) for body in written):
@@ -105,8 +155,11 @@ def _wrapper(written: list[Json], bodies: list[Json], place: str) -> str | None:
     return None
 
 
-def _state_lies_beside(place: str, around: str, shown: list[tuple[str, Json]]) -> bool:
-    """Whether the id, or anything else of an item's own, is outside a place."""
+def _state_lies_beside(place: str, around: str, shown: list[_ShownItem]) -> bool:
+    """Return whether the id, or a value that differs between answers, is outside a place.
+
+    Only what is within `around` is looked at. Links do not count, since envelopes hold those too.
+    """
     beside: dict[str, set[str]] = {}
     for own_id, body in shown:
         for path, value in leaves(value_at(body, around), around):
@@ -120,21 +173,27 @@ def _state_lies_beside(place: str, around: str, shown: list[tuple[str, Json]]) -
 
 def id_settings(kind: Kind, traffic: Traffic) -> JsonObject:
     """Return the settings that say which field holds the id."""
-    documents = [(i, kind.unwrap(body)) for i, body in _shown_items(traffic)]
-    holders = [{p for p, v in leaves(doc) if text_of(v) == i} for i, doc in documents if doc]
-    posts = [
-        (c, e) for c, e in traffic if c.request.method == "POST" and e.response.ok and not c.is_read
-    ]
+    holders = []  # For each item that was shown, the fields that equal the id in its path.
+    for own_id, body in _shown_items(traffic):
+        if document := kind.unwrap(body):
+            holders.append({path for path, value in leaves(document) if text_of(value) == own_id})
+    posts = spread(_posted_writes(traffic))
+    candidates: set[str] = set()
     if holders:
-        fields = set.intersection(*holders)
+        candidates = set.intersection(*holders)
     else:
-        echoes = [kind.unwrap(content(each.response)) or {} for _, each in spread(posts)]
-        fields = {name for echo in echoes for name in echo if sounds_like_id(name)}
-    if not fields:
+        for _, exchange in posts:
+            echo = kind.unwrap(content(exchange.response)) or {}
+            candidates.update(filter(sounds_like_id, echo))
+    if not candidates:
         return {"holds_id": False} if holders else {}
-    sent = {path for call, _ in spread(posts) if not call.is_item for path, _ in leaves(call.sent)}
+
     # A field that a POST gives is where the id comes from; a PUT's may be a coincidence.
-    return {"id": min(fields, key=lambda f: (not holders or f not in sent, id_rank(f), f))}
+    posted: set[str] = set()
+    for call, _ in posts:
+        if holders and not call.is_item:
+            posted |= _fields_of(call.sent)
+    return {"id": min(candidates, key=lambda field: (field not in posted, id_rank(field), field))}
 
 
 def id_sources(kind: Kind, traffic: Traffic) -> list[str]:
@@ -155,6 +214,7 @@ def id_sources(kind: Kind, traffic: Traffic) -> list[str]:
 
 
 def posted_id(call: Call, exchange: Exchange, sources: Sequence[str]) -> str | None:
+    """Return the id of the item that a POST made, from the first source that has one."""
     body = content(exchange.response)
     special = {
         LOCATION: unquote(exchange.response.headers.get("location", "").partition("?")[0]),
@@ -169,6 +229,7 @@ def posted_id(call: Call, exchange: Exchange, sources: Sequence[str]) -> str | N
 
 def _id_in(value: Json, kind: Kind) -> str:
     """Return the id in a value, which may be a link or a name such as `projects/7`."""
-    outer, slash, last = text_of(value).rpartition("/")
-    is_name = slash and f"/{outer.rpartition('/')[2]}/{{{kind.parameters[-1]}}}" in kind.path
+    before, slash, last = text_of(value).rpartition("/")
+    collection = before.rpartition("/")[2]
+    is_name = slash and f"/{collection}/{{{kind.parameters[-1]}}}" in kind.path
     return last if is_name else pointed_id(value)

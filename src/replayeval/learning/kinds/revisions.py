@@ -1,4 +1,9 @@
-"""Where clients send a revision back, and which field holds it."""
+"""Where clients send a revision back, and which field holds it.
+
+If a read shows `"_rev": "1-a7"` and the next write succeeds with `?rev=1-a7`, then `?rev` carries a
+revision, and `_rev` gets votes for being the field that holds it. Such a place in a request is
+called a carrier: `if-match`, `?NAME` or `body.FIELD`.
+"""
 
 from __future__ import annotations
 
@@ -12,39 +17,71 @@ from replayeval.service.fields import text_of, value_at
 from replayeval.service.kind import Kind
 from replayeval.service.writing import bare_token
 
+_VOTES_OF_A_WRITE = 10
+"""A write that quotes a field says far more than an ETag that happens to equal it."""
+
 
 def revision_of(kind: Kind, steps: Sequence[Step]) -> tuple[str | None, set[str]]:
     """Return the field that is the revision, if one is, and the places that carry it."""
     renewed = [field for field, rule in kind.generated.items() if rule.when != "create"]
-    fields: Counter[str] = Counter()
+    votes: Counter[str] = Counter()
     carriers = {"if-match"}
     # What a create can bring is the client's own, as an API's version is.
-    own = {pair for step in steps if step.outcome == "created" for pair in _offered(step)}
+    clients_own: set[tuple[str, str]] = set()
     for step in steps:
-        held: defaultdict[str, list[str]] = defaultdict(list)
-        for field in renewed:
-            if (value := value_at(step.old, field)) is not MISSING:
-                held[bare_token(text_of(value))].append(field)
+        if step.outcome == "created":
+            clients_own.update(_offered(step))
+
+    for step in steps:
+        holders = _fields_by_token(step, renewed)
         if step.call.is_read:
-            tag = bare_token(step.exchange.response.headers.get("etag", ""))
-            fields.update(held.get(tag, ()))
-        for place, token in _offered(step) if step.before and not step.call.is_read else ():
-            is_current = token in held or (step.before and token in step.before.tokens)
-            clues = [is_current, sounds_like_revision(place.removeprefix("?"))]
-            # One clue will do for a parameter. A body holds too many other things.
-            if (any(clues) if place[0] == "?" else all(clues)) and (place, token) not in own:
+            etag = bare_token(step.exchange.response.headers.get("etag", ""))
+            votes.update(holders.get(etag, ()))
+            continue
+        if not step.before:
+            continue
+        for place, token in _offered(step):
+            is_current = token in holders or token in step.before.tokens
+            if _is_carrier(place, is_current) and (place, token) not in clients_own:
                 carriers.add(place)
-            if token in held and place in carriers:
-                # A write that failed with a field's present value speaks against that field.
-                fields.update(dict.fromkeys(held[token], 10 if step.wrote else -10 * step.is_write))
-    if not fields and carriers != {"if-match"}:
-        counts = [field for field in renewed if kind.generated[field].style == "sequence"]
-        fields.update([field for field in renewed if sounds_like_revision(field)] or counts)
-    best = max(fields, key=lambda field: (fields[field], sounds_renewed(field)), default=None)
+            if token in holders and place in carriers:
+                votes.update(dict.fromkeys(holders[token], _votes_of(step)))
+
+    if not votes and carriers != {"if-match"}:
+        named = [field for field in renewed if sounds_like_revision(field)]
+        counted = [field for field in renewed if kind.generated[field].style == "sequence"]
+        votes.update(named or counted)
+    best = max(votes, key=lambda field: (votes[field], sounds_renewed(field)), default=None)
     return best, carriers
 
 
+def _fields_by_token(step: Step, fields: Sequence[str]) -> dict[str, list[str]]:
+    """Return some fields by the value that the item had in them before a step."""
+    holders: defaultdict[str, list[str]] = defaultdict(list)
+    for field in fields:
+        value = value_at(step.old, field)
+        if value is not MISSING:
+            holders[bare_token(text_of(value))].append(field)
+    return holders
+
+
+def _is_carrier(place: str, holds_current_revision: bool) -> bool:
+    is_named_so = sounds_like_revision(place.removeprefix("?"))
+    # Either will do for a parameter. A body holds too many other things.
+    if place.startswith("?"):
+        return holds_current_revision or is_named_so
+    return holds_current_revision and is_named_so
+
+
+def _votes_of(step: Step) -> int:
+    if step.wrote:
+        return _VOTES_OF_A_WRITE
+    # A write that failed with a field's present value speaks against that field.
+    return -_VOTES_OF_A_WRITE if step.is_write else 0
+
+
 def _offered(step: Step) -> Iterator[tuple[str, str]]:
+    """Yield each place in a request that could carry a revision, with its value."""
     if tag := step.call.request.headers.get("if-match"):
         yield "if-match", bare_token(tag)
     yield from ((f"?{name}", bare_token(value)) for name, value in step.call.query if value)

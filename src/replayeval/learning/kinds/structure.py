@@ -1,4 +1,8 @@
-"""The stages that find what a service holds: kinds, fields, references, and what is valid."""
+"""The stages that find what a service holds: kinds, fields, references, and what is valid.
+
+`learner.learn` calls the `find_` functions in the order in which they stand here. Each adds
+settings to the `Knowledge`, and calls `track` if they change how the histories are to be read.
+"""
 
 from __future__ import annotations
 
@@ -6,19 +10,18 @@ from dataclasses import replace
 
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import JsonObject
-from replayeval.learning.fields import computed as views
+from replayeval.learning.fields import computed
 from replayeval.learning.fields.inputs import input_settings
 from replayeval.learning.fields.list_defaults import defaults_in_lists
 from replayeval.learning.fields.references import Dependence, find_references
-from replayeval.learning.fields.server_fields import ServerFields, restless_fields
+from replayeval.learning.fields.server_fields import ServerFields, self_changing_fields
 from replayeval.learning.fields.validation import Validation
 from replayeval.learning.hints import spread
 from replayeval.learning.histories.route_keys import needed_by_lists
 from replayeval.learning.histories.rows import RowFinder
-from replayeval.learning.histories.timeline import Timeline
+from replayeval.learning.histories.timeline import Timeline, replay_all
 from replayeval.learning.histories.tracking import Reading
-from replayeval.learning.kinds import envelopes as layout
-from replayeval.learning.kinds import ids, searches
+from replayeval.learning.kinds import envelopes, ids, searches
 from replayeval.learning.kinds.discovery import find_kinds
 from replayeval.learning.kinds.paths import says_something
 from replayeval.learning.kinds.revisions import revision_of
@@ -28,75 +31,89 @@ from replayeval.service.route import REVISION, RouteKey
 from replayeval.service.state import Document
 from replayeval.service.store import Ids
 
-_ENOUGH_HISTORIES, _MOST_BUILT_IN = 3, 5
+_ENOUGH_HISTORIES = 3
+"""An item is built in only if at least so many histories list it."""
+_MOST_BUILT_IN = 5
 
 
 def find_layouts(knowledge: Knowledge) -> None:
+    """Find the kinds, with their paths, envelopes and ids, and read the histories a first time."""
     if not knowledge.in_suite:
-        knowledge.settings = find_kinds(searches.others(knowledge.exchanges()), knowledge.settings)
+        knowledge.settings = find_kinds(
+            searches.without_searches(knowledge.exchanges()), knowledge.settings
+        )
     searches.attach(knowledge)
     for name, traffic in knowledge.traffic().items():
         stated = {"envelope": None} if knowledge.in_suite else {}
-        found = layout.envelopes(traffic, {**stated, **knowledge.declared(name, "envelope")})
+        found = envelopes.envelopes(traffic, {**stated, **knowledge.declared(name, "envelope")})
         knowledge.settle(name, found)
+    # The traffic is routed anew, since a call's fields depend on the envelope just found.
     for name, traffic in knowledge.traffic().items():
-        knowledge.settle(name, layout.id_settings(knowledge.kind(name), traffic))
+        knowledge.settle(name, envelopes.id_settings(knowledge.kind(name), traffic))
         kind = knowledge.kind(name)
         known = {call.ids[-1] for call, each in traffic if call.is_item and each.response.ok}
         lists = [each for call, each in traffic if call.is_read and not call.is_item]
         bodies = [content(each.response) for each in spread([*filter(says_something, lists)])]
         rows = RowFinder.learned(kind, bodies, known)
         knowledge.readings[name] = Reading(
-            layout.id_sources(kind, traffic), rows, needed=needed_by_lists(traffic)
+            envelopes.id_sources(kind, traffic), rows, needed=needed_by_lists(traffic)
         )
     knowledge.track()
 
 
 def find_what_started_empty(knowledge: Knowledge) -> None:
-    """Where no history met an old item, built-in ones aside, what was never made is not there."""
-    for name, reading in knowledge.readings.items() if not knowledge.in_suite else ():
-        old = [_old_items(name, timeline) for timeline in knowledge.timelines]
-        listing = [
-            items
-            for items, each in zip(old, knowledge.timelines, strict=True)
-            if _lists(name, each)
-        ]
-        everywhere = (
-            set.intersection(*map(set, listing)) if len(listing) >= _ENOUGH_HISTORIES else set()
-        )
-        was_made = any(step.after and step.is_write for step in knowledge.steps(name))
-        if (
-            was_made
-            and len(everywhere) <= _MOST_BUILT_IN
-            and all(everywhere >= set(i) for i in old)
-        ):
-            knowledge.readings[name] = replace(reading, started_empty=True)
-            built_in = {ids[0]: listing[0][ids] for ids in sorted(everywhere) if len(ids) == 1}
-            knowledge.settle(name, {"built_in": built_in})
+    """Find the kinds of which the service held no items at first, apart from built-in ones.
+
+    For those, an item that a history never made is known to be missing.
+    """
+    if not knowledge.in_suite:
+        for name, reading in knowledge.readings.items():
+            built_in = _built_in_if_empty(knowledge, name)
+            if built_in is not None:
+                knowledge.readings[name] = replace(reading, started_empty=True)
+                knowledge.settle(name, {"built_in": built_in})
     knowledge.track()
+
+
+def _built_in_if_empty(knowledge: Knowledge, name: str) -> dict[str, Document] | None:
+    """Return the few items that every history starts with. None if some history had others."""
+    met: set[Ids] = set()
+    listed = []  # The old items of each history that lists the whole collection.
+    for timeline in knowledge.timelines:
+        old = _old_items(name, timeline)
+        met.update(old)
+        if _has_plain_list(name, timeline):
+            listed.append(old)
+    in_all = set.intersection(*map(set, listed)) if len(listed) >= _ENOUGH_HISTORIES else set()
+    was_made = any(step.after and step.is_write for step in knowledge.steps(name))
+    if not was_made or len(in_all) > _MOST_BUILT_IN or not met <= in_all:
+        return None
+    return {ids[0]: listed[0][ids] for ids in sorted(in_all) if len(ids) == 1}
 
 
 def _old_items(name: str, timeline: Timeline) -> dict[Ids, Document]:
     """Return the items that a history saw, and that were there before it."""
-    return {
-        ids: version.best
-        for kind, ids, version in timeline.start
-        if kind == name and version and any(v for _, v in timeline.sightings.get((kind, ids), ()))
-    }
+    old = {}
+    for kind, item_ids, version in timeline.start:
+        sightings = timeline.sightings.get((kind, item_ids), ())
+        if kind == name and version and any(seen for _, seen in sightings):
+            old[item_ids] = version.best
+    return old
 
 
-def _lists(name: str, timeline: Timeline) -> bool:
+def _has_plain_list(name: str, timeline: Timeline) -> bool:
     lists = (step.call for step in timeline.steps if step.rows is not None)
     return any(call.name == name and not call.query for call in lists)
 
 
-def find_views(knowledge: Knowledge) -> None:
+def find_computed_fields(knowledge: Knowledge) -> None:
+    """Find the fields that follow from other items, through references that clients gave."""
     references = find_references(knowledge.description().resources, knowledge.timelines)
     for name in knowledge.settings:
-        given = views.given_fields(knowledge.steps(name))
+        given = computed.given_fields(knowledge.steps(name))
         own = {field: each for field, each in references[name].items() if field in given}
         knowledge.settle(name, {"references": own})
-    views.find_computed(knowledge)
+    computed.find_computed(knowledge)
 
 
 def find_inputs(knowledge: Knowledge) -> None:
@@ -106,23 +123,37 @@ def find_inputs(knowledge: Knowledge) -> None:
 
 
 def find_server_fields(knowledge: Knowledge) -> None:
+    """Find the fields that the service adds, which is the revision, and where that is sent."""
+    # One service takes revisions in the same places for all its kinds.
     carriers: set[str] = set()
     for name in knowledge.settings:
         found = _server_fields(knowledge, name)
-        if _shows_more_items(knowledge, name, found["stand_ins"]):
-            stand_ins = found["stand_ins"]
+        stand_ins = found["stand_ins"]
+        if _track_with_stand_ins(knowledge, name, stand_ins):
             found = _server_fields(knowledge, name)
             found["stand_ins"] |= stand_ins
         knowledge.settle(name, found)
+
         steps = knowledge.steps(name)
         revision, places = revision_of(knowledge.kind(name), steps)
         knowledge.settle(name, {"revision": revision})
-        declared = map(RouteKey.parse, knowledge.declared(name, "routes").get("routes", {}))
-        carriers |= places | {p for key in declared for p, v in key.conditions if v == REVISION}
-        fields = {field for step in steps if step.after for field in step.after.best}
+        carriers |= places | _declared_carriers(knowledge, name)
+
+        fields: set[str] = set()
+        for step in steps:
+            if step.after:
+                fields.update(step.after.best)
         knowledge.settings[name]["accepts"] = {field: {} for field in sorted(fields)}
     for name, reading in knowledge.readings.items():
         knowledge.readings[name] = replace(reading, carriers=carriers)
+
+
+def _declared_carriers(knowledge: Knowledge, name: str) -> set[str]:
+    carriers: set[str] = set()
+    for route in knowledge.declared(name, "routes").get("routes", {}):
+        conditions = RouteKey.parse(route).conditions
+        carriers.update(place for place, value in conditions if value == REVISION)
+    return carriers
 
 
 def _server_fields(knowledge: Knowledge, name: str) -> JsonObject:
@@ -134,7 +165,7 @@ def _server_fields(knowledge: Knowledge, name: str) -> JsonObject:
             generated[field] |= {"style": "counter", "after": ways}
         elif ways is None:
             stand_ins[field] = {"like": generated.pop(field)["like"], "when": ["write"]}
-    for field in restless_fields(name, knowledge.timelines):
+    for field in self_changing_fields(name, knowledge.timelines):
         if field not in generated:
             stand_ins.setdefault(field, {}).pop("parts", None)
             stand_ins[field]["when"] = ["always"]
@@ -146,8 +177,11 @@ def _server_fields(knowledge: Knowledge, name: str) -> JsonObject:
     return found
 
 
-def _shows_more_items(knowledge: Knowledge, name: str, stand_ins: JsonObject) -> bool:
-    """Read the histories again if echoes or rows may differ from reads only in stand-ins."""
+def _track_with_stand_ins(knowledge: Knowledge, name: str, stand_ins: JsonObject) -> bool:
+    """Read the histories again, so that an echo or a row which lacks only stand-ins is an item.
+
+    Return whether that was done. It is not if the result of every write is known already.
+    """
     own = {field: rule for field, rule in stand_ins.items() if "absent" not in rule["when"]}
     if not own or all(step.new is not None for step in knowledge.steps(name) if step.wrote):
         return False
@@ -171,10 +205,11 @@ def _numbered(
 
 
 def find_dependence(knowledge: Knowledge) -> None:
+    """Find the references between kinds, and what a delete does to the items that depend on it."""
     references = find_references(knowledge.description().resources, knowledge.timelines)
     for name in knowledge.settings:
         knowledge.settle(name, {"references": references[name]})
-    for name in _taking_orphans(knowledge):
+    for name in _kinds_made_without_parent(knowledge):
         knowledge.settle(name, {"needs_parent": False})
     knowledge.track()
     dependence = Dependence(
@@ -185,14 +220,17 @@ def find_dependence(knowledge: Knowledge) -> None:
     knowledge.track()
 
 
-def _taking_orphans(knowledge: Knowledge) -> set[str]:
-    description, found = knowledge.description(), set()
-    for timeline in knowledge.timelines if description.parents else ():
-        for step, store in timeline.replay():
-            if step.outcome == "created" and (parent := description.parents.get(step.call.name)):
-                depth = len(description.resources[parent].parameters)
-                if not store.find(parent, step.call.ids[:depth]):
-                    found.add(step.call.name)
+def _kinds_made_without_parent(knowledge: Knowledge) -> set[str]:
+    description = knowledge.description()
+    found: set[str] = set()
+    if not description.parents:
+        return found
+    for step, store in replay_all(knowledge.timelines):
+        parent = description.parents.get(step.call.name)
+        if step.outcome == "created" and parent:
+            depth = len(description.resources[parent].parameters)
+            if not store.find(parent, step.call.ids[:depth]):
+                found.add(step.call.name)
     return found
 
 
@@ -211,11 +249,14 @@ def find_validation(knowledge: Knowledge) -> dict[str, Validation]:
 
 
 def _validates_nothing(knowledge: Knowledge) -> bool:
-    """Whether the service shows no sign of a schema, and even takes a dangling reference."""
-    kinds, signs = knowledge.settings.values(), ("defaults", "required", "unique", "rejects")
-    dangling = [each["dangling"] for kind in kinds for each in kind["references"].values()]
-    has_schema = any(kind[sign] for kind in kinds for sign in signs)
-    return not has_schema and any("reject" not in each for each in dangling)
+    """Return whether the service seems to have no schema, and even takes a dangling reference."""
+    takes_dangling = False
+    for kind in knowledge.settings.values():
+        if kind["defaults"] or kind["required"] or kind["unique"] or kind["rejects"]:
+            return False
+        references = kind["references"].values()
+        takes_dangling |= any("reject" not in reference["dangling"] for reference in references)
+    return takes_dangling
 
 
 def find_ids(knowledge: Knowledge) -> None:
