@@ -1,4 +1,10 @@
-"""What one kind showed, carried over to another that the same service treats alike."""
+"""What one kind showed, carried over to another that the same service treats alike.
+
+Kinds are alike if they mostly answered alike where both were seen. Say that `teams` and `users`
+gave a 404 to a read, with "no such team" and "no such user", and only `teams` gave it to a delete
+too. Then a delete of a missing user gets the reply that `users` has for the read. A reply that has
+no such counterpart is copied, with the one kind's name in place of the other's.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +12,8 @@ import re
 
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.answers.outcomes import Routes
-from replayeval.learning.answers.sharing import essence, replies_in
+from replayeval.learning.answers.sharing import Replies, essence, has_body, replies_in
+from replayeval.learning.answers.slots import roots_of
 from replayeval.learning.hints import singular
 from replayeval.learning.kinds.paths import name_for
 from replayeval.service.fields import steps
@@ -36,10 +43,8 @@ def are_alike(first: Kind, ours: Routes, second: Kind, theirs: Routes) -> bool:
     mine, others = replies_in(ours), replies_in(theirs)
     common = mine.keys() & others.keys()
     wrapping = [second.envelope, second.body_envelope]
-    same_wrapping = [first.envelope, first.body_envelope] in (
-        wrapping,
-        renamed(wrapping, second, first),
-    )
+    own_wrapping = [first.envelope, first.body_envelope]
+    same_wrapping = own_wrapping in (wrapping, renamed(wrapping, second, first))
     same_statuses = all(mine[each]["status"] == others[each]["status"] for each in common)
     same_outlines = sum(_look_alike(mine[each], first, others[each], second) for each in common)
     return same_wrapping and same_statuses and same_outlines * 2 > len(common)
@@ -60,64 +65,71 @@ def _is_one_value(template: JsonObject) -> bool:
     """Whether a mapping stands for one value, or for an item with a few fields more."""
     if VARIES in template or STAND_IN in template:
         return True
-    roots = {root for root, _, _ in slots(template)}
+    roots = roots_of(template)
     return SPREAD in template and bool(roots & {"computed", "omit"} or count_stand_ins(template))
 
 
 def fill_in_routes(kind: Kind, routes: Routes, peer: Kind, theirs: Routes) -> None:
     """Fill the gaps in a kind's routes from those of a kind that is like it."""
     mine, others = replies_in(routes), replies_in(theirs)
-    analogies = {essence(others[each]): mine[each] for each in mine if each in others}
-    common = mine.keys() & others.keys()
+    common = [situation for situation in mine if situation in others]
+    counterparts = {essence(others[each]): mine[each] for each in common}
+    errors = [each for each in common if mine[each]["status"] >= 400]
     errors_agree = all(
-        essence(renamed(others[each], peer, kind)) == essence(mine[each])
-        for each in common
-        if mine[each]["status"] >= 400
+        essence(renamed(others[each], peer, kind)) == essence(mine[each]) for each in errors
     )
-    # Words about one kind suit another only if the two were seen to word some error alike.
-    errors_compared = any(mine[each]["status"] >= 400 for each in common)
-    writes_agree = all(
-        reply["status"] == other["status"] and _look_alike(reply, kind, other, peer)
-        for (key, outcome), reply in mine.items()
-        for (their_key, their_outcome), other in others.items()
-        if outcome == their_outcome and outcome in ("ok", "created")
-        if key.plain == their_key.plain and key.method not in ("GET", "DELETE")
-    )
+    writes_agree = _writes_agree(kind, mine, peer, others)
+
     for (key, outcome), reply in others.items():
         if not _carries_over(kind, routes, peer, key, outcome):
             continue
-        is_success = reply["status"] < 400
-        if is_success and outcome in ("missing", "gone") and not reply.keys() & {"body", "text"}:
+        in_own_words = renamed(reply, peer, kind)
+        if reply["status"] >= 400:
+            # Words about one kind suit another only if the two were seen to word some error alike.
+            may_copy = errors_agree and (bool(errors) or in_own_words == reply)
+        elif outcome in ("missing", "gone") and not has_body(reply):
             continue  # To shrug at a missing item is one handler's habit, and not the service's.
-        own = analogies.get(essence(reply)) if writes_agree or not is_success else None
-        is_generic = renamed(reply, peer, kind) == reply
-        may_borrow = (
-            writes_agree if is_success else errors_agree and (errors_compared or is_generic)
-        )
-        if own is None and may_borrow and _can_fill(kind, reply):
-            own = renamed(reply, peer, kind)
+        elif writes_agree:
+            may_copy = True
+        else:
+            continue
+        own = counterparts.get(essence(reply))
+        if own is None and may_copy and _can_fill(kind, reply):
+            own = in_own_words
         if own is not None:
             routes.setdefault(key, {}).setdefault(outcome, own)
 
 
+def _writes_agree(kind: Kind, mine: Replies, peer: Kind, others: Replies) -> bool:
+    """Return whether the two kinds answered alike each sort of write that both took."""
+    for (key, outcome), reply in mine.items():
+        if outcome not in ("ok", "created") or key.method in ("GET", "DELETE"):
+            continue
+        for (their_key, their_outcome), other in others.items():
+            if (their_key.plain, their_outcome) != (key.plain, outcome):
+                continue
+            if reply["status"] != other["status"] or not _look_alike(reply, kind, other, peer):
+                return False
+    return True
+
+
 def _carries_over(kind: Kind, routes: Routes, peer: Kind, key: RouteKey, outcome: str) -> bool:
+    """Return whether a peer's having an outcome on a route suggests that this kind has it too."""
     route = routes.get(key, {})
-    if key.target not in (ITEM, COLLECTION) or outcome in (
-        "parent_missing",
-        "ancestor_missing",
-        "in_use",
-    ):
+    is_about_relatives = outcome in ("parent_missing", "ancestor_missing", "in_use")
+    if key.target not in (ITEM, COLLECTION) or is_about_relatives:
         return False
     if key.target == COLLECTION:
         if key.method == "PUT" and outcome == "ok":  # An update that has its id in the body.
             return key not in routes and kind.id_field in kind.generated
         is_conflict = outcome == "duplicate" and "ok" not in route
         return key in routes and (is_conflict or (outcome == "past_end" and "exact" not in route))
-    if key.checks_revision and (kind.revision, kind.revision in kind.generated) != (
-        peer.revision,
-        peer.revision in peer.generated,
-    ):
+    same_revision = kind.revision == peer.revision and (
+        (kind.revision in kind.generated) == (peer.revision in peer.generated)
+    )
+    if key.checks_revision and not same_revision:
         return False
+    # A route either creates a missing item or reports it, and either updates or reports a conflict.
     rivals = {"created": "missing", "missing": "created", "ok": "duplicate", "duplicate": "ok"}
     if rivals.get(outcome) in route:
         return False
@@ -127,7 +139,8 @@ def _carries_over(kind: Kind, routes: Routes, peer: Kind, key: RouteKey, outcome
 
 
 def _can_fill(kind: Kind, reply: JsonObject) -> bool:
-    roots = {root for root, _, _ in slots(reply)}
+    """Return whether a kind's items have all that a peer's reply draws on."""
+    roots = roots_of(reply)
     if "computed" in roots or count_stand_ins(reply) or (roots & {"item", "old"} and kind.computed):
         return False
     fields = [path for root, path, _ in slots(reply) if root in ("item", "old", "fresh") and path]
@@ -136,26 +149,29 @@ def _can_fill(kind: Kind, reply: JsonObject) -> bool:
 
 def renamed(template: Json, source: Kind, target: Kind) -> Json:
     """Return one kind's template with the other's name wherever it has its own."""
-    old, new = (name_for(tuple(path_shape(k.path).split("/")[1:])) for k in (source, target))
-    swaps = {
-        spell(before): spell(after)
-        for before, after in ((old, new), (singular(old), singular(new)))
-        for spell in (str.lower, str.capitalize, str.upper)
-    }
-    pattern = re.compile(
-        r"\{\{[^{}]*\}\}|" + "|".join(rf"(?<![A-Za-z]){re.escape(w)}(?![a-z])" for w in swaps)
-    )
+    old, new = _name_in_path(source), _name_in_path(target)
+    swaps = {}
+    for before, after in ((old, new), (singular(old), singular(new))):
+        for spell in (str.lower, str.capitalize, str.upper):
+            swaps[spell(before)] = spell(after)
+    words = "|".join(rf"(?<![A-Za-z]){re.escape(word)}(?![a-z])" for word in swaps)
+    # A slot is matched as a whole and put back as it is, so that no word inside it is swapped.
+    pattern = re.compile(r"\{\{[^{}]*\}\}|" + words)
 
     def swap(value: Json) -> Json:
         if isinstance(value, dict):
             return {swap(key): swap(item) for key, item in value.items()}
         if isinstance(value, list):
             return [swap(item) for item in value]
-        return (
-            pattern.sub(lambda m: swaps.get(m[0], m[0]), value) if isinstance(value, str) else value
-        )
+        if isinstance(value, str):
+            return pattern.sub(lambda match: swaps.get(match[0], match[0]), value)
+        return value
 
     return swap(template)
+
+
+def _name_in_path(kind: Kind) -> str:
+    return name_for(tuple(path_shape(kind.path).split("/")[1:]))
 
 
 def narrowed(own: list[str], others: list[list[str]]) -> list[str]:

@@ -12,26 +12,31 @@ from replayeval.learning.kinds.paths import says_something
 from replayeval.service.calls import content
 from replayeval.service.templates import literal
 
-_MOST, _LARGEST = 30, 4000
+_MOST_ANSWERS, _LARGEST_BODY = 30, 4000
 
 
 def fixed_answers(timelines: Sequence[Timeline]) -> JsonObject:
-    others = [pair for timeline in timelines for pair in timeline.others]
-    # A write that no kind explains may have changed what any of these show.
-    if any(each.request.method != "GET" and each.response.ok for each, _ in others):
-        return {}
+    """Return the reply to each read, such as `GET /version`, that stayed as items came and went."""
     seen: defaultdict[str, list[tuple[Response, int]]] = defaultdict(list)
-    for exchange, items in others:
-        if says_something(exchange):
-            seen[str(exchange.request)].append((exchange.response, items))
+    for timeline in timelines:
+        for exchange, item_count in timeline.others:
+            if exchange.request.method != "GET" and exchange.response.ok:
+                return {}  # A write that no kind explains may have changed what any of these show.
+            if says_something(exchange):
+                seen[str(exchange.request)].append((exchange.response, item_count))
+
     fixed: JsonObject = {}
     for request, answers in sorted(seen.items()):
-        response = answers[0][0]
-        is_steady = len({each.body for each, _ in answers}) == 1 < len({n for _, n in answers})
-        if is_steady and len(response.body) <= _LARGEST and len(fixed) < _MOST:
-            form = "body" if media_type(response.headers).endswith("json") else "text"
-            value = (
-                content(response) if form == "body" else response.body.decode("utf-8", "replace")
-            )
-            fixed[request] = {"status": response.status, form: literal(value)}
+        bodies = {response.body for response, _ in answers}
+        item_counts = {item_count for _, item_count in answers}
+        is_steady = len(bodies) == 1 and len(item_counts) > 1
+        first = answers[0][0]
+        if is_steady and len(first.body) <= _LARGEST_BODY and len(fixed) < _MOST_ANSWERS:
+            fixed[request] = _as_reply(first)
     return fixed
+
+
+def _as_reply(response: Response) -> JsonObject:
+    if media_type(response.headers).endswith("json"):
+        return {"status": response.status, "body": literal(content(response))}
+    return {"status": response.status, "text": literal(response.body.decode("utf-8", "replace"))}

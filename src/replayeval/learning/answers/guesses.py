@@ -16,7 +16,7 @@ from replayeval.service.kind import Kind
 
 
 def take_the_usual(knowledge: Knowledge, routes: Mapping[str, Routes]) -> None:
-    """Narrow each open question to its usual answer, and note it in `study.guessed`."""
+    """Narrow each open question to its usual answer, and note it in `knowledge.guessed`."""
 
     def choose(holder: JsonObject, usual: list[str], *place: str) -> None:
         if usual and usual != holder[place[-1]]:
@@ -34,7 +34,7 @@ def take_the_usual(knowledge: Knowledge, routes: Mapping[str, Routes]) -> None:
             if policies and key.method == "PATCH":
                 choose(route, [each for each in policies if each != "replace"], *place, "write")
             elif "replace" in policies and not settings["defaults"]:
-                # Defaults betray a schema, and with one a PUT may well keep what it leaves out.
+                # A kind with defaults has a schema, and then a PUT may keep what it leaves out.
                 choose(route, ["replace"], *place, "write")
             if route.get("unchanged") == ["keep", "touch"]:
                 choose(route, ["touch"], *place, "unchanged")

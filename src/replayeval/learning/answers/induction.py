@@ -1,4 +1,17 @@
-"""From examples of a value, each with what its slots held, to the template that gives them all."""
+"""From examples of a value, each with what its slots held, to the template that gives them all.
+
+A value is explained as a whole if some slot gave it every time. Otherwise it is taken apart, and
+each field is explained in the same way. From the answers to requests for `billing` and `payroll`:
+
+    {"code": 404, "id": "billing", "error": "no config billing", "took": 3, "shard": "a"}
+    {"code": 404, "id": "payroll", "error": "no config payroll", "took": 5, "shard": "b"}
+
+    code    404                  it never varied
+    id      "{{id}}"             a slot gave it
+    error   "no config {{id}}"   a slot gave a part of it (text_templates.py)
+    took    {$varies: 3}         its name says that it means nothing
+    shard   {$stand_in: a}       nothing explains it
+"""
 
 from __future__ import annotations
 
@@ -24,8 +37,8 @@ from replayeval.service.templates import (
     slot_value,
 )
 
-_RESTLESS_NAME = re.compile(r"(?i)index|rev|time|took|duration|seq|elapsed|ms$|request|trace")
-_RESTLESS_TYPES = {"integer", "number", "string"}
+_VARYING_NAME = re.compile(r"(?i)index|rev|time|took|duration|seq|elapsed|ms$|request|trace")
+_VARYING_TYPES = {"integer", "number", "string"}
 _REJECTED_VALUE = re.compile(r"(?i)input|value|given|actual|received")
 _STATUSES = frozenset(HTTPStatus)
 _WORD = re.compile(r"[\w.:+-]{8,}")
@@ -61,7 +74,10 @@ def induce(samples: Sequence[SlotSample], name: str = "") -> Json:
 
 
 def _computed(field: str, samples: Sequence[SlotSample]) -> Json:
-    """A few answers may agree on a field that items do not hold. Only its own rule counts."""
+    """Return the slot of a computed field, provided that its rule gives the samples.
+
+    No other slot is tried, since a few answers may agree with one by chance.
+    """
     slot = f"computed.{field}"
     pairs = [(slot_value(slot, context), value) for context, value in samples]
     known = [pair for pair in pairs if pair[0] is not MISSING]
@@ -71,26 +87,47 @@ def _computed(field: str, samples: Sequence[SlotSample]) -> Json:
 
 
 def _scalar(samples: Sequence[SlotSample], name: str, constant: bool) -> Json:
+    """Return a template for a value that no slot gives as a whole, and that has no parts."""
     values = [sample.value for sample in samples]
     texts = text_templates(samples, constant) if all(isinstance(v, str) for v in values) else []
     if len(set(texts)) == 1 and texts[0] != literal(values[0]):
         return texts[0]
-    for source, root in (("fresh", "fresh"), ("unseen", "item"), ("latest", "latest")):
-        if field := next(filter(None, (_namesake(each, source, name) for each in samples)), None):
-            if root == "latest" and any(_is_behind(sample, field) for sample in samples):
-                raise Unexplained(name)
-            return "{{" + f"{root}.{field}" + "}}"
+    if slot := _generated_slot(samples, name):
+        return "{{" + slot + "}}"
     if constant:
         return literal(values[0])
-    types = {type_of(value) for value in values}
-    if (
-        all(style_of(value) in ("time", "uuid") for value in values)
-        or (all(map(style_of, values)) and sounds_generated(name))
-        or (_RESTLESS_NAME.search(name) and len(types) == 1 and types <= _RESTLESS_TYPES)
-        or (texts and " " in texts[0] and len({_WORD.sub(_masked, text) for text in texts}) == 1)
-    ):
+    if _is_arbitrary(values, name) or _differ_only_in_tokens(texts):
         return {VARIES: texts[0] if texts else values[0]}
     raise Unexplained(name)
+
+
+def _generated_slot(samples: Sequence[SlotSample], name: str) -> str | None:
+    """Return the slot for a generated value that no read has shown, going by its name and type.
+
+    The revision in the answer to a delete is one: no item ever holds it.
+    """
+    for source, root in (("fresh", "fresh"), ("unseen", "item"), ("latest", "latest")):
+        namesakes = (_namesake(sample, source, name) for sample in samples)
+        if field := next(filter(None, namesakes), None):
+            if root == "latest" and any(_is_behind(sample, field) for sample in samples):
+                raise Unexplained(name)
+            return f"{root}.{field}"
+    return None
+
+
+def _is_arbitrary(values: Sequence[Json], name: str) -> bool:
+    """Return whether values are such as times and request ids, where any one will do."""
+    styles = set(map(style_of, values))
+    if styles <= {"time", "uuid"} or (None not in styles and sounds_generated(name)):
+        return True
+    types = set(map(type_of, values))
+    return bool(_VARYING_NAME.search(name)) and len(types) == 1 and types <= _VARYING_TYPES
+
+
+def _differ_only_in_tokens(texts: Sequence[str]) -> bool:
+    """Return whether texts are one sentence but for the times and random ids in it."""
+    is_sentence = bool(texts) and " " in texts[0]
+    return is_sentence and len({_WORD.sub(_masked, text) for text in texts}) == 1
 
 
 def _masked(word: re.Match[str]) -> str:
@@ -98,7 +135,7 @@ def _masked(word: re.Match[str]) -> str:
 
 
 def _namesake(sample: SlotSample, source: str, name: str) -> str | None:
-    """Return the generated field of which this is a value that no read has shown."""
+    """Return the field in one part of the context that has this name and the sample's type."""
     for field, like in sample.context.get(source, {}).items():
         is_alike = type_of(like) == type_of(sample.value)
         if last_name(field).strip("_") == name.strip("_") and is_alike:
@@ -107,13 +144,18 @@ def _namesake(sample: SlotSample, source: str, name: str) -> str | None:
 
 
 def _is_behind(sample: SlotSample, field: str) -> bool:
+    """Return whether a row of the list has a later value, so that the sample is not the latest."""
     rows = sample.context.get("items")
     held = [position_of(value_at(row, field)) or 0 for row in rows] if type(rows) is list else []
     return (position_of(sample.value) or 0) < max(held, default=0)
 
 
 def _is_telling(slot: str, value: Json, name: str) -> bool:
-    """Whether it is more than chance that a slot held a value which never varied."""
+    """Return whether it is more than chance that a slot held a value which never varied.
+
+    If `"version": 1` was only seen for the item with id 1, it is no `{{id}}`. Were both `billing`,
+    it would be.
+    """
     if slot.startswith("first"):
         return False
     if slot == "items" or (slot.endswith("base64") and value) or shares_name(slot, name):
@@ -163,31 +205,41 @@ def _field(samples: Sequence[SlotSample], key: str) -> Json:
 
 
 def _with_slot_keys(context: Context, value: JsonObject) -> JsonObject:
+    """Return a mapping with slots for its keys: `{"{{field}}": ["is required"]}`."""
     names = {context.get(slot): "{{" + slot + "}}" for slot in ("id", "field")}
-    is_item = value.keys() >= {*(context.get("item") or [None])}
-    return {(not is_item and names.get(key)) or literal(key): v for key, v in value.items()}
+    item = context.get("item")
+    if item and value.keys() >= set(item):
+        names = {}  # This is the item itself, whose keys are the names of its fields.
+    return {names.get(key) or literal(key): part for key, part in value.items()}
 
 
 def _as_copy_of(root: str, samples: Sequence[SlotSample], keys: list[str]) -> JsonObject | None:
-    """Return a template that takes a whole item, and changes a few fields, if that fits best."""
-    sources = [sample.context.get(root) for sample in samples]
-    if not all(isinstance(source, dict) and source for source in sources):
+    """Return a template such as `{...: "{{item}}", deleted: true}`, if that fits best.
+
+    Unlike a template that spells each field, it also suits items with fields that were never seen.
+    """
+    pairs: list[tuple[JsonObject, JsonObject]] = []
+    every_key = dict.fromkeys(keys)
+    for context, value in samples:
+        source = context.get(root)
+        if not isinstance(source, dict) or not source:
+            return None
+        pairs.append((source, value))
+        every_key.update(dict.fromkeys(source))
+
+    def is_copied(key: str) -> bool:
+        return all(same(source.get(key, MISSING), copy.get(key, MISSING)) for source, copy in pairs)
+
+    changed = [key for key in every_key if not is_copied(key)]
+    if len(every_key) - len(changed) < 2:
         return None
-    pairs = [
-        (dict(source or {}), sample.value) for source, sample in zip(sources, samples, strict=True)
-    ]
-    every_key = dict.fromkeys([*keys, *(key for source, _ in pairs for key in source)])
-    changed = [
-        key
-        for key in every_key
-        if not all(same(source.get(key, MISSING), v.get(key, MISSING)) for source, v in pairs)
-    ]
-    copied = len(every_key) - len(changed)
-    extras = samples[0].context.get("stand_ins", ())
-    leaves_out = any(key not in keys and key not in extras for key in changed)
-    has_fixed_keys = all(len(value) == len(keys) for _, value in pairs)
+
+    context = samples[0].context
+    stand_ins = context.get("stand_ins", ())
+    leaves_out = any(key not in keys and key not in stand_ins for key in changed)
+    has_fixed_keys = all(len(copy) == len(keys) for _, copy in pairs)
     # A reference may give way to the item that it points to.
-    embeds = not samples[0].context.get("apart", {}).keys().isdisjoint(keys)
-    if copied < 2 or (leaves_out and has_fixed_keys and not embeds):
-        return None
+    embeds = not context.get("apart", {}).keys().isdisjoint(keys)
+    if leaves_out and has_fixed_keys and not embeds:
+        return None  # The service picks some fields, and would not show a new one.
     return {SPREAD: "{{" + root + "}}", **{key: _field(samples, key) for key in changed}}

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from replayeval.core.jsontext import JsonObject
+from replayeval.learning.answers.analogy import narrowed
 from replayeval.learning.answers.lists import Listed, ListFindings, examine, size_settings
 from replayeval.learning.answers.paging import link_parameters
 from replayeval.learning.answers.parameters import for_any_field, twins
@@ -20,24 +21,22 @@ from replayeval.service.refusal import Refusal
 def listings(
     kinds: Mapping[str, Kind], lists: Mapping[str, Sequence[Listed]], peers: Mapping[str, list[str]]
 ) -> Settings:
+    """Return each kind's `listing`: its order, its page size and the roles of its parameters."""
     found = {name: examine(kind, lists[name]) for name, kind in kinds.items()}
-    for name in kinds:
-        sizes = {found[peer].page_size for peer in peers[name]} - {None}
-        longest = max((len(e.step.rows or ()) for e in lists[name] if not e.query), default=0)
-        if (
-            found[name].page_size is None
-            and len(sizes) == 1
-            and longest <= (size := sizes.pop() or 0)
-        ):
-            found[name] = examine(kinds[name], lists[name], size)
+    # A kind that never filled a page takes the size on which its peers agree.
+    for name, kind in kinds.items():
+        sizes = {found[peer].page_size or 0 for peer in peers[name]} - {0}
+        longest = max((each.row_count for each in lists[name] if not each.query), default=0)
+        if found[name].page_size is None and len(sizes) == 1 and longest <= min(sizes):
+            found[name] = examine(kind, lists[name], min(sizes))
+
     settings = {}
     for name, own in found.items():
         others = [found[peer] for peer in peers[name]]
         cursors = link_parameters([each.step for each in lists[name]])
         orders = _without_random_ids(kinds[name], own.orders)
-        shared = [o for o in orders if all(o in other.orders for other in others)]
         settings[name] = {
-            "order": shared or orders,
+            "order": narrowed(orders, [other.orders for other in others]),
             **size_settings(lists[name], own.page_size),
             "query": {**cursors, **_query(kinds[name], own, others)},
         }
@@ -57,18 +56,25 @@ def _family(role: str) -> str:
 
 
 def _query(kind: Kind, own: ListFindings, others: Sequence[ListFindings]) -> JsonObject:
+    """Return the roles of the parameters that a kind or its peers were sent.
+
+    Each gets its best role, and `ignore` too while the service may be paying it no heed.
+    """
     everywhere = [pair for found in (own, *others) for pair in found.roles.items()]
-    # A service that heeds one parameter of a sort is taken to heed the rest that clients send.
-    heeded = {_family(roles[0]) for _, roles in everywhere if "ignore" not in roles}
-    lenient = any(roles[0].startswith("filter_if_held") for _, roles in everywhere)
     query: dict[str, list[str]] = {}
     for pattern, roles in everywhere:
-        field = roles[0].partition(" ")[2]
-        if pattern in own.roles or not field or _family(roles[0]) != "filter":
-            narrowed = [role for role in query.get(pattern, roles) if role in roles]
-            query[pattern] = narrowed or query[pattern]
+        # A peer's way to page or sort carries over. Its filter on one of its own fields does not.
+        filters_by_field = _family(roles[0]) == "filter" and roles[0].partition(" ")[2]
+        if pattern in own.roles or not filters_by_field:
+            query[pattern] = narrowed(query.get(pattern, roles), [roles])
+
+    # A service that heeds one parameter of a sort is taken to heed the rest that clients send.
+    heeded = {_family(roles[0]) for _, roles in everywhere if "ignore" not in roles}
+    # If `filter` was ruled out anywhere in favour of `filter_if_held`, that holds for all.
+    lenient = any(roles[0].startswith("filter_if_held") for _, roles in everywhere)
     for pattern, roles in list(query.items()):
-        best = next((r for r in roles if lenient and r.startswith("filter_if_held")), roles[0])
+        if_held = [role for role in roles if role.startswith("filter_if_held")]
+        best = if_held[0] if lenient and if_held else roles[0]
         is_open = "ignore" in roles and _family(best) not in heeded
         query[pattern] = [best, "ignore"] if is_open and best != "ignore" else [best]
         for twin, twin_roles in twins(pattern, best).items():
@@ -77,7 +83,10 @@ def _query(kind: Kind, own: ListFindings, others: Sequence[ListFindings]) -> Jso
 
 
 def _any_field(kind: Kind, found: Sequence[tuple[str, list[str]]], lenient: bool) -> JsonObject:
-    """Without a schema, a service that filters by two fields filters by any."""
+    """Return patterns such as `{field}={value}`, for a filter that works on any field.
+
+    A service without a schema that was seen to filter by two fields is taken to filter by all.
+    """
     general: dict[str, set[str]] = {}
     for pattern, roles in found:
         role, _, field = roles[0].partition(" ")

@@ -1,4 +1,7 @@
-"""Links to the next page that stand in headers. Without them, a client takes a page for all."""
+"""Links to the next page that stand in headers.
+
+The mock must give such links too, or a client would take the first page for the whole list.
+"""
 
 from __future__ import annotations
 

@@ -1,8 +1,14 @@
-"""How each route's writes change an item: replace, merge, or patch."""
+"""How each route's writes change an item: replace, merge, or patch.
+
+Each update that was seen is done again under every policy, and those that get the fewest fields
+wrong are kept. If `{a: 1, b: 2}` was sent `{a: 3}` and became `{a: 3, b: 2}`, `replace` is out. The
+three ways to merge stay, until an update of a nested field tells them apart.
+"""
 
 from __future__ import annotations
 
 import contextlib
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -45,22 +51,32 @@ def policies(kind: Kind, steps: Sequence[Step]) -> Policies:
             families[family_of(step.key)].append(step)
     settings: dict[RouteKey, JsonObject] = {}
     nulls = set(NULLS)
-    for family, found in families.items():
-        updates = spread([step for step in found if step.outcome == "ok" and step.new])
-        misfits = {
-            (policy, null): sum(_misfits(kind, step, policy, null) for step in updates)
-            for policy in _candidates(family, found)
-            for null in NULLS
-        }
-        # A field that every hypothesis gets wrong decides nothing, and becomes a stand-in.
-        fewest = min(misfits.values())
-        fitting = [each for each, count in misfits.items() if count == fewest < math.inf]
+    for family, writes in families.items():
+        updates = spread([step for step in writes if step.outcome == "ok" and step.new])
+        fitting = _best_fitting(kind, _candidates(family, writes), updates)
+        # In a merge patch null always removes, which says nothing of the kind's other routes.
         if "merge-patch" not in str(family) and fitting:
             nulls &= {null for _, null in fitting}
         settings[family] = {"write": list(dict.fromkeys(policy for policy, _ in fitting))}
         if (touches := _touches(kind, updates)) is not None:
             settings[family]["unchanged"] = "touch" if touches else "keep"
     return Policies(settings, [null for null in NULLS if null in nulls])
+
+
+def _best_fitting(
+    kind: Kind, candidates: Sequence[str], updates: Sequence[Step]
+) -> list[tuple[str, str]]:
+    """Return the pairs of a policy and a meaning of null that get the fewest fields wrong.
+
+    The fewest need not be none: a field that every pair gets wrong later becomes a stand-in.
+    """
+    misfits = {}
+    for policy, null in itertools.product(candidates, NULLS):
+        misfits[policy, null] = sum(_misfits(kind, step, policy, null) for step in updates)
+    fewest = min(misfits.values())
+    if fewest == math.inf:
+        return []
+    return [pair for pair, count in misfits.items() if count == fewest]
 
 
 def _candidates(family: RouteKey, steps: Sequence[Step]) -> Sequence[str]:
@@ -73,24 +89,27 @@ def _candidates(family: RouteKey, steps: Sequence[Step]) -> Sequence[str]:
 
 
 def _misfits(kind: Kind, step: Step, policy: str, nulls: str) -> float:
-    """Return how many fields a hypothesis gets wrong in one update."""
+    """Return how many fields a hypothesis gets wrong in one update, or infinity if it fails."""
     new, ids = step.new or {}, step.ids or ()
     # Where the old item was never read, what was written to it last has to do.
     old = step.before.best if step.before else {}
     if step.old is None and (policy == "json_patch" or step.key.method == "PATCH" or not old):
         return 0
     with contextlib.suppress(Refusal, Unfilled):
-        if not isinstance(
-            fields := sent_fields(step.call), list if policy == "json_patch" else dict
-        ):
+        fields = sent_fields(step.call)
+        if not isinstance(fields, list if policy == "json_patch" else dict):
             return math.inf
         document = written(kind, old, fields, policy, nulls)
         for field in (kind.id_field, *kind.generated):
             document = with_value(document, field, value_at(new, field))
         place = {**place_context(kind, ids), "path": kind.item_path(ids), "base": DEFAULT_BASE_URL}
         wrong = differing_fields(completed(kind, document, place), new)
-        return sum(not any(is_within(f, own) for own in kind.server_fields) for f in wrong)
+        return sum(not _is_server_field(kind, field) for field in wrong)
     return math.inf
+
+
+def _is_server_field(kind: Kind, field: str) -> bool:
+    return any(is_within(field, place) for place in kind.server_fields)
 
 
 def _touches(kind: Kind, updates: Sequence[Step]) -> bool | None:
@@ -98,12 +117,12 @@ def _touches(kind: Kind, updates: Sequence[Step]) -> bool | None:
     renewed = [field for field, rule in kind.generated.items() if rule.when != "create"]
     touches = []
     for step in updates:
-        if step.old and same(*(without(each, kind.server_fields) for each in (step.old, step.new))):
+        if step.old and same(_clients_part(kind, step.old), _clients_part(kind, step.new)):
             touches.append(step.old != step.new)
     return any(touches) if touches and renewed else None
 
 
-def without(document: Json, fields: frozenset[str]) -> Document:
-    for field in fields:
+def _clients_part(kind: Kind, document: Json) -> Document:
+    for field in kind.server_fields:
         document = with_value(document, field, MISSING)
     return dict(document)

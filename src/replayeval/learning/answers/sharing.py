@@ -1,26 +1,35 @@
-"""What one of a kind's routes showed, carried over to the others where it must hold too."""
+"""What one of a kind's routes showed, carried over to the others where it must hold too.
+
+If `GET` and `DELETE` gave the same 404 for a missing item, `PATCH` is taken to give it too. `PUT`
+is not, since it might create the item. A reply that was seen is never replaced by a borrowed one.
+"""
 
 from __future__ import annotations
 
 import re
+from typing import TypeAlias
 
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.learning.answers.outcomes import Routes
 from replayeval.learning.answers.policies import family_of
+from replayeval.learning.answers.slots import roots_of
 from replayeval.service.kind import Kind
 from replayeval.service.route import ITEM, OUTCOMES, PAGES, REVISION, UNKNOWN, RouteKey
-from replayeval.service.templates import STAND_IN, VARIES, slots
+from replayeval.service.templates import STAND_IN, VARIES
+
+Replies: TypeAlias = dict[tuple[RouteKey, str], JsonObject]
+"""A kind's known replies, by route and outcome."""
 
 _IF_MATCH = (("if-match", REVISION),)
 
 
-def replies_in(routes: Routes) -> dict[tuple[RouteKey, str], JsonObject]:
-    return {
-        (key, outcome): reply
-        for key, route in routes.items()
-        for outcome, reply in route.items()
-        if outcome in OUTCOMES and reply != UNKNOWN
-    }
+def replies_in(routes: Routes) -> Replies:
+    replies = {}
+    for key, route in routes.items():
+        for outcome, reply in route.items():
+            if outcome in OUTCOMES and reply != UNKNOWN:
+                replies[key, outcome] = reply
+    return replies
 
 
 def essence(reply: JsonObject) -> str:
@@ -34,17 +43,20 @@ def within_kind(kind: Kind, routes: Routes) -> None:
     for key in list(routes):
         _between_variants(routes, key)
     if any(key.conditions == _IF_MATCH for key in routes):
-        for key in [key for key in routes if key.target == ITEM and key.method != "GET"]:
-            if not key.conditions:
+        # A kind that heeds If-Match on one write is taken to heed it on all.
+        for key in list(routes):
+            if key.target == ITEM and key.method != "GET" and not key.conditions:
                 _between_variants(routes, RouteKey(key.method, ITEM, _IF_MATCH))
     _between_deletes(routes)
     _between_verbs(kind, routes)
+    _between_gone_and_missing(routes)
     for key, route in routes.items():
         if kind.lists(key):
             _between_pages(kind, route)
 
 
 def _between_variants(routes: Routes, key: RouteKey) -> None:
+    """Share replies between a write with a condition and the same write without it."""
     family = family_of(key)
     route, plain = routes.setdefault(key, {}), routes.get(family, {})
     if key.method == "GET":
@@ -52,11 +64,14 @@ def _between_variants(routes: Routes, key: RouteKey) -> None:
     if key.checks_revision:
         if "ok" in plain:
             route.setdefault("ok", plain["ok"])
-        if isinstance(plain.get("missing"), dict) and "ok" not in plain and "created" not in plain:
-            route.setdefault("missing", plain["missing"])  # Every write needs the revision.
+        needs_revision = "ok" not in plain and "created" not in plain
+        if needs_revision and isinstance(plain.get("missing"), dict):
+            route.setdefault("missing", plain["missing"])
     elif key != family and "duplicate" in route and "created" in route:
-        routes.setdefault(family, {}).setdefault("created", route["created"])  # Only if absent.
+        # The condition means "only if absent", so without it the write creates as well.
+        routes.setdefault(family, {}).setdefault("created", route["created"])
     elif key != key.plain and key == family and "missing" in routes.get(key.plain, {}):
+        # The routes differ only in their content type, which cannot matter to a missing item.
         route.setdefault("missing", routes[key.plain]["missing"])
 
 
@@ -69,60 +84,72 @@ def _between_deletes(routes: Routes) -> None:
 
 
 def _between_verbs(kind: Kind, routes: Routes) -> None:
+    """Give each route the errors on which all the routes that showed them agree."""
     replies = replies_in(routes)
-
-    def agreed(outcome: str) -> JsonObject | None:
-        found = [reply for (_, name), reply in replies.items() if name == outcome]
-        return found[0] if len({essence(reply) for reply in found}) == 1 else None
-
-    missing, stale = agreed("missing"), agreed("stale")
+    missing, stale = _agreed(replies, "missing"), _agreed(replies, "stale")
     for key, route in routes.items():
         if stale and key.checks_revision:
             route.setdefault("stale", stale)
-        # Unlike PUT, a POST to an id that only the service could have made creates nothing.
-        posts_to_own_id = key.plain == RouteKey("POST", ITEM) and kind.id_field in kind.generated
-        updates = key.method == "PATCH" or (posts_to_own_id and "created" not in route)
-        # A service that does not offer a method may say so before it looks for the item.
-        is_offered = replies.get((key, "duplicate"), {}).get("status") not in (405, 501)
-        is_plain_patch = updates and is_offered and not key.checks_revision
-        is_view = (
-            key.method == "GET"
-            and key.target == ITEM
-            and (key.conditions or (missing or {}).keys() & {"body", "text"})
-        )
-        if missing and missing["status"] == 404 and (is_plain_patch or is_view):
-            route.setdefault("missing", missing)
+        if missing and missing["status"] == 404:
+            is_read = key.method == "GET" and key.target == ITEM
+            suits_read = is_read and (key.conditions or has_body(missing))
+            if suits_read or _only_updates(kind, key, route, replies):
+                route.setdefault("missing", missing)
+
         for outcome in ("parent_missing", "ancestor_missing"):
-            reply = agreed(outcome)
-            is_own_answer = reply and missing and essence(reply) != essence(missing)
-            is_harmless = key.target == ITEM and key.method in ("GET", "PATCH")
-            if (
-                reply
-                and reply["status"] >= 400
-                and (is_own_answer or is_harmless)
-                and "{" not in key.target
-            ):
+            reply = _agreed(replies, outcome)
+            if not reply or reply["status"] < 400 or "{" in key.target:
+                continue
+            # A reply that is merely the one for a missing item does not show that the service looks
+            # for the parent. It then suits only the routes which would miss the item anyway.
+            is_about_parent = missing and essence(reply) != essence(missing)
+            needs_item = key.target == ITEM and key.method in ("GET", "PATCH")
+            if is_about_parent or needs_item:
                 route.setdefault(outcome, reply)
-    tombstones = any(
-        "gone" in r and r["gone"] != r.get("missing", r["gone"]) for r in routes.values()
-    )
+
+
+def has_body(reply: JsonObject) -> bool:
+    return "body" in reply or "text" in reply
+
+
+def _agreed(replies: Replies, outcome: str) -> JsonObject | None:
+    """Return the reply for an outcome, if all the routes that have one have the same."""
+    found = [reply for (_, name), reply in replies.items() if name == outcome]
+    return found[0] if len(set(map(essence, found))) == 1 else None
+
+
+def _only_updates(kind: Kind, key: RouteKey, route: JsonObject, replies: Replies) -> bool:
+    """Return whether a write with no revision looks for its item, and never creates it."""
+    # Unlike PUT, a POST to an id that only the service could have made creates nothing.
+    posts_to_own_id = key.plain == RouteKey("POST", ITEM) and kind.id_field in kind.generated
+    updates = key.method == "PATCH" or (posts_to_own_id and "created" not in route)
+    # A service that does not offer a method may say so before it looks for the item.
+    is_offered = replies.get((key, "duplicate"), {}).get("status") not in (405, 501)
+    return updates and is_offered and not key.checks_revision
+
+
+def _between_gone_and_missing(routes: Routes) -> None:
+    """Treat a deleted item as a missing one, unless some route was seen to tell them apart."""
+    with_both = [route for route in routes.values() if "gone" in route and "missing" in route]
+    keeps_tombstones = any(route["gone"] != route["missing"] for route in with_both)
     for route in routes.values():
-        if not tombstones and "gone" in route:
+        if not keeps_tombstones and "gone" in route:
             route.setdefault("missing", route.pop("gone"))
-        elif tombstones and "missing" in route:
+        elif keeps_tombstones and "missing" in route:
             route.setdefault("gone", UNKNOWN)
 
 
 def _between_pages(kind: Kind, route: JsonObject) -> None:
+    """Use the reply to one page of a list for the pages that were never seen, where that is safe."""
     pages = [route[name] for name in PAGES if isinstance(route.get(name), dict)]
-    with_rows = [page for page in pages if any(root == "items" for root, _, _ in slots(page))]
+    with_rows = [page for page in pages if "items" in roots_of(page)]
     if not with_rows or route.get("ok") == UNKNOWN:
         return
     reply = with_rows[0]
     if (linked := _with_next_link(reply)) != reply:
         route.update({name: linked for name in PAGES if route.get(name) == reply})
         reply = linked
-    roots = {root for root, _, _ in slots(reply)}
+    roots = roots_of(reply)
     if route.get("exact"):
         return  # Its links differ from one situation to the next.
     route.setdefault("ok", reply)
@@ -130,9 +157,8 @@ def _between_pages(kind: Kind, route: JsonObject) -> None:
         route.setdefault("empty", reply)
     # A link or flag that was never seen to change cannot be trusted on another page.
     text = canonical(reply.get("body")).lower()
-    knows_next = bool(roots & {"next", "more"}) or not re.search(
-        r"next|more|cursor|continue|link|last", text
-    )
+    speaks_of_next = re.search(r"next|more|cursor|continue|link|last", text)
+    knows_next = bool(roots & {"next", "more"}) or not speaks_of_next
     knows_previous = "previous" in roots or not re.search(r"prev|first|link", text)
     if knows_next and (len(roots) == 1 or "total" in roots):
         route.setdefault("more", reply)
@@ -156,5 +182,8 @@ def with_doubtful_rows(reply: Json) -> Json:
     """Return a list's reply for use with no rows, which services spell as `[]`, null or nothing."""
     if not isinstance(reply, dict) or not isinstance(body := reply.get("body"), dict):
         return reply
-    fields = (name for name in body if "{{items}}" in canonical(body[name]))
-    return {**reply, "body": {**body, **{name: {STAND_IN: body[name]} for name in fields}}}
+    doubtful = dict(body)
+    for name, part in body.items():
+        if "{{items}}" in canonical(part):
+            doubtful[name] = {STAND_IN: part}
+    return {**reply, "body": doubtful}

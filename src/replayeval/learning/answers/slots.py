@@ -1,4 +1,8 @@
-"""Which of the things known about a request, its slots, could have given a value."""
+"""Which of the things known about a request, its slots, could have given a value in its answer.
+
+If a request sent `{"name": "Night Shift"}` and the answer holds `night-shift`, one such slot is
+`body.name|slug`. induction.py then tests each candidate on the other answers.
+"""
 
 from __future__ import annotations
 
@@ -11,11 +15,7 @@ from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json
 from replayeval.learning.hints import last_name
 from replayeval.service.fields import nodes
-from replayeval.service.templates import (
-    Context,
-    Unfilled,
-    slot_value,
-)
+from replayeval.service.templates import Context, Unfilled, slot_value, slots
 
 # In order of preference.
 _ROOTS = (
@@ -39,6 +39,8 @@ _NUMBER_NAMES = {
 
 
 class SlotSample(NamedTuple):
+    """A value in one answer, with what each slot held when that answer was given."""
+
     context: Context
     value: Json
 
@@ -47,16 +49,27 @@ def facts(context: Context) -> Iterator[tuple[str, Json]]:
     """Yield each slot that a template can spell, with its value."""
     for root in _ROOTS:
         value = context.get(root, MISSING)
-        if root == "keys" and value is not MISSING:
-            yield from ((f"keys.{place}", key) for place, key in enumerate(value))
-        elif value is not MISSING:
-            yield root, value
-            if root != "items":
-                yield from (node for node in nodes(value, root) if not re.search("[|{}]", node[0]))
+        if value is MISSING:
+            continue
+        if root == "keys":
+            for place, key in enumerate(value):
+                yield f"keys.{place}", key
+            continue
+        yield root, value
+        if root != "items":
+            for slot, part in nodes(value, root):
+                if not re.search("[|{}]", slot):  # These characters are a template's own syntax.
+                    yield slot, part
+
+
+def roots_of(template: Json) -> set[str]:
+    """Return what a template draws on: `{"item", "id"}` for `"{{item.name}} is {{id}}"`."""
+    return {root for root, _, _ in slots(template)}
 
 
 def matching_slots(samples: Sequence[SlotSample], name: str) -> list[str]:
     """Return the slots that give a typical sample, those that share its name first."""
+    # An empty value or a zero would match too many slots by chance.
     context, wanted = next((sample for sample in samples if sample.value), samples[0])
     known = list(facts(context))
     found = [slot for slot, value in known if same(value, wanted)]
@@ -66,7 +79,8 @@ def matching_slots(samples: Sequence[SlotSample], name: str) -> list[str]:
             with contextlib.suppress(Unfilled):
                 if same(slot_value(slot + conversion, context), wanted):
                     found.append(slot + conversion)
-    # A name that was a slug already says nothing against its being made one.
+    # `billing` is its own slug, so the plain slot fits too. For a field that is called a slug, the
+    # slots with `|slug` or `|snake` come first.
     is_slug = "slug" in name.lower()
     return sorted(
         found, key=lambda slot: (not shares_name(slot, name), is_slug and "|s" not in slot)
@@ -74,6 +88,10 @@ def matching_slots(samples: Sequence[SlotSample], name: str) -> list[str]:
 
 
 def shares_name(slot: str, name: str) -> bool:
+    """Return whether a slot is called like a field, as `item.id` is like `_id`.
+
+    The slots for paging go by the names that services give them: `total` is like `count`.
+    """
     path = slot.partition("|")[0]
     if pattern := _NUMBER_NAMES.get(path.partition(".")[0]):
         is_page_size = path != "size" and re.search(r"(?i)per|page_?size|max|limit", name)
