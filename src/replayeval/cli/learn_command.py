@@ -130,7 +130,7 @@ def _report(update: Update) -> Iterator[str]:
     if update.left_out:
         left_out = counted(update.left_out, "exchange")
         yield f"Left out {left_out}: a service file keeps those that show the most, up to its size."
-    verdicts = update.lesson.audit.count()
+    verdicts = update.lesson.playback.count()
     right = verdicts["right"] + verdicts["labelled"] + len(others) - len(unexplained)
     total, wrong = verdicts.total() + len(others), verdicts["wrong"]
     if not timelines:

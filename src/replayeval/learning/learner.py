@@ -6,7 +6,7 @@ what a request means. The last stage plays the evidence back, and mends the rule
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from replayeval.core.http import Exchange
@@ -15,13 +15,14 @@ from replayeval.learning.answers.behaviour import Behaviour
 from replayeval.learning.answers.fixed import fixed_answers
 from replayeval.learning.answers.guesses import take_the_usual
 from replayeval.learning.fields import computed
+from replayeval.learning.fields.validation import Validation
 from replayeval.learning.files.support import Supports, supports_of
 from replayeval.learning.files.tidying import tidied
 from replayeval.learning.histories.timeline import Timeline
 from replayeval.learning.kinds import structure
 from replayeval.learning.knowledge import Histories, Knowledge
 from replayeval.learning.testing.mending import mended
-from replayeval.learning.testing.playback import Audit
+from replayeval.learning.testing.playback import Playback
 from replayeval.service.description import ServiceDescription
 
 # These say something about the moment or the client, and nothing about the service's rules.
@@ -31,19 +32,21 @@ _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 @dataclass(frozen=True, slots=True)
 class Lesson:
+    """The result of learning."""
+
     settings: JsonObject
     """A service description as plain values."""
     supports: Supports
     timelines: Sequence[Timeline]
-    audit: Audit
+    playback: Playback
+    """How the settings do on the evidence that they were learned from."""
 
 
 def is_evidence(exchange: Exchange) -> bool:
     """Return whether an exchange can show anything about the service's rules."""
     request, response = exchange.request, exchange.response
-    return request.method in _METHODS and not (
-        response.status in _TRANSIENT_STATUSES or response.cut
-    )
+    is_transient = response.status in _TRANSIENT_STATUSES or response.cut
+    return request.method in _METHODS and not is_transient
 
 
 def survey(histories: Histories, declared: ServiceDescription, *, in_suite: bool) -> list[Timeline]:
@@ -73,12 +76,16 @@ def learn(histories: Histories, declared: ServiceDescription, *, in_suite: bool 
     routes = Behaviour(knowledge, validations).routes()
     if in_suite:
         take_the_usual(knowledge, routes)
-    result = mended(knowledge, routes)
-    # Nobody can foresee a generated id, so a case addresses such an item by a field that names it.
+    playback = mended(knowledge, routes)
+    _choose_keys(knowledge, validations)
+    learned = tidied(knowledge.settings, fixed_answers(knowledge.timelines))
+    return Lesson(learned, supports_of(knowledge, learned, playback), knowledge.timelines, playback)
+
+
+def _choose_keys(knowledge: Knowledge, validations: Mapping[str, Validation]) -> None:
+    """Let cases address an item by a field that names it, where nobody can foresee its id."""
     for name, settings in knowledge.settings.items():
         names = [fields[-1] for fields in settings["unique"]] + validations[name].names
         makes_ids = knowledge.kind(name).id_field in settings["generated"]
         if names and makes_ids and not knowledge.is_declared(name):
             settings["key"] = names[0]
-    learned = tidied(knowledge.settings, fixed_answers(knowledge.timelines))
-    return Lesson(learned, supports_of(knowledge, learned, result), knowledge.timelines, result)

@@ -140,7 +140,7 @@ def _between_gone_and_missing(routes: Routes) -> None:
 
 
 def _between_pages(kind: Kind, route: JsonObject) -> None:
-    """Use the reply to one page of a list for the pages that were never seen, where that is safe."""
+    """Use the reply to one page of a list for the pages that were never seen, where it is safe."""
     pages = [route[name] for name in PAGES if isinstance(route.get(name), dict)]
     with_rows = [page for page in pages if "items" in roots_of(page)]
     if not with_rows or route.get("ok") == UNKNOWN:

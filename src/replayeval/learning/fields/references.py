@@ -157,10 +157,10 @@ class Dependence:
         if step.outcome == "ok":
             # Some services clear out whatever dangles on any delete, even an unrelated one.
             for name, field, dangling_ids in self._written_dangling:
-                is_other = (name, dangling_ids) != (step.call.name, ids) and store.find(
-                    name, dangling_ids
-                )
-                if is_other and self._fate(name, dangling_ids, field) == "cascade":
+                if (name, dangling_ids) == (step.call.name, ids):
+                    continue
+                was_there = store.find(name, dangling_ids)
+                if was_there and self._fate(name, dangling_ids, field) == "cascade":
                     self._dangling[name, field].add("sweep")
             self._written_dangling.clear()
 

@@ -88,9 +88,8 @@ class ServerFields:
         ]
         self._unsorted = set(added)
         # A field may only be derived from those sorted before it, so generated values come first.
-        for field in sorted(
-            added, key=lambda field: not all(map(style_of, self._values_made(field)))
-        ):
+        added.sort(key=lambda field: not all(map(style_of, self._values_made(field))))
+        for field in added:
             self._classify(field)
             self._unsorted.remove(field)
         return {
@@ -241,7 +240,7 @@ class ServerFields:
         return self._counting_style(field, made) if varies and are_whole_numbers else None
 
     def _counting_style(self, field: str, made: list[Json]) -> str | None:
-        """Return `version` if each item counts its own writes, or `sequence` if a number only rises."""
+        """Return `version` if each item counts its writes, or `sequence` if a number only rises."""
         rises = set()
         for old, new in self._renewals(field):
             rises.add((position_of(new) or 0) - (position_of(old) or 0))
@@ -256,7 +255,7 @@ class ServerFields:
         return "sequence" if is_no_chance and all(rise > 0 for rise in rises) else None
 
     def _may_be_now(self, value: Json) -> bool:
-        """Return whether a time that never varied may come from a coarse clock, and be no constant."""
+        """Return whether a time that never varied may come from a coarse clock."""
         documents = [write.new for write in self._creates]
         for field, held in leaves(documents[0] if documents else {}):
             is_as_coarse = style_of(held) == "time" and len(str(held)) <= len(str(value))
@@ -274,7 +273,7 @@ class ServerFields:
         return False
 
     def _when(self, field: str, style: str) -> str:
-        """Return when a generated field gets a new value: on `create`, `update`, or every `write`."""
+        """Return when a generated field gets a new value: `create`, `update` or every `write`."""
         first = self._initial_values(field)
         if first and all(value in (MISSING, None) for value in first):
             return "update"
@@ -365,6 +364,5 @@ def self_changing_fields(name: str, timelines: Sequence[Timeline]) -> Iterator[s
             given.update(path for path, _ in nodes(step.call.sent))
     for step in steps:
         if step.call.is_read and step.old is not None and step.new is not None:
-            yield from (
-                field for field in differing_fields(step.old, step.new) if field not in given
-            )
+            changed = differing_fields(step.old, step.new)
+            yield from (field for field in changed if field not in given)

@@ -149,7 +149,7 @@ class Validation:
         named = [
             fault for fault in causes if fault.field and _blames(step, fault.field.split()[-1])
         ]
-        # An odd value is weak evidence. It counts if the answer names it, or if it is the only fault.
+        # An odd value is weak evidence. It counts if the answer names it, or it is the only fault.
         likely = named or [
             fault for fault in causes if fault.cause != "invalid" or len(causes) == 1
         ]
@@ -240,13 +240,11 @@ class Validation:
             return True
         # A name is taken to be unique only in its scope, unless a clash left the scope unsaid.
         clashes = [step for step, found in self._rejected if found.field.split() in scoped]
-        for step in clashes:
-            if not any(_blames(step, scope) for scope, *_ in scoped):
-                return True
-        return False
+        scopes = [scope for scope, *_ in scoped]
+        return not all(any(_blames(step, scope) for scope in scopes) for step in clashes)
 
     def _client_fields(self) -> list[str]:
-        """Return the fields that a client may set: the outermost, and those in a group always sent."""
+        """Return the fields that a client may set: the outermost, and those of a usual group."""
         services_own = (*self._kind.generated, *self._kind.derived)
         sent: set[str] = set()
         for _, body in self._taken:

@@ -1,4 +1,10 @@
-"""What a person changed in the learned part of a service file, found by a checksum per setting."""
+"""What a person changed in the learned part of a service file, found by a checksum per setting.
+
+Learning writes that part anew, so a correction has to move up into the declarations first. The
+file's `checksums` has one word for each setting as it was written: five characters for its place,
+and five for its value. A setting whose word is not there was changed or added by hand. A place that
+is there and has no setting any more was deleted by hand.
+"""
 
 from __future__ import annotations
 
@@ -15,6 +21,7 @@ from replayeval.service.route import OUTCOMES, UNKNOWN
 
 Place: TypeAlias = tuple[str, ...]
 _HALF = 5
+"""The length of each half of a setting's checksum."""
 
 
 def _entries(learned: JsonObject) -> Iterator[tuple[Place, str, Json]]:
@@ -31,6 +38,7 @@ def _entries(learned: JsonObject) -> Iterator[tuple[Place, str, Json]]:
 
 
 def _parts(place: Place, value: Json, depth: int) -> Iterator[tuple[Place, Json]]:
+    """Split a setting as deeply as declarations merge, so that a correction pins no more."""
     if depth and isinstance(value, dict) and value and place[0] != "references":
         for key, part in value.items():
             yield from _parts((*place, key), part, depth - 1)
@@ -56,30 +64,37 @@ def checksums(learned: JsonObject) -> str:
 
 
 def changed(edited: JsonObject, written: str) -> dict[Place, Json]:
-    """Return the settings that are not as they were written."""
+    """Return the settings that are not as they were written. `written` is their `checksums`."""
     known = set(written.split())
-    entries = _entries(edited) if known else ()
-    return {p: value for p, where, value in entries if where + digest(value)[:_HALF] not in known}
+    if not known:
+        return {}
+    found = {}
+    for place, where, value in _entries(edited):
+        if where + digest(value)[:_HALF] not in known:
+            found[place] = value
+    return found
 
 
 def removed(edited: JsonObject, written: str, relearned: JsonObject) -> dict[Place, Json]:
     """Return declarations that take back what a person deleted, where learning would restore it."""
-    gone = {each[:_HALF] for each in written.split()} - {w for _, w, _ in _entries(edited)}
+    still_there = {where for _, where, _ in _entries(edited)}
+    gone = {checksum[:_HALF] for checksum in written.split()} - still_there
     found: dict[Place, Json] = {}
     for place, where, _ in _entries(relearned):
-        if where not in gone or place[0] == "fixed" or place[1] not in edited.get("resources", {}):
+        if where not in gone or place[0] == "fixed":
             continue
-        if len(place) == 3 and place[2] != "path" and place[2] not in MERGE_DEPTH:
-            found[place] = Kind.model_fields[place[2]].get_default()
-        elif place[2] == "routes" and place[-1] in OUTCOMES:
+        _, name, setting, *inner = place
+        if name not in edited.get("resources", {}):
+            continue
+        if not inner and setting != "path" and setting not in MERGE_DEPTH:
+            found[place] = Kind.model_fields[setting].get_default()
+        elif setting == "routes" and place[-1] in OUTCOMES:
             found[place] = UNKNOWN
     return found
 
 
 def with_declarations(text: str, corrections: dict[Place, Json]) -> str:
     """Return a person's YAML with further settings. Comments and layout stay."""
-    if not corrections:
-        return text
     for place, value in corrections.items():
         file = YamlFile(Path(), text)
         text = edited_text(file, dict([_settable(file.data, place, value)]))

@@ -30,8 +30,10 @@ class History:
 
 def read_evidence(data: Json) -> dict[str, History]:
     """Return the histories that are still as they were written. Hand edits are not evidence."""
+    if not isinstance(data, dict):
+        return {}
     histories = {}
-    for label, entry in data.items() if isinstance(data, dict) else ():
+    for label, entry in data.items():
         if isinstance(entry, dict) and entry.get("checksum") == digest(entry.get("exchanges")):
             exchanges = [_read_exchange(each) for each in entry["exchanges"]]
             histories[label] = History(exchanges, entry.get("from") == "suite")
@@ -87,7 +89,8 @@ def _weight(exchange: Exchange) -> int:
 def bounded(histories: Mapping[str, History], timelines: Sequence[Timeline]) -> dict[str, History]:
     """Return the histories that show the most situations, within a fixed size.
 
-    A probe's histories come on top. There are a few for each kind, and they ask what no case does.
+    The history that adds the most new situations is taken next, until the room is used up. A
+    probe's histories come on top. There are a few for each kind, and they ask what no case does.
     """
     kept = {label: history for label, history in histories.items() if label.startswith(PROBE)}
     waiting = {each.label: set(_situations(each)) for each in timelines if each.label not in kept}
@@ -112,6 +115,7 @@ def bounded(histories: Mapping[str, History], timelines: Sequence[Timeline]) -> 
 
 
 def _situations(timeline: Timeline) -> Iterator[object]:
+    """Yield a value for each exchange, which is equal for those that teach the same."""
     for step in timeline.steps:
         sent = step.call.sent if isinstance(step.call.sent, dict) else {}
         query = tuple(name for name, _ in step.call.query)

@@ -47,6 +47,7 @@ class _ListAnswer:
             yield from (leaf for leaf in leaves(self.body) if not is_within(leaf[0], self.place))
 
     def has_more(self, rows_so_far: int) -> bool:
+        """Return whether a link, a flag or a total says that another page follows."""
         headers = self.exchange.response.headers
         if next_link(headers) or any("next" in name and value for name, value in headers.items()):
             return True
@@ -90,7 +91,9 @@ def _names_used(description: ServiceDescription, calls: Sequence[Call]) -> dict[
             names[call.name].add(call.ids[-1])
         for parent, ids in description.ancestors(call.name, call.ids):
             names[parent].add(ids[-1])
-        for field, text in scalars(call.sent) if not call.is_read else ():
+        if call.is_read:
+            continue
+        for field, text in scalars(call.sent):
             if field in (call.kind.key, call.kind.id_field):
                 names[call.name].add(text)
             elif field in call.kind.references:
@@ -108,20 +111,24 @@ def _as_list(call: Call, exchange: Exchange, names: set[str]) -> _ListAnswer | N
     body = content(exchange.response)
     place, rows = RowFinder.learned(call.kind, [body], names).find(body) or (None, [])
     if place is None:
-        # No row is known by its id, so none of them is ours.
-        place, values = max(containers(body), key=lambda found: len(found[1]), default=("", []))
-        rows = [(f"#{number}", value) for number, value in enumerate(values)]
-        if not rows and isinstance(body, dict) and all(isinstance(v, dict) for v in body.values()):
-            rows = list(body.items())
+        place, rows = _rows_without_ids(body)
     asked_for = {value for _, value in call.query if not value.isdecimal()}
     asked_for.update(text for _, text in scalars(call.body) if not text.isdecimal())
     named = {}
     for own_id, row in rows:
         key = value_at(row, call.kind.key) if call.kind.key else MISSING
         key_text = own_id if key is MISSING else text_of(key)
-        if not names.isdisjoint((own_id, key_text)) or not asked_for.isdisjoint((own_id, key_text)):
+        if any(name in names or name in asked_for for name in (own_id, key_text)):
             named[own_id] = row
     return _ListAnswer(exchange, body, place, len(rows), named)
+
+
+def _rows_without_ids(body: Json) -> tuple[str, list[tuple[str, Json]]]:
+    """Return the place and rows of a list in which no id is known: its longest array."""
+    place, values = max(containers(body), key=lambda found: len(found[1]), default=("", []))
+    if not values and isinstance(body, dict) and all(isinstance(v, dict) for v in body.values()):
+        return place, list(body.items())
+    return place, [(f"#{number}", value) for number, value in enumerate(values)]
 
 
 def _continues(pages: Sequence[_ListAnswer], answer: _ListAnswer) -> bool:
@@ -142,6 +149,7 @@ def _joined(pages: Sequence[_ListAnswer]) -> list[Exchange]:
     is_keyed = isinstance(value_at(first.body, first.place), dict)
     rows = named if is_keyed else list(named.values())
     body = _with_rows(first, rows)
+    # The links and counts beside the rows must now describe one whole page.
     for path, value in first.beside_rows():
         if _ABOUT_NEXT_PAGE.search(path):
             body = with_value(body, path, value_at(last.body, path))

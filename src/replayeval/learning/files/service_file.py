@@ -1,4 +1,13 @@
-"""Learning into a service file, which keeps a person's declarations and corrections."""
+"""Learning into a service file, which keeps a person's declarations and corrections.
+
+The file has these parts, and `relearn` writes all but the first anew:
+
+    resources: ...    a person's own text, which beats the rest and keeps its comments
+    learned: ...      the rules
+    checksums: ...    what tells a person's corrections of the rules from the rules as written
+    documented: ...   the rules of an OpenAPI document, if one was given
+    evidence: ...     the histories, from which the rules are learned again each time
+"""
 
 from __future__ import annotations
 
@@ -89,18 +98,14 @@ def relearn(
 ) -> Update:
     """Return a service file as it would be with further histories.
 
-    `declared` stands elsewhere and beats the file, and `additions` go into the file's own
+    `declared` comes from a suite and beats the file, and `additions` go into the file's own
     declarations. `prior` gives what an OpenAPI document says of the kinds. A suite's file does
     not keep that, since the suite reads its document anew each time.
     """
     old = _Stored(path)
     edits = corrections.changed(old.learned, old.checksums)
     own_text = corrections.with_declarations(old.own_text, {**edits, **(additions or {})})
-    histories = {
-        label: replace(history, exchanges=usable)
-        for label, history in {**old.histories, **new}.items()
-        if (usable := [e for e in history.exchanges if is_evidence(e) and not is_large_read(e)])
-    }
+    histories = _usable({**old.histories, **new})
     in_suite = any(history.from_suite for history in histories.values())
     # A declaration may name a kind that only learning finds.
     earlier = learn(exchanges_of(histories), declared).settings if additions else old.learned
@@ -109,6 +114,7 @@ def relearn(
     if in_suite and not declared.resources:
         known = combined(known, kinds_in(old.learned))
     in_suite = in_suite and bool(known.resources)
+
     # The rules follow from what the file keeps, so their cost is bounded, and to learn again
     # from the file gives the same rules.
     kept = histories
@@ -116,12 +122,14 @@ def relearn(
         kept = bounded(kept, survey(exchanges_of(kept), known, in_suite=in_suite))
     lesson = learn(exchanges_of(kept), known, in_suite=in_suite)
     settings = lesson.settings if histories else {}
+
     documented = old.documented
     if prior:
         documented = prior(combined(known, ServiceDescription.model_validate(settings)).resources)
     note_overruled(lesson, documented)
     if not keeps_prior:
         documented = old.documented
+
     taken_back = corrections.removed(old.learned, old.checksums, settings)
     own_text = corrections.with_declarations(own_text, taken_back)
     own_text = _with_paths_of_lost_kinds(own_text, written(known), settings)
@@ -134,6 +142,15 @@ def relearn(
     left_out = _count(histories) - _count(kept)
     self_test = partial(leave_one_out, exchanges_of(kept), known, lesson, in_suite=in_suite)
     return Update(path, text, lesson, description, is_news, left_out, self_test)
+
+
+def _usable(histories: Mapping[str, History]) -> dict[str, History]:
+    usable = {}
+    for label, history in histories.items():
+        exchanges = [e for e in history.exchanges if is_evidence(e) and not is_large_read(e)]
+        if exchanges:
+            usable[label] = replace(history, exchanges=exchanges)
+    return usable
 
 
 def _compact(documented: JsonObject) -> JsonObject:
@@ -150,14 +167,16 @@ def _count(histories: Mapping[str, History]) -> int:
 
 
 def _with_paths_of_lost_kinds(text: str, known: JsonObject, settings: JsonObject) -> str:
-    """A declaration may lean on a learned kind's path, and must still load once that is gone."""
-    kinds = (YamlFile(Path(), text).data or {}).get("resources") or {}
-    paths: dict[corrections.Place, Json] = {
-        ("resources", name, "path"): kind["path"]
-        for name, kind in known.get("resources", {}).items()
-        if isinstance(kinds.get(name), dict) and "path" not in kinds[name]
-        if name not in settings.get("resources", {})
-    }
+    """Return a person's text with the `path` of each kind that it names and learning has lost.
+
+    A declaration may leave the path to the learned part, and must still load once that is gone.
+    """
+    declared = (YamlFile(Path(), text).data or {}).get("resources") or {}
+    paths: dict[corrections.Place, Json] = {}
+    for name, kind in known.get("resources", {}).items():
+        lacks_path = isinstance(declared.get(name), dict) and "path" not in declared[name]
+        if lacks_path and name not in settings.get("resources", {}):
+            paths["resources", name, "path"] = kind["path"]
     return corrections.with_declarations(text, paths)
 
 
@@ -175,6 +194,8 @@ def stored_in(path: Path) -> tuple[ServiceDescription, dict[str, History]]:
 
 
 class _Stored:
+    """The parts of a service file as it is on disk, or those of a new one."""
+
     def __init__(self, path: Path) -> None:
         self.own_text, self.checksums = _NEW_FILE, ""
         self.learned: JsonObject = {}
@@ -202,11 +223,10 @@ class _Stored:
         for key in TOOL_KEYS[1:]:
             text = block(key).sub("", text)
         own = {key: value for key, value in file.data.items() if key not in TOOL_KEYS}
-        text = (
-            text.rstrip("\n") + "\n"
-            if "format" in file.data
-            else f"format: {FORMAT}\n{text.rstrip()}\n"
-        )
+        if "format" in file.data:
+            text = text.rstrip("\n") + "\n"
+        else:
+            text = f"format: {FORMAT}\n{text.rstrip()}\n"
         # Only block style can be written after; JSON and `---` are spelled anew.
         is_plain = not re.search(r"(?m)^(?:[{%]|---|\.\.\.)", text)
         self.own_text = text if is_plain else dump_yaml({"format": FORMAT, **own})
@@ -217,8 +237,9 @@ def _masked(settings: Json) -> str:
 
     def mask(value: Json) -> Json:
         if isinstance(value, dict):
-            is_sample = value.get("style") not in ("counter", "version")
-            samples = (VARIES, STAND_IN, *["like"] * is_sample)
+            samples = [VARIES, STAND_IN]
+            if value.get("style") not in ("counter", "version"):  # Theirs is where they start.
+                samples.append("like")
             return {key: None if key in samples else mask(item) for key, item in value.items()}
         if isinstance(value, list):
             return [mask(item) for item in value]

@@ -29,7 +29,7 @@ def summarise(description: ServiceDescription, lesson: Lesson) -> list[KindSumma
             kind.path,
             list(_known(kind)),
             list(_open(kind, name in description.parents)),
-            lesson.audit.count(name),
+            lesson.playback.count(name),
         )
         for name, kind in description.kinds.items()
     ]
@@ -47,12 +47,11 @@ def self_test_line(verdicts: Counter[Verdict]) -> str:
 
 
 def _known(kind: Kind) -> Iterator[str]:
-    keys = [
-        RouteKey.parse(text)
-        for text, r in kind.routes.items()
-        if {r.ok is None, r.created is None} != {True}
-    ]
-    verbs = ("list" if kind.lists(key) else key.method for key in keys)
+    verbs = []
+    for text, route in kind.routes.items():
+        if route.ok is not None or route.created is not None:
+            key = RouteKey.parse(text)
+            verbs.append("list" if kind.lists(key) else key.method)
     yield " ".join(dict.fromkeys(verbs)) or "no route"
     facts = {
         "generated": list(kind.generated),
@@ -65,16 +64,20 @@ def _known(kind: Kind) -> Iterator[str]:
 
 
 def _open(kind: Kind, is_nested: bool) -> Iterator[str]:
+    """Yield the questions that the evidence leaves open about a kind."""
     for text, route in kind.routes.items():
         key = RouteKey.parse(text)
         if unexplained := [name for name in OUTCOMES if getattr(route, name) == UNKNOWN]:
             yield f"{text}: no rule for {', '.join(unexplained)}"
         if "replace" in route.write and len(route.write) > 1:
             yield f"{text}: replace or merge"
-        if key.target == ITEM and not key.conditions and route.missing is route.created is None:
+        met_missing = route.missing is not None or route.created is not None
+        if key.target == ITEM and not key.conditions and not met_missing:
             yield f"{text}: a missing item"
-        if key == RouteKey("POST", COLLECTION) and not kind.generated.get(kind.id_field):
-            yield from [f"{text}: a duplicate"] * (route.duplicate is route.ok is None)
+        met_duplicate = route.duplicate is not None or route.ok is not None
+        makes_ids = kind.generated.get(kind.id_field)
+        if key == RouteKey("POST", COLLECTION) and not makes_ids and not met_duplicate:
+            yield f"{text}: a duplicate"
     if kind.stand_ins:
         yield f"stand-ins: {', '.join(kind.stand_ins)}"
     if kind.maybe_required:
@@ -82,10 +85,10 @@ def _open(kind: Kind, is_nested: bool) -> Iterator[str]:
     if kind.maybe_unique:
         yield f"unique? {', '.join('+'.join(fields) for fields in kind.maybe_unique)}"
     cascades = [field for field, each in kind.references.items() if len(each.on_delete) > 1]
-    cascades += ["its parent"] * (is_nested and len(kind.on_parent_delete) > 1)
+    if is_nested and len(kind.on_parent_delete) > 1:
+        cascades.append("its parent")
     if cascades:
         yield f"cascade? {', '.join(cascades)}"
-    if any(order.startswith("-") for order in kind.listing.order) and any(
-        not order.startswith("-") for order in kind.listing.order
-    ):
+    directions = {order.startswith("-") for order in kind.listing.order}
+    if len(directions) > 1:
         yield "list order"

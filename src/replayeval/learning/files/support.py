@@ -20,7 +20,7 @@ from replayeval.core.yaml.reader import YamlFile
 from replayeval.learning.answers.policies import family_of
 from replayeval.learning.histories.timeline import Step
 from replayeval.learning.knowledge import Knowledge
-from replayeval.learning.testing.playback import Audit, PlaybackResult
+from replayeval.learning.testing.playback import Playback, PlaybackResult
 from replayeval.service.fields import below, value_at
 from replayeval.service.listing import uses_of
 from replayeval.service.route import OUTCOMES, UNKNOWN, RouteKey
@@ -41,16 +41,19 @@ class Support(NamedTuple):
 Supports: TypeAlias = dict[FieldPath, Support]
 """By a rule's place under `learned`, such as `("resources", "teams", "generated", "id")`."""
 
+_Counts: TypeAlias = Iterator[tuple[tuple[str, ...], int]]
+"""The place of each rule within its kind, with the number of exchanges that showed it."""
 
-def supports_of(knowledge: Knowledge, settings: JsonObject, audit: Audit) -> Supports:
+
+def supports_of(knowledge: Knowledge, settings: JsonObject, playback: Playback) -> Supports:
     """Return the support for each rule in some learned settings."""
     supports: Supports = {}
     for name, kind in settings["resources"].items():
         steps = knowledge.steps(name)
-        findings = [each for each in audit.findings if each.step.call.name == name]
         counts = (
             *_field_counts(kind, steps),
-            *_route_counts(kind, steps, findings),
+            *_route_counts(kind, steps),
+            *_rejection_counts(kind, playback.of_kind(name)),
             *_listing_counts(kind.get("listing", {}), steps),
         )
         for place, count in counts:
@@ -70,7 +73,7 @@ def _is_declared(knowledge: Knowledge, name: str, place: tuple[str, ...]) -> boo
     return value_at(knowledge.declared(name, place[0]), path) is not MISSING
 
 
-def _field_counts(kind: JsonObject, steps: Sequence[Step]) -> Iterator[tuple[tuple[str, ...], int]]:
+def _field_counts(kind: JsonObject, steps: Sequence[Step]) -> _Counts:
     shown = [step.new for step in steps if step.new is not None]
     sent = [step.call.sent for step in steps if step.wrote]
     for setting in (*_ADDED_FIELDS, *_GIVEN_FIELDS):
@@ -81,34 +84,38 @@ def _field_counts(kind: JsonObject, steps: Sequence[Step]) -> Iterator[tuple[tup
     if "defaults_within" in kind:
         yield ("defaults_within",), len(shown)
     causes = Counter(step.violation.cause for step in steps if step.violation)
+    causes["invalid"] += causes["malformed"]
     for setting, cause in _CAUSES.items():
         if kind.get(setting):
-            yield (setting,), causes[cause] + causes["malformed"] * (setting == "rejects")
+            yield (setting,), causes[cause]
 
 
-def _route_counts(
-    kind: JsonObject, steps: Sequence[Step], findings: Sequence[PlaybackResult]
-) -> Iterator[tuple[tuple[str, ...], int]]:
+def _route_counts(kind: JsonObject, steps: Sequence[Step]) -> _Counts:
     uses = Counter((step.key, step.outcome) for step in steps)
     updates = Counter(family_of(step.key) for step in steps if step.wrote and step.old and step.new)
     for text, route in kind.get("routes", {}).items():
         key = RouteKey.parse(text)
         if "write" in route:
             yield ("routes", text, "write"), updates[family_of(key)]
-        for outcome in (name for name in route if name in OUTCOMES and route[name] != UNKNOWN):
-            # Unless the service keeps tombstones, a deleted item is one more that is missing.
-            as_gone = uses[key, "gone"] if outcome == "missing" and "gone" not in route else 0
-            yield ("routes", text, outcome), uses[key, outcome] + as_gone
-    rejections = Counter(f.rule.outcome for f in findings if f.rule and f.rule.key is None)
-    routes = kind.get("routes", {}).values()
-    named = {str(reply) for route in routes for reply in route.values()}
+        for outcome, reply in route.items():
+            if outcome in OUTCOMES and reply != UNKNOWN:
+                # Unless the service keeps tombstones, a deleted item is one more that is missing.
+                as_gone = uses[key, "gone"] if outcome == "missing" and "gone" not in route else 0
+                yield ("routes", text, outcome), uses[key, outcome] + as_gone
+
+
+def _rejection_counts(kind: JsonObject, results: Sequence[PlaybackResult]) -> _Counts:
+    """Count the replies to invalid writes, which are those that no route names."""
+    rules = [result.rule for result in results if result.rule]
+    uses = Counter(rule.outcome for rule in rules if rule.key is None)
+    named: set[str] = set()
+    for route in kind.get("routes", {}).values():
+        named.update(map(str, route.values()))
     for name in kind.get("replies", {}).keys() - named:
-        yield ("replies", name), rejections[name]
+        yield ("replies", name), uses[name]
 
 
-def _listing_counts(
-    listing: JsonObject, steps: Sequence[Step]
-) -> Iterator[tuple[tuple[str, ...], int]]:
+def _listing_counts(listing: JsonObject, steps: Sequence[Step]) -> _Counts:
     lists = [step for step in steps if step.rows is not None]
     if "order" in listing:
         yield ("listing", "order"), sum(len(step.rows or ()) > 1 for step in lists)
@@ -119,7 +126,7 @@ def _listing_counts(
 
 
 def with_comments(text: str, supports: Mapping[FieldPath, Support]) -> str:
-    """Return YAML with the key `learned`, and with the support at the end of each rule's line."""
+    """Return the YAML of `learned` with each rule's support as a comment at the end of its line."""
     file, lines = YamlFile(Path(), text), text.split("\n")
     by_line: defaultdict[int, dict[str, Support]] = defaultdict(dict)
     for place, support in supports.items():

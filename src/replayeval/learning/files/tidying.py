@@ -7,33 +7,14 @@ from replayeval.learning.histories.timeline import Settings
 from replayeval.service.kind import Kind
 from replayeval.service.route import OUTCOMES, RouteKey
 
-_ORDER = (
-    *(
-        "path",
-        "collection",
-        "list",
-        "read_only",
-        "parent",
-        "key",
-        "id",
-        "holds_id",
-        "id_pattern",
-        "create",
-        "envelope",
-    ),
-    *(
-        "request_envelope",
-        "example",
-        "built_in",
-        "generated",
-        "revision",
-        "defaults",
-        "defaults_within",
-        "derived",
-        "stand_ins",
-        "inputs",
-    ),
+# The order of a kind's settings in the file. Those not named here stand between the two.
+_FIRST = (
+    *("path", "collection", "list", "read_only", "parent", "key", "id", "holds_id", "id_pattern"),
+    *("create", "envelope", "request_envelope", "example", "built_in", "generated", "revision"),
+    *("defaults", "defaults_within", "derived", "stand_ins", "inputs"),
 )
+_LAST = ("listing", "routes", "replies")
+# These settings list the possibilities that are still open. A list of one is written without `[]`.
 _HYPOTHESES = (
     *("extra_fields", "nulls", "client_ids", "on_parent_delete", "write", "order"),
     *("after", "dangling", "on_delete", "type", "when", "unchanged"),
@@ -58,17 +39,16 @@ def _kind(settings: JsonObject) -> JsonObject:
     listing = settings["listing"]
     query = {pattern: _only(roles) for pattern, roles in sorted(listing["query"].items())}
     settings["listing"] = {k: v for k, v in _short({**listing, "query": query}).items() if v != {}}
-    defaults = {name: field.get_default() for name, field in Kind.model_fields.items()}
-    names = dict.fromkeys(
-        [
-            *_ORDER,
-            *(n for n in defaults if n not in ("listing", "routes", "replies")),
-            "listing",
-            "routes",
-            "replies",
-        ]
-    )
-    return _short({n: settings[n] for n in names if settings.get(n, defaults[n]) != defaults[n]})
+    return _short(_ordered_without_defaults(settings))
+
+
+def _ordered_without_defaults(settings: JsonObject) -> JsonObject:
+    between = [name for name in Kind.model_fields if name not in _FIRST + _LAST]
+    kept = {}
+    for name in (*_FIRST, *between, *_LAST):
+        if name in settings and settings[name] != Kind.model_fields[name].get_default():
+            kept[name] = settings[name]
+    return kept
 
 
 def _only(values: list[Json]) -> Json:
@@ -76,9 +56,11 @@ def _only(values: list[Json]) -> Json:
 
 
 def _short(settings: JsonObject) -> JsonObject:
-    return {
-        k: _only(v) if k in _HYPOTHESES and isinstance(v, list) else v for k, v in settings.items()
-    }
+    short = dict(settings)
+    for name, value in settings.items():
+        if name in _HYPOTHESES and isinstance(value, list):
+            short[name] = _only(value)
+    return short
 
 
 def _range(accepted: JsonObject) -> Json:
@@ -93,17 +75,22 @@ def _generated(rule: JsonObject, is_nested: bool) -> Json:
 
 
 def _named_replies(routes: JsonObject, rejections: JsonObject) -> JsonObject:
+    """Return `routes` that only name their replies, and `replies` that spell each one once."""
     replies: JsonObject = {}
     names: dict[str, str] = {}
 
     def name_of(key: RouteKey, outcome: str, reply: Json) -> Json:
-        if isinstance(reply, str) or list(reply) == ["status"]:
-            return reply if isinstance(reply, str) else reply["status"]
+        if isinstance(reply, str):
+            return reply
+        if list(reply) == ["status"]:
+            return reply["status"]
         if canonical(reply) not in names:
-            word = _word_for(key, outcome, reply)
-            numbered = (f"{word}_{number}" for number in range(2, len(replies) + 3))
-            names[canonical(reply)] = name = next(n for n in (word, *numbered) if n not in replies)
-            replies[name] = reply
+            name = word = _word_for(key, outcome, reply)
+            number = 1
+            while name in replies:
+                number += 1
+                name = f"{word}_{number}"
+            names[canonical(reply)], replies[name] = name, reply
         return names[canonical(reply)]
 
     named = {}

@@ -15,12 +15,14 @@ from replayeval.service.schemas import schema_faults
 
 
 def note_overruled(lesson: Lesson, documented: JsonObject) -> None:
-    """Add to a lesson each documented limit that the service was seen to draw elsewhere."""
+    """Add to a lesson each documented limit that the service was seen not to follow."""
     priors = {path_shape(kind["path"]): kind for kind in documented.get("resources", {}).values()}
     for name, settings in lesson.settings["resources"].items():
         schemas = priors.get(path_shape(settings["path"]), {}).get("schemas")
+        if not schemas:
+            continue
         broken: Counter[str] = Counter()
-        for step in steps_of(lesson.timelines, name) if schemas else ():
+        for step in steps_of(lesson.timelines, name):
             kind = step.call.kind.model_copy(update={"schemas": schemas})
             with contextlib.suppress(Refusal):
                 faults = schema_faults(kind, step.key.method, step.call.body)

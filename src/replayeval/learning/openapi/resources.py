@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from replayeval.core.jsontext import Json, JsonObject
@@ -82,20 +82,25 @@ class DocumentedResource:
             settings["id"] = id_field
         names = [name for name in (sent.fields or shown.fields) if sounds_like_name(name)]
         posts = RouteKey("POST", COLLECTION) in operations
-        is_given = is_writable(sent, id_field or parameter) or (
-            not posts and RouteKey("PUT", ITEM) in operations
-        )
-        if not is_given and names and id_field and id_field not in names:
+        is_made_by_put = not posts and RouteKey("PUT", ITEM) in operations
+        client_gives_id = is_made_by_put or is_writable(sent, id_field or parameter)
+        if not client_gives_id and names and id_field and id_field not in names:
             settings["key"] = names[0]
         if all(key.method == "GET" for key in operations):
             settings["read_only"] = True
-        elif not posts and RouteKey("PUT", ITEM) in operations:
+        elif is_made_by_put:
             settings["create"] = "PUT"
-        example: JsonObject = {}
-        for name in sent.required:
-            if is_writable(sent, below("", name)) and name not in (id_field, settings.get("key")):
-                example = with_value(example, below("", name), sent.fields[name].sample())
+        example = _example(sent, leave_out=(id_field, settings.get("key")))
         return {**settings, "example": example} if example else settings
+
+
+def _example(sent: Shape, leave_out: Collection[str | None]) -> JsonObject:
+    """Return a value for each field that a create requires."""
+    example: JsonObject = {}
+    for name in sent.required:
+        if is_writable(sent, below("", name)) and name not in leave_out:
+            example = with_value(example, below("", name), sent.fields[name].sample())
+    return example
 
 
 def is_writable(sent: Shape, field: str) -> bool:
@@ -120,6 +125,7 @@ def _id_field(shown: Shape, parameter: str) -> str | None:
 
 
 def resources_in(document: OpenApiDocument) -> Iterator[DocumentedResource]:
+    """Yield each path that ends in a parameter which follows a word, as `/teams/{id}` does."""
     paths = document.paths
     for path in paths:
         outer, _, last = path.rstrip("/").rpartition("/")
@@ -140,17 +146,23 @@ def named(resources: list[DocumentedResource], taken: set[str]) -> dict[str, Doc
         is_item = read and not read.get("deprecated") and resource.shown().type in ("object", None)
         if not is_item or not (is_written or resource.collection):
             continue
-        words = [word for word in resource.path.split("/") if word and "{" not in word]
-        names = ("_".join(name_for((w,)) for w in words[-n:]) for n in range(1, len(words) + 1))
-        if name := next((each for each in names if each not in found.keys() | taken), None):
+        free = (name for name in _names_for(resource.path) if name not in found.keys() | taken)
+        if name := next(free, None):
             found[name] = resource
     return dict(sorted(found.items(), key=lambda pair: resources.index(pair[1])))
+
+
+def _names_for(path: str) -> list[str]:
+    """Return ever longer names: `keys` and then `teams_keys` for `/teams/{team}/keys/{id}`."""
+    words = [name_for((word,)) for word in path.split("/") if word and "{" not in word]
+    return ["_".join(words[-count:]) for count in range(1, len(words) + 1)]
 
 
 def matching(resources: list[DocumentedResource], path: str) -> DocumentedResource | None:
     """Return the resource that a kind's path stands for. Either may lack a base path."""
 
     def fit(resource: DocumentedResource) -> tuple[int, int]:
+        """Compare from the end. More words in common win, and then the nearer length."""
         ours, theirs = (text.strip("/").split("/")[::-1] for text in (path, resource.path))
         words = 0
         for mine, other in zip(ours, theirs, strict=False):

@@ -47,9 +47,11 @@ def documented(
     for name, resource in matched.items():
         if resource:
             described[name] = {"path": kinds[name].path, **_Rules(resource, kinds[name]).settings()}
+    if others_under is None:
+        return {"resources": described}
     others = [each for each in resources if each not in matched.values()]
-    for name, resource in named(others, set(kinds)).items() if others_under is not None else ():
-        identity = resource.identity(_path_of(resource, others_under or ""))
+    for name, resource in named(others, set(kinds)).items():
+        identity = resource.identity(_path_of(resource, others_under))
         described[name] = {**identity, **_Rules(resource, Kind.model_validate(identity)).settings()}
     return {"resources": described}
 
@@ -60,6 +62,8 @@ def _path_of(resource: DocumentedResource, base_path: str) -> str:
 
 
 class _Rules:
+    """Reads one kind's settings off the operations at its paths."""
+
     def __init__(self, resource: DocumentedResource, kind: Kind) -> None:
         self._resource, self._id = resource, kind.id or resource.identity(kind.path).get("id")
         self._kind = Kind.model_validate({**written(kind), "id": self._id})
@@ -67,11 +71,12 @@ class _Rules:
         nothing = Shape(resource.document, {})
         self._item = resource.shown().at(kind.envelope or "") or nothing
         self._sent = resource.sent().at(kind.body_envelope) or nothing
-        self._bodies = {
-            key.method: body
-            for key, operation in self._operations.items()
-            if (body := resource.body_of(operation.get("requestBody"))) and key.method != "DELETE"
-        }
+        self._bodies: dict[str, Json] = {}
+        """The schema of each method's request."""
+        for key, operation in self._operations.items():
+            body = resource.body_of(operation.get("requestBody"))
+            if body and key.method != "DELETE":
+                self._bodies[key.method] = body
 
     def settings(self) -> JsonObject:
         settings = {
@@ -88,8 +93,9 @@ class _Rules:
     def _added_fields(self) -> JsonObject:
         """Return where each field of an item comes from when a create leaves it out."""
         settings: JsonObject = {"generated": {}, "defaults": {}, "stand_ins": {}}
-        # Where a document does not say what a create takes, any field may be the client's.
-        for name, shape in self._item.fields.items() if self._sent.fields else ():
+        if not self._sent.fields:
+            return settings  # With no word on what a create takes, any field may be the client's.
+        for name, shape in self._item.fields.items():
             field, given = below("", name), self._sent.fields.get(name)
             is_given = is_writable(self._sent, field)
             schemas = [each.schema for each in (given, shape) if each]
@@ -125,19 +131,21 @@ class _Rules:
         for body in self._bodies.values():
             sent = Shape.of(self._resource.document, body).at(self._kind.body_envelope)
             shapes = {**(sent.fields if sent else {}), **shapes}
-        fields = {below("", name): shape for name, shape in shapes.items()}
         shown = self._item.fields
+        accepts: JsonObject = {}
+        familiar, dropped = {}, []
+        for name, shape in shapes.items():
+            field = below("", name)
+            accepts[field] = {}
+            if bounds := shape.vouched_for():
+                familiar[field] = bounds
+            if shape.schema.get("writeOnly") is True or (shown and name not in shown):
+                dropped.append(field)
         return {
-            "accepts": {field: {} for field in fields},
-            "familiar": {
-                f: bounds for f, shape in fields.items() if (bounds := shape.vouched_for())
-            },
+            "accepts": accepts,
+            "familiar": familiar,
             "maybe_required": [below("", name) for name in self._sent.required],
-            "dropped": [
-                below("", name)
-                for name, shape in shapes.items()
-                if shape.schema.get("writeOnly") is True or (shown and name not in shown)
-            ],
+            "dropped": dropped,
         }
 
     def _listing(self) -> JsonObject:
@@ -173,11 +181,7 @@ class _Rules:
             page = self._page(successes[status])
             outcomes = ("ok", "empty", "more", "later") if page else ()
             return {outcome: {"status": status, "body": page} for outcome in outcomes}
-        if (
-            key.method != "DELETE"
-            and key.method != "GET"
-            and (201 in successes or key.target != ITEM)
-        ):
+        if key.method not in ("GET", "DELETE") and (201 in successes or key.target != ITEM):
             created = 201 if 201 in successes else status
             route["created"] = self._reply(created, successes[created])
         if key.target == ITEM and key.method != "POST" and status != 201:
@@ -195,7 +199,7 @@ class _Rules:
         """Return the reply to a success, or None if the document does not say what it holds."""
         envelope = self._kind.envelope or ""
         shown = shape and shape.at(envelope)
-        if shown and shown.fields and shown.fields.keys() == self._item.fields.keys():
+        if shown and self._is_item(shown):
             body = with_value({}, envelope, "{{item}}") if envelope else "{{item}}"
             return {"status": status, "body": body}
         if shape is None or shape.fields:
@@ -203,11 +207,14 @@ class _Rules:
         return None
 
     def _page(self, shape: Shape | None) -> Json:
+        """Return the template of a list's body, or nothing if it is unclear where the items are."""
         if shape is None or shape.type == "array":
             return "{{items}}" if shape and self._is_item(shape.row) else None
         rows = [name for name, each in shape.fields.items() if self._is_item(each.row)]
+        if len(rows) != 1:
+            return None
         page: JsonObject = {}
-        for name, each in shape.fields.items() if len(rows) == 1 else ():
+        for name, each in shape.fields.items():
             if name in rows:
                 page[literal(name)] = "{{items}}"
             elif _TOTAL.fullmatch(name) and each.type == "integer":
@@ -234,10 +241,10 @@ def _described(status: int, shape: Shape | None, id_field: str = "") -> JsonObje
     if shape is None:
         # Documents often leave out the body of an error, and seldom that of a success.
         return {"status": status} if status < 300 else None
-    fields = {
-        literal(name): "{{item." + name + "}}"
-        if name == id_field and name.isidentifier()
-        else {STAND_IN: literal(each.sample())}
-        for name, each in shape.fields.items()
-    }
+    fields: JsonObject = {}
+    for name, each in shape.fields.items():
+        if name == id_field and name.isidentifier():
+            fields[name] = "{{item." + name + "}}"
+        else:
+            fields[literal(name)] = {STAND_IN: literal(each.sample())}
     return {"status": status, "body": fields} if fields else None

@@ -53,8 +53,11 @@ class Shape:
             choices = _as_list(schema.get(key))
             others = [each for each in choices if document.follow(each).get("type") != "null"]
             is_nullable |= len(others) < len(choices)
-            parts += others if len(others) == 1 else []
-        for part in parts if depth < _DEEPEST else ():
+            if len(others) == 1:
+                parts += others
+        if depth >= _DEEPEST:  # Schemas may refer to themselves.
+            return cls(document, schema, is_nullable)
+        for part in parts:
             inner = cls.of(document, part, depth + 1).schema
             properties = {**_as_dict(inner.get("properties")), **_as_dict(schema.get("properties"))}
             required = [*_as_list(inner.get("required")), *_as_list(schema.get("required"))]
@@ -105,7 +108,10 @@ class Shape:
         return _SAMPLES.get(schema["format"] if is_text else self.type or "")
 
     def vouched_for(self) -> JsonObject:
-        """Return a field's `familiar`: its type, and null for each side that a limit settles."""
+        """Return a field's `familiar`: its type, and null for each bound that the document sets.
+
+        A null lifts the bound that traffic alone would suggest, since the schema checks that side.
+        """
         schema = self.schema
         bounds: JsonObject = {}
         if self.type is None:
@@ -115,7 +121,7 @@ class Shape:
         for side, keys in _BOUNDS.items():
             if any(type(schema.get(key)) in (int, float) for key in keys):
                 bounds[side] = None
-        return {"type": [self.type, *["null"] * self.is_nullable], **bounds}
+        return {"type": [self.type, "null"] if self.is_nullable else [self.type], **bounds}
 
 
 class RequestSchemas:
@@ -142,10 +148,12 @@ class RequestSchemas:
         schema = {key: node[key] for key in _LIMITS if key in node}
         if not _is_pattern(schema.get("pattern")):
             schema.pop("pattern", None)
-        for side in ("Minimum", "Maximum"):  # In 3.0 these only say that the bound is left out.
-            if isinstance(schema.get(f"exclusive{side}"), bool):
-                is_exclusive = schema.pop(f"exclusive{side}") and side.lower() in schema
-                schema |= {f"exclusive{side}": schema.pop(side.lower())} if is_exclusive else {}
+        # OpenAPI 3.0 has `{minimum: 0, exclusiveMinimum: true}` for `{exclusiveMinimum: 0}`.
+        for bound, exclusive in (("minimum", "exclusiveMinimum"), ("maximum", "exclusiveMaximum")):
+            if isinstance(schema.get(exclusive), bool):
+                is_exclusive = schema.pop(exclusive)
+                if is_exclusive and bound in schema:
+                    schema[exclusive] = schema.pop(bound)
         if types := [name for name in _as_list(node.get("type")) if name in _TYPES]:
             schema["type"] = types
         if isinstance(reference := node.get("$ref"), str):
@@ -163,9 +171,8 @@ class RequestSchemas:
                 name: True if name in own else self._converted(each)
                 for name, each in properties.items()
             }
-        if required := [
-            n for n in _as_list(node.get("required")) if type(n) is str and n not in own
-        ]:
+        listed = _as_list(node.get("required"))
+        if required := [name for name in listed if type(name) is str and name not in own]:
             parts["required"] = required
         for key in ("items", "additionalProperties", "not"):
             if key in node:

@@ -1,7 +1,10 @@
 """Giving up as little as possible where the rules contradict their own evidence.
 
-A wrong field becomes a stand-in, and the rest of the answer stays. Only a rule that gets the status
-or the rows wrong is withdrawn.
+A wrong field becomes a stand-in, and the rest of the answer stays. If `{"url": "http://A.com"}` was
+stored as `http://a.com/`, the mock goes on taking such writes, and marks `url` as made up. Only a
+rule that gets the status or the rows wrong is withdrawn, which makes the mock refuse.
+
+One repair can bring another mistake to light, so the evidence is played back until none is left.
 """
 
 from __future__ import annotations
@@ -15,7 +18,7 @@ from replayeval.learning.answers.outcomes import Routes
 from replayeval.learning.fields.computed import given_fields
 from replayeval.learning.histories.timeline import Step
 from replayeval.learning.knowledge import Knowledge, paths_of
-from replayeval.learning.testing.playback import Audit, PlaybackResult, Rule, audit
+from replayeval.learning.testing.playback import Playback, PlaybackResult, Rule, play_back
 from replayeval.service.fields import below, is_within, value_at
 from replayeval.service.route import UNKNOWN
 from replayeval.service.templates import SLOT, SPREAD, STAND_IN, VARIES
@@ -26,37 +29,39 @@ _MOST_ROUNDS = 8
 _MOST_CONVERSIONS, _LONGEST_CONVERSION = 12, 80
 
 
-def mended(knowledge: Knowledge, routes: Mapping[str, Routes]) -> Audit:
-    """Put the routes into the study's settings, mend both, and return how they then do."""
+def mended(knowledge: Knowledge, routes: Mapping[str, Routes]) -> Playback:
+    """Put the routes into the kinds' settings, mend both, and return how they then do."""
     for round_ in range(_MOST_ROUNDS):
-        result = _audited(knowledge, routes)
-        wrong = [finding for finding in result.findings if finding.verdict == "wrong"]
-        may_mend = round_ < _MOST_ROUNDS - 2
-        changes = [may_mend and _mend(knowledge, routes, finding) for finding in wrong]
-        if not any(changes) and not _withdraw(knowledge, routes, result):
-            return result
-    return _audited(knowledge, routes)
+        playback = _played_back(knowledge, routes)
+        has_changed = False
+        if round_ < _MOST_ROUNDS - 2:  # The last rounds only withdraw what mending did not cure.
+            for result in playback.results:
+                if result.verdict == "wrong":
+                    has_changed |= _mend(knowledge, routes, result)
+        if not has_changed and not _withdraw(knowledge, routes, playback):
+            return playback
+    return _played_back(knowledge, routes)
 
 
-def _audited(knowledge: Knowledge, routes: Mapping[str, Routes]) -> Audit:
+def _played_back(knowledge: Knowledge, routes: Mapping[str, Routes]) -> Playback:
     for name, settings in knowledge.settings.items():
         learned = {str(key): route for key, route in sorted(routes[name].items())}
         settings["routes"] = {**paths_of(settings), **learned}
-    return audit(knowledge.description(), knowledge.timelines)
+    return play_back(knowledge.description(), knowledge.timelines)
 
 
-def _mend(knowledge: Knowledge, routes: Mapping[str, Routes], finding: PlaybackResult) -> bool:
+def _mend(knowledge: Knowledge, routes: Mapping[str, Routes], result: PlaybackResult) -> bool:
     """Make stand-ins of what one answer had wrong. Return whether anything changed."""
-    assert finding.rule is not None
-    route, outcome = _holder(knowledge, routes, finding.rule), finding.rule.outcome
-    changes = [_mend_field(knowledge, route, finding, field) for field in finding.item_fields]
+    assert result.rule is not None
+    route, outcome = _holder(knowledge, routes, result.rule), result.rule.outcome
+    changes = [_mend_field(knowledge, route, result.step, field) for field in result.item_fields]
     reply = route.get(outcome)
     if isinstance(reply, dict) and "body" in reply:
-        for place in finding.reply_places:
-            body = _with_stand_in(route[outcome]["body"], place, finding.step.reply)
+        for place in result.reply_places:
+            body = _with_stand_in(route[outcome]["body"], place, result.step.reply)
             changes.append(body != route[outcome]["body"])
             route[outcome] = {**reply, "body": body}
-    for place in finding.row_places:
+    for place in result.row_places:
         each = route.get("each", "{{item}}")
         if (mended_row := _with_stand_in(each, place, MISSING)) != each:
             route["each"] = mended_row
@@ -64,10 +69,8 @@ def _mend(knowledge: Knowledge, routes: Mapping[str, Routes], finding: PlaybackR
     return any(changes)
 
 
-def _mend_field(
-    knowledge: Knowledge, route: JsonObject, finding: PlaybackResult, field: str
-) -> bool:
-    step = finding.step
+def _mend_field(knowledge: Knowledge, route: JsonObject, step: Step, field: str) -> bool:
+    """Make a stand-in of a field that a write got wrong. Return whether anything changed."""
     name, settings = step.call.name, knowledge.settings[step.call.name]
     if field == step.call.kind.id_field or knowledge.declares_field(name, field):
         return False
@@ -78,16 +81,20 @@ def _mend_field(
         if field == settings.get("revision"):
             return False
         del settings["generated"][field]
-    if value_at(step.call.sent, field) is not MISSING and not rule:
-        when = "sent"
-    elif not any(is_within(given, field) for given in given_fields(knowledge.steps(name))) or rule:
         when = "write"
+    elif value_at(step.call.sent, field) is not MISSING:
+        when = "sent"  # The service converts what it is given.
+    elif not any(is_within(given, field) for given in given_fields(knowledge.steps(name))):
+        when = "write"  # No client gives it, so it is the service's own.
     elif step.outcome == "created":
-        when = "absent"
+        when = "absent"  # The service fills it in if the client does not.
     else:
-        is_new = field not in route.setdefault("stand_ins", [])
-        route["stand_ins"] += [field] * is_new
-        return is_new
+        # An update changed a field that it was not sent, so only this route is in doubt.
+        if field in route.setdefault("stand_ins", []):
+            return False
+        route["stand_ins"].append(field)
+        return True
+
     stand_in = settings["stand_ins"].setdefault(field, {"when": []})
     if when in stand_in["when"]:
         return False
@@ -109,13 +116,18 @@ def _conversions(steps: Sequence[Step], field: str) -> list[list[Json]]:
     pairs = []
     for text, (first, *others) in results.items():
         is_steady = first[1] is not MISSING and all(same(first, other) for other in others)
-        if is_steady and len(text) <= _LONGEST_CONVERSION and "replayeval-" not in text:
+        is_scratch_name = "replayeval-" in text  # It will never be sent again.
+        if is_steady and len(text) <= _LONGEST_CONVERSION and not is_scratch_name:
             pairs.append(first)
     return pairs[:_MOST_CONVERSIONS]
 
 
 def _with_stand_in(template: Json, place: FieldPath, real: Json) -> Json:
-    """Return a template in which the nearest field around a place is a stand-in, if it has one."""
+    """Return a template in which the nearest field around a place is a stand-in, if it has one.
+
+    A slot for a whole item is opened up for that. At the place `size`, `"{{item}}"` becomes
+    `{...: "{{item}}", size: {$stand_in: "{{item.size}}"}}`.
+    """
     if not place or not isinstance(place[0], str):
         return template
     name = place[0]
@@ -142,14 +154,22 @@ def _holder(knowledge: Knowledge, routes: Mapping[str, Routes], rule: Rule) -> J
     return routes[rule.kind].get(rule.key, {})
 
 
-def _withdraw(knowledge: Knowledge, routes: Mapping[str, Routes], result: Audit) -> bool:
-    uses: Counter[Rule] = Counter(each.rule for each in result.findings if each.rule)
-    failures = Counter(e.rule for e in result.findings if e.rule and e.verdict == "wrong")
+def _withdraw(knowledge: Knowledge, routes: Mapping[str, Routes], playback: Playback) -> bool:
+    """Take back each rule that is wrong too often. Return whether there was one."""
+    uses: Counter[Rule] = Counter()
+    failures: Counter[Rule] = Counter()
+    for result in playback.results:
+        if result.rule:
+            uses[result.rule] += 1
+            if result.verdict == "wrong":
+                failures[result.rule] += 1
     has_changed = False
     for rule, count in failures.items():
-        route = _holder(knowledge, routes, rule)
-        if count > _TOLERATED * uses[rule] and isinstance(route.get(rule.outcome), dict):
-            route[rule.outcome], has_changed = UNKNOWN, True
+        holder = _holder(knowledge, routes, rule)
+        if count > _TOLERATED * uses[rule] and isinstance(holder.get(rule.outcome), dict):
             if rule.key is None:
-                del route[rule.outcome]
+                del holder[rule.outcome]
+            else:
+                holder[rule.outcome] = UNKNOWN
+            has_changed = True
     return has_changed

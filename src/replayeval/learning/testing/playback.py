@@ -22,12 +22,13 @@ from replayeval.service.invented import unmarked
 from replayeval.service.listing import ANY_ORDER
 from replayeval.service.mock import Mock, Plan
 from replayeval.service.refusal import Refusal
-from replayeval.service.route import REVISION, RouteKey
+from replayeval.service.route import RouteKey
 from replayeval.service.state import Address
 from replayeval.service.store import Item
 from replayeval.service.templates import Unfilled, misfits, render, varying_places
 
 Verdict: TypeAlias = Literal["right", "labelled", "refused", "wrong"]
+"""`labelled` is right but for stand-ins."""
 _SUCCESSES = ("ok", "created")
 _LONGEST_LIST = 300
 
@@ -54,28 +55,36 @@ class PlaybackResult:
 
 
 @dataclass(slots=True)
-class Audit:
-    findings: list[PlaybackResult] = field(default_factory=list)
+class Playback:
+    """How the rules did on each exchange of some histories."""
+
+    results: list[PlaybackResult] = field(default_factory=list)
+
+    def of_kind(self, name: str) -> list[PlaybackResult]:
+        return [result for result in self.results if result.step.call.name == name]
 
     def count(self, kind: str | None = None) -> Counter[Verdict]:
         """Return how many exchanges, of one kind or of all, had each verdict."""
-        findings = (each for each in self.findings if kind in (None, each.step.call.name))
-        return Counter(finding.verdict for finding in findings)
+        results = self.results if kind is None else self.of_kind(kind)
+        return Counter(result.verdict for result in results)
 
 
-def audit(description: ServiceDescription, timelines: Sequence[Timeline]) -> Audit:
-    """The description's kinds must have no `key`, so that addresses hold ids."""
-    result = Audit()
+def play_back(description: ServiceDescription, timelines: Sequence[Timeline]) -> Playback:
+    """Put each exchange to a mock with these rules, and judge its answer.
+
+    The description's kinds must have no `key`, so that addresses hold ids.
+    """
+    results = []
     for timeline in timelines:
         mock = Mock(description, defer_doubts=True)
         _follow(mock, timeline.start, None)
         for step in timeline.steps:
             plan = _plan(mock, step)
-            result.findings.append(_judge(plan, step) if plan else PlaybackResult(step, "refused"))
+            results.append(_judge(plan, step) if plan else PlaybackResult(step, "refused"))
             if plan and plan.decision.violation and step.violation:
                 mock.carry_out(plan)  # A rejected create may use up an id.
             _follow(mock, step.effects, plan)
-    return result
+    return Playback(results)
 
 
 def _plan(mock: Mock, step: Step) -> Plan | None:
@@ -92,12 +101,13 @@ def _plan(mock: Mock, step: Step) -> Plan | None:
 
 
 def _lend_revision(mock: Mock, step: Step) -> None:
-    """Make the real service's revision stand for the mock's own."""
-    place = next((name for name, value in step.key.conditions if value == REVISION), None)
+    """Let the mock take the revision in a request, which only the real service gave out."""
     world, name = mock.world, step.call.name
-    if place is None or not step.ids or not (item := world.store.find(name, step.ids)):
+    item = world.store.find(name, step.ids) if step.revision_places and step.ids else None
+    if not item:
         return
-    token, field = step.call.carried(place) or "", world.kinds[name].revision
+    token = step.call.carried(step.revision_places[0]) or ""
+    field = world.kinds[name].revision
     if not field:
         world.etags[token] = "stale" if step.outcome == "stale" else world.etag(item.document)
     elif step.old is None and step.outcome != "stale":
@@ -111,7 +121,8 @@ def _follow(mock: Mock, effects: Sequence[Effect], plan: Plan | None) -> None:
         if name not in world.kinds:
             continue
         if version is None:
-            world.commit([], [item] if (item := world.store.find(name, ids)) else [])
+            item = world.store.find(name, ids)
+            world.commit([], [item] if item else [])
             continue
         document, kind = version.best, world.kinds[name]
         if version.document is None and plan and "item" in plan.context:
@@ -120,8 +131,10 @@ def _follow(mock: Mock, effects: Sequence[Effect], plan: Plan | None) -> None:
                 document = with_value(document, kind.id_field, kind.typed_id(ids[-1]))
         if not same(document, mock.document(Address(name, ids))):
             # The real values are known here, but a mock that made the item would not know them.
-            rules = [pair for pair in kind.stand_ins.items() if pair[1].is_the_services_own]
-            own = [place for field, rule in rules for place in rule.places(field)]
+            own: set[str] = set()
+            for path, rule in kind.stand_ins.items():
+                if rule.is_the_services_own:
+                    own.update(rule.places(path))
             world.commit([Item(Address(name, ids), ids, document, stand_ins=frozenset(own))], [])
 
 
@@ -168,13 +181,15 @@ def _wrong_fields(plan: Plan, step: Step) -> Iterator[str]:
             is_miscounted = rule.style == "version" and MISSING not in (mine, real)
             if is_old_known and (is_miscounted or type_of(mine) != type_of(real)):
                 yield name
-        elif not any(is_within(name, place) for place in kind.server_fields) and (
-            is_old_known or value_at(step.call.sent, name) is not MISSING
-        ):
-            yield name
+        elif not any(is_within(name, place) for place in kind.server_fields):
+            # If the old item was never shown, only the fields that were sent can be judged.
+            was_sent = value_at(step.call.sent, name) is not MISSING
+            if is_old_known or was_sent:
+                yield name
 
 
 def _wrong_in_reply(plan: Plan, step: Step) -> list[FieldPath]:
+    """Return where the reply's template, filled with the real item, is not the real answer."""
     if (step.after and step.new is None) or (step.before and step.old is None):
         return []  # Of an item that was never shown, only the outcome can be judged.
     real = context_of(plan.call.kind, step)
@@ -198,6 +213,7 @@ def _has_the_same_rows(plan: Plan, step: Step) -> bool:
 
 
 def _wrong_in_rows(plan: Plan, step: Step) -> Iterator[FieldPath]:
+    """Yield where a row differs from the real one, apart from stand-ins and varying values."""
     rendered = plan.context.get("items") or []
     rows = rendered.values() if isinstance(rendered, dict) else rendered
     ours = dict(zip((item.ids for item in plan.decision.listed), rows, strict=False))

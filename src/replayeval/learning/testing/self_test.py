@@ -13,7 +13,7 @@ from replayeval.core.diff import same
 from replayeval.learning.histories.timeline import Timeline
 from replayeval.learning.knowledge import Histories
 from replayeval.learning.learner import Lesson, learn
-from replayeval.learning.testing.playback import Verdict, audit
+from replayeval.learning.testing.playback import Verdict, play_back
 from replayeval.service.calls import content
 from replayeval.service.description import ServiceDescription, combined_settings, written
 from replayeval.service.kind import path_shape
@@ -28,12 +28,14 @@ def leave_one_out(
     """Return the verdicts on every exchange. They are none if there is only one history."""
     verdicts: Counter[Verdict] = Counter()
     rounds = min(len(lesson.timelines), _MOST_ROUNDS)
-    for number in range(rounds if rounds > 1 else 0):
+    if rounds < 2:
+        return verdicts
+    for number in range(rounds):
         left_out = lesson.timelines[number::rounds]
         labels = {timeline.label for timeline in left_out}
         rest = {label: history for label, history in histories.items() if label not in labels}
         description = _by_ids(declared, learn(rest, declared, in_suite=in_suite), lesson)
-        verdicts += audit(description, left_out).count()
+        verdicts += play_back(description, left_out).count()
         verdicts.update(_on_other_requests(description, left_out))
     return verdicts
 
