@@ -28,6 +28,7 @@ def issues_token(request: Request, response: Response | NoResponse) -> bool:
         # A resource may have a token among its fields, and any answer may renew a cookie.
         return request.method == "POST" and holds_token(response.body)
     in_headers = any(name == "set-cookie" or name.endswith("-token") for name in response.headers)
+    # The whole body may be the token, which a stored answer has as a placeholder.
     is_bare = HASHED_PLACEHOLDER.fullmatch(response.body[:20].decode("latin-1").strip('"\n'))
     return bool(in_headers or is_bare or holds_token(response.body))
 

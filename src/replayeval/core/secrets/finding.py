@@ -17,6 +17,7 @@ from replayeval.core.secrets.names import NAME_HINTS, Odds, is_password_name, od
 from replayeval.core.secrets.syntax import SCHEME, Value, is_in_query, values_after
 from replayeval.core.secrets.values import Found, is_not_a_value, is_secret
 
+# These are hidden like credentials, though some only say whose account it is.
 _IDENTITY_HEADER = re.compile(r"(?:organization|openai-project)(?:-id)?$|-key$|-auth$")
 _IDENTITY_VARIABLE = re.compile(r"_ORG_ID$|^OPENAI_PROJECT_ID$")
 # In a URL these are credentials as often as filters, so only the value's look can tell.
@@ -31,19 +32,23 @@ def is_credential_name(name: str) -> bool:
 
 def credential_variables(environment: Mapping[str, str]) -> dict[str, str]:
     """Return the variables that hold a credential, going by both name and value."""
-    return {
-        name: value
-        for name, value in sorted(environment.items())
-        if name not in ("PWD", "OLDPWD")
-        and (_IDENTITY_VARIABLE.search(name) or not _is_ordinary(name, value, odds_of(name)))
-    }
+    credentials = {}
+    for name, value in sorted(environment.items()):
+        if name in ("PWD", "OLDPWD"):
+            continue  # They are the shell's working directory, and no password.
+        if _IDENTITY_VARIABLE.search(name) or not _is_ordinary(name, value, odds_of(name)):
+            credentials[name] = value
+    return credentials
 
 
 class Finder:
+    """Finds the secrets in one piece of plain text. It remembers none of them."""
+
     def __init__(self, fields: Iterable[str] = ()) -> None:
         """`fields` are names that the user declared secret: whatever is under them is."""
         self._fields = frozenset(name.lower().rpartition(".")[2] for name in fields)
         hints = "|".join(map(re.escape, sorted(self._fields.union(NAME_HINTS))))
+        # A whole name of up to 80 characters that holds a hint. Only those are worth weighing.
         self._name = re.compile(
             rf"(?<![\w.-])(?=[\w.-]{{0,80}}?(?i:{hints}))[\w.-]{{2,80}}+(?![\w.-])"
         )
@@ -57,14 +62,19 @@ class Finder:
         return Odds.CERTAIN if self.is_declared(name) else odds_of(name)
 
     def under(self, name: str, value: str, odds: Odds, offset: int = 0) -> list[Found]:
-        """Return the secret in a value that stands under a name with these odds."""
+        """Return the secret in a value that stands under a name with these odds.
+
+        `offset` is where the value starts in its text. A scheme such as `Bearer` is no part of the
+        secret.
+        """
         if name.lower().endswith("cookie") and "=" in value.rstrip("="):
             return list(_cookies(name, value, offset))
         start = 0
         if odds >= Odds.LIKELY and (scheme := SCHEME.match(value)):
             start, odds = scheme.end(), Odds.CERTAIN
         secret = value[start:]
-        if self.is_declared(name) and odds is Odds.CERTAIN and secret.strip("*• "):
+        is_masked = not secret.strip("*• ")
+        if self.is_declared(name) and odds is Odds.CERTAIN and not is_masked:
             return [Found(offset + start, offset + len(value), secret)]
         if is_not_a_value(secret):
             return []
@@ -75,7 +85,8 @@ class Finder:
         odds = self.odds(name)
         if odds >= Odds.LIKELY or (odds is not Odds.UNLIKELY and _IDENTITY_HEADER.search(name)):
             return self.under(name, value, Odds.CERTAIN)
-        return [*(self.under(name, value, odds) if odds else ()), *self.in_text(value)]
+        by_name = self.under(name, value, odds) if odds else []
+        return by_name + self.in_text(value)
 
     def in_text(self, text: str) -> list[Found]:
         """Return the secrets in text that is not JSON: prose, URLs, forms, settings files."""
@@ -84,9 +95,11 @@ class Finder:
         return [*in_known_formats(text), *self._named(text)]
 
     def _named(self, text: str) -> Iterator[Found]:
+        """Yield the values that the text gives to telling names, as in `password=swordfish`."""
         position = 0
         while name := self._name.search(text, position):
-            position, odds = name.end(), self.odds(name[0])
+            position = name.end()
+            odds = self.odds(name[0])
             if odds < Odds.POSSIBLE and is_in_query(name) and _POSSIBLE_IN_URL.fullmatch(name[0]):
                 odds = Odds.POSSIBLE
             if not odds:
@@ -104,14 +117,17 @@ class Finder:
         spelled = name.string[value.start : value.end]
         if not value.is_url_encoded:
             return self.under(name[0], spelled, odds, value.start)
+        # Positions in the decoded value mean nothing in the text, so all of it is replaced.
         decoded = self.under(name[0], unquote_plus(spelled), odds)
         return [each._replace(start=value.start, end=value.end) for each in decoded]
 
 
 def _is_ordinary(name: str, value: str, odds: Odds) -> bool:
-    is_count = value.isdigit() and len(value) < 10 and "token" in name.lower()
-    if is_count or (value.isdigit() and odds is Odds.LIKELY and not is_password_name(name)):
-        return True
+    """Return whether a value looks like a setting or a count, in spite of its name."""
+    if value.isdigit():
+        is_count_of_tokens = len(value) < 10 and "token" in name.lower()
+        if is_count_of_tokens or (odds is Odds.LIKELY and not is_password_name(name)):
+            return True
     return not is_secret(value, odds)
 
 

@@ -51,6 +51,7 @@ _WHOLE = re.compile(
 )
 _ARGUMENT = r"""["']?(?P<secret>[^\s"'\\$-][^\s"'\\]*+)"""
 _SAME_COMMAND = r"\b[^\n|;]{0,200}? "
+# Each key is a hint in lower case. Its pattern is tried only on text that holds the hint.
 _IN_POSITION = {
     "hooks.slack.com": r"hooks\.slack\.com/\w+/(?:[A-Z0-9]+/){1,3}(?:\d+/)?(?P<secret>\w{8,})",
     "/api/webhooks/": r"discord(?:app)?\.com/api/webhooks/\d+/(?P<secret>[\w-]{16,})",
@@ -69,12 +70,14 @@ _IN_POSITION = {
     "curl ": rf"""\bcurl{_SAME_COMMAND}(?:-u ?|--user[ =])["']?[^\s:]{{0,80}}:{_ARGUMENT}""",
 }
 _POSITIONS = {hint: re.compile(pattern) for hint, pattern in _IN_POSITION.items()}
+# The user and password of a URL.
 _USER_INFO = re.compile(
     r"""://(?P<user>[^/\s:@"'?#]*+)(?::(?P<password>"""
     # People leave `@`, `/`, `?` and `#` unescaped. What starts like a port is not a password.
     r"""[^/\s"'?#@]++@\w++[/?#][^\s"'@]{1,256}+(?=@[\w-]+[.:])|[^/\s"'?#]+"""
     r"""|(?!\d{0,5}[$\{]|\d{1,5}[/?#])[^\s"'@]{1,256}+))?@"""
 )
+# `user:password@host:5432` or `user:password@host/db`.
 _WITHOUT_SCHEME = re.compile(
     r"""(?<![^\s"'=])(?!jdbc:)[\w.-]++:(?!//)(?P<secret>[^\s"'@]{1,256}+)@[\w.-]++(?::\d+\b|/\w)"""
 )
@@ -83,6 +86,7 @@ _LONGEST_USER_NAME = 15
 
 
 def in_known_formats(text: str) -> Iterator[Found]:
+    """Yield each secret that its format or its position gives away. They may overlap."""
     for match in _PREFIXED.finditer(text):
         yield Found(*match.span(), match[0], doubtful=not looks_generated(match["rest"]))
     yield from (Found(*match.span(), match[0]) for match in _WHOLE.finditer(text))
@@ -103,6 +107,7 @@ def in_known_formats(text: str) -> Iterator[Found]:
 def _in_user_info(text: str) -> Iterator[Found]:
     for match in _USER_INFO.finditer(text):
         part = "password" if match["password"] else "user"
+        # Without a password, a long user name is a token, as in `https://TOKEN@github.com`.
         is_token = len(match["user"]) > _LONGEST_USER_NAME
         if (part == "password" or is_token) and not is_not_a_value(match[part]):
             yield Found(*match.span(part), unquote(match[part]))

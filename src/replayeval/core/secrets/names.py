@@ -1,7 +1,7 @@
 """What a name says about the value under it.
 
-A name is read as words, so `DB_PASS`, `dbPass2` and `db.pass` are one name. Its last credential
-word sets the odds, and the words around that one may lower them:
+A name is read as words, so `DB_PASS`, `dbPass2` and `db.pass` are one name. Each credential word in
+it has odds, which the words around it may lower. The highest that is left counts:
 
     db_password      CERTAIN    any value is a secret
     credentials      LIKELY     unless it is plain words, such as `same-origin`
@@ -101,11 +101,19 @@ def odds_of(name: str) -> Odds:
         return Odds.NONE  # A variable's placeholder ends in the variable's name.
     best = Odds.NONE
     for position, word in enumerate(words):
-        odds = next((odds for pattern, odds in _ODDS_OF_WORD if pattern.search(word)), None)
+        odds = _odds_of_word(word)
         if odds:
-            before, after = words[:position], words[position + 1 :]
-            best = max(best, min(odds, _limit_before(word, before), _limit_after(word, after)))
+            odds = min(odds, _limit_before(word, words[:position]))
+            odds = min(odds, _limit_after(word, words[position + 1 :]))
+            best = max(best, odds)
     return best
+
+
+def _odds_of_word(word: str) -> Odds:
+    for pattern, odds in _ODDS_OF_WORD:
+        if pattern.search(word):
+            return odds
+    return Odds.NONE
 
 
 def is_password_name(name: str) -> bool:
@@ -115,20 +123,24 @@ def is_password_name(name: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def last_word(name: str) -> str:
-    return "".join(_WORD.findall(name[-_LONGEST_NAME:])[-1:]).lower()
+    words: list[str] = _WORD.findall(name[-_LONGEST_NAME:])
+    return words[-1].lower() if words else ""
 
 
 @lru_cache(maxsize=4096)
 def _words_in(name: str) -> list[str]:
+    """Return a name's words, with compounds joined: `stripeApiKey` is `stripe` and `apikey`."""
     spaced = " ".join(_WORD.findall(name[-_LONGEST_NAME:])).lower()
     return _COMPOUND.sub(lambda match: match[0].replace(" ", ""), spaced).split()
 
 
 def _limit_before(word: str, before: list[str]) -> Odds:
+    """Return the highest odds that a credential word can have after these, as in `max_tokens`."""
     if not before:
         # A bare `key` is nearly always the name of something.
         return Odds.NONE if word in ("key", "keys") else Odds.CERTAIN
-    if before[-1] in _OTHER_MEANINGS.get(word if word == "pass" else word.removesuffix("s"), ()):
+    singular = word if word == "pass" else word.removesuffix("s")
+    if before[-1] in _OTHER_MEANINGS.get(singular, ()):
         return Odds.UNLIKELY
     # In Kubernetes, a `passwordSecret` is the name of the Secret that holds the password.
     names_a_store = word == "secret" and before[-1] in ("password", "token", "credentials")
@@ -136,6 +148,7 @@ def _limit_before(word: str, before: list[str]) -> Odds:
 
 
 def _limit_after(word: str, after: list[str]) -> Odds:
+    """Return the highest odds that a credential word can have before these, as in `token_url`."""
     if _VARIANTS.issuperset(after):
         return Odds.CERTAIN
     if after == ["id"]:
@@ -143,6 +156,7 @@ def _limit_after(word: str, after: list[str]) -> Odds:
         return Odds.POSSIBLE if word == "secret" else Odds.UNLIKELY
     if after[-1] == "id" or not _ATTRIBUTES.isdisjoint(after):
         return Odds.UNLIKELY
+    # What follows is not known. It may well say whose password this is, as in `password_alice`.
     if _PASSWORD.search(word) and word != "pass":
         return Odds.CERTAIN if word == "passwords" else Odds.LIKELY
     return Odds.UNLIKELY if word in ("key", "keys") else Odds.POSSIBLE

@@ -1,6 +1,17 @@
 """The two walks over a value: one surveys it for secrets, and the other replaces them.
 
-Both go through JSON, JSON inside text, event streams and base64, down to pieces of plain text.
+Both go through JSON, JSON inside text, event streams and base64, down to pieces of plain text. They
+share `_Pass`, so that the second replaces a secret in every place where the first can find one.
+
+On the way down, the walk keeps the name that each value really stands under. That is not always its
+key:
+
+    {"db_password": X}                       db_password
+    {"name": "DB_PASSWORD", "value": X}      DB_PASSWORD
+    {"credentials": {"github": X}}           credentials.github
+    [["X-Api-Key", X]]                       X-Api-Key
+    ["psql", "--password", X]                --password
+
 A survey depends on the text alone, so each text is surveyed once, however often it is scrubbed.
 """
 
@@ -50,13 +61,16 @@ class _Pass(ABC):
         self._finder = finder
 
     @abstractmethod
-    def text(self, text: str) -> str: ...
+    def text(self, text: str) -> str:
+        """Walk a text, which may itself hold JSON or a stream."""
 
     @abstractmethod
-    def _edit(self, text: str, named: Sequence[Found]) -> str: ...
+    def _edit(self, text: str, named: Sequence[Found]) -> str:
+        """Return what becomes of a piece of plain text."""
 
     @abstractmethod
-    def _key(self, key: str) -> str: ...
+    def _key(self, key: str) -> str:
+        """Return what becomes of a mapping's key."""
 
     def value(self, value: Json, name: Name = _UNNAMED) -> Json:
         if isinstance(value, dict):
@@ -68,7 +82,8 @@ class _Pass(ABC):
             return self._items(value, name)
         if name.odds and self._can_be_secret(name.text, value):
             text = str(value)
-            if (edited := self._edit(text, self._finder.under(name.text, text, name.odds))) != text:
+            edited = self._edit(text, self._finder.under(name.text, text, name.odds))
+            if edited != text:  # Otherwise a number stays a number.
                 return self.text(edited)
         return self.text(value) if isinstance(value, str) else value
 
@@ -92,8 +107,10 @@ class _Pass(ABC):
         """Read a command's arguments as its command line, where a flag names what follows."""
         line = " ".join(items)
         by_end = {found.end: found for found in self._finder.in_text(line)}
-        edited, start = [], 0
+        edited = []
+        start = 0  # Of the argument, in the line.
         for item in items:
+            # A secret counts if it is an argument's end, as in `--password X` or `--password=X`.
             found = by_end.get(start + len(item))
             if found and found.start >= start:
                 inside = found._replace(start=found.start - start, end=len(item))
@@ -107,20 +124,26 @@ class _Pass(ABC):
         return edit_text(text, self.value, self._plain)
 
     def _plain(self, text: str) -> str:
-        return _BASE64.sub(self._embedded, self._edit(text, self._finder.in_text(text)))
+        edited = self._edit(text, self._finder.in_text(text))
+        return _BASE64.sub(self._inside_base64, edited)
 
-    def _embedded(self, run: re.Match[str]) -> str:
+    def _inside_base64(self, run: re.Match[str]) -> str:
+        """Walk the text that a run of base64 holds, and encode it again if it has changed."""
         encoded = "".join(run[0].split())
-        padding = "=" * (-len(encoded) % 4)
-        decoded = from_base64(encoded + padding)
-        if not decoded or (edited := self.text(decoded)) == decoded:
+        missing_padding = "=" * (-len(encoded) % 4)
+        decoded = from_base64(encoded + missing_padding)
+        if not decoded:
             return run[0]
-        return to_base64(edited).rstrip("=") if padding else to_base64(edited)
+        edited = self.text(decoded)
+        if edited == decoded:
+            return run[0]
+        return to_base64(edited).rstrip("=") if missing_padding else to_base64(edited)
 
     def _name_for(self, key: str, mapping: JsonObject, outer: Name) -> Name:
+        """Return the most telling name for a field of a mapping, which stands under `outer`."""
         finder = self._finder
         if outer.odds and finder.is_declared(outer.text):
-            return outer
+            return outer  # Everything under a name that the user declared is secret.
         if key == "token" and "logprob" in mapping:
             return _UNNAMED  # It is a piece of a model's text.
         if key in _PRIVATE_PARTS and "kty" in mapping:
@@ -129,7 +152,7 @@ class _Pass(ABC):
         if last_word(key) in _VALUE_WORDS:
             if _calls_itself_secret(mapping):
                 return Name(key, Odds.CERTAIN)
-            name = max(name, *self._labels(mapping), _UNNAMED, key=_odds)
+            name = max([name, *self._labels(mapping)], key=_odds)
         if outer.odds >= Odds.LIKELY and key not in _SCHEMA_WORDS:
             # A mapping under such a name may be a schema, or settings, with a secret among them.
             joined = f"{outer.text}.{key}"
@@ -139,12 +162,13 @@ class _Pass(ABC):
 
     def _labels(self, mapping: JsonObject) -> list[Name]:
         """Return the names that `value` may go under, as in `{name: DB_PASSWORD, value: x}`."""
-        labels = [
-            from_base64(label) or label
-            for key, label in mapping.items()
-            if isinstance(label, str) and last_word(str(key)) in _LABEL_WORDS
-        ]
-        return [Name(label, self._finder.odds(label.rpartition("/")[2])) for label in labels]
+        names = []
+        for key, item in mapping.items():
+            if isinstance(item, str) and last_word(str(key)) in _LABEL_WORDS:
+                label = from_base64(item) or item  # Some stores send their keys in base64.
+                last_segment = label.rpartition("/")[2]
+                names.append(Name(label, self._finder.odds(last_segment)))
+        return names
 
     def _can_be_secret(self, name: str, value: Json) -> bool:
         if isinstance(value, bool) or not isinstance(value, int | float):
@@ -192,7 +216,8 @@ class Surveyor:
     def of(self, value: Json) -> Survey:
         # The tuple keeps a value apart from text that spells it.
         key = value if isinstance(value, str) else (repr(value),)
-        if (survey := self._surveys.get(key)) is None:
+        survey = self._surveys.get(key)
+        if survey is None:
             survey = _Surveying(self).of(value)
             if self._size > _MOST_REMEMBERED:
                 self._surveys, self._size = {}, 0
@@ -202,6 +227,8 @@ class Surveyor:
 
 
 class _Surveying(_Pass):
+    """The first walk. It collects what it meets, and changes nothing."""
+
     def __init__(self, surveyor: Surveyor) -> None:
         super().__init__(surveyor.finder)
         self._surveyor = surveyor
@@ -233,10 +260,13 @@ class _Surveying(_Pass):
 
 
 class Replacing(_Pass):
+    """The second walk. It puts a placeholder wherever it meets one of the known secrets."""
+
     def __init__(self, surveyor: Surveyor, secrets: Secrets) -> None:
         super().__init__(surveyor.finder)
         self._surveyor, self._secrets = surveyor, secrets
         self._done: dict[str, tuple[int, str]] = {}
+        """What each text became, after the version of the secrets for which that holds."""
 
     def concerns(self, value: Json) -> bool:
         """Return whether a value, whose secrets have been noticed, may hold one."""
@@ -259,9 +289,11 @@ class Replacing(_Pass):
 
     def text(self, text: str) -> str:
         version = self._secrets.version
-        if (done := self._done.get(text)) is None or done[0] != version:
-            done = self._done[text] = (version, self._replaced(text))
-        return done[1]
+        done_for, replaced = self._done.get(text, (None, text))
+        if done_for != version:
+            replaced = self._replaced(text)
+            self._done[text] = (version, replaced)
+        return replaced
 
     def _replaced(self, text: str) -> str:
         if text in self._secrets and text.lstrip().startswith("{"):
@@ -269,7 +301,9 @@ class Replacing(_Pass):
         return self._parsed(text) if self.concerns(text) else text
 
     def _field(self, key: str, item: Json, mapping: JsonObject, outer: Name) -> Json:
-        if type(item) in (str, int, float) and self._secrets.is_field(key, text := str(item)):
+        # A stored secret that is too short to search for is still replaced under its own name.
+        if type(item) in (str, int, float) and self._secrets.is_field(key, str(item)):
+            text = str(item)
             edited = self._edit(text, [Found(0, len(text), text)])
             return item if edited == text else edited
         return super()._field(key, item, mapping, outer)

@@ -43,7 +43,9 @@ class Redactor:
         """`variables` are credentials by variable name; `fields` are further secret names."""
         self._surveyor = Surveyor(Finder(fields))
         self._use(Secrets())
-        known = {name: v for name, v in (variables or {}).items() if not is_not_a_value(v)}
+        known = {
+            name: value for name, value in (variables or {}).items() if not is_not_a_value(value)
+        }
         for name, value in known.items():
             self._secrets.add(value, variable=name)
         for value in known.values():
@@ -106,27 +108,32 @@ class Redactor:
         is_named = is_credential_name(name) or _PER_REQUEST.search(name)
         if not is_named and all(each.doubtful for each in found):
             return self.scrub_text(value)
-        scheme = match[0] if (match := _SCHEME.match(value)) else ""
         if whole := self._secrets.as_variable(value):
             return whole
+        match = _SCHEME.match(value)
+        scheme = match[0] if match else ""
         return scheme + (self._secrets.as_variable(value.removeprefix(scheme)) or HIDDEN)
 
     def recognise(self, recorded: str, sent: str) -> bool:
         """Learn secrets that `sent` spells out where `recorded` has their placeholders.
 
+        A replay may meet a secret without the request that gave it away live. If the recording
+        has `use redacted-HASH to log in` and `use hunter22 to log in` is sent, the words around the
+        placeholder suggest `hunter22`, and its hash settles it.
+
         Returns whether any was new, in which case `sent` now scrubs differently.
         """
-        between = HASHED_PLACEHOLDER.split(recorded)
-        found = False
+        around = HASHED_PLACEHOLDER.split(recorded)
+        has_learned = False
         for index, placeholder in enumerate(HASHED_PLACEHOLDER.findall(recorded)):
-            guesses = _between(sent, between[index][-_CONTEXT:], between[index + 1][:_CONTEXT])
-            for guess in islice(guesses, _GUESSES):
+            lead, tail = around[index][-_CONTEXT:], around[index + 1][:_CONTEXT]
+            for guess in islice(_between(sent, lead, tail), _GUESSES):
                 is_new = guess not in self._secrets and not PLACEHOLDER.search(guess)
                 if is_new and hashed_placeholder(guess) == placeholder:
                     self._secrets.add_stored(guess)
-                    found = found or guess in self._secrets
+                    has_learned |= guess in self._secrets
                     break
-        return found
+        return has_learned
 
     def _remember(self, found: Found, spelled: str) -> None:
         if not found.doubtful or self._secrets.counts(found):

@@ -38,8 +38,10 @@ def basic_password(credential: str) -> str:
     """Return the password if this is the base64 of `user:password`, and else nothing."""
     pair = from_base64(credential)
     user, colon, password = pair.partition(":")
-    is_pair = colon and pair.isprintable() and not pair.startswith(("{", "["))
-    return (password or user) if is_pair and not password.startswith("//") else ""
+    is_json_or_url = pair.startswith(("{", "[")) or password.startswith("//")
+    if not colon or not pair.isprintable() or is_json_or_url:
+        return ""
+    return password or user  # Some services take a key as the user, with no password.
 
 
 def unsigned_jwt(secret: str, placeholder: str) -> str | None:
@@ -47,7 +49,11 @@ def unsigned_jwt(secret: str, placeholder: str) -> str | None:
 
     A client may read the claims, and without the signature they open nothing.
     """
-    if not (token := _JWT.fullmatch(secret)) or (claims := _claims_in(token["claims"])) is None:
+    token = _JWT.fullmatch(secret)
+    if token is None:
+        return None
+    claims = _claims_in(token["claims"])
+    if claims is None:
         return None
     kept = _without_secrets(claims, "", placeholder)
     spelled = token["claims"] if kept == claims else _spelled(kept)

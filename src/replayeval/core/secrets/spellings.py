@@ -16,6 +16,7 @@ _FEW_PREFIXES = 300  # Up to here, searching for each is faster than looking up 
 
 
 def spellings(secret: str) -> set[str]:
+    """Return a secret as it would stand in text, JSON, JSON in JSON, Python, HTML and URLs."""
     if secret.isascii() and secret.replace("-", "").replace("_", "").isalnum():
         return {secret}
     escaped = json.dumps(secret)[1:-1]
@@ -35,14 +36,28 @@ def spellings(secret: str) -> set[str]:
 
 
 def base64_cores(secret: str) -> Iterator[str]:
-    """Yield the characters that the secret alone decides, for each of its three alignments."""
+    """Yield the characters that the secret alone decides, for each of its three alignments.
+
+    Base64 turns each three bytes into four characters, so a secret inside longer text has one of
+    three encodings. The characters at its edges also depend on its neighbours, and are left out:
+
+        swordfish      c3dvcmRmaXNo        the core is all of it
+        ?swordfish     P3N3b3JkZmlzaA==    the core is N3b3JkZmlza
+        ??swordfish    Pz9zd29yZGZpc2g=    the core is zd29yZGZpc2
+    """
     raw = secret.encode("utf-8", "replace")
-    for shift, skipped in enumerate((0, 2, 3)):
-        yield base64.b64encode(bytes(shift) + raw).decode()[skipped : (shift + len(raw)) * 4 // 3]
+    for bytes_before, start in enumerate((0, 2, 3)):
+        encoded = base64.b64encode(bytes(bytes_before) + raw).decode()
+        end = (bytes_before + len(raw)) * 4 // 3
+        yield encoded[start:end]
 
 
 class Needles:
-    """Texts to search for all at once, in time that does not grow with their number."""
+    """Texts to search for all at once, in time that does not grow with their number.
+
+    Needles are filed by their first six characters. Where one of those prefixes stands in a text, a
+    slice of each length that is filed under it is looked up.
+    """
 
     def __init__(self) -> None:
         self._secrets: dict[str, str] = {}
@@ -73,13 +88,16 @@ class Needles:
                     yield Found(start, start + len(needle), secret)
 
     def _starts(self, text: str) -> Iterator[tuple[int, str]]:
+        """Yield each position at which a needle's prefix stands, with that prefix."""
         if len(self._lengths) > min(_FEW_PREFIXES, 4 * len(text)):
             for size in self._prefix_sizes:
                 for start in range(len(text)):
-                    if (prefix := text[start : start + size]) in self._lengths:
+                    prefix = text[start : start + size]
+                    if prefix in self._lengths:
                         yield start, prefix
             return
-        for prefix in tuple(self._lengths):
-            start = -1
-            while (start := text.find(prefix, start + 1)) >= 0:
+        for prefix in tuple(self._lengths):  # It is a copy, as another thread may add a needle.
+            start = text.find(prefix)
+            while start >= 0:
                 yield start, prefix
+                start = text.find(prefix, start + 1)

@@ -1,4 +1,13 @@
-"""What a value's own look says about whether it is a secret."""
+"""What a value's own look says about whether it is a secret.
+
+The surer the name, the less the value must look like one:
+
+    value            a secret under a name that is
+    same-origin      CERTAIN
+    hunter2          CERTAIN or LIKELY
+    Zq7planted9X     CERTAIN, LIKELY or POSSIBLE
+    true, 30s        never
+"""
 
 from __future__ import annotations
 
@@ -17,12 +26,13 @@ _NOT_A_VALUE = re.compile(
 )
 _SETTING = re.compile(
     r"\$\(\w+\)|%\(\w+\)s|%\w+%|arn:aws\S+|!\w+ \S+"  # It names where the secret is kept.
-    r"|\d{1,4}(?:ms|[smhd])|\d{4}-\d\d-\d\d(?:[T ][\d:.]+(?:Z|[+-][\d:]+)?)?"
-    r"|[A-Z][a-z]* [\w ,'-]+\?"
+    r"|\d{1,4}(?:ms|[smhd])|\d{4}-\d\d-\d\d(?:[T ][\d:.]+(?:Z|[+-][\d:]+)?)?"  # A time.
+    r"|[A-Z][a-z]* [\w ,'-]+\?"  # A question, such as the prompt for a password.
 )
 _LOCATION = re.compile(r"(?:[.~]{0,2}/|[A-Z]:\\|\w+://|(?:env|file|vault|ssm|secret|ref):)\S+")
 _SEPARATORS = re.compile(r"[-_./:@ \\#,~]")
 _WORD = r"[A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*+|[A-Z]{1,9}"
+# A value is judged by its pieces between separators. `hunter2` is readable, but it is not plain.
 _READABLE_PIECE = re.compile(rf"(?:{_WORD})?\d{{0,4}}|k8s|i18n|v\d(?:alpha|beta)\d")
 _PLAIN_PIECE = re.compile(
     rf"{_WORD}|v?\d{{0,4}}|(?i:o?auth|sha|md|argon|pbkdf|base|aes|[hrep]s|x|utf|s|ec)\d+|k8s"
@@ -81,11 +91,9 @@ def values_in(stored: Json) -> Iterator[str]:
 
 
 def _is_made_of(piece: re.Pattern[str], value: str) -> bool:
-    return all(
-        piece.fullmatch(part) and (len(part) <= _LONGEST_WORD or not _has_one_case(part))
-        for part in _SEPARATORS.split(value)
-    )
-
-
-def _has_one_case(text: str) -> bool:
-    return text.islower() or text.isupper()
+    for part in _SEPARATORS.split(value):
+        # A long run of letters in one case fits the pattern of a word, and is none.
+        is_too_long = len(part) > _LONGEST_WORD and (part.islower() or part.isupper())
+        if is_too_long or not piece.fullmatch(part):
+            return False
+    return True

@@ -19,6 +19,12 @@ _LABEL = "$name"
 
 
 class Scrubber:
+    """Swaps this machine's URLs for their aliases in `hide`, and then replaces secrets.
+
+    A live answer is only noticed when it arrives, by `kept` or `replayable`. It is scrubbed when
+    the run is stored, by which time all of the run's secrets are known.
+    """
+
     def __init__(self, redactor: Redactor, hide: Aliases, reveal: Aliases | None = None) -> None:
         self.redactor, self.hide = redactor, hide
         self._reveal = reveal or hide.inverse()
@@ -35,10 +41,11 @@ class Scrubber:
 
     def state(self, state: Mapping[Address, Json]) -> dict[Address, Json]:
         self.notice_state(state)
-        return {
-            Address(address.kind, tuple(map(self.text, address.keys))): self._document(address, v)
-            for address, v in state.items()
-        }
+        scrubbed = {}
+        for address, document in state.items():
+            keys = tuple(map(self.text, address.keys))
+            scrubbed[Address(address.kind, keys)] = self._document(address, document)
+        return scrubbed
 
     def notice_state(self, state: Mapping[Address, Json]) -> None:
         self.redactor.spare(key for address in state for key in address.keys)
@@ -86,7 +93,10 @@ class Scrubber:
 
 
 def _labelled(address: Address, document: Json) -> Json:
-    """In a key-value store the address is the name of the value, as in `kv/app/db_password`."""
+    """Return a document with its name as a further field, by which its `value` is judged.
+
+    In a key-value store the address is the name of the value, as in `kv/app/db_password`.
+    """
     if isinstance(document, dict) and "value" in document and address.keys:
         return {**document, _LABEL: address.keys[-1]}
     return document

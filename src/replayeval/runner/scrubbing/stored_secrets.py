@@ -23,11 +23,11 @@ from replayeval.runner.scrubbing.suite_secrets import Literals
 from replayeval.runner.services.stage import Stage
 from replayeval.service.state import Address, Answer, Document
 
-_SETTING = re.compile(r"\s*(?:export )?([\w.-]+)\s*(?:=|: )\s*([\"']?)(.*?)\2\s*")
+_SETTING = re.compile(r"\s*(?:export )?(?P<name>[\w.-]+)\s*(?:=|: )\s*([\"']?)(?P<value>.*?)\2\s*")
 
 
 class StoredSecrets:
-    """Tells one run's redactor of them."""
+    """Watches one run's requests, answers and state, and tells its redactor of these secrets."""
 
     def __init__(self, job: Job, stage: Stage, ledger: Ledger, redactor: Redactor) -> None:
         self._job, self._stage, self._ledger, self._redactor = job, stage, ledger, redactor
@@ -36,7 +36,9 @@ class StoredSecrets:
             for service, adapter in stage.catalog.adapters.items()
             if type(adapter).secrets is not Adapter.secrets
         }
+        """The adapters of the services that keep any secrets."""
         self._judged: set[tuple[str, str]] = set()
+        """Each name and value that has been decided on. The first decision stands."""
         stage.watcher = self if self._adapters else None
 
     def in_request(self, service: str, request: Request) -> None:
@@ -65,36 +67,62 @@ class StoredSecrets:
                 self._notice(self._adapters[service].secrets(local, document), document)
 
     def _notice(self, values: Iterable[str], document: Json) -> None:
+        """Have secret values hidden, unless they are public. `document` is where they stood."""
         in_this_run = Literals(self._written_in_this_run)
-        fields = _fields_by_text(document)
-        for value in values:
-            names = {*fields.get(value, ()), *fields.get(to_base64(value), ())}
-            for name, secret in (part for each in names or {""} for part in _parts(value, each)):
-                if (name, secret) in self._judged or is_not_a_value(secret):
-                    continue
-                self._judged.add((name, secret))
-                if secret not in self._job.project.literals and secret not in in_this_run:
-                    self._redactor.notice_stored(secret, [name] if name else [])
+        for name, secret in _named_parts(values, document):
+            if (name, secret) in self._judged or is_not_a_value(secret):
+                continue
+            self._judged.add((name, secret))
+            if secret not in self._job.project.literals and secret not in in_this_run:
+                self._redactor.notice_stored(secret, [name] if name else [])
 
     def _written_in_this_run(self) -> Json:
-        turns = (entry for entry in self._ledger.entries if isinstance(entry, ModelEntry))
-        arguments = [entry.call.args for turn in turns for entry in turn.calls]
+        """Return what is public already: the case, its seeds, and the model's arguments so far."""
+        arguments = []
+        for entry in self._ledger.entries:
+            if isinstance(entry, ModelEntry):
+                arguments += [called.call.args for called in entry.calls]
         planned = self._job.planned
         return [repr(planned.case), planned.given, self._stage.given, arguments]
 
 
+def _named_parts(values: Iterable[str], document: Json) -> Iterator[tuple[str, str]]:
+    """Yield the parts of each value, once for each field of the document that holds it."""
+    fields = _fields_by_text(document)
+    for value in values:
+        names = {*fields.get(value, ()), *fields.get(to_base64(value), ())}
+        for name in names or {""}:
+            yield from _parts(value, name)
+
+
 def _parts(value: str, name: str) -> Iterator[tuple[str, str]]:
-    """Yield a secret with its name. One that is a file goes value by value, so it still parses."""
-    lines = [line for line in value.splitlines() if line.strip() and not line.startswith("#")]
-    settings = [setting for line in lines if (setting := _SETTING.fullmatch(line))]
-    if not isinstance(parsed := loads_container(value), str):
+    """Yield a secret after its name. One that is a file goes value by value, so it still parses.
+
+    So `{"user": "app", "pw": "x7"}` gives `(user, app)` and `(pw, x7)`, as do the same two settings
+    on lines of their own.
+    """
+    parsed = loads_container(value)
+    if not isinstance(parsed, str):
         fields = _fields_by_text(parsed)
         for text in values_in(parsed):
-            yield from (part for each in fields[text] for part in _parts(text, each))
-    elif len(settings) == len(lines) > 1 and all(setting[3].strip("=") for setting in settings):
-        yield from ((setting[1], setting[3]) for setting in settings)
+            for inner_name in fields[text]:
+                yield from _parts(text, inner_name)
     else:
-        yield name, value.strip()
+        yield from _settings_in(value) or [(name, value.strip())]
+
+
+def _settings_in(text: str) -> list[tuple[str, str]]:
+    """Return the names and values in a file of several settings, and nothing for other text."""
+    settings = []
+    for line in text.splitlines():
+        if not line.strip() or line.startswith("#"):
+            continue
+        setting = _SETTING.fullmatch(line)
+        # A line of base64 with its padding looks like a name without a value.
+        if setting is None or not setting["value"].strip("="):
+            return []
+        settings.append((setting["name"], setting["value"]))
+    return settings if len(settings) > 1 else []
 
 
 def _fields_by_text(document: Json) -> dict[str, set[str]]:

@@ -32,14 +32,19 @@ class Literals:
         return "\n".join(map(str, scalars(self._read())))
 
     def __contains__(self, text: str) -> bool:
-        return text in self._text and bool(
-            re.search(rf"(?<!\w){re.escape(text)}(?!\w)", self._text)
-        )
+        """Return whether a text stands there on its own, and not as part of a longer word."""
+        if text not in self._text:
+            return False  # This is the usual case, and needs no pattern to be compiled.
+        return re.search(rf"(?<!\w){re.escape(text)}(?!\w)", self._text) is not None
 
 
 def redactor_for(suite: Suite, endpoints: Iterable[Endpoint], literals: Literals) -> Redactor:
     """Return a redactor for the variables that the suite names, and any other credential."""
-    variables = {name: value for name, value in _opaque(suite).items() if "://" not in value}
+    variables = {
+        name: value
+        for name, value in _variables_with_stand_ins(suite).items()
+        if "://" not in value
+    }
     for name, value in credential_variables(os.environ).items():
         # A CI job's POSTGRES_PASSWORD=postgres must not rewrite every mention of postgres.
         if not PLACEHOLDER.search(value) and not _is_ordinary(value, literals):
@@ -55,9 +60,11 @@ def aliases_for(suite: Suite, endpoints: list[Endpoint]) -> Aliases:
     """Return the names that stand in files for the URLs of this machine."""
     urls = {
         value.rstrip("/"): reserved_url(name)
-        for name, value in _opaque(suite).items()
+        for name, value in _variables_with_stand_ins(suite).items()
         if "://" in value
     }
+    # Later entries win: the first service names a shared origin, and a service's own URL beats
+    # both.
     urls |= {each.origin: reserved_url(f"{each.name}-origin") for each in reversed(endpoints)}
     urls |= {each.url: reserved_url(each.name) for each in endpoints}
     return Aliases(urls)
@@ -83,5 +90,5 @@ def _is_ordinary(value: str, literals: Literals) -> bool:
     return is_common_word(value) or (is_plain(value) and value in literals)
 
 
-def _opaque(suite: Suite) -> dict[str, str]:
+def _variables_with_stand_ins(suite: Suite) -> dict[str, str]:
     return {name: os.environ.get(name, "") for name in opaque_variables(suite)}
