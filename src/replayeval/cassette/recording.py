@@ -86,6 +86,13 @@ class Recording:
     others: Mapping[str, int] = field(default_factory=dict)
     """How many items of other people the live services held, by kind."""
 
+    @property
+    def has_edits(self) -> bool:
+        """Whether its start state or any of a service's steps was edited by hand."""
+        if self.edited:
+            return True
+        return any(isinstance(step, ServiceStep) and step.edited for step in self.steps)
+
 
 @dataclass(frozen=True, slots=True)
 class Cassette:

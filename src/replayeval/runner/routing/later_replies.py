@@ -15,6 +15,11 @@ Asker = TypeVar("Asker")
 
 
 class LaterReplies(Generic[Asker]):
+    """A background call or a batch is answered with an id, and its reply comes to a later GET.
+
+    An `Asker` is whatever the caller files a call under, and gets back with its reply.
+    """
+
     def __init__(self) -> None:
         self.waiting: dict[Asker, ModelCall] = {}
         """The background calls whose replies have not come, by what stands for each."""
@@ -39,9 +44,17 @@ class LaterReplies(Generic[Asker]):
                 yield asker, answered
         if response.ok and starts_batch(request):
             self._batches_started += 1
-        elif response.ok and request.method == "GET" and (calls := list(batch_replies(response))):
-            # An agent may fetch the same results again, and they count once.
-            results = jsontext.canonical([reply_body(call) for call in calls])
-            if results not in self._fetched_results:
-                self._fetched_results.add(results)
-                yield from ((None, call) for call in calls)
+        elif response.ok and request.method == "GET":
+            for call in self._new_batch_replies(response):
+                yield None, call
+
+    def _new_batch_replies(self, response: Response) -> list[ModelCall]:
+        calls = list(batch_replies(response))
+        if not calls:
+            return []
+        # An agent may fetch the same results again, and they count once.
+        results = jsontext.canonical([reply_body(call) for call in calls])
+        if results in self._fetched_results:
+            return []
+        self._fetched_results.add(results)
+        return calls

@@ -1,4 +1,9 @@
-"""A run's requests that are for neither the model nor a declared service."""
+"""A run's requests that are for neither the model nor a declared service.
+
+Live, they are sent and stored. On replay, each gets the recorded answers to its like, in their
+order. A `neighbour` is a service on the same server as such a request. A write there could change
+that service behind the guard's back, so it is refused unless it is under `allow_live`.
+"""
 
 from __future__ import annotations
 
@@ -37,9 +42,11 @@ class OtherHosts:
         self._translator = translator
         self._project, self._steps, self._ledger, self._scrubber = project, steps, ledger, scrubber
         self._redirect_targets: set[str] = set()
+        """The URLs that replayed answers have redirected to."""
         self._redirected_by: dict[str, Endpoint] = {}
         """The hosts that a live service has sent its client on to, such as its leader's."""
         self._answers: dict[str, list[Response | NoResponse]] = {}
+        """The recorded answers to each request, with the next one last."""
         for step in reversed(steps):
             if isinstance(step, HttpStep):
                 self._answers.setdefault(traffic_key(step.request), []).append(step.response)
@@ -50,6 +57,7 @@ class OtherHosts:
             self._redirected_by[_host(urljoin(url, location))] = service
 
     def forward(self, request: Request, neighbour: Endpoint | None) -> Outcome:
+        """Have a request sent live and its answer stored, or refuse it."""
         neighbour = neighbour or self._redirected_by.get(_host(request.url))
         stored = kept_request(request)
         if reason := self._reason_not_to_send(request, neighbour):
@@ -64,6 +72,7 @@ class OtherHosts:
         return Forward(done)
 
     def _reason_not_to_send(self, request: Request, neighbour: Endpoint | None) -> str:
+        """Return why a request must not be sent live, or "" if it may be."""
         texts = (request.url, *request.headers.values(), request.body.decode("latin-1"))
         if any(map(PLACEHOLDER.search, texts)):
             return "It holds a placeholder for a secret, and those are never sent live."
@@ -80,20 +89,26 @@ class OtherHosts:
         )
 
     def replay(self, request: Request) -> Response | NoResponse:
+        """Answer from this case's recording, or else from another case's, or else refuse."""
         entry = self._ledger.request_made(own_headers(request.headers, self._scrubber))
         sent = kept_request(request)
         stored = self._at_recorded_url(self._translator.request("", sent), request.url)
         response: Response | NoResponse
         if answers := self._answers.get(traffic_key(stored)):
-            is_spent = len(answers) > 1 or request.method not in READ_METHODS
-            entry.source, response = "recorded", answers.pop() if is_spent else answers[0]
+            # A read's last answer can be given again. A write is answered as often as it was sent.
+            is_reusable = len(answers) == 1 and request.method in READ_METHODS
+            entry.source = "recorded"
+            response = answers[0] if is_reusable else answers.pop()
         elif shared := self._project.shared_answers.answer(stored):
-            entry.source, response = "recorded", shared
+            entry.source = "recorded"
+            response = shared
         else:
             advice = self._advice_on_unrecorded(stored)
             self._ledger.problem("unknown", f"there is no recording of {stored}", advice)
-            entry.source, response = "unknown", refusal("this request was not recorded")
-        self._ledger.answered_elsewhere(entry, step := HttpStep(stored, response))
+            entry.source = "unknown"
+            response = refusal("this request was not recorded")
+        step = HttpStep(stored, response)
+        self._ledger.answered_elsewhere(entry, step)
         answer = self._translator.response(step, sent)
         if location := _redirect_location(answer):
             self._redirect_targets.add(urljoin(request.url, location))
@@ -106,13 +121,18 @@ class OtherHosts:
         steps = [step for step in self._steps if isinstance(step, HttpStep)]
         urls: list[str] = []
         if url in self._redirect_targets:
-            # A variable's stand-in has no path, so a relative redirect seems to lead elsewhere.
-            urls += [b.request.url for a, b in pairwise(steps) if _redirect_location(a.response)]
+            # A variable's stand-in has no path, so a relative redirect leads to another URL now.
+            for step, next_step in pairwise(steps):
+                if _redirect_location(step.response):
+                    urls.append(next_step.request.url)
         if endpoint := provider_endpoint(url, os.environ):
             # A provider's other endpoints, such as embeddings, replay under any base URL.
             urls += [step.request.url for step in steps if step.request.url.endswith(endpoint)]
-        moved = (replace(stored, url=recorded) for recorded in urls)
-        return next((each for each in moved if traffic_key(each) in self._answers), stored)
+        for recorded_url in urls:
+            moved = replace(stored, url=recorded_url)
+            if traffic_key(moved) in self._answers:
+                return moved
+        return stored
 
     def _advice_on_unrecorded(self, request: Request) -> str:
         for step in self._steps:
@@ -136,4 +156,5 @@ def _redirect_location(response: Response | NoResponse) -> str:
 
 
 def refusal(reason: str) -> Response:
+    """Return the answer to a request that replayeval will not serve. The SDKs do not retry it."""
     return Response.of_json(501, {"replayeval": reason}, {"x-should-retry": "false"})

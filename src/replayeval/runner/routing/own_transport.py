@@ -33,12 +33,14 @@ def guarded(
         is_as_asked = request.url in (asked, f"/{asked}")
         return replace(request, url=url if is_as_asked else base + request.url)
 
-    return Guarded(
-        lambda send: answer(lambda request: send(absolute(request))), _overrides(job, endpoint.name)
-    )
+    def answer_through(send: Send) -> Response | NoResponse | Forward:
+        return answer(lambda request: send(absolute(request)))
+
+    return Guarded(answer_through, _overrides(job, endpoint.name))
 
 
 def _overrides(job: Job, name: str) -> Overrides:
+    """Return the suite's settings for a service that take the place of the client's own."""
     service, directory = job.project.suite.services[name], job.project.source.directory
     # Undo waits for a request in flight, so even a client that would wait for ever needs a limit.
     timeout = service.timeout if "timeout" in service.model_fields_set else job.timeout
@@ -51,7 +53,8 @@ def _overrides(job: Job, name: str) -> Overrides:
 
 def socket_of(project: Project, service: str) -> str | None:
     """Return the path of the Unix socket that a service listens on, if the suite gives one."""
-    if (path := project.suite.services[service].socket) is None:
+    path = project.suite.services[service].socket
+    if path is None:
         return None
     with project.source.at("services", service, "socket"):
         return str(project.source.directory / str(expanded(path, os.environ)))

@@ -1,4 +1,13 @@
-"""Where each request of a run goes: a service, the model, or elsewhere."""
+"""Where each request of a run goes: to a service, to the model, or to another host.
+
+The model and the services are each live or not, and the other hosts follow from those two:
+
+    command                   model       services    other hosts
+    record                    live        live        live
+    run --model-live          live        mock        live, but not on a service's server
+    verify                    replayed    live        replayed, but a sign-in is sent
+    run                       replayed    mock        replayed
+"""
 
 from __future__ import annotations
 
@@ -30,9 +39,10 @@ from replayeval.runner.scrubbing.scrubber import Scrubber
 from replayeval.runner.scrubbing.stored_secrets import StoredSecrets
 from replayeval.runner.services.stage import Stage
 from replayeval.service.state import Answer
+from replayeval.suite.fault import Fault
 from replayeval.traffic.outcomes import Escape, Forward, Halt, Outcome
 
-_ASKERS: dict[Speaker, str] = {
+_SPEAKER_NAMES: dict[Speaker, str] = {
     "agent": "the agent",
     "judge": "a check or hook",
     "user": "the simulated user",
@@ -45,17 +55,18 @@ class Router:
     def __init__(self, job: Job, stage: Stage, recording: Recording | None, scrubber: Scrubber):
         self._project, self._faults = job.project, job.case.faults
         self._job, self._stage, self._scrubber = job, stage, scrubber
-        self._live = recording is None
+        self._is_model_live = recording is None
         self.ledger = Ledger()
         self.fault_matches: Counter[int] = Counter()
+        """How many requests each of the case's faults has matched, by its position."""
         self.out_of_turns = False
         self._steps = steps = recording.steps if recording else []
-        turns = [step for step in steps if isinstance(step, ModelStep)]
-        redactor, volatile = scrubber.redactor, self._project.volatile
-        self.replays = {
-            speaker: ModelReplay([s for s in turns if s.speaker == speaker], redactor, volatile)
-            for speaker in _ASKERS
-        }
+        model_steps = [step for step in steps if isinstance(step, ModelStep)]
+        redactor = scrubber.redactor
+        self.replays: dict[Speaker, ModelReplay] = {}
+        for speaker in _SPEAKER_NAMES:
+            own_steps = [step for step in model_steps if step.speaker == speaker]
+            self.replays[speaker] = ModelReplay(own_steps, redactor, self._project.volatile)
         self.stored_secrets = StoredSecrets(job, stage, self.ledger, redactor)
         self._translator = Translator(job, stage, steps, self.ledger, scrubber)
         self._other_hosts = OtherHosts(
@@ -68,26 +79,31 @@ class Router:
                 "error", f"more than {limits.REQUESTS_PER_RUN:,} requests in one run"
             )
             raise Halt
-        endpoints = self._project.endpoints
-        if self._live or self._stage.live:
+        if self._is_model_live or self._stage.live:
             self._scrubber.redactor.notice_http(request)
-        if service := endpoints.service_of(request.url):
-            endpoint, relative = service[0], replace(request, url=service[1])
+
+        if service := self._project.endpoints.service_of(request.url):
+            endpoint, relative_url = service
+            relative = replace(request, url=relative_url)
             if not self._stage.live:
                 return self._service(endpoint, relative)
             answer = partial(self._live_service, endpoint, relative, request.url)
             return guarded(self._job, endpoint, request.url, answer)
         if asked := model_request(request):
-            if self._live:
+            if self._is_model_live:
                 return self._forward_model(request.url, *asked)
             return self.replay(*asked).response
+        return self._other_host(request)
+
+    def _other_host(self, request: Request) -> Outcome:
+        endpoints = self._project.endpoints
         neighbour = endpoints.neighbour_of(request.url)
+        # While a service is mocked, nothing may reach its real server.
+        may_send = self._is_model_live and (self._stage.live or not neighbour)
         if endpoints.ignores(request.url):
-            sent = self._live and (self._stage.live or not neighbour)
-            return Forward(lambda _: None) if sent else Response.of_json(200, {})
+            return Forward(lambda _: None) if may_send else Response.of_json(200, {})
         # With the model replayed, a live service still needs a real token.
-        signs_in = self._stage.live and not self._live and self._is_sign_in(request)
-        if signs_in or (self._live and (self._stage.live or not neighbour)):
+        if may_send or (self._stage.live and self._is_sign_in(request)):
             return self._other_hosts.forward(request, neighbour)
         return self._other_hosts.replay(request)
 
@@ -127,9 +143,9 @@ class Router:
 
     def _ignores(self, escape: Escape) -> bool:
         endpoints = self._project.endpoints
-        return endpoints.ignores(escape.url or "") or endpoints.ignores_host(
-            escape.host, escape.port
-        )
+        if endpoints.ignores(escape.url or ""):
+            return True
+        return endpoints.ignores_host(escape.host, escape.port)
 
     def replay(self, api: Api, body: JsonObject, deployment: str = "") -> ModelCall:
         """Return the recorded call that answers a model request."""
@@ -138,7 +154,7 @@ class Router:
         as_recorded = self._translator.fresh.without_renewals(self._scrubber.hide.value(body))
         step = replay.answer(api, as_recorded, deployment)
         if step is None:
-            self._run_out_of_turns(_ASKERS[entry.speaker])
+            self._run_out_of_turns(_SPEAKER_NAMES[entry.speaker])
         entry.after_drift = replay.has_drifted
         self.ledger.model_answered(entry, step)
         return self._scrubber.revealed_call(step.call)
@@ -149,7 +165,8 @@ class Router:
         raise Halt
 
     def _forward_model(self, url: str, api: Api, body: JsonObject, deployment: str) -> Forward:
-        entry, started = self.ledger.model_asked(api, body), time.monotonic()
+        entry = self.ledger.model_asked(api, body)
+        started = time.monotonic()
 
         def done(response: Response | NoResponse) -> None:
             call = ModelCall(api, body, self._scrubber.kept(response), deployment)
@@ -163,29 +180,40 @@ class Router:
     def _service(
         self, endpoint: Endpoint, request: Request, send: Send | None = None
     ) -> Response | NoResponse | Forward:
+        """Answer a request to a service, by a fault of the case's or else from the stage."""
         self.stored_secrets.in_request(endpoint.name, request)
-        new_entry = partial(self.ledger.request_made, own_headers(request.headers, self._scrubber))
+        headers = own_headers(request.headers, self._scrubber)
         stored = kept_request(request, endpoint.keep_headers)
         if not self._stage.live:
-            request, stored = stored, self._translator.request(endpoint.name, stored)
-        fault = None
-        for number, declared in enumerate(self._faults if self.ledger.agent_is_running else ()):
-            if declared.matches(endpoint.name, stored):
-                self.fault_matches[number] += 1
-                fault = fault or (
-                    declared if declared.strikes(self.fault_matches[number]) else None
-                )
-        if fault and fault.applied:
-            unseen = new_entry()
+            request = stored
+            stored = self._translator.request(endpoint.name, request)
+
+        fault = self._fault_for(endpoint, stored)
+        if fault is None:
+            return self._answer(endpoint, request, stored, send, self.ledger.request_made(headers))
+        if fault.applied:
+            # The service does the work, and the client gets the fault in place of its answer.
+            unseen = self.ledger.request_made(headers)
             unseen.behind_fault = True
             self._answer(endpoint, request, stored, send, unseen)
-        if not fault:
-            return self._answer(endpoint, request, stored, send, new_entry())
-        entry, response = new_entry(), fault.response()
+        entry = self.ledger.request_made(headers)
+        response = fault.response()
         step = self._step(endpoint, stored, response)
         entry.step = replace(step, source="fault", applied=fault.applied)
         entry.source, entry.applied = "fault", fault.applied
         return response
+
+    def _fault_for(self, endpoint: Endpoint, request: Request) -> Fault | None:
+        """Return the first fault that strikes a request. Every fault that matches counts it."""
+        if not self.ledger.agent_is_running:
+            return None
+        striking = None
+        for number, fault in enumerate(self._faults):
+            if fault.matches(endpoint.name, request):
+                self.fault_matches[number] += 1
+                if striking is None and fault.strikes(self.fault_matches[number]):
+                    striking = fault
+        return striking
 
     def _answer(
         self,
@@ -195,39 +223,44 @@ class Router:
         send: Send | None,
         entry: RequestEntry,
     ) -> Response | NoResponse | Forward:
-        """`request` is what the client sent, and `stored` is that as a cassette holds it."""
+        """Have the stage answer a request, and note that in the ledger's `entry`.
+
+        `request` is what the client sent, and `stored` is that as a cassette holds it.
+        """
+        is_live = self._stage.live
         try:
-            answer = self._stage.answer(
-                endpoint.name, request if self._stage.live else stored, send
-            )
+            answer = self._stage.answer(endpoint.name, request if is_live else stored, send)
         except Exception as error:
-            # A tool would take this for the service's failure, and carry on.
-            answer = Answer(
-                refusal(str(error)), "refused", reason=f"{type(error).__name__}: {error}"
-            )
-        if answer.source == "unknown" and not self._stage.live:
+            # If it were raised, a tool would take it for the service's failure, and carry on.
+            reason = f"{type(error).__name__}: {error}"
+            answer = Answer(refusal(str(error)), "refused", reason=reason)
+        if answer.source == "unknown" and not is_live:
             answer = self._reconsidered(endpoint, stored, answer)
-        response = answer.response
         if answer.source in ("unknown", "refused"):
-            verb = "the mock cannot answer" if answer.source == "unknown" else "refused"
-            self.ledger.problem(
-                "unknown" if answer.source == "unknown" else "error",
-                f"{endpoint.name}: {verb} {stored}",
-                *answer.reason.splitlines(),
-                *self._translator.fresh.advice(endpoint.name, stored),
-            )
-        if self._stage.live:
-            response = self._for_storing(endpoint, response)
+            self._report_unanswered(endpoint, stored, answer)
+
+        response = self._for_storing(endpoint, answer.response) if is_live else answer.response
         changes = self._stage.catalog.qualified(endpoint.name, answer.changes)
         is_evidence = answer.source in ("live", "recorded")
         entry.source = answer.source
         step = self._step(endpoint, stored, response)
         entry.step = replace(step, changes=changes, source="live" if is_evidence else "derived")
-        if not self._stage.live:
+
+        if not is_live:
             return self._translator.response(entry.step, request)
-        if send and isinstance(response, Response) and response.cut and answer.source == "live":
+        is_open_stream = isinstance(response, Response) and response.cut and answer.source == "live"
+        if send and is_open_stream:
             return Forward(partial(self._stream_ended, endpoint, entry))
         return response
+
+    def _report_unanswered(self, endpoint: Endpoint, request: Request, answer: Answer) -> None:
+        details = answer.reason.splitlines()
+        details += self._translator.fresh.advice(endpoint.name, request)
+        if answer.source == "unknown":
+            message = f"{endpoint.name}: the mock cannot answer {request}"
+            self.ledger.problem("unknown", message, *details)
+        else:
+            self.ledger.problem("error", f"{endpoint.name}: refused {request}", *details)
 
     def _step(
         self, endpoint: Endpoint, stored: Request, response: Response | NoResponse
@@ -235,6 +268,7 @@ class Router:
         step = ServiceStep(endpoint.name, stored, response)
         if step.is_read:
             return step
+        # A POST may be a search, which only the adapter can tell.
         meaning = self._stage.catalog.adapters[endpoint.name].meaning(stored)
         return replace(step, only_reads=meaning is not None and meaning.is_read)
 
@@ -257,6 +291,7 @@ class Router:
         shared = self._project.shared_answers
         if sign_in := shared.answer(request, endpoint.name):
             return Answer(sign_in, "recorded")
+        # Where the suite spells the base path out, the stand-in has it too.
         if endpoint.path:
             return refused
         url, was_linked = without_base_path(request.url, endpoint.name, self._steps)

@@ -1,4 +1,4 @@
-"""Requests that no resource accounts for: look-ups elsewhere, sign-ins and notifications."""
+"""Requests that no resource accounts for: look-ups on other hosts, sign-ins and notifications."""
 
 from __future__ import annotations
 
@@ -17,7 +17,14 @@ from replayeval.core.sign_ins import issues_token
 
 
 def traffic_key(request: Request) -> str:
-    return "/".join(request.url.split("/")[:3]) + request_key(request)
+    """Return what two requests must share for one to get the other's answer, origin included."""
+    origin = "/".join(request.url.split("/")[:3])
+    return origin + request_key(request)
+
+
+def service_of(step: HttpStep | ServiceStep) -> str:
+    """Return the name of the service that a step went to, or "" for another host."""
+    return step.service if isinstance(step, ServiceStep) else ""
 
 
 def fetched_token(step: HttpStep | ServiceStep) -> bool:
@@ -52,47 +59,50 @@ class SharedAnswers:
         return list(self._by_request().values())
 
     def requests(self, service: str) -> list[Request]:
-        return [step.request for step in self.steps() if _place(step) == service]
+        return [step.request for step in self.steps() if service_of(step) == service]
 
     def _by_request(self) -> dict[tuple[str, str], HttpStep | ServiceStep]:
         with self._lock:
             if self._shared is None:
                 steps = filter(_is_shared, self._all_steps())
-                self._shared = {(_place(step), traffic_key(step.request)): step for step in steps}
+                self._shared = {
+                    (service_of(step), traffic_key(step.request)): step for step in steps
+                }
             return self._shared
 
     def _all_steps(self) -> Iterator[HttpStep | ServiceStep]:
         for path in sorted(self._folder.glob("*.y*ml")):
             with contextlib.suppress(ReplayEvalError):  # Its own case reports a broken file.
-                steps = (step for run in load_cassette(path).runs for step in run.steps)
-                yield from (step for step in steps if isinstance(step, HttpStep | ServiceStep))
+                for run in load_cassette(path).runs:
+                    for step in run.steps:
+                        if isinstance(step, HttpStep | ServiceStep):
+                            yield step
 
 
 def without_base_path(url: str, service: str, recorded: Iterable[Step]) -> tuple[str, bool]:
     """Return the recorded URL that this one ends in, or itself, and whether an answer linked to it.
 
-    A URL's stand-in has no path, so a link such as /api/v2/configs seems to lead outside the kinds.
+    Say that the service's URL ended in `/api/v2` when it was recorded. Its stand-in has no path, so
+    a client that follows the link `/api/v2/configs` now asks for that, and not for `/configs`.
     """
-    steps = [s for s in recorded if isinstance(s, ServiceStep) and s.service == service]
-    endings = (step.request.url for step in steps if url.endswith(step.request.url))
+    steps = [step for step in recorded if isinstance(step, ServiceStep) and step.service == service]
+    endings = [step.request.url for step in steps if url.endswith(step.request.url)]
     ending = max(endings, key=len, default=url)
-    answers = (step.response for step in steps if isinstance(step.response, Response))
-    texts = (text for a in answers for text in (a.body.decode("latin-1"), *a.headers.values()))
+    return ending, ending != url and any(_links_to(step.response, url) for step in steps)
+
+
+def _links_to(response: Response | NoResponse, url: str) -> bool:
+    if isinstance(response, NoResponse):
+        return False
+    # A link is a whole header, or stands in quotes or angle brackets.
     link = re.compile(rf'(?:^|["<]){re.escape(url)}(?:$|[">])')
-    return ending, ending != url and any(map(link.search, texts))
+    return any(map(link.search, [response.body.decode("latin-1"), *response.headers.values()]))
 
 
 def _is_shared(step: HttpStep | ServiceStep) -> bool:
+    if not isinstance(step.response, Response):
+        return False
     if fetched_token(step):
-        # A form that signs in answers with a redirect.
-        return isinstance(step.response, Response) and step.response.status < 400
+        return step.response.status < 400  # A form that signs in answers with a redirect.
     is_look_up = isinstance(step, HttpStep) and step.request.method in READ_METHODS
-    return is_look_up and _was_accepted(step)
-
-
-def _was_accepted(step: HttpStep | ServiceStep) -> bool:
-    return isinstance(step.response, Response) and step.response.ok
-
-
-def _place(step: HttpStep | ServiceStep) -> str:
-    return step.service if isinstance(step, ServiceStep) else ""
+    return is_look_up and step.response.ok

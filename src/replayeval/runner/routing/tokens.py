@@ -25,6 +25,7 @@ _TIME_CLAIMS = ("exp", "iat", "nbf", "auth_time")
 _TIME_NAME = r"(?i:\w*(?:expir|valid_?until|not_?after|not_?before|issued_?at)\w*|exp)"
 _EPOCH = r"[12]\d{9}(?:\d{3})?"
 _ISO_TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d"
+# A name and its time, as in `"expires_at": 1700000000`, `exp=…` or `<Expiration>…`.
 _TIME_FIELD = re.compile(rf'\b({_TIME_NAME}(?:"\s*:\s*"?|[=>]))({_EPOCH}|{_ISO_TIME})(?!\d)')
 _COOKIE_EXPIRY = re.compile(r"(?i)(;\s*expires=)(\w+, [\w -]+ \d\d:\d\d:\d\d GMT)")
 
@@ -53,8 +54,12 @@ def renewed(response: Response, *, is_sign_in: bool, on_move: OnMove) -> Respons
     Only a sign-in's body changes, since the `expires_at` of a resource is its data. `on_move` gets
     each text in the body that was changed, and what it was changed to.
     """
-    if not (is_sign_in or _sets_cookie(response)) or (age := _age(response)) <= 0:
+    if not (is_sign_in or _sets_cookie(response)):
         return response
+    age = _age(response)
+    if age <= 0:
+        return response
+
     later_claims = partial(_later_claims, age)
     headers = {name: with_claims(value, later_claims) for name, value in response.headers.items()}
     if cookies := headers.get("set-cookie"):
@@ -63,11 +68,14 @@ def renewed(response: Response, *, is_sign_in: bool, on_move: OnMove) -> Respons
         return replace(response, headers=headers)
 
     def later_field(match: re.Match[str]) -> str:
-        on_move(match[2], moved := _later_time(age, match[2]))
-        return match[1] + moved
+        name, recorded = match.groups()
+        moved = _later_time(age, recorded)
+        on_move(recorded, moved)
+        return name + moved
 
     def later_token(match: re.Match[str]) -> str:
-        on_move(match[0], moved := with_claims(match[0], later_claims))
+        moved = with_claims(match[0], later_claims)
+        on_move(match[0], moved)
         return moved
 
     text = _TIME_FIELD.sub(later_field, response.body.decode("latin-1"))
@@ -94,7 +102,8 @@ def _later_claims(age: int, claims: JsonObject) -> JsonObject:
 def _later_time(age: int, text: str) -> str:
     """Move seconds or milliseconds since 1970, or an ISO time up to its seconds."""
     if text.isdecimal():
-        return str(int(text) + age * 10 ** (len(text) - 10))
+        units_per_second = 1000 if len(text) == 13 else 1
+        return str(int(text) + age * units_per_second)
     try:
         return (datetime.fromisoformat(text) + timedelta(seconds=age)).isoformat(sep=text[10])
     except (ValueError, OverflowError):  # Some services say "never" with the year 0 or 9999.

@@ -25,6 +25,7 @@ from replayeval.runner.scrubbing.scrubber import Scrubber
 from replayeval.runner.services.stage import Stage
 
 _CHECKSUM = re.compile(r"(?:^|-)(?:md5|crc32c?|digest|checksum|sha\d+)(?:-|$)")
+# The headers that describe one answer, and so must not be copied to another.
 _OF_ONE_ANSWER = re.compile(rf"{_CHECKSUM.pattern}|^(?:date|last-modified|content-.*|.*location)$")
 
 
@@ -43,16 +44,18 @@ class Translator:
         self.fresh = FreshValues(job.project.volatile, steps, lambda: "\n".join(self._seen()))
 
     def request(self, service: str, sent: Request) -> Request:
-        """Return a request as it would stand in the recording. `service` is empty for elsewhere."""
+        """Return a request as it would stand in the recording. `service` is "" for another host."""
         scrubbed = self._scrubber.request(sent)
         if not self.fresh.may_be_in(sent):
             return scrubbed
         sent = self._scrubber.hide.http(sent)
         if recorded := self.fresh.recorded_request(service, scrubbed, sent):
             return recorded
+        # It may be a look-up or a sign-in that only another case's cassette holds.
         if not service or sent.method == "POST" or is_sign_in_path(sent.path):
             shared = self._project.shared_answers.requests(service)
-            if (index := self.fresh.first_alike(scrubbed, sent, shared)) is not None:
+            index = self.fresh.first_alike(scrubbed, sent, shared)
+            if index is not None:
                 return shared[index]
         return self.fresh.translated(service, scrubbed)
 
@@ -73,12 +76,17 @@ class Translator:
         if revealed.body == stored.body and b"redacted-" not in stored.body:
             return revealed
         # These are not the bytes that the service sent, so its checksums would not hold.
-        headers = {name: v for name, v in revealed.headers.items() if not _CHECKSUM.search(name)}
+        headers = {
+            name: value for name, value in revealed.headers.items() if not _CHECKSUM.search(name)
+        }
         return replace(revealed, headers=headers)
 
     @cached_property
     def _usual_headers(self) -> dict[str, dict[str, str]]:
-        """By service, the other headers that all its recorded answers had, such as a cookie."""
+        """By service, the headers that all its recorded answers had, such as a cookie.
+
+        A derived answer gets them too. Those that the mock itself works out are left to it.
+        """
         usual: dict[str, dict[str, str]] = {}
         for step in self._steps:
             if not isinstance(step, ServiceStep) or step.source != "live":

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from replayeval.adapters.values import Meaning
 from replayeval.cassette.recording import HttpStep, ModelStep, ServiceStep, Step
+from replayeval.core.http import READ_METHODS
 from replayeval.service.state import State
 from replayeval.suite.catalog import Catalog
 
@@ -26,6 +27,8 @@ class ToolDrift(NamedTuple):
 
 @dataclass(frozen=True)
 class Activity:
+    """One side of the comparison: where a run's agent started, and the requests that it sent."""
+
     catalog: Catalog
     before: State
     """The state in which the agent started."""
@@ -50,9 +53,16 @@ class Activity:
             return None
         return self.catalog.adapters[step.service].meaning(step.request)
 
+    def is_read(self, step: RequestStep) -> bool:
+        """Return whether a request only reads. Where no adapter knows, its method decides."""
+        meaning = self.meaning(step)
+        return meaning.is_read if meaning else step.request.method in READ_METHODS
+
     def understood(self) -> Iterator[tuple[ServiceStep, Meaning]]:
+        """Yield each request that its service's adapter understands, with what it does."""
         for step in self.service_steps:
-            if (meaning := self.meaning(step)) is not None:
+            meaning = self.meaning(step)
+            if meaning is not None:
                 yield step, meaning
 
 
@@ -60,7 +70,9 @@ def applied(state: State, steps: Sequence[Step]) -> State:
     """Return a state after the changes of some steps."""
     changed = dict(state)
     for step in steps:
-        for address, document in step.changes.items() if isinstance(step, ServiceStep) else ():
+        if not isinstance(step, ServiceStep):
+            continue
+        for address, document in step.changes.items():
             if document is None:
                 changed.pop(address, None)
             else:
@@ -68,16 +80,17 @@ def applied(state: State, steps: Sequence[Step]) -> State:
     return changed
 
 
-def place_of(step: RequestStep) -> str:
-    """Return the service's name, or the origin of a request that went elsewhere."""
+def destination_of(step: RequestStep) -> str:
+    """Return the service's name, or the origin of a request to another host."""
     if isinstance(step, ServiceStep):
         return step.service
     return "/".join(step.request.url.partition("?")[0].split("/")[:3])
 
 
 def route_of(step: RequestStep) -> tuple[str, str, str]:
-    return place_of(step), step.request.method, step.request.path.rstrip("/")
+    return destination_of(step), step.request.method, step.request.path.rstrip("/")
 
 
-def named(step: RequestStep) -> str:
+def label_of(step: RequestStep) -> str:
+    """Return a request as messages name it, such as `api: PUT /configs/billing`."""
     return f"{step.service}: {step.request}" if isinstance(step, ServiceStep) else str(step.request)

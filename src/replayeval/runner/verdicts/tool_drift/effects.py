@@ -5,6 +5,9 @@ compared only if one of the runs changed it, and then by the value that it ends 
 
     recorded   timeout: 30 -> 60   owner: ops
     replayed   timeout: 45 -> 60   owner: finance      no difference
+
+Whatever the case lists under `state` or `may_change` is left to those checks. Throughout, `old` is
+the recording's and `new` the replay's.
 """
 
 from __future__ import annotations
@@ -23,12 +26,6 @@ from replayeval.scoring.expect import Expect
 from replayeval.scoring.globs import matches_any
 from replayeval.scoring.matchers import is_matcher
 from replayeval.service.state import ABSENT, Address, Document
-
-_FATES = {
-    (False, False): "not there",
-    (False, True): "created",
-    (True, False): "deleted",
-}
 
 
 class Effects:
@@ -53,33 +50,39 @@ class Effects:
     def _touched_addresses(self) -> Iterator[tuple[Address, Address]]:
         """Pair each address in the recording with its counterpart, whose name may be fresh."""
         then, now = _touched(self._recorded), _touched(self._replayed)
-        twins = pair_keys(then, now, lambda old, new: self._likeness.alike(str(old), str(new)))
-        paired = set(twins.values())
-        yield from ((old, twins.get(old, old)) for old in then)
-        yield from ((new, new) for new in now if new not in paired)
+        counterparts = pair_keys(
+            then, now, lambda old, new: self._likeness.alike(str(old), str(new))
+        )
+        for old in then:
+            yield old, counterparts.get(old, old)
+        paired = set(counterparts.values())
+        for new in now:
+            if new not in paired:
+                yield new, new
 
     def _drift_at(self, old: Address, new: Address) -> Iterator[ToolDrift]:
-        recorded, replayed = self._recorded, self._replayed
-        start = recorded.before.get(old), replayed.before.get(new)
-        end = recorded.after.get(old), replayed.after.get(new)
-        step = _last_change(recorded, old)
-        is_created_twice = start == (None, None) and None not in end
+        """Yield the difference, if there is one, in what the two runs did to one resource."""
+        old_start, old_end = self._recorded.before.get(old), self._recorded.after.get(old)
+        new_start, new_end = self._replayed.before.get(new), self._replayed.after.get(new)
+        step = _last_change(self._recorded, old)
+        was_missing = old_start is None and new_start is None
+        is_created_in_both = was_missing and old_end is not None and new_end is not None
         # A check on state fails any change that it does not list, except inside a new resource.
-        if self._expects[-1].checks_state and not is_created_twice:
+        if self._expects[-1].checks_state and not is_created_in_both:
             return
-        if (start[0] is None) != (start[1] is None) and self._was_listed(new):
+        if (old_start is None) != (new_start is None) and self._was_kind_listed(new):
             return  # The fixture has gained or lost an item, and the tool goes through them all.
-        if end[0] is None or end[1] is None:
-            if end[0] is not end[1] and not self._is_listed(new, ()):
-                fates = (
-                    f"{_fate(start[1], end[1])}; in the recording it was {_fate(start[0], end[0])}"
-                )
-                yield ToolDrift(f"{new} was {fates}", [show(end[1] or end[0], 200)], step)
+
+        if old_end is None or new_end is None:
+            is_gone_in_both = old_end is None and new_end is None
+            if not is_gone_in_both and not self._is_checked(new, ()):
+                now, then = _fate(new_start, new_end), _fate(old_start, old_end)
+                message = f"{new} was {now}; in the recording it was {then}"
+                yield ToolDrift(message, [show(new_end or old_end, 200)], step)
             return
-        lines = [
-            change.describe("recorded", "now")
-            for change in self._field_differences(new, start, (end[0], end[1]))
-        ]
+
+        differing = self._field_differences(new, (old_start, new_start), (old_end, new_end))
+        lines = [difference.describe("recorded", "now") for difference in differing]
         if lines:
             yield ToolDrift(f"{new} was left with other values than in the recording", lines, step)
         elif self._is_newly_replaced(old, new):
@@ -91,21 +94,24 @@ class Effects:
         start: tuple[Document | None, Document | None],
         end: tuple[Document, Document],
     ) -> Iterator[Difference]:
+        """Yield the fields that the tools left differently. Each pair has the recording's first."""
         old_start, new_start = (self._own_fields(address, each or {}) for each in start)
         old_end, new_end = (self._own_fields(address, each) for each in end)
         for path in _differing_paths(old_end, new_end):
-            old, new = _value_at(old_end, path), _value_at(new_end, path)
-            was_old, was_new = _value_at(old_start, path), _value_at(new_start, path)
-            changed = not same(was_old, old), not same(was_new, new)
-            if not any(changed) or self._is_listed(address, path):
+            old_before, old = _value_at(old_start, path), _value_at(old_end, path)
+            new_before, new = _value_at(new_start, path), _value_at(new_end, path)
+            changed_then, changed_now = not same(old_before, old), not same(new_before, new)
+            if not (changed_then or changed_now) or self._is_checked(address, path):
                 continue
-            if self._may_change(*(f"{address}.{format_path(p)}" for p in _prefixes(path))):
+            names = [f"{address}.{format_path(prefix)}" for prefix in _prefixes(path)]
+            if self._may_change(*names):
                 continue
-            # A value that a tool computes from the old one follows an edit of the fixture.
-            follows_fixture = (
-                all(changed) and not same(was_old, was_new) and not self._is_asked(old)
-            )
-            if not follows_fixture and not self._corresponds(old, new, path):
+            # A tool that doubles a timeout follows an edit of the fixture, and that is no drift.
+            # One that was told "60" by the model must write 60 whatever was there.
+            is_fixture_edited = not same(old_before, new_before)
+            if changed_then and changed_now and is_fixture_edited and not self._is_argument(old):
+                continue
+            if not self._corresponds(old, new, path):
                 yield Difference(path, old, new)
 
     def _own_fields(self, address: Address, document: Document) -> Json:
@@ -118,63 +124,83 @@ class Effects:
         if self._likeness.alike(old, new, str(path[-1])):
             return True
         is_absent = MISSING in (old, new)
-        return any(
-            same(old, edit.old) and same(new, edit.new) and (edit.path == path or not is_absent)
-            for edit in self._edits
-        )
+        for source in self._differences_in_sources:
+            is_copy = same(old, source.old) and same(new, source.new)
+            # Any field can be absent by chance, so an absence is copied only from the same field.
+            if is_copy and (source.path == path or not is_absent):
+                return True
+        return False
 
     @cached_property
-    def _edits(self) -> list[Difference]:
-        """The differences between the two start states, and between the ids of resources."""
-        recorded, replayed, edits = self._recorded, self._replayed, []
+    def _differences_in_sources(self) -> list[Difference]:
+        """How the values that a tool may copy differ: the start states, and resources' ids."""
+        recorded, replayed = self._recorded, self._replayed
+        found = []
         for address in filter(self._catalog.knows, recorded.before.keys() & replayed.before.keys()):
-            old, new = (self._own_fields(address, a.before[address]) for a in (recorded, replayed))
+            old = self._own_fields(address, recorded.before[address])
+            new = self._own_fields(address, replayed.before[address])
             for path in _differing_paths(old, new):
-                edits.append(Difference(path, _value_at(old, path), _value_at(new, path)))
+                found.append(Difference(path, _value_at(old, path), _value_at(new, path)))
         for address in recorded.after.keys() & replayed.after.keys():
-            old, new = (
-                self._catalog.id_in(address, a.after[address]) for a in (recorded, replayed)
-            )
-            edits.append(Difference((), old, new))
-        return edits
+            old_id = self._catalog.id_in(address, recorded.after[address])
+            new_id = self._catalog.id_in(address, replayed.after[address])
+            found.append(Difference((), old_id, new_id))
+        return found
 
-    def _is_asked(self, value: Json) -> bool:
+    def _is_argument(self, value: Json) -> bool:
         """Return whether the model gave a tool this value."""
-        steps = (step for step in self._recorded.steps if isinstance(step, ModelStep))
-        calls = (call for step in steps for call in read_reply(step.call).tool_calls)
-        return any(same(value, given) for call in calls for given in scalars(call.args))
+        for step in self._recorded.steps:
+            if isinstance(step, ModelStep):
+                for call in read_reply(step.call).tool_calls:
+                    if any(same(value, argument) for argument in scalars(call.args)):
+                        return True
+        return False
 
-    def _was_listed(self, address: Address) -> bool:
+    def _was_kind_listed(self, address: Address) -> bool:
+        """Return whether the replay asked for a list of this resource's kind."""
         service, local = self._catalog.locate(address)
-        return any(
-            step.service == service and group.kind == local.kind
-            for step, meaning in self._replayed.understood()
-            for group in meaning.lists
-        )
+        for step, meaning in self._replayed.understood():
+            if step.service == service and any(group.kind == local.kind for group in meaning.lists):
+                return True
+        return False
 
     def _is_newly_replaced(self, old: Address, new: Address) -> bool:
-        """Deleting and creating is one way to change a resource, unless that gives it a new id."""
+        """Return whether only the replay deleted a resource and made it again, and that matters.
+
+        It is a fair way to change a resource, unless it gives the resource a new id, or the
+        recording did not touch the resource at all.
+        """
         if not _was_deleted(self._replayed, new) or _was_deleted(self._recorded, old):
             return False
-        if new not in self._replayed.before or self._is_listed(new, ()):
+        if new not in self._replayed.before or self._is_checked(new, ()):
             return False
         is_renumbered = self._catalog.kind(new).named_by is not None
         return is_renumbered or _last_change(self._recorded, old) is None
 
     def _may_change(self, *names: str) -> bool:
-        return any(matches_any(name, e.may_change) for e in self._expects for name in names)
+        """Return whether the case lists any of these resources or fields under `may_change`."""
+        return any(
+            matches_any(name, expect.may_change) for expect in self._expects for name in names
+        )
 
-    def _is_listed(self, address: Address, path: FieldPath) -> bool:
-        patterns = (e.resources[address] for e in self._expects if address in e.resources)
-        return any(_covers(pattern, path) for pattern in patterns)
+    def _is_checked(self, address: Address, path: FieldPath) -> bool:
+        """Return whether the case's `state` covers a field, or with no path, the resource."""
+        return any(
+            address in expect.resources and _covers(expect.resources[address], path)
+            for expect in self._expects
+        )
 
 
 def _touched(activity: Activity) -> dict[Address, None]:
+    """Return the addresses that a run changed, as a set that keeps their order."""
     return {address: None for step in activity.service_steps for address in step.changes}
 
 
 def _last_change(activity: Activity, address: Address) -> ServiceStep | None:
-    return next((s for s in reversed(activity.service_steps) if address in s.changes), None)
+    for step in reversed(activity.service_steps):
+        if address in step.changes:
+            return step
+    return None
 
 
 def _was_deleted(activity: Activity, address: Address) -> bool:
@@ -182,8 +208,11 @@ def _was_deleted(activity: Activity, address: Address) -> bool:
 
 
 def _fate(start: Document | None, end: Document | None) -> str:
-    kept = "left alone" if same(start, end) else "changed"
-    return _FATES.get((start is not None, end is not None), kept)
+    if start is None:
+        return "not there" if end is None else "created"
+    if end is None:
+        return "deleted"
+    return "left alone" if same(start, end) else "changed"
 
 
 def _differing_paths(old: Json, new: Json, path: FieldPath = ()) -> Iterator[FieldPath]:
@@ -206,6 +235,7 @@ def _prefixes(path: FieldPath) -> list[FieldPath]:
 
 
 def _without(value: Json, generated: frozenset[str], at: str = "") -> Json:
+    """Return a value without the fields at some dotted paths. `at` is the path so far."""
     if isinstance(value, list):
         return [_without(item, generated, at) for item in value]
     if not isinstance(value, dict):
@@ -224,4 +254,6 @@ def _covers(pattern: Json, path: FieldPath) -> bool:
     if not isinstance(pattern, dict) or path[0] not in pattern:
         return False
     inner = pattern[path[0]]
-    return not (isinstance(inner, dict) and inner) or _covers(inner, path[1:])
+    if isinstance(inner, dict) and inner:
+        return _covers(inner, path[1:])
+    return True  # Any other pattern is about the whole of the field.

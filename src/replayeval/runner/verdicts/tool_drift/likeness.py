@@ -1,8 +1,13 @@
 """Whether two values differ only in what is made afresh on each run.
 
 A UUID or a timestamp is fresh if the run did not get it from anywhere: not from the state, not from
-an answer to a read, and not from the model. So a new `request_id` is no difference, but a
-reference to another item's id is one.
+an answer to a read, and not from the model. So a new `request_id` is no difference, but a reference
+to another item's id is one. For a recording that was made on 1 March 2025:
+
+    recorded                      replayed on 9 March
+    "run of 2025-03-01T10:00"     "run of 2025-03-09T14:30"     alike
+    "run of 2025-03-01T10:00"     "run of 2025-09-09T14:30"     differs: further than the clock went
+    "run of 2025-03-01T10:00"     "job of 2025-03-09T14:30"     differs outside the timestamp
 """
 
 from __future__ import annotations
@@ -35,7 +40,10 @@ class Likeness:
         self._age = age
 
     def alike(self, old: Json, new: Json, name: str = "") -> bool:
-        """`name` is the field that holds them, which a `volatile` pattern may mention."""
+        """Return whether a recorded value and a replayed one are equal but for fresh parts.
+
+        `name` is the field that holds them, which a `volatile` pattern may mention.
+        """
         if same(old, new):
             return True
         if old is MISSING or new is MISSING:
@@ -46,22 +54,28 @@ class Likeness:
         if same(old, new):
             return True
         if isinstance(old, dict) and isinstance(new, dict):
-            return old.keys() == new.keys() and all(self._alike(old[k], new[k]) for k in old)
+            return old.keys() == new.keys() and all(self._alike(old[key], new[key]) for key in old)
         if isinstance(old, list) and isinstance(new, list):
             return len(old) == len(new) and all(map(self._alike, old, new))
         if isinstance(old, str) and isinstance(new, str):
-            parsed = loads_container(old), loads_container(new)
-            if not any(isinstance(value, str) for value in parsed):
-                return self._alike(*parsed)
-            return self._alike_text(old, new)
-        are_numbers = type(old) is type(new) is int or all(isinstance(v, float) for v in (old, new))
-        return are_numbers and self._alike_text(str(old), str(new))
+            old_json, new_json = loads_container(old), loads_container(new)
+            if isinstance(old_json, str) or isinstance(new_json, str):
+                return self._alike_text(old, new)
+            return self._alike(old_json, new_json)  # Both texts hold JSON.
+        # A number may be a Unix time.
+        are_integers = type(old) is int and type(new) is int
+        are_floats = isinstance(old, float) and isinstance(new, float)
+        return (are_integers or are_floats) and self._alike_text(str(old), str(new))
 
     def _alike_text(self, old: str, new: str) -> bool:
-        left, right = generated.STAMP.split(old), generated.STAMP.split(new)
-        return left[::2] == right[::2] and all(map(self._alike_stamps, left[1::2], right[1::2]))
+        # The split leaves the stamps at the odd positions, and the text around them at the even.
+        old_parts, new_parts = generated.STAMP.split(old), generated.STAMP.split(new)
+        if old_parts[::2] != new_parts[::2]:
+            return False
+        return all(map(self._alike_stamps, old_parts[1::2], new_parts[1::2]))
 
     def _alike_stamps(self, old: str, new: str) -> bool:
+        """Return whether two UUIDs or times are equal, or were each made by their own run."""
         if old == new:
             return True
         if not generated.same_format(old, new) or old in self._given_then or new in self._given_now:
@@ -72,7 +86,8 @@ class Likeness:
         if then is None or now is None or generated.is_distant_epoch(new):
             return False
         # A time that is counted from the clock moves with it, give or take rounding and zones.
-        return now - then >= -_DAY and (self._age is None or now - then <= self._age + _DAY)
+        moved = now - then
+        return moved >= -_DAY and (self._age is None or moved <= self._age + _DAY)
 
     @cached_property
     def _given_then(self) -> set[str]:
@@ -92,6 +107,7 @@ def _given_to(activity: Activity) -> set[str]:
 
 
 def _texts_of(activity: Activity) -> Iterator[tuple[str, bool]]:
+    """Yield each text of a run in order, and whether the run was given it or made it."""
     yield repr(activity.before), True
     for step in activity.steps:
         if isinstance(step, ModelStep):
@@ -99,8 +115,12 @@ def _texts_of(activity: Activity) -> Iterator[tuple[str, bool]]:
             continue
         yield repr(step.request), False
         if isinstance(step, ServiceStep) and step.changes:
-            catalog, changes = activity.catalog, step.changes.items()
-            yield repr([catalog.id_in(at, document) for at, document in changes if document]), True
+            ids = [
+                activity.catalog.id_in(address, document)
+                for address, document in step.changes.items()
+                if document
+            ]
+            yield repr(ids), True
             yield repr(step.changes), False  # The service's own stamps are as fresh as the tool's.
         elif isinstance(step.response, Response):
             yield step.response.body.decode("latin-1"), True

@@ -1,8 +1,11 @@
 """The writes whose effect no state shows.
 
-They are of two sorts. A notification, a reload or anything else that no adapter understands must
-be sent as often as it was. A write to a resource that the case knows nothing of changes nothing in
-the mock, where the resource is absent, and may change anything on the real service.
+A side write is a notification, a reload or anything else that no adapter understands. It must be
+sent as often as it was, and carry the same.
+
+A blind write goes to a resource that the case knows nothing of. It changes nothing in the mock,
+where the resource is absent, and may change anything on the real service. A new `DELETE
+/configs/legacy` gets 404 here, and so would pass every check.
 """
 
 from __future__ import annotations
@@ -13,7 +16,7 @@ from typing import TypeAlias
 from replayeval.adapters.values import Group, Meaning
 from replayeval.cassette.recording import HttpStep, ServiceStep
 from replayeval.core.diff import show
-from replayeval.core.http import READ_METHODS, Response
+from replayeval.core.http import Response
 from replayeval.core.http_format import parse_body
 from replayeval.core.jsontext import Json
 from replayeval.core.route_patterns import matches_route
@@ -22,7 +25,7 @@ from replayeval.runner.verdicts.tool_drift.activity import (
     Activity,
     RequestStep,
     ToolDrift,
-    named,
+    label_of,
     route_of,
 )
 from replayeval.runner.verdicts.tool_drift.likeness import Likeness
@@ -39,57 +42,74 @@ def side_write_drift(
     likeness: Likeness,
     services: Mapping[str, Service],
 ) -> Iterator[ToolDrift]:
+    """Yield each side write that is new, is missing, or carried something else."""
     missing = list(_side_writes(recorded, services))
     extra = []
     for step in _side_writes(replayed, services):
-        twin = next((old for old in missing if likeness.alike(_sent(old), _sent(step))), None)
-        if twin is None:
+        counterpart = next(
+            (old for old in missing if likeness.alike(_sent(old), _sent(step))), None
+        )
+        if counterpart is None:
             extra.append(step)
         else:
-            missing.remove(twin)
+            missing.remove(counterpart)
+
+    # A write that is left over on each side of one route is the same write, with new content.
     for step in extra:
-        twin = next((old for old in missing if route_of(old) == route_of(step)), None)
-        if twin is None:
-            yield ToolDrift(f"{named(step)} was sent more often than in the recording")
+        counterpart = next((old for old in missing if route_of(old) == route_of(step)), None)
+        if counterpart is None:
+            yield ToolDrift(f"{label_of(step)} was sent more often than in the recording")
             continue
-        missing.remove(twin)
-        details = [f"recorded {show(_content(twin), 200)}", f"now {show(_content(step), 200)}"]
-        yield ToolDrift(f"{named(step)} carried something else", details, twin)
+        missing.remove(counterpart)
+        details = [
+            f"recorded {show(_content(counterpart), 200)}",
+            f"now {show(_content(step), 200)}",
+        ]
+        yield ToolDrift(f"{label_of(step)} carried something else", details, counterpart)
     for step in missing:
-        yield ToolDrift(f"{named(step)} was not sent", [], step)
+        yield ToolDrift(f"{label_of(step)} was not sent", [], step)
 
 
 def blind_write_drift(recorded: Activity, replayed: Activity, given: Given) -> Iterator[ToolDrift]:
+    """Yield each write to a resource of which neither the case nor its recording tells."""
     known = {*_resources(recorded), *_resources(replayed)}
-    known.update(replayed.catalog.locate(at) for at in given if replayed.catalog.knows(at))
+    known.update(map(replayed.catalog.locate, filter(replayed.catalog.knows, given)))
     for step, meaning in recorded.understood():
-        targets = (*meaning.reads, *_targets(recorded, step, meaning))
-        known.update((step.service, target) for target in targets)
+        for target in (*meaning.reads, *_targets(recorded, step, meaning)):
+            known.add((step.service, target))
+
     for step, meaning in replayed.understood():
         for target in _targets(replayed, step, meaning):
             if (step.service, target) not in known:
                 advice = f"The case does not say what is at {target}, so its effect is not known."
-                yield ToolDrift(f"{named(step)} is a write that the recording lacks", [advice])
+                yield ToolDrift(f"{label_of(step)} is a write that the recording lacks", [advice])
                 break
 
 
 def _side_writes(activity: Activity, services: Mapping[str, Service]) -> Iterator[RequestStep]:
+    """Yield the writes that were accepted, and whose effect is not in the state."""
     for step in activity.requests:
-        if not isinstance(step.response, Response) or is_sign_in(step):
-            continue
-        meaning = activity.meaning(step)
-        if meaning.is_read if meaning else step.request.method in READ_METHODS:
+        if not isinstance(step.response, Response) or is_sign_in(step) or activity.is_read(step):
             continue
         if isinstance(step, HttpStep):
             # A redirect is often the answer to a form that was accepted.
             if step.response.status < 400:
                 yield step
         elif step.service in services:
-            is_let_through = matches_route(step.request, services[step.service].allow_live)
-            is_in_state = meaning and (step.changes or not (meaning.action or is_let_through))
+            is_in_state = _shows_in_state(step, activity.meaning(step), services[step.service])
             adapter = activity.catalog.adapters[step.service]
             if not is_in_state and adapter.succeeded(step.request, step.response):
                 yield step
+
+
+def _shows_in_state(step: ServiceStep, meaning: Meaning | None, service: Service) -> bool:
+    """Return whether comparing states is enough to judge a write."""
+    if meaning is None:
+        return False
+    if step.changes:
+        return True
+    # An ordinary write that changed nothing did nothing. An action may have done anything.
+    return not (meaning.action or matches_route(step.request, service.allow_live))
 
 
 def _sent(step: RequestStep) -> Json:
@@ -108,8 +128,9 @@ def _resources(activity: Activity) -> Iterator[Target]:
     catalog = activity.catalog
     held: State = {}
     states: list[Mapping[Address, Json]] = [activity.before]
-    for state in states + [step.changes for step in activity.service_steps]:
-        present = {at: document for at, document in state.items() if document is not None}
+    states += [step.changes for step in activity.service_steps]
+    for state in states:
+        present = {address: document for address, document in state.items() if document is not None}
         held |= present
         for address in filter(catalog.knows, present):
             service, local = catalog.locate(address)
@@ -117,6 +138,7 @@ def _resources(activity: Activity) -> Iterator[Target]:
 
 
 def _ids(activity: Activity, address: Address, held: State) -> tuple[str, ...]:
+    """Return an address's keys, with the id that the service chose in place of each name."""
     keys = list(address.keys)
     for each in (*activity.catalog.ancestors(address), address):
         if each in held and activity.catalog.kind(each).named_by:
@@ -127,5 +149,7 @@ def _ids(activity: Activity, address: Address, held: State) -> tuple[str, ...]:
 def _targets(activity: Activity, step: ServiceStep, meaning: Meaning) -> list[Address | Group]:
     """Return what must be known for the mock's answer to a write to be the service's too."""
     adapter = activity.catalog.adapters[step.service]
-    parents = [parent for group, _ in meaning.creates for parent in adapter.ancestors(group)]
-    return [*meaning.writes, *meaning.deletes, *parents]
+    targets = [*meaning.writes, *meaning.deletes]
+    for group, _ in meaning.creates:
+        targets += adapter.ancestors(group)
+    return targets
