@@ -1,4 +1,8 @@
-"""Whoever is asked during one run: the agent, of whichever sort, the simulated user and judges."""
+"""Whoever is asked during one run: the agent, of whichever sort, the simulated user and judges.
+
+Start at `Agent.reply_to`. The simulated user and judges are here since they ask a model through the
+built-in loop, and so are recorded and replayed as the agent is.
+"""
 
 from __future__ import annotations
 
@@ -64,7 +68,7 @@ class AgentReply:
 
 
 class Agent:
-    """Also the built-in loop's host. Close it when the run is over."""
+    """The agent of one run, and its built-in loop's `LoopHost`. Close it when the run is over."""
 
     def __init__(
         self, job: Job, router: Router, recording: Recording | None, context: Context
@@ -101,11 +105,13 @@ class Agent:
         settings = loop.LoopSettings(model, seed=self._user_seed, live=self._live)
         prompt = prompt_for_user(simulation, conversation)
         with self._router.ledger.as_simulated_user():
-            return read_move(*loop.ask_with_tools(settings, prompt, [END_CONVERSATION], self))
+            text, calls = loop.ask_with_tools(settings, prompt, [END_CONVERSATION], self)
+            return read_move(text, calls)
 
     def judge(self, prompt: str, model: str | None) -> str:
         suite = self._project.suite
-        if not (model := model or suite.judge or self._job.track.model):
+        model = model or suite.judge or self._job.track.model
+        if not model:
             raise UsageError("a judge needs a model; add `judge: openai:NAME` to the suite")
         settings = loop.LoopSettings(model, seed=CONSTANT_SEED, live=self._live)
         return loop.ask(settings, [{"role": "user", "content": prompt}], self)
@@ -137,9 +143,13 @@ class Agent:
     def _case_server(self) -> CaseServer:
         from replayeval.runner.agents.case_server import CaseServer
 
-        urls = {name: e.url for name, e in self._project.endpoints.by_name.items()}
-        starts = (VARIABLE.match(service.url) for service in self._project.suite.services.values())
-        variables = {m[1]: os.environ.get(m[1]) or m[2] or "" for m in starts if m}
+        urls = {name: endpoint.url for name, endpoint in self._project.endpoints.by_name.items()}
+        # For `url: ${API_URL}/v1`, the process may well read API_URL, so that is redirected too.
+        variables = {}
+        for service in self._project.suite.services.values():
+            if match := VARIABLE.match(service.url):
+                name, default = match[1], match[2]
+                variables[name] = os.environ.get(name) or default or ""
         return self._cleanup.enter_context(CaseServer(self._router, urls, variables))
 
     @property
@@ -163,19 +173,21 @@ class Agent:
         recorded = self._first_recorded("agent")
         settings = loop.LoopSettings(
             job.model,
-            track.system,
-            track.max_steps,
-            self._seed("agent"),
-            track.params,
-            self._live,
-            recorded.api if recorded else None,
+            system=track.system,
+            max_steps=track.max_steps,
+            seed=self._seed("agent"),
+            params=track.params,
+            live=self._live,
+            recorded_api=recorded.api if recorded else None,
         )
         return loop.Loop(settings, self._project.code.toolboxes[job.planned.track], self)
 
     def _seed(self, speaker: Speaker) -> int | None:
         seed = self._project.options.seed
-        if isinstance(seed, int) or seed == "constant":
-            return CONSTANT_SEED if seed == "constant" else seed
+        if isinstance(seed, int):
+            return seed
+        if seed == "constant":
+            return CONSTANT_SEED
         if self._recording is None:
             return random.randrange(1 << 31) if seed == "random" else CONSTANT_SEED
         # Unless a seed is asked for, a replay sends whichever the recording did.
@@ -184,13 +196,17 @@ class Agent:
 
     def _first_recorded(self, speaker: Speaker) -> ModelCall | None:
         steps = self._recording.steps if self._recording else []
-        asked = (step for step in steps if isinstance(step, ModelStep))
-        return next((step.call for step in asked if step.speaker == speaker), None)
+        for step in steps:
+            if isinstance(step, ModelStep) and step.speaker == speaker:
+                return step.call
+        return None
 
     def _run_command(self, command: str | list[str], messages: list[JsonObject]) -> str:
         from replayeval.runner.agents.command_agent import run_command
 
         server, ended = self._case_server, threading.Event()
+        # A run that is abandoned at its time limit is closed from another thread, which must not
+        # stop the server before the process has been ended.
         self._cleanup.callback(ended.wait, _SECONDS_TO_END_A_PROCESS)
         try:
             reply = run_command(

@@ -1,7 +1,14 @@
-"""A case's handler, for a subprocess.
+"""A case's handler, for a subprocess, whose HTTP clients cannot be intercepted.
 
-Each origin gets a loopback port of its own and keeps its paths, so any way of joining URLs works.
-The handler never sees a port, and the subprocess never gets a link that leads past the handler.
+Each origin gets a loopback port of its own and keeps its paths, so any way of joining URLs works:
+
+    the suite has         API_URL=https://api.example.com/v1
+    the process gets      API_URL=http://127.0.0.1:PORT/v1
+    and asks for          http://127.0.0.1:PORT/v1/configs
+    the handler sees      https://api.example.com/v1/configs
+
+Links in bodies and headers are swapped in the same way. So the handler never sees a port, and the
+subprocess never gets a link that leads past the handler.
 """
 
 from __future__ import annotations
@@ -55,18 +62,16 @@ class CaseServer:
 
     def __enter__(self) -> CaseServer:
         with ExitStack() as servers:
-            local = {
-                origin: servers.enter_context(LoopbackServer(partial(self._answer, origin))).url
-                for origin in dict.fromkeys(map(_origin, self._urls.values()))
-            }
+            local: dict[str, str] = {}  # The loopback origin that stands for each real one.
+            for origin in dict.fromkeys(map(_origin, self._urls.values())):
+                server = servers.enter_context(LoopbackServer(partial(self._answer, origin)))
+                local[origin] = server.url
             self._servers = servers.pop_all()
         self._to_real = _replacer({url: origin for origin, url in local.items()})
-        linked = map(_origin, self._services.values())
-        self._to_local = _replacer({origin: local[origin] for origin in linked})
-        self.environment = {
-            **{name: _moved(url, local[_origin(url)]) for name, url in self._urls.items()},
-            **_unproxied(),
-        }
+        service_origins = map(_origin, self._services.values())
+        self._to_local = _replacer({origin: local[origin] for origin in service_origins})
+        moved = {name: _moved(url, local[_origin(url)]) for name, url in self._urls.items()}
+        self.environment = moved | _without_proxy()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -109,13 +114,14 @@ def _origin(url: str) -> str:
 
 
 def _moved(url: str, origin: str) -> str:
+    """Return a URL on another origin, with its credentials, path and query as they were."""
     parts = urlsplit(url)
     userinfo, at, _ = parts.netloc.rpartition("@")
     return parts._replace(scheme="http", netloc=userinfo + at + urlsplit(origin).netloc).geturl()
 
 
-def _unproxied() -> dict[str, str]:
-    """A proxy cannot reach this machine's loopback ports."""
+def _without_proxy() -> dict[str, str]:
+    """Return the variables that exempt our loopback ports from a proxy, which cannot reach them."""
     hosts = os.environ.get("no_proxy") or os.environ.get("NO_PROXY", "")
     hosts = hosts if hosts == "*" else f"127.0.0.1,{hosts}".rstrip(",")
     return {"NO_PROXY": hosts, "no_proxy": hosts}
@@ -123,12 +129,12 @@ def _unproxied() -> dict[str, str]:
 
 def _replacer(origins: Mapping[str, str]) -> Rewrite:
     """Replace whole origins: plain, escaped as some servers write JSON, or inside a query."""
-    table = {
-        spell(old).encode(): spell(new).encode()
-        for old, new in origins.items()
-        for spell in _SPELLINGS
-    }
+    table: dict[bytes, bytes] = {}
+    for old, new in origins.items():
+        for spell in _SPELLINGS:
+            table[spell(old).encode()] = spell(new).encode()
     if not table:
-        return bytes
+        return lambda data: data
+    # What follows must not make it another origin, as more of a name or a port would.
     pattern = re.compile(rb"(?:%b)(?![\w-]|\.\w|(?::|%%3A)\d)" % b"|".join(map(re.escape, table)))
     return partial(pattern.sub, lambda match: table[match[0]])

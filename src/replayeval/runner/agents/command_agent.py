@@ -117,6 +117,7 @@ def _wait(
 
 
 def _end_group(process: subprocess.Popen[bytes]) -> None:
+    """Kill a process and all that it started."""
     with suppress(OSError):  # Nothing is left of it.
         if sys.platform != "win32":
             os.killpg(process.pid, signal.SIGKILL)

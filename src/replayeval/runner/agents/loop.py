@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from replayeval.core.errors import InvalidValue, ReplayEvalError, suggestion
 from replayeval.core.http import Response
@@ -16,9 +17,7 @@ from replayeval.providers.calls import CHAT, RESPONSES, Api, ModelCall, ToolCall
 from replayeval.providers.models import api_and_name, check_model
 from replayeval.providers.replies import read_reply, reply_body
 from replayeval.runner.agents import loop_sdk
-from replayeval.runner.agents.loop_dialects import (
-    DIALECTS,
-)
+from replayeval.runner.agents.loop_dialects import DIALECTS
 from replayeval.runner.agents.loop_host import LoopHost
 from replayeval.runner.agents.loop_sdk import ModelError
 from replayeval.runner.agents.tools import Toolbox
@@ -62,7 +61,7 @@ def check_credentials(model: str) -> None:
 
 def ask(settings: LoopSettings, messages: list[JsonObject], host: LoopHost) -> str:
     """Return the text of one call that offers no tools."""
-    return _Conversation(settings, messages, {}, host).next_turn()[0]
+    return _Conversation(settings, messages, {}, host).ask_model().text
 
 
 def ask_with_tools(
@@ -70,7 +69,8 @@ def ask_with_tools(
 ) -> tuple[str, tuple[ToolCall, ...]]:
     """Return the text and the tool calls of one answer. No tool is run."""
     offered = {schema.name: Tool(schema) for schema in tools}
-    return _Conversation(settings, messages, offered, host).next_turn()[:2]
+    answer = _Conversation(settings, messages, offered, host).ask_model()
+    return answer.text, answer.calls
 
 
 class Loop:
@@ -108,20 +108,30 @@ class Loop:
         """Run tools until the model replies, or calls a tool that has only a schema."""
         tools, max_steps = self._tools, self._settings.max_steps
         for step in range(1, max_steps + 1):
-            text, calls, answer = conversation.next_turn()
-            is_reply = not calls and not conversation.dialect.is_paused(reply_body(answer))
-            is_last = is_reply or any(c.name in tools and not tools[c.name].run for c in calls)
+            text, calls, model_call = conversation.ask_model()
+            body = reply_body(model_call)
+            is_reply = not calls and not conversation.dialect.is_paused(body)
+            calls_bare_schema = any(
+                call.name in tools and not tools[call.name].run for call in calls
+            )
+            is_last = is_reply or calls_bare_schema
             if step == max_steps and not is_last:
-                break
+                break  # The model would never hear these results, so the tools are not run.
             results = [(call, _result(call, tools, self._host)) for call in calls]
             if text or not is_reply:  # Providers refuse to be sent an empty message.
-                conversation.dialect.add_turn(reply_body(answer), results)
+                conversation.dialect.add_turn(body, results)
             if is_last:
                 return text
         raise StepLimit(
             f"the model was still calling tools after {max_steps} turns\n"
             "  If the task needs more, raise max_steps."
         )
+
+
+class _ModelAnswer(NamedTuple):
+    text: str
+    calls: tuple[ToolCall, ...]
+    model_call: ModelCall
 
 
 class _Conversation:
@@ -140,7 +150,8 @@ class _Conversation:
         self._tools = [dialect.tool(tool.schema) for tool in tools.values()]
         self._tools += settings.params.get("tools") or []
 
-    def next_turn(self) -> tuple[str, tuple[ToolCall, ...], ModelCall]:
+    def ask_model(self) -> _ModelAnswer:
+        """Send the conversation so far, or replay its answer. Raises `ModelError`."""
         send = loop_sdk.send if self._settings.live else self._host.replay
         answer = send(self.dialect.api, self._body())
         reply = read_reply(answer)
@@ -149,7 +160,7 @@ class _Conversation:
             raise ModelError(f"{self._settings.model} failed{status}: {reply.error}")
         if reply.unfinished:
             raise ModelError(f"the reply of {self._settings.model} {reply.unfinished}")
-        return reply.text, reply.tool_calls, answer
+        return _ModelAnswer(reply.text, reply.tool_calls, answer)
 
     def _body(self) -> JsonObject:
         params = self._settings.params

@@ -1,7 +1,8 @@
-"""The request bodies of the three model APIs.
+"""The request bodies of the three model APIs that the built-in loop speaks.
 
-A reply goes back to the model as it came, so thinking signatures, encrypted reasoning and
-whatever else a provider adds stay intact.
+A case's messages are in Chat Completions' form, and `add_message` turns each into its API's own. A
+reply goes back to the model as it came, so thinking signatures, encrypted reasoning and whatever
+else a provider adds stay intact.
 """
 
 from __future__ import annotations
@@ -34,7 +35,9 @@ class Dialect(ABC):
     api: ClassVar[Api]
 
     def __init__(self, messages: Sequence[JsonObject]) -> None:
-        self._system = [content_text(m) for m in messages if m["role"] in SYSTEM_ROLES]
+        self._system = [
+            content_text(message) for message in messages if message["role"] in SYSTEM_ROLES
+        ]
         self._items: list[JsonObject] = []
         for message in messages:
             self.add_message(message)
@@ -77,7 +80,11 @@ class ChatCompletions(Dialect):
 
     def add_turn(self, reply: JsonObject, results: Results) -> None:
         said = self._said(reply)[0]
-        kept = {k: v for k, v in said.items() if v is not None and k not in self._REPLY_ONLY}
+        kept = {
+            name: value
+            for name, value in said.items()
+            if value is not None and name not in self._REPLY_ONLY
+        }
         if said.get("refusal") and not said.get("content"):
             kept["content"] = said["refusal"]
         self._items.append({"role": "assistant", **kept})
@@ -86,7 +93,8 @@ class ChatCompletions(Dialect):
             for call, result in results
         ]
         # A tool's message takes only text here, so its images follow in one of the user's.
-        if images := [_image_part(url) for _, result in results for url in result.images]:
+        images = [_image_part(url) for _, result in results for url in result.images]
+        if images:
             self._items.append({"role": "user", "content": images})
 
     def add_message(self, message: JsonObject) -> None:
@@ -193,7 +201,7 @@ class AnthropicMessages(Dialect):
 
     def _add(self, role: str, blocks: list[JsonObject]) -> None:
         # The API refuses blank text, although it sometimes sends that itself.
-        blocks = [b for b in blocks if b.get("type") != "text" or string(b.get("text")).strip()]
+        blocks = [block for block in blocks if not _is_blank_text(block)]
         # Roles alternate, and the results of parallel calls share one message.
         if self._items and self._items[-1]["role"] == role:
             blocks = [*self._items.pop()["content"], *blocks]
@@ -202,6 +210,7 @@ class AnthropicMessages(Dialect):
 
     @staticmethod
     def _acceptable(block: JsonObject) -> JsonObject:
+        """Return a block as the API takes it back, which it does not with a malformed `input`."""
         malformed = block["type"] == "tool_use" and not isinstance(block.get("input"), dict)
         return {**block, "input": {}} if malformed else block
 
@@ -211,6 +220,7 @@ class AnthropicMessages(Dialect):
         return {**block, "is_error": True} if result.failed else block
 
     def _block(self, part: JsonObject) -> JsonObject:
+        """Return a part of a Chat Completions message as a content block."""
         if part["type"] == "image_url":
             return {"type": "image", "source": self._source(part["image_url"]["url"])}
         if part["type"] != "file":
@@ -237,6 +247,10 @@ DIALECTS: dict[Api, type[Dialect]] = {
 
 def _has_media(message: JsonObject) -> bool:
     return any(part["type"] != "text" for part in content_parts(message))
+
+
+def _is_blank_text(block: JsonObject) -> bool:
+    return block.get("type") == "text" and not string(block.get("text")).strip()
 
 
 def _function(call: ToolCall) -> JsonObject:
@@ -267,5 +281,10 @@ def _with_items(schema: Json) -> Json:
         return [_with_items(each) for each in schema]
     if not isinstance(schema, dict):
         return schema
-    walked = {k: v if k in _HOLDING_VALUES else _with_items(v) for k, v in schema.items()}
-    return {**walked, "items": walked.get("items", {})} if schema.get("type") == "array" else walked
+    walked = {
+        key: value if key in _HOLDING_VALUES else _with_items(value)
+        for key, value in schema.items()
+    }
+    if schema.get("type") == "array":
+        walked.setdefault("items", {})
+    return walked

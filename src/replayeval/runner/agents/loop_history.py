@@ -18,7 +18,8 @@ def content_parts(message: JsonObject) -> list[JsonObject]:
 
 
 def content_text(message: JsonObject) -> str:
-    if isinstance(content := message.get("content"), str):
+    content = message.get("content")
+    if isinstance(content, str):
         return content
     return "".join(part.get("text", "") for part in content_parts(message))
 

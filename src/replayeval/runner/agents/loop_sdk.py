@@ -38,7 +38,9 @@ class ModelError(ReplayEvalError):
 
 
 def require_key(api: Api, model: str) -> None:
-    names = _CREDENTIALS[_ENDPOINTS[api][0]]
+    """Raise `UsageError` unless a variable holds a real key, as opposed to a stand-in."""
+    package, _ = _ENDPOINTS[api]
+    names = _CREDENTIALS[package]
     values = (os.environ.get(name, "") for name in names)
     if not any(value and not PLACEHOLDER.search(value) for value in values):
         raise UsageError(f"a live call to {model} needs a key\n  Set {names[0]}.")

@@ -56,7 +56,12 @@ def connected(server: McpServer, host: LoopHost) -> Iterator[list[Tool]]:
 
 
 class _Connection:
-    """The SDK's client must be entered and left in one task, so a task of its own holds it."""
+    """One session with a server.
+
+    The SDK's client must be entered and left in one task, whereas tools are called from many. So a
+    task of its own, the holder, enters it, sets `_ready`, and waits for `_done`. Once the holder
+    has ended, for whatever reason, `_ended` tells the threads that are waiting in `close`.
+    """
 
     def __init__(self, server: McpServer, client: Client, log: TextIO) -> None:
         self._server, self._client, self._log = server, client, log
@@ -126,6 +131,7 @@ class _Connection:
         raise McpFailure(f"the MCP server {self._server} lists tools without end")
 
     async def _while_connected(self, work: Coroutine[Any, Any, T]) -> T:
+        """Return the result of some work, or raise `McpFailure` if the session ends first."""
         assert self._holder is not None
         task = asyncio.create_task(work)
         try:
@@ -168,10 +174,14 @@ async def _http(server: McpServer) -> AsyncIterator[Any]:
 
 
 def _process(server: McpServer, host: LoopHost) -> StdioServerParameters:
+    """Return how to start a stdio server, so that its requests go to the case's own server."""
     case = host.subprocess_server()
     inherited = {**os.environ, **case.environment}
     # A service's real URL, copied into an argument or a variable, would go round the mock.
-    own = {name: case.with_local_links(v) for name, v in expanded(server.env, inherited).items()}
+    own = {
+        name: case.with_local_links(value)
+        for name, value in expanded(server.env, inherited).items()
+    }
     program, *args = map(case.with_local_links, expanded(server.command, inherited))
     # `python` is the one that runs replayeval, whether or not its environment is activated.
     path = os.pathsep.join([str(Path(sys.executable).parent), inherited.get("PATH", os.defpath)])

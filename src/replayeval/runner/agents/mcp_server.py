@@ -28,7 +28,7 @@ class McpServer(StrictModel):
     def _check(self) -> Self:
         if bool(self.command) == bool(self.url):
             raise InvalidValue("mcp needs either a command or a url")
-        if self.env if self.url else self.headers:
+        if (self.url and self.env) or (self.command and self.headers):
             raise InvalidValue("in mcp, env goes with a command, and headers go with a url")
         if importlib.util.find_spec("mcp") is None:
             raise InvalidValue("MCP tools need the SDK: pip install 'replayeval[mcp]'")

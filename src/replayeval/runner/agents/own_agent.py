@@ -57,6 +57,7 @@ class OwnAgent:
         return FrameworkReply(reply)
 
     def _call_function(self, messages: list[JsonObject], context: Context) -> object:
+        """Call the agent with the context wherever it asks for one, and then with the messages."""
         if not self._context_names:
             return self._agent(messages)
         signature = inspect.signature(self._agent)

@@ -46,7 +46,7 @@ class Toolbox:
 def load_tools(value: object) -> Toolbox:
     """Return the toolbox for one tool or a list of them. Raises `InvalidValue`."""
     sources = tuple(_sources(value))
-    _by_name(source for source in sources if isinstance(source, Tool))
+    _by_name(source for source in sources if isinstance(source, Tool))  # Refuses a repeated name.
     return Toolbox(sources)
 
 
@@ -75,13 +75,16 @@ class _Declared(StrictModel):
 
 
 def _schema_tool(value: Mapping[str, Json]) -> Tool:
-    nested = isinstance(value.get("function"), Mapping)
-    fields = {
-        "parameters" if key in _PARAMETERS_KEYS else key: item
-        for key, item in (value["function"] if nested else value).items()
-        if key not in _UNUSED_KEYS
-    }
-    declared = validate(_Declared, fields, ("function",) if nested else ())
+    """Return a tool from its schema, in the form of OpenAI, of Anthropic or of MCP."""
+    is_nested = isinstance(value.get("function"), Mapping)
+    written = value["function"] if is_nested else value
+    fields = {}
+    for key, item in written.items():
+        if key in _PARAMETERS_KEYS:
+            fields["parameters"] = item
+        elif key not in _UNUSED_KEYS:
+            fields[key] = item
+    declared = validate(_Declared, fields, ("function",) if is_nested else ())
     parameters = declared.parameters or {"type": "object", "properties": {}}
     if parameters.get("type") != "object":
         wanted = "{type: object, properties: {...}}"

@@ -61,14 +61,19 @@ class _PlainSchema(GenerateJsonSchema):
 
 
 class _Runner:
+    """Checks a model's arguments against a function's signature, and calls it with them.
+
+    `arguments` is a pydantic model of the parameters that the model may set, from which the tool's
+    schema is also made. A mistake or an exception becomes the tool's result, for the model to read.
+    """
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function, namespace = function, namespace_of(function)
         self._context_names = context_parameters(function)
         # What a partial has bound, often a client or a token, is not the model's to see or set.
         bound = function.keywords if isinstance(function, functools.partial) else {}
-        offered = [
-            p for p in inspect.signature(function).parameters.values() if p.name not in bound
-        ]
+        parameters = inspect.signature(function).parameters.values()
+        offered = [parameter for parameter in parameters if parameter.name not in bound]
         # Fields are numbered, because a parameter may be called `schema`, `json` or `_private`.
         self._parameters = {
             f"field_{index}": parameter
@@ -89,13 +94,13 @@ class _Runner:
             # By way of text, so the function gets copies and the checks see what the model sent.
             given = self.arguments.model_validate_json(jsontext.dump_bytes(args))
         except ValidationError as failure:
-            mistakes = (f"{format_path(e['loc'])}: {e['msg']}" for e in failure.errors())
+            mistakes = (f"{format_path(each['loc'])}: {each['msg']}" for each in failure.errors())
             return ToolResult.failure(f"invalid arguments: {'; '.join(mistakes)}")
         try:
             value = self._call(given, host)
-            return ToolResult(
-                result_text(host.wait(value) if inspect.isawaitable(value) else value)
-            )
+            if inspect.isawaitable(value):
+                value = host.wait(value)
+            return ToolResult(result_text(value))
         except Exception as error:
             return ToolResult.failure(f"{type(error).__name__}: {error}".removesuffix(": "))
 
@@ -108,11 +113,13 @@ class _Runner:
             if parameter.kind is Parameter.POSITIONAL_ONLY:
                 positional.append(value)
             elif is_set or isinstance(parameter.default, FieldInfo):
+                # A default that is a `Field(...)` is no value, so pydantic's is passed for it.
                 named[parameter.name] = value
         return self._function(*positional, **named)
 
 
 def _field(parameter: Parameter, namespace: dict[str, Any]) -> tuple[Any, Any]:
+    """Return a parameter's type and default, as `create_model` takes them."""
     written = Any if parameter.annotation is Parameter.empty else parameter.annotation
     hint = resolved_annotation(written, namespace)
     default = ... if parameter.default is Parameter.empty else parameter.default
@@ -133,6 +140,7 @@ def _read_docstring(text: str) -> tuple[str, dict[str, str]]:
 
 
 def _plain(value: object) -> Json:
+    """Return any value as JSON, with sets in a fixed order and no memory address in it."""
     if value is None or isinstance(value, str | int | float):
         return value
     if isinstance(value, Mapping):

@@ -49,13 +49,15 @@ class Batch:
 
     def run_offline(self, run: Callable[[Job], CaseResult]) -> None:
         """Run every job, in several processes if there are many and no width was asked for."""
-        if self.options.jobs is None and (count := process_count(len(self.jobs))) > 1:
-            run_in_processes(self.jobs, run, count, self, self._cancelled)
+        processes = process_count(len(self.jobs)) if self.options.jobs is None else 1
+        if processes > 1:
+            run_in_processes(self.jobs, run, processes, self, self._cancelled)
         else:
             self.run(self.jobs, run, self.options.jobs or 1)
 
 
 def require_keys(jobs: Sequence[Job]) -> None:
+    """Raise `UsageError` unless there is a key for each model that replayeval itself will call."""
     models = [job.model for job in jobs if job.track.is_builtin]
     models += [job.project.suite.model_for_user(job.case, job.planned.track) for job in jobs]
     for model in filter(None, dict.fromkeys(models)):
@@ -69,9 +71,12 @@ def open_batch(
     options: Options,
     cancelled: threading.Event | None = None,
 ) -> Iterator[Batch]:
+    """Open some suites for the block. Afterwards, the batch's result is final and in order."""
     cancelled = cancelled or threading.Event()
     with contextlib.ExitStack() as stack:
-        projects = [stack.enter_context(open_project(s, mode, options)) for s in suites or [None]]
+        projects = []
+        for suite in suites or [None]:  # None is the suite in the working directory.
+            projects.append(stack.enter_context(open_project(suite, mode, options)))
         batch = Batch(_selected(projects, options), mode, options, cancelled)
         for project in projects:
             project.cancelled = cancelled
@@ -87,17 +92,17 @@ def open_batch(
 
 def _selected(projects: list[Project], options: Options) -> list[Job]:
     check_selection(projects, options)
-    folders: dict[object, Project] = {}
+    folders = set()
     for project in projects:
-        if folders.setdefault(project.source.cassette_folder, project) is not project:
+        if project.source.cassette_folder in folders:
             raise project.source.error(
                 ("name",), "another suite here has this name, and its cassettes"
             )
+        folders.add(project.source.cassette_folder)
     jobs = [job for project in projects for job in project.jobs()]
     if not jobs:
-        raise UsageError(
-            "no case is selected" if any(p.cases for p in projects) else "the suite has no cases"
-        )
+        has_cases = any(project.cases for project in projects)
+        raise UsageError("no case is selected" if has_cases else "the suite has no cases")
     jobs = [replace(job, position=position) for position, job in enumerate(jobs)]
     if options.shard:
         number, count = options.shard

@@ -1,10 +1,14 @@
-"""Live traffic on its way into the service files."""
+"""Live traffic on its way into the service files.
+
+A history is the exchanges of one run or one check, in order, under a label. It is scrubbed and rid
+of other people's items, replaces the stored history with its label, and the rules are learned anew.
+"""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from replayeval.adapters.declared.soft_misses import is_soft_miss
 from replayeval.core.aliases import reserved_url
@@ -24,11 +28,22 @@ from replayeval.service.state import Address, State
 from replayeval.suite.catalog import Catalog
 
 Histories: TypeAlias = Mapping[str, Sequence[Exchange]]
+"""One service's histories, by label."""
+
+
+class _UnsentChange(NamedTuple):
+    """A field that got a value which no request sent, so that the service may have made it up."""
+
+    kind: str
+    field: str
+    in_update: bool
+    """A field is looked at again after an update, since a counter seems a default until then."""
 
 
 def teach(project: Project, service: str, histories: Histories) -> ServiceDescription:
     """Add live histories, with real values in them, to a service's file and to the project."""
-    _adopt(project, service, _relearned(project, service, _scrubbed(project, service, histories)))
+    scrubbed = _scrubbed(project, service, histories)
+    _adopt(project, service, _relearned(project, service, scrubbed))
     return project.catalog.descriptions[service]
 
 
@@ -44,7 +59,7 @@ class Evidence:
         self._project = project
         self._unlearned: dict[str, dict[str, Sequence[Exchange]]] = {}
         """The scrubbed histories that the service files lack, by service and label."""
-        self._examined: set[tuple[str, str, bool]] = set()
+        self._examined: set[_UnsentChange] = set()
         self._taken: dict[tuple[str, str], list[Exchange]] = {}
         """Each history as it was last scrubbed. Every run brings the first-write checks again."""
 
@@ -55,7 +70,8 @@ class Evidence:
         project = self._project
         suspects = set(_unsent_changes(project.catalog, histories, before, after)) - self._examined
         self._examined |= suspects
-        for service in {project.catalog.locate(Address(kind, ()))[0] for kind, *_ in suspects}:
+        services = {project.catalog.locate(Address(each.kind, ()))[0] for each in suspects}
+        for service in services:
             self._take(service, histories.get(service, {}))
             update = _relearned(project, service, self._unlearned.get(service, {}))
             known = project.catalog.descriptions[service]
@@ -78,13 +94,13 @@ class Evidence:
             self._learn(service)
 
     def _take(self, service: str, histories: Histories) -> None:
-        new = {
-            label: list(history)
-            for label, history in histories.items()
-            if self._taken.get((service, label)) != list(history)
-        }
+        """Scrub the histories that are new or have grown, and keep them until they are learned."""
+        new = {}
+        for label, history in histories.items():
+            exchanges = list(history)
+            if self._taken.get((service, label)) != exchanges:
+                self._taken[service, label] = new[label] = exchanges
         if new:
-            self._taken.update({(service, label): history for label, history in new.items()})
             self._unlearned.setdefault(service, {}).update(_scrubbed(self._project, service, new))
 
     def _learn(self, service: str) -> None:
@@ -94,29 +110,28 @@ class Evidence:
 
 def _unsent_changes(
     catalog: Catalog, histories: Mapping[str, Histories], before: State, after: State
-) -> Iterator[tuple[str, str, bool]]:
-    """Yield each kind and field that got a value which no request sent, and which has no rule.
-
-    With each comes whether that was in an update: a counter looks like a default until then.
-    """
+) -> Iterator[_UnsentChange]:
+    """Yield each field that got a value which no request sent, and which no rule explains."""
     sent: set[tuple[str, str]] = set()
     for labelled in histories.values():
         for exchange in itertools.chain(*labelled.values()):
-            sent.update(map(_named_value, leaves(content(exchange.request))))
+            for field, value in leaves(content(exchange.request)):
+                sent.add(_named_value(field, value))
+
     for address, document in after.items():
         old = before.get(address, {})
-        if document == old or (kind := catalog.rules(address)) is None:
+        kind = None if document == old else catalog.rules(address)
+        if kind is None:
             continue
         for field, value in leaves(document):
             has_rule = field in kind.server_fields or same(value_at(kind.defaults, field), value)
             is_new = not same(value_at(old, field), value)
-            if is_new and not has_rule and _named_value((field, value)) not in sent:
-                yield address.kind, field, address in before
+            if is_new and not has_rule and _named_value(field, value) not in sent:
+                yield _UnsentChange(address.kind, field, in_update=address in before)
 
 
-def _named_value(leaf: tuple[str, Json]) -> tuple[str, str]:
+def _named_value(field: str, value: Json) -> tuple[str, str]:
     """Return a field without its envelope, which may differ between requests and items."""
-    field, value = leaf
     return field.rpartition(".")[2], "" if value is MISSING else canonical(value)
 
 
@@ -147,13 +162,16 @@ def _relearned(project: Project, service: str, scrubbed: Histories) -> Update:
 
 
 def _adopt(project: Project, service: str, update: Update) -> None:
+    """Write a service's file, and have the project's later cases go by its new rules."""
     update.save()
     descriptions = {**project.catalog.descriptions, service: update.description}
     project.catalog = project.catalog_with(descriptions)
 
 
 def _scrubbed(project: Project, service: str, histories: Histories) -> Histories:
-    scrubber, keep = project.scrubber.for_one_run(), project.endpoints.by_name[service].keep_headers
+    """Return histories as a service file may hold them: only our own items, and no secrets."""
+    scrubber = project.scrubber.for_one_run()
+    keep = project.endpoints.by_name[service].keep_headers
 
     def stored(exchange: Exchange) -> Exchange:
         response = scrubber.response(kept_response(exchange.response, keep))
@@ -161,11 +179,11 @@ def _scrubbed(project: Project, service: str, histories: Histories) -> Histories
         return Exchange(scrubber.request(kept_request(exchange.request, keep)), response)
 
     adapter = project.catalog.adapters[service]
-    plain = {
+    without_soft_misses = {
         label: [exchange for exchange in history if not is_soft_miss(adapter, exchange)]
         for label, history in histories.items()
     }
-    ours = without_other_peoples_items(project.catalog.descriptions[service], plain)
+    ours = without_other_peoples_items(project.catalog.descriptions[service], without_soft_misses)
     kept = {
         label: [exchange for exchange in history if not is_large_read(exchange)]
         for label, history in ours.items()

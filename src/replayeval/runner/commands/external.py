@@ -1,7 +1,8 @@
-"""Cases whose agent is a guest: an ordinary test, or the task of another eval framework.
+"""Cases whose agent is external: an ordinary test, or the task of another eval framework.
 
-The suite gives a guest its services, fixtures and hooks. The guest brings its own name and
-`given`, checks its own work, and keeps its cassette in a folder apart from the suite's cases.
+The suite lends such a case its services, fixtures and hooks. The caller brings the name and the
+`given`, runs the agent inside `replaying` or `recording`, and checks its work. The cassette is kept
+in a folder apart from those of the suite's own cases.
 """
 
 from __future__ import annotations
@@ -51,7 +52,10 @@ class _ExternalJob(Job):
 
 
 class ExternalCase:
-    """Raises `UsageError` for a mistake in `declared`, and `InvalidFile` for one in a file."""
+    """One external case and its cassette.
+
+    Raises `UsageError` for a mistake in `declared`, and `InvalidFile` for one in a file.
+    """
 
     def __init__(
         self,
@@ -83,12 +87,15 @@ class ExternalCase:
 
     @property
     def needs_recording(self) -> bool:
-        """Whether that is plain without trying the cassette."""
+        """Whether the case must be recorded, as far as is plain without replaying it."""
         return self.job.project.options.force or len(self.cassette.runs) < self._repeat
 
     @contextlib.contextmanager
     def replaying(self, number: int = 0) -> Iterator[ExternalAttempt]:
-        """A run that has no recording gets an empty one, which will do if it asks no model."""
+        """Yield an offline run.
+
+        One that has no recording gets an empty one, which will do if it asks no model.
+        """
         cassette = self.cassette
         if number >= len(cassette.runs):
             cassette, number = Cassette([Recording()], cassette.state, cassette.found), 0
@@ -100,9 +107,13 @@ class ExternalCase:
     def recording(
         self, recorder: LiveRecorder | None, number: int = 0
     ) -> Iterator[ExternalAttempt]:
-        """A run with the model live, on the mock unless there is a `recorder`."""
+        """Yield a run with the model live, on the mock unless there is a `recorder`.
+
+        The cassette is saved when the last of the case's runs is over.
+        """
         job = self.job
-        with self._on_live(recorder) if recorder else self._on_mock(number) as attempt:
+        running = self._on_live(recorder) if recorder else self._on_mock(number)
+        with running as attempt:
             yield attempt
         with self._lock:
             self._live_runs[number] = attempt
@@ -137,6 +148,7 @@ class ExternalCase:
 
 @contextlib.contextmanager
 def live_recorder(cases: Sequence[ExternalCase]) -> Iterator[LiveRecorder]:
+    """Open the live services for the block. Raises `NotUndone` if a change is left behind."""
     planned = [(case.job, case.cassette) for case in cases]
     not_undone: list[str] = []
     notes: list[str] = []

@@ -1,4 +1,8 @@
-"""Spreading a large offline suite over the machine's cores."""
+"""Spreading a large offline suite over the machine's cores.
+
+The workers are forked, and take groups of jobs by a shared counter until none is left. Each sends
+lists of results down its own pipe, and last either None or the error that stopped it.
+"""
 
 from __future__ import annotations
 
@@ -74,7 +78,9 @@ def run_in_processes(
                 for worker in workers.values():
                     worker.terminate()  # They inherit the handler that turns this into the flag.
             ready = wait(busy, timeout=0.1)
-            busy = [pipe for pipe in busy if pipe not in ready or _receive(pipe, progress)]
+            for pipe in list(busy):
+                if pipe in ready and not _receive(pipe, progress):
+                    busy.remove(pipe)
     finally:
         gc.unfreeze()
         for receiver, worker in workers.items():

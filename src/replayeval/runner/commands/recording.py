@@ -23,33 +23,40 @@ from replayeval.service.state import Given
 
 
 def record_batch(batch: Batch) -> None:
+    """Record the jobs that need it, suite by suite, and report on the others from their replay."""
     # All are read first: one that does not load must stop the command before anything is sent.
     cassettes = {job.position: stored_cassette(job) for job in batch.jobs}
-    pending = []
-    with contextlib.suppress(Cancelled):
-        is_forced = batch.options.force or batch.options.cases
-        apart = {} if is_forced else replayed_apart(batch.jobs, cassettes)
-        for job in batch.jobs:
-            if not is_forced:
-                result = apart.get(job.position) or replay(job, cassettes[job.position])
-                if not is_outdated(result):
-                    batch.finished(_unless_unchecked(job, result))
-                    continue
-            pending.append(job)
+    is_forced = batch.options.force or batch.options.cases
+    pending = batch.jobs if is_forced else _outdated_jobs(batch, cassettes)
     require_keys(pending)
 
     def on_mock(job: Job) -> CaseResult:
         old = cassettes[job.position]
-        attempts = with_live_model(job, old, _count(job, old))
+        attempts = with_live_model(job, old, _run_count(job, old))
         return _unless_unchecked(job, save(job, old, attempts, old.found))
 
     for project, jobs in itertools.groupby(pending, lambda job: job.project):
+        # A failed undo stops the command. What only the census noticed does not.
         if not all(line.startswith(CENSUS) for line in batch.result.not_undone):
             break
         if batch.mode.service_live and project.suite.services:
             _record_live(batch, list(jobs), cassettes)
         else:
             batch.run(list(jobs), on_mock, batch.options.jobs or LIVE_MODEL_JOBS)
+
+
+def _outdated_jobs(batch: Batch, cassettes: Mapping[int, Cassette]) -> list[Job]:
+    """Replay every job, and return those that need recording. The others are finished."""
+    outdated = []
+    with contextlib.suppress(Cancelled):
+        replayed = replayed_apart(batch.jobs, cassettes)
+        for job in batch.jobs:
+            result = replayed.get(job.position) or replay(job, cassettes[job.position])
+            if is_outdated(result):
+                outdated.append(job)
+            else:
+                batch.finished(_unless_unchecked(job, result))
+    return outdated
 
 
 def _unless_unchecked(job: Job, result: CaseResult) -> CaseResult:
@@ -68,7 +75,7 @@ def is_outdated(replayed: CaseResult) -> bool:
     return replayed.verdict not in ("pass", "fail") or any(run.problems for run in replayed.runs)
 
 
-def _count(job: Job, old: Cassette) -> int:
+def _run_count(job: Job, old: Cassette) -> int:
     return job.repeat or len(old.runs) or 1
 
 
@@ -102,13 +109,16 @@ def open_recorder(
 
 
 class LiveRecorder:
+    """Records one suite's cases on its live services, one run at a time."""
+
     def __init__(self, session: LiveSession, evidence: Evidence, not_undone: list[str]) -> None:
         self._session, self._evidence, self.not_undone = session, evidence, not_undone
 
     def record(self, job: Job, old: Cassette) -> CaseResult:
         attempts: list[Attempt] = []
-        for _ in range(_count(job, old)):
-            attempts.append(attempt := retried(job, lambda: self._attempt(job, old)))
+        for _ in range(_run_count(job, old)):
+            attempt = retried(job, lambda: self._attempt(job, old))
+            attempts.append(attempt)
             if attempt.result.verdict == "error":
                 break
         return _unless_unchecked(job, save(job, old, attempts, found_by(attempts)))
@@ -120,11 +130,12 @@ class LiveRecorder:
     @contextlib.contextmanager
     def stage(self, job: Job, old: Cassette) -> Iterator[LiveStage]:
         """Lend the live services to one run. Afterwards, undo it and learn from it."""
-        project, stage = job.project, LiveStage(job, old.state, self._session, self._evidence)
+        stage = LiveStage(job, old.state, self._session, self._evidence)
         try:
             yield stage
         finally:
-            self.not_undone += map(project.scrubber.for_one_run().text, self._session.undo())
+            scrubber = job.project.scrubber.for_one_run()
+            self.not_undone += map(scrubber.text, self._session.undo())
         if self.not_undone:
             raise Cancelled  # The service is not as it was, so no further case may run on it.
         for backend in stage.backends.values():
@@ -138,5 +149,6 @@ def found_by(attempts: Iterable[Attempt]) -> Given:
     found: Given = {}
     for attempt in attempts:
         met = attempt.scrubber.state(attempt.stage.found())
-        found |= {address: value for address, value in met.items() if address not in found}
+        for address, document in met.items():
+            found.setdefault(address, document)
     return found

@@ -45,12 +45,14 @@ def stored_cassette(job: Job) -> Cassette:
 
 
 def _loaded(job: Job) -> Cassette:
-    cassette = load_cassette(path := job.cassette_path)
+    """Return a job's cassette, having checked its addresses against the suite's services."""
+    cassette = load_cassette(job.cassette_path)
     try:
-        for key, given in (("state", cassette.state), ("found", cassette.found)):
-            job.project.catalog.given({str(a): value for a, value in given.items()}, (key,))
+        for key, state in (("state", cassette.state), ("found", cassette.found)):
+            as_written = {str(address): value for address, value in state.items()}
+            job.project.catalog.given(as_written, (key,))
     except InvalidValue as error:
-        raise YamlFile(path).error(error.where, error.cause) from None
+        raise YamlFile(job.cassette_path).error(error.where, error.cause) from None
     return cassette
 
 
@@ -87,8 +89,11 @@ def run_with_live_model(job: Job) -> CaseResult:
 def with_live_model(job: Job, cassette: Cassette, count: int) -> list[Attempt]:
     """Return runs of a live model on the mock, which repeats what the cassette saw live."""
     cassette = replace(cassette, runs=cassette.runs or _cassette_to_start_from(job).runs)
-    runs = (partial(_on_mock, job, cassette, number, model_live=True) for number in range(count))
-    return [retried(job, run_once) for run_once in runs]
+    attempts = []
+    for number in range(count):
+        run_once = partial(_on_mock, job, cassette, number, model_live=True)
+        attempts.append(retried(job, run_once))
+    return attempts
 
 
 def _on_mock(job: Job, cassette: Cassette, number: int, *, model_live: bool) -> Attempt:
@@ -100,6 +105,7 @@ def mock_setting(
 ) -> tuple[MockStage, StoredRun | None, Scrubber]:
     """Return what an `Attempt` on the mock takes after its job."""
     scrubber = job.project.scrubber.for_one_run()
+    # A live model may be run more often than was recorded, and then the tapes are used in turn.
     recording = cassette.runs[number % len(cassette.runs)] if cassette.runs else Recording()
     if not model_live:
         scrubber.redactor.follow(lambda: repr([cassette.found, recording]))

@@ -27,6 +27,7 @@ def save(job: Job, old: Cassette, attempts: list[Attempt], found: Given) -> Case
         change = _change(job, old, new)
         if change == "changed":
             generated, volatile = job.project.catalog.generated_fields, job.project.volatile
+            # Keeping the old ids and times leaves a diff of only what the agent did differently.
             new = _with_fingerprints(job, with_old_values(old, new, generated, volatile))
         if change != "unchanged":
             save_cassette(job.cassette_path, new)
@@ -43,10 +44,7 @@ def _is_worth_keeping(attempt: Attempt) -> bool:
 def _change(job: Job, old: Cassette, new: Cassette) -> Literal["new", "changed", "unchanged"]:
     if not old.runs:
         return "new"
-    edited = any(
-        run.edited or any(isinstance(step, ServiceStep) and step.edited for step in run.steps)
-        for run in old.runs
-    )
+    edited = any(run.has_edits for run in old.runs)
     generated, volatile = job.project.catalog.generated_fields, job.project.volatile
     same = not edited and same_behaviour(old, new, generated, volatile)
     return "unchanged" if same and not _needs_new_usage(job, old, new) else "changed"
@@ -65,6 +63,7 @@ def _priced_calls(cassette: Cassette) -> int:
 
 
 def _recording(attempt: Attempt, old: Cassette) -> Recording:
+    """Return a live run as a cassette stores it."""
     steps, given = attempt.steps(), attempt.stage.given
     seeded = {address: value for address, value in attempt.seeded.items() if address in given}
     # A mock has no other people's items, so the last live recording's count still stands.
@@ -81,7 +80,7 @@ def _fingerprinted(job: Job, cassette: Cassette, run: Recording) -> Recording:
     """Mark each service step with the state that a faithful replay will be in by then."""
     stage = MockStage(job, cassette, run, job.project.scrubber.for_one_run())
     stage.seed()
-    prints = {
+    fingerprints = {
         service: Fingerprint(stage.catalog.adapters[service], mock.snapshot())
         for service, mock in stage.backends.items()
     }
@@ -91,6 +90,6 @@ def _fingerprinted(job: Job, cassette: Cassette, run: Recording) -> Recording:
             return step
         changes = stage.catalog.share_of(step.service, step.changes)
         answer = Answer(step.response, "recorded", changes)
-        return replace(step, state=prints[step.service].record(step.request, answer))
+        return replace(step, state=fingerprints[step.service].record(step.request, answer))
 
     return replace(run, steps=list(map(marked, run.steps)))

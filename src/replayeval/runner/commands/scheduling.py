@@ -46,6 +46,7 @@ def run_on_threads(
         except BaseException as error:
             errors.append(error)
 
+    # The calling thread is one of the workers.
     contexts = [contextvars.copy_context() for _ in range(min(width, len(jobs)) - 1)]
     threads = [
         threading.Thread(target=context.run, args=(work,), daemon=True) for context in contexts

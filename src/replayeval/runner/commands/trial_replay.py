@@ -15,7 +15,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from replayeval.cassette.recording import Cassette, ModelStep
+from replayeval.cassette.recording import Cassette, HttpStep, ModelStep, ServiceStep
 from replayeval.runner.commands.processes import can_fork, run_in_processes
 from replayeval.runner.commands.replaying import replay
 from replayeval.runner.loading.project import Job, Project, open_project
@@ -24,6 +24,7 @@ from replayeval.runner.result import CaseResult
 from replayeval.runner.routing.tokens import holds_placeholder
 from replayeval.traffic.interception import own_the_process
 
+# The job is pickled twice, as its classes can be imported only once `sys.path` has been set.
 _CHILD = (
     "import pickle, sys; sys.path[:], job = pickle.load(sys.stdin.buffer);"
     f"from {__name__} import _replay_suite; _replay_suite(*pickle.loads(job))"
@@ -31,7 +32,10 @@ _CHILD = (
 
 
 def replayed_apart(jobs: Sequence[Job], cassettes: Mapping[int, Cassette]) -> dict[int, CaseResult]:
-    """Return, by position, the results of the jobs that had to be replayed elsewhere, and could."""
+    """Replay in another process the jobs that need one, and return their results by position.
+
+    A job that is left out may be replayed in this process.
+    """
     results = _Results()
     for project, group in groupby(jobs, lambda job: job.project):
         own = list(group)
@@ -49,6 +53,8 @@ def replayed_apart(jobs: Sequence[Job], cassettes: Mapping[int, Cassette]) -> di
 
 
 class _Results:
+    """A `Progress` that only collects."""
+
     def __init__(self) -> None:
         self.by_position: dict[int, CaseResult] = {}
 
@@ -60,16 +66,23 @@ class _Results:
 
 
 def _hands_out_placeholders(project: Project, cassettes: Sequence[Cassette]) -> bool:
-    runs = [run for cassette in cassettes for run in cassette.runs]
-    steps = [step for run in runs for step in run.steps if not isinstance(step, ModelStep)]
-    recorded = [cassette for cassette in cassettes if cassette.runs]
-    if 0 < len(recorded) < len(list(project.source.cassette_folder.glob("*.y*ml"))):
+    """Return whether replaying these cassettes may give a tool a placeholder."""
+    steps: list[HttpStep | ServiceStep] = []
+    for cassette in cassettes:
+        for run in cassette.runs:
+            steps += [step for step in run.steps if not isinstance(step, ModelStep)]
+    selected = sum(1 for cassette in cassettes if cassette.runs)
+    in_folder = len(list(project.source.cassette_folder.glob("*.y*ml")))
+    if 0 < selected < in_folder:
         steps += project.shared_answers.steps()  # A case may sign in by another's cassette.
     return any(holds_placeholder(step.response) for step in steps)
 
 
 def _replayed_in_new_process(project: Project, labels: list[str]) -> dict[str, CaseResult]:
-    """Return nothing for a suite that exists only in this process, or if the other one fails."""
+    """Return the results by label, from a new interpreter that loads the suite for itself.
+
+    There are none for a suite that exists only in this process, or if the other one fails.
+    """
     source = project.source
     if source.file is None and source.name_in_module is None:
         return {}

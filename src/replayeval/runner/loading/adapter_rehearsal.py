@@ -10,7 +10,7 @@ from replayeval.service.state import Address, Document, merged_fields, reference
 
 
 def rehearse_adapters(project: Project) -> None:
-    """Raises `AdapterMistake`. Nothing is sent."""
+    """Try each of the user's own adapters on its mock, or raise `AdapterMistake`. Sends nothing."""
     for service, adapter in project.catalog.adapters.items():
         # A declared service's mock is learned, and may not yet answer as an override expects.
         if not is_users_own(type(adapter)) or service in project.catalog.descriptions:

@@ -23,12 +23,17 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:
+    """One service's URL on this machine, with its variables filled in."""
+
     name: str
     url: str
     """Without credentials or a final slash."""
     headers: dict[str, str]
+    """For replayeval's own requests."""
     keep_headers: frozenset[str]
+    """The further headers that are stored with its requests and answers."""
     host: Host
+    """Every name for the loopback interface is `localhost` here."""
     path: str
 
     @property
@@ -47,8 +52,11 @@ class Endpoints:
         for name, service in source.suite.services.items():
             with source.at("services", name, "url"):
                 self._add(_endpoint(name, service))
-        self._innermost_first = sorted(self.by_name.values(), key=lambda e: -len(e.path))
-        self.hosts = {host for e in self.by_name.values() for host in e.spellings_of_host}
+        # One service may lie under another's path, and then the longer path wins.
+        self._innermost_first = sorted(self.by_name.values(), key=lambda each: -len(each.path))
+        self.hosts: set[Host] = set()
+        for endpoint in self.by_name.values():
+            self.hosts.update(endpoint.spellings_of_host)
         self._ignore = [
             pattern.rstrip("/") for pattern in expanded(source.suite.ignore, os.environ)
         ]
@@ -72,32 +80,43 @@ class Endpoints:
         for endpoint in self._innermost_first:
             if endpoint.host == host and target.startswith(endpoint.path):
                 rest = target[len(endpoint.path) :]
-                if rest[:1] in ("", "/", "?"):
-                    return endpoint, rest if rest[:1] == "/" else f"/{rest}"
+                if rest[:1] in ("", "/", "?"):  # `/api2` is not under `/api`.
+                    return endpoint, "/" + rest.removeprefix("/")
         return None
 
     def neighbour_of(self, url: str) -> Endpoint | None:
         """Return a service on the same host and port as a URL."""
-        host = _split(url)[0]
-        return next((e for e in self._innermost_first if e.host == host), None)
+        host, _ = _split(url)
+        return next((each for each in self._innermost_first if each.host == host), None)
 
     def ignores(self, url: str) -> bool:
-        return bool(self._ignore and url) and (
-            self.ignores_host(urlsplit(url).hostname or "", _split(url)[0][1])
-            or any(fnmatchcase(url, f"{p}*") for p in self._ignore if "://" in p)
-            or any(fnmatchcase(url.partition("://")[2], f"{p}*") for p in self._ignore if "/" in p)
-        )
+        """Return whether the suite's `ignore` has a URL's host, or the start of the URL itself."""
+        if not self._ignore or not url:
+            return False
+        (_, port), _ = _split(url)
+        if self.ignores_host(urlsplit(url).hostname or "", port):
+            return True
+        without_scheme = url.partition("://")[2]
+        for pattern in self._ignore:
+            if "://" in pattern and fnmatchcase(url, f"{pattern}*"):
+                return True
+            if "/" in pattern and fnmatchcase(without_scheme, f"{pattern}*"):
+                return True
+        return False
 
     def ignores_host(self, name: str, port: int | None) -> bool:
+        """Return whether the suite's `ignore` has a host, with or without its port."""
         names = _LOOPBACK if name in _LOOPBACK else (name,)
-        return any(
-            fnmatchcase(spelling, pattern.lower().rpartition("://")[2])
-            for pattern in self._ignore
-            for spelling in (*names, *(f"{alias}:{port}" for alias in names))
-        )
+        spellings = [*names, *(f"{alias}:{port}" for alias in names)]
+        for pattern in self._ignore:
+            without_scheme = pattern.lower().rpartition("://")[2]
+            if any(fnmatchcase(spelling, without_scheme) for spelling in spellings):
+                return True
+        return False
 
 
 def _split(url: str) -> tuple[Host, str]:
+    """Return a URL's host and port, and its path and query exactly as they are spelled."""
     scheme, _, rest = url.partition("://")
     authority = rest.partition("/")[0].partition("?")[0]
     return _host(scheme, authority), rest[len(authority) :]
@@ -123,7 +142,8 @@ def _endpoint(name: str, service: Service) -> Endpoint:
             cause += "; write a variable as ${NAME}"
         raise InvalidValue(cause) from None
     # A token from a file or a YAML block ends in a line break, which no header may hold.
-    headers = {k.lower(): v.strip() for k, v in expanded(service.headers, os.environ).items()}
+    written = expanded(service.headers, os.environ)
+    headers = {header.lower(): value.strip() for header, value in written.items()}
     if parts.username:
         pair = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
         headers.setdefault("authorization", f"Basic {base64.b64encode(pair.encode()).decode()}")

@@ -35,6 +35,7 @@ def filled_in(values: Mapping[str, str]) -> Iterator[None]:
 
 
 def provider_stand_ins(mode: Mode) -> dict[str, str]:
+    """Return the variables that let a provider's SDK start without a key, and keep it quiet."""
     if mode.model_live:
         return dict(_NO_TRACING)
     # A live service may be Amazon's, and these would take the place of the user's profile.
@@ -57,6 +58,7 @@ def stand_ins_for_code(text: str, mode: Mode) -> dict[str, str]:
     values = provider_stand_ins(mode)
     if not mode.service_live:
         values |= {name: variables.stand_in(name) for name in variables.required(text)}
+        # This finds `env=["TOKEN", "REGION=eu"]`, and the next `url="${API_URL}/v1"`.
         for listed in re.findall(r"\benv\s*=\s*\[([^\]]*)\]", text):
             for name, value in re.findall(r"""["'](\w+)(?:=([^"']*))?["']""", listed):
                 values[name] = value or variables.stand_in(name)
@@ -66,6 +68,7 @@ def stand_ins_for_code(text: str, mode: Mode) -> dict[str, str]:
 
 
 def explicit_values(suite: Suite) -> dict[str, str]:
+    """Return the entries of the suite's `env` that give a value, such as `REGION=eu`."""
     pairs = (entry.partition("=") for entry in suite.env)
     return {name: value for name, equals, value in pairs if equals}
 
@@ -73,17 +76,18 @@ def explicit_values(suite: Suite) -> dict[str, str]:
 def opaque_variables(suite: Suite) -> list[str]:
     """Return the variables whose values differ between machines, and stay out of files."""
     headers = [service.headers for service in suite.services.values()]
-    servers = [_servers(track.tools) for track in (suite, *suite.tracks.values())]
+    servers = [_mcp_entries(track.tools) for track in (suite, *suite.tracks.values())]
     listed = [entry for entry in suite.env if "=" not in entry]
     return list(dict.fromkeys([*variables.required([headers, servers]), *listed]))
 
 
-def _servers(tools: object) -> list[object]:
+def _mcp_entries(tools: object) -> list[object]:
     entries = tools if isinstance(tools, list) else [tools]
     return [entry for entry in entries if isinstance(entry, dict) and "mcp" in entry]
 
 
 def require_service_variables(source: SuiteSource, mode: Mode) -> None:
+    """Raise `InvalidFile` if a variable in a live service's `url` or `headers` is not set."""
     for name, service in source.suite.services.items():
         for key in ("url", "headers"):
             for variable in variables.required(getattr(service, key)):

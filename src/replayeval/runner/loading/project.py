@@ -77,12 +77,14 @@ class Job:
 
     @cached_property
     def cassette_path(self) -> Path:
+        """`CASE.yaml`, or `CASE+TRACK@MODEL.yaml` for a track and another model than its own."""
         name = portable_name(self.case.name)
         for mark, variant in (("+", self.planned.track), ("@", self.other_model)):
             if variant:
                 name += mark + portable_name(variant)
         path = self.project.source.cassette_folder / f"{name}.yaml"
-        if not path.exists() and (renamed := path.with_suffix(".yml")).exists():
+        renamed = path.with_suffix(".yml")
+        if not path.exists() and renamed.exists():
             return renamed
         return path
 
@@ -101,7 +103,14 @@ class Job:
 
 
 class Project:
-    """Raises `InvalidFile` for a mistake in the suite, its fixtures or its service files."""
+    """All that the jobs of one suite share.
+
+    A declared service is known from three sources: what the user `declared`, what its service file
+    has learned, and what is `documented` in OpenAPI. `catalog` holds the adapters that follow from
+    all three, and is replaced whenever `record` learns more.
+
+    Raises `InvalidFile` for a mistake in the suite, its fixtures or its service files.
+    """
 
     def __init__(self, source: SuiteSource, options: Options) -> None:
         self.source, self.suite, self.options = source, source.suite, options
@@ -160,13 +169,14 @@ class Project:
 
     @cached_property
     def scrubber(self) -> Scrubber:
-        """First used after users' code is imported, which may have loaded a .env file."""
+        """The suite's scrubber. It is made late, as importing users' code may load a .env file."""
         endpoints = list(self.endpoints.by_name.values())
         redactor = redactor_for(self.suite, endpoints, self.literals)
         return Scrubber(redactor, aliases_for(self.suite, endpoints))
 
     @cached_property
     def literals(self) -> Literals:
+        """The text of the suite and its fixtures. What stands there is no secret."""
         return Literals(self._written_by_the_user)
 
     def _written_by_the_user(self) -> Json:
@@ -199,11 +209,11 @@ class Project:
 
     def _is_selected(self, planned: PlannedCase) -> bool:
         options, case = self.options, planned.case
-        return (
-            (not options.cases or any(_names(pattern, case.name) for pattern in options.cases))
-            and (not options.tags or any(tag in case.tags for tag in options.tags))
-            and (not options.tracks or planned.track in options.tracks)
-        )
+        if options.cases and not any(_selects(pattern, case.name) for pattern in options.cases):
+            return False
+        if options.tags and not any(tag in case.tags for tag in options.tags):
+            return False
+        return not options.tracks or planned.track in options.tracks
 
     def _adapter_class(self, name: str) -> type[Adapter]:
         def resolve(reference: object) -> object:
@@ -225,6 +235,7 @@ class Project:
         return OpenApiDocument(path)
 
     def _declared(self, name: str) -> ServiceDescription:
+        """Return what the suite and its `file` declare. Without kinds, those of `openapi` count."""
         service = self.suite.services[name]
         declared = service.declared()
         if service.file is not None:
@@ -247,20 +258,22 @@ class Project:
         return combined(self.declared[name], load_service_file(path) if path.exists() else None)
 
 
-def _names(pattern: str, name: str) -> bool:
+def _selects(pattern: str, name: str) -> bool:
     return pattern == name or ("*" in pattern and fnmatchcase(name, pattern))
 
 
 def check_selection(projects: list[Project], options: Options) -> None:
     """Refuse a name that selects nothing, so that a misspelt case is never skipped in silence."""
     cases = [case for project in projects for case in project.suite.cases]
+    tags = sorted({tag for case in cases for tag in case.tags})
+    tracks = [track for project in projects for track in project.suite.tracks]
     for noun, wanted, known in (
         ("case", options.cases, [case.name for case in cases]),
-        ("tag", options.tags, sorted({tag for case in cases for tag in case.tags})),
-        ("track", options.tracks, [track for p in projects for track in p.suite.tracks]),
+        ("tag", options.tags, tags),
+        ("track", options.tracks, tracks),
     ):
         for pattern in wanted:
-            if not any(_names(pattern, name) for name in known):
+            if not any(_selects(pattern, name) for name in known):
                 raise UsageError(f'there is no {noun} "{pattern}"{suggestion(pattern, known)}')
 
 
@@ -287,7 +300,7 @@ def open_source(
             source = SuiteSource.of(reference)
         else:
             path, variable = locate(reference)
-            if variable is not None:
+            if variable is not None:  # The suite is Python, and reading it runs the user's code.
                 early = environment.stand_ins_for_code(read_text(path), mode)
                 stack.enter_context(environment.filled_in(early))
             with errors_scrubbed():

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from replayeval.adapters.values import ResourceKind
 from replayeval.cassette.file import load_cassette
 from replayeval.core.errors import ReplayEvalError
 from replayeval.core.jsontext import Json
@@ -15,9 +16,8 @@ from replayeval.suite.catalog import Catalog
 
 def reference_data(catalog: Catalog, cassette_folder: Path) -> Given:
     """Return the read-only items in all of a suite's cassettes."""
-    kinds = (kind for adapter in catalog.adapters.values() for kind in adapter.kinds.values())
-    if not any(kind.read_only for kind in kinds):
-        return {}
+    if not any(kind.read_only for kind in _all_kinds(catalog)):
+        return {}  # Most suites have none, and need not read every cassette.
     found: Given = {}
     for path in sorted(cassette_folder.glob("*.y*ml")):
         with contextlib.suppress(ReplayEvalError):  # Its own case reports a broken file.
@@ -32,9 +32,15 @@ def reference_data(catalog: Catalog, cassette_folder: Path) -> Given:
 
 def named_in_examples(catalog: Catalog) -> list[Address]:
     """Return the read-only items that the kinds' examples refer to."""
-    kinds = (kind for adapter in catalog.adapters.values() for kind in adapter.kinds.values())
-    named = (address for kind in kinds for address in references(kind.example))
+    named: list[Address] = []
+    for kind in _all_kinds(catalog):
+        named += references(kind.example)
     return [address for address in named if _is_read_only(catalog, address)]
+
+
+def _all_kinds(catalog: Catalog) -> Iterator[ResourceKind]:
+    for adapter in catalog.adapters.values():
+        yield from adapter.kinds.values()
 
 
 def _is_read_only(catalog: Catalog, address: Address) -> bool:

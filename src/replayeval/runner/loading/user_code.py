@@ -20,6 +20,8 @@ from replayeval.traffic.scope import writes_refused
 
 
 class UserCode:
+    """What a suite's `file.py:name` references stand for. Agents and toolboxes are by track."""
+
     def __init__(self, source: SuiteSource, endpoints: Endpoints) -> None:
         self._source, self._suite, self._endpoints = source, source.suite, endpoints
         self._resolved: dict[str, Any] = {}
@@ -56,6 +58,7 @@ class UserCode:
         return self._expects[planned.index, planned.track]
 
     def value(self, reference: Any) -> Any:
+        """Return what a reference names. Importing it may read from a service, but not write."""
         if not isinstance(reference, str):
             return reference
         if reference not in self._resolved:
@@ -70,6 +73,7 @@ class UserCode:
         return function
 
     def _blocking(self, reference: Any) -> Callable[..., Any]:
+        """Return a check's function in a form that waits for its result, if it is async."""
         function = self.function(reference)
         return lambda *arguments: settled(function(*arguments))
 
@@ -83,6 +87,7 @@ class UserCode:
         track = self._suite.track(name)
 
         def place(key: str) -> tuple[str, ...]:
+            """Return where a key is written, for errors: on the track, or else on the suite."""
             on_track = name is not None and key in self._suite.tracks[name].model_fields_set
             return ("tracks", str(name), key) if on_track else (key,)
 
@@ -97,6 +102,7 @@ class UserCode:
                         raise InvalidValue(f"{cause} it needs from a `replayeval.Context`")
         elif track.is_builtin:
             with self._source.at(*place("params")[:-1]):
+                # Making the settings is what checks them.
                 LoopSettings(track.model or "openai:any", params=track.params)
             with self._source.at(*place("tools")):
                 tools = track.tools

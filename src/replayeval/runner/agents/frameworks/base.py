@@ -36,6 +36,7 @@ class FrameworkRun(ABC):
 
     @classmethod
     def made(cls, agent: object) -> bool:
+        """Return whether an object is one of this framework's agents."""
         # Whoever made such an agent has imported its module; nobody else should pay for that.
         module, _, name = cls.agent_class.rpartition(".")
         return isinstance(agent, getattr(sys.modules.get(module), name, ()))

@@ -35,13 +35,14 @@ class LangGraphRun(FrameworkRun):
         self._thread = graph if graph.checkpointer and interrupts is None else None
         if interrupts is None:
             return FrameworkReply(_output(state), watcher.handoffs)
+
         results = (message for message in _messages(state) if message.type == "tool")
         ran = {message.tool_call_id: message.name or "" for message in results} | watcher.ended
         questions = [each.value for each in interrupts if isinstance(each.value, str)]
         return FrameworkReply("\n".join(questions) or _last_text(state), watcher.handoffs, ran)
 
     def _with_fresh_checkpoints(self) -> Any:
-        """The user's checkpointer may be a database, in which a case must leave no trace."""
+        """Return the graph with checkpoints in memory, since its own may be in a real database."""
         from langgraph.checkpoint.memory import InMemorySaver
 
         # An `entrypoint` has no `builder` and no state, and takes whatever it is given.
@@ -94,4 +95,7 @@ def _messages(state: Any) -> list[Any]:
 
 def _last_text(state: Any) -> str:
     """Return what the last message says, unless that is still the user's own."""
-    return "".join(text_of(last.content) for last in _messages(state)[-1:] if last.type != "human")
+    messages = _messages(state)
+    if not messages or messages[-1].type == "human":
+        return ""
+    return text_of(messages[-1].content)

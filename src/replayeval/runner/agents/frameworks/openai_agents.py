@@ -49,8 +49,10 @@ class OpenAiAgentsRun(FrameworkRun):
 
 def _input(messages: list[JsonObject]) -> list[JsonObject]:
     request = Responses(messages).fields(seed=None, params={})
-    system = request["instructions"]
-    return [*([{"role": "system", "content": system}] if system else []), *request["input"]]
+    items: list[JsonObject] = request["input"]
+    if request["instructions"]:
+        return [{"role": "system", "content": request["instructions"]}, *items]
+    return items
 
 
 def _handoff_tool(target: Any) -> str:
@@ -68,10 +70,12 @@ def _final_answer_tools(result: Any) -> set[str]:
     """
     if result.last_agent.tool_use_behavior == "run_llm_again":
         return set()
-    calls = (item for item in result.raw_responses[-1].output if item.type == "function_call")
-    return {
-        call.name
-        for call in calls
-        if call.name.startswith("final_")
-        or result.final_output in mapping(jsontext.loads_container(call.arguments)).values()
-    }
+    calls = [item for item in result.raw_responses[-1].output if item.type == "function_call"]
+    return {call.name for call in calls if _hands_over(call, result.final_output)}
+
+
+def _hands_over(call: Any, output: object) -> bool:
+    if call.name.startswith("final_"):
+        return True
+    arguments = mapping(jsontext.loads_container(call.arguments))
+    return output in arguments.values()

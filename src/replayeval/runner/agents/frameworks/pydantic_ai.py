@@ -25,9 +25,9 @@ class PydanticAiRun(FrameworkRun):
         from pydantic_ai import DeferredToolRequests
         from pydantic_ai.messages import ModelRequest, ToolReturnPart
 
-        asks = bool(messages) and messages[-1]["role"] == "user"
-        prompt = _prompt(messages[-1]) if asks else None
-        history = _history(messages[:-1] if asks else messages)
+        ends_with_user = bool(messages) and messages[-1]["role"] == "user"
+        prompt = _prompt(messages[-1]) if ends_with_user else None
+        history = _history(messages[:-1] if ends_with_user else messages)
         settings = {"model": self.model, "deps": self.deps}
         # An agent that is given a history expects its system prompt to be in there already.
         if history:
@@ -39,14 +39,20 @@ class PydanticAiRun(FrameworkRun):
         deferred = result.output
         if not isinstance(deferred, DeferredToolRequests) or not deferred.approvals:
             return FrameworkReply(result.output)
-        parts = (part for message in result.new_messages() for part in message.parts)
-        ran = {p.tool_call_id: p.tool_name for p in parts if isinstance(p, ToolReturnPart)}
+
+        # The agent has paused for approval, so only the calls with a result have run.
+        ran = {}
+        for message in result.new_messages():
+            for part in message.parts:
+                if isinstance(part, ToolReturnPart):
+                    ran[part.tool_call_id] = part.tool_name
         # A call that is handed to the agent's caller to carry out counts as made.
         ran |= {call.tool_call_id: call.tool_name for call in deferred.calls}
         return FrameworkReply(result.response.text, ran_before_pause=ran)
 
 
 def _history(messages: list[JsonObject]) -> list[ModelMessage]:
+    """Return Chat Completions messages as pydantic-ai's. All between two replies is one request."""
     from pydantic_ai import messages as ai
 
     history: list[ModelMessage] = []
