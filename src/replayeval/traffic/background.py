@@ -23,9 +23,11 @@ _POLL_SECONDS = 0.002
 class Work:
     is_running: Callable[[], bool]
     patience: float
+    """How many seconds it is waited for."""
 
 
 _of_every_case: set[Background] = set()
+"""Those that may still have work running, even if their case is over."""
 
 
 class Background:

@@ -19,9 +19,11 @@ def deliver(outcome: Outcome, sent: WireRequest, scope: Scope, transport: Transp
         return relay(outcome, sent.plain, scope, lambda: transport(sent.outgoing(), Overrides()))
     if not isinstance(outcome, Guarded):
         return stored_reply(sent.plain, outcome)
+
     sender = Sender(sent, transport, outcome.overrides)
     answer = outcome.answer(sender.send)
     if isinstance(answer, Forward):
+        # The answer was cut. Either it is a stream that the client reads on, or it broke off.
         if stream := sender.open_stream:
             return relay(answer, sent.plain, scope, lambda: stream)
         answer.done(sender.response)
@@ -37,7 +39,11 @@ async def deliver_async(
     forward: Callable[[], Awaitable[AsyncUpstream]],
     transport: AsyncTransport,
 ) -> ClientReply:
-    """`forward` sends the request on the client's loop, and `transport` must work on another."""
+    """As `deliver`, for an async client.
+
+    `forward` sends the request on the client's own event loop. `transport` must work on another,
+    for the reasons in side_loop.py.
+    """
     if isinstance(outcome, Forward):
         return await relay_async(outcome, sent.plain, scope, forward)
     if isinstance(outcome, Guarded):

@@ -1,4 +1,11 @@
-"""Stopping the connections and name look-ups that no supported client makes.
+"""The network guard, which stops the connections and look-ups that no supported client makes.
+
+It listens to Python's audit events, and patches the socket methods that raise none. All of them end
+in `_check`, which goes by what the calling code may be working for:
+
+    an offline case     blocks everything but replayeval's own loopback servers
+    a live case         blocks only the services' hosts, where the write guard would be bypassed
+    no case             blocks as for an offline case if the command is offline, and else nothing
 
 This catches accidents and is no sandbox: it cannot see into subprocesses, or C code with its own
 sockets.
@@ -19,10 +26,10 @@ from replayeval.traffic.patching import Method, wrap
 from replayeval.traffic.scope import (
     Scope,
     acting_scope,
+    candidate_scopes,
     is_closed_for_good,
     is_exempt,
     is_offline,
-    suspects,
     unintercepted,
 )
 
@@ -37,6 +44,7 @@ _URL = re.compile(r"http(s?)://(?:[^/\s@]*@)?([\w.-]+|\[[\w:]+\])(?::(\d+))?")
 
 @cache
 def install_audit_hook() -> None:
+    """Start listening to audit events. Python cannot remove a hook, so this happens only once."""
     checks: dict[str, Callable[..., None]] = {
         "socket.connect": _check_address,
         "socket.sendto": _check_address,
@@ -110,6 +118,7 @@ def _peer(sock: Any) -> Any:
 
 
 def _check_address(_sock: Any, address: Any) -> None:
+    """Check a socket's address, which is a host and a port, or the path of a Unix socket."""
     if isinstance(address, tuple):
         if len(address) >= 2 and isinstance(address[0], str | bytes):
             _check("a connection to", _text(address[0]), address[1])
@@ -119,7 +128,10 @@ def _check_address(_sock: Any, address: Any) -> None:
 
 def _check_lookup(host: str | bytes | None, port: Any = None, *_: object) -> None:
     # An address or this machine's name needs no DNS, and the connection is checked in its turn.
-    if host and not _is_address(name := _text(host)) and not _is_this_machine(name):
+    if not host:
+        return
+    name = _text(host)
+    if not _is_address(name) and not _is_this_machine(name):
         _check("a look-up of", name, int(port) if str(port).isdecimal() else None)
 
 
@@ -129,6 +141,7 @@ def _check_reverse_lookup(host: str) -> None:
 
 
 def _check_http_client(connection: Any, _data: object) -> None:
+    """Check where an `http.client` connection leads, which through a proxy is its tunnel's end."""
     if host := getattr(connection, "_tunnel_host", None):
         _check("a connection to", _text(host), connection._tunnel_port)
     else:
@@ -136,10 +149,13 @@ def _check_http_client(connection: Any, _data: object) -> None:
 
 
 def _check_command(arguments: Any) -> None:
-    """What a program such as curl sends cannot be seen, but a service's URL on its way can."""
+    """Block a subprocess that has a live service's URL among its arguments.
+
+    What a program such as curl sends cannot be seen, but the URL on its way there can.
+    """
     if is_exempt():
         return
-    scopes = suspects()
+    scopes = candidate_scopes()
     words = arguments if isinstance(arguments, list | tuple) else [arguments]
     for secure, name, number in _URL.findall(" ".join(map(str, words))):
         host, port = _text(name).strip("[]"), int(number or (443 if secure else 80))
@@ -149,9 +165,10 @@ def _check_command(arguments: Any) -> None:
 
 
 def _check(attempt: str, host: str, port: int | None) -> None:
+    """Raise `Blocked`, and tell the cases concerned, unless this attempt is allowed."""
     if is_exempt():
         return
-    scopes = suspects()
+    scopes = candidate_scopes()
     # `_guards` may ask DNS, which a fenced scope must not do.
     if any(not scope.fenced and _guards(scope, host, port) for scope in scopes):
         why = "it would reach the live service past the write guard"
@@ -169,10 +186,11 @@ def _check(attempt: str, host: str, port: int | None) -> None:
 
 
 def _guards(scope: Scope, host: str, port: int | None) -> bool:
-    return any(
-        port == guarded_port and (host == name.lower() or _addresses(host) & _addresses(name))
-        for name, guarded_port in scope.guarded_hosts
-    )
+    """Return whether a host is one of a scope's live services, by name or by address."""
+    for name, guarded_port in scope.guarded_hosts:
+        if port == guarded_port and (host == name.lower() or _addresses(host) & _addresses(name)):
+            return True
+    return False
 
 
 @cache

@@ -19,6 +19,7 @@ from replayeval.traffic.scope import close_for_good, kept_offline
 
 
 def _client(name: str) -> Patcher:
+    """Return a patcher that imports our module for a client only when it is called."""
     return lambda library: import_module(f"replayeval.traffic.clients.{name}").patch(library)
 
 
@@ -39,9 +40,10 @@ _watcher = ImportWatcher(
     }
 )
 _installing = threading.Lock()
-_users = 0
+_open_blocks = 0
 _owns_process = False
 _last_fence = ExitStack()
+"""In a process that is ours, it keeps the latest block's fence up after that block has ended."""
 
 
 def own_the_process() -> None:
@@ -62,11 +64,11 @@ def intercept(*, offline: bool) -> Iterator[None]:
 
     With `offline`, traffic outside every scope is blocked too: at import time, for instance.
     """
-    global _users
+    global _open_blocks
     with _installing:
         guard.install_audit_hook()
         _watcher.install()
-        _users += 1
+        _open_blocks += 1
         # A command may read its suite offline, and then go live.
         _last_fence.close()
     fence = ExitStack()
@@ -76,10 +78,10 @@ def intercept(*, offline: bool) -> Iterator[None]:
         yield
     finally:
         with _installing:
-            _users -= 1
+            _open_blocks -= 1
             if _owns_process:
                 _last_fence.push(fence)
             else:
                 fence.close()
-                if not _users and not background.any_is_running():
+                if not _open_blocks and not background.any_is_running():
                     _watcher.uninstall()

@@ -43,6 +43,7 @@ class LoopbackServer:
         self._address = (host, self.port)
         self.url = f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
         own_servers.add(self._address)
+        # Shutting one end makes the other readable, which wakes the accepting thread to stop.
         self._stopped, self._stopper = socket.socketpair()
         self._acceptor = threading.Thread(target=self._accept, name=self.url, daemon=True)
         self._acceptor.start()

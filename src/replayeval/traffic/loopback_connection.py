@@ -39,6 +39,7 @@ def serve_connection(
     except BodyTooLarge as error:
         peer.refuse(413, f"the request {error}")
     except Unanswered as failure:
+        # To play a timeout, say nothing until the client gives up and closes.
         while failure.timed_out and sock.recv(_READ_BYTES):
             pass
     except Cut:

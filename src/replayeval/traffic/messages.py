@@ -35,10 +35,12 @@ def plain_url(url: str) -> str:
     parts = urlsplit(url)
     host = parts.netloc.rpartition("@")[2].lower()
     host = host.removesuffix(_DEFAULT_PORTS.get(parts.scheme, ""))
-    return f"{parts.scheme}://{host}{parts.path or '/'}{'?' if parts.query else ''}{parts.query}"
+    query = f"?{parts.query}" if parts.query else ""
+    return f"{parts.scheme}://{host}{parts.path or '/'}{query}"
 
 
 def joined_headers(pairs: HeaderPairs) -> dict[str, str]:
+    """Return header lines by lower-case name, with the values of a repeated one joined."""
     headers: dict[str, str] = {}
     for raw_name, raw_value in pairs:
         name, value = _text(raw_name).lower(), _text(raw_value)
@@ -79,6 +81,7 @@ class WireRequest:
         An unchanged request keeps its exact bytes, which a signature may cover.
         """
         request = self if changed is None or changed == self.plain else self._changed_to(changed)
+        # The answer must come in a compression that we can read, or it could not be stored.
         headers = [
             (name, decodable(value) if name.lower() == "accept-encoding" else value)
             for name, value in request.headers
@@ -125,21 +128,24 @@ def decoded_headers(method: str, headers: Mapping[str, str]) -> dict[str, str]:
 
 def header_lines(headers: Mapping[str, str]) -> list[tuple[bytes, bytes]]:
     """Return an answer's headers for the wire: no framing, and a line for each cookie."""
-    return [
-        (_wire(name), _wire(line))
-        for name, value in headers.items()
-        if name not in FRAMING
-        for line in (_BETWEEN_COOKIES.split(value) if name == "set-cookie" else (value,))
-    ]
+    lines = []
+    for name, joined in headers.items():
+        if name not in FRAMING:
+            values = _BETWEEN_COOKIES.split(joined) if name == "set-cookie" else [joined]
+            lines += [(_wire(name), _wire(value)) for value in values]
+    return lines
 
 
 def reason_phrase(status: int) -> str:
-    """Error messages quote it and cassettes do not keep it, so a server's own is never used."""
+    """Return the standard phrase for a status.
+
+    Error messages quote it and cassettes do not keep it, so a server's own is never used.
+    """
     return _PHRASES.get(status, "")
 
 
 def is_websocket(method: str, headers: Mapping[str, str]) -> bool:
-    """A WebSocket is no exchange that could be stored, so it is left to the guard."""
+    """Return whether a request opens a WebSocket. That is not stored, but left to the guard."""
     return method == "GET" and headers.get("upgrade", "").lower() == "websocket"
 
 

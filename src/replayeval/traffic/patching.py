@@ -18,7 +18,9 @@ _replaced: list[tuple[Any, str, Any, Any]] = []
 
 
 def replace_attribute(owner: Any, name: str, replacement: Any) -> None:
-    if (original := vars(owner).get(name, _INHERITED)) is not replacement:
+    """Set an attribute of a class or module until the patches are taken out again."""
+    original = vars(owner).get(name, _INHERITED)
+    if original is not replacement:
         _replaced.append((owner, name, original, replacement))
         setattr(owner, name, replacement)
 
@@ -35,7 +37,10 @@ def _restore_attributes() -> None:
 
 
 def wrap(owner: Any, name: str) -> Callable[[Callable[[Method], Method]], None]:
-    """Decorate a function that takes `owner.name` and returns what is to stand in its place."""
+    """Decorate a function that takes `owner.name` and returns what is to stand in its place.
+
+    Nothing happens if the attribute is missing, or is already a patch of ours.
+    """
 
     def replace(make: Callable[[Method], Method]) -> None:
         original = getattr(owner, name, None)
@@ -70,6 +75,7 @@ class ImportWatcher:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        """Have the other finders find a module, and wrap its loader so that it is then patched."""
         if name not in self._patchers:
             return None
         for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
@@ -90,6 +96,7 @@ class _PatchingLoader:
         return getattr(self._loader, name)
 
     def exec_module(self, module: Any) -> None:
+        # The module keeps its real loader, so nothing shows that this one was in between.
         module.__loader__ = module.__spec__.loader = self._loader
         self._loader.exec_module(module)
         self._patch(module)

@@ -23,7 +23,10 @@ Rewrite = Callable[[bytes], bytes]
 
 @dataclass(frozen=True, slots=True)
 class ForwardTo:
-    """Leave to send a request, with that request in full, since a server's own name no host."""
+    """Tells a loopback server to send a request for real.
+
+    `request` has the absolute URL to send it to, which the server's own request lacks.
+    """
 
     outcome: Forward | Guarded
     request: Request
@@ -61,7 +64,8 @@ class Proxy:
 
         with self._lock:
             if overrides not in self._clients:
-                verify, uds = overrides.tls.context if overrides.tls else True, overrides.socket
+                verify = overrides.tls.context if overrides.tls else True
+                uds = overrides.socket
                 transport = httpx.HTTPTransport(verify=verify, uds=uds) if uds else None
                 self._clients[overrides] = httpx.Client(verify=verify, transport=transport)
         # Not `build_request`, which would add headers and cookies that nobody sent.
@@ -96,6 +100,7 @@ class _RewrittenReply(ClientReply):
 
 
 def _whole_lines(reply: ClientReply) -> Iterator[bytes]:
+    """Yield a stream in pieces that end with a line, so that no link is split between two."""
     held = bytearray()
     try:
         for chunk in reply:

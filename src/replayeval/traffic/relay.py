@@ -1,4 +1,14 @@
-"""Passing a real answer on to its client chunk by chunk, and keeping a copy of it."""
+"""Passing a real answer on to its client chunk by chunk, and keeping a copy of it.
+
+The copy is a `_Tap`'s, and it is stored however the exchange ends:
+
+    the body ends                        the whole answer
+    the client or the case closes it     as much as had arrived
+    the connection breaks off            as much as had arrived, marked as cut
+    no answer begins                     a `NoResponse`
+
+A short answer is read at once, so that it is recorded whole even if the client never reads it.
+"""
 
 from __future__ import annotations
 
@@ -64,6 +74,7 @@ class _Tap:
 
     @contextmanager
     def sending(self) -> Iterator[None]:
+        """Wrap the sending of the request, whose failure becomes `Unanswered`."""
         if not self._scope.hold(self.abandon):
             self.finish()
             raise Unanswered(timed_out=True)
@@ -79,14 +90,9 @@ class _Tap:
             raise
 
     def begin(self, status: int, pairs: HeaderPairs, disconnect: Callable[[], None]) -> Response:
+        """Take in the answer's status and headers, and return them as the client is to see them."""
         headers = joined_headers(pairs)
-        length = headers.get("content-length", "")
-        # A short answer is read at once, so that it is recorded whole even if nobody reads it.
-        self.is_short = not has_body(self.request.method, status) or (
-            length.isdecimal()
-            and int(length) <= _READ_AT_ONCE_BYTES
-            and media_type(headers) not in ("text/event-stream", "application/x-ndjson")
-        )
+        self.is_short = not has_body(self.request.method, status) or _has_short_body(headers)
         self._decoder = Decoder(headers.get("content-encoding", ""))
         head = Response(status, decoded_headers(self.request.method, headers))
         with self._lock:
@@ -94,11 +100,12 @@ class _Tap:
             if not self.finished:
                 self.result = head
                 return head
-        disconnect()
+        disconnect()  # The case ended while the request was on its way.
         raise Unanswered(timed_out=True)
 
     @contextmanager
     def reading(self) -> Iterator[None]:
+        """Wrap the reading of one chunk, whose failure becomes `Cut`."""
         if self.finished:
             raise Cut
         try:
@@ -146,6 +153,12 @@ class _Tap:
             self._disconnect()
 
 
+def _has_short_body(headers: dict[str, str]) -> bool:
+    length = headers.get("content-length", "")
+    is_small = length.isdecimal() and int(length) <= _READ_AT_ONCE_BYTES
+    return is_small and media_type(headers) not in ("text/event-stream", "application/x-ndjson")
+
+
 class _LiveReply(ClientReply):
     def __init__(self, tap: _Tap, upstream: Upstream) -> None:
         self._tap, self._upstream = tap, upstream
@@ -189,6 +202,7 @@ class _LiveReply(ClientReply):
     def _disconnect(self) -> None:
         with unintercepted(), suppress(Exception):  # The connection may be in any state.
             if not self._reading.acquire(blocking=False):
+                # Another thread is waiting for a chunk. It closes the connection once it is woken.
                 self._upstream.interrupt()
                 return
             try:
@@ -231,6 +245,8 @@ class _AsyncLiveReply(ClientReply):
             await self._upstream.close()
 
     def _disconnect_soon(self) -> None:
+        """Disconnect from any thread. The connection can be closed only on its own event loop."""
+
         def start() -> None:
             self._closing = self._loop.create_task(self._disconnect())
 

@@ -58,8 +58,8 @@ class ClientReply:
             lines.append((b"transfer-encoding", b"chunked"))
         elif self._has_body:
             lines.append((b"content-length", b"%d" % len(self._body)))
-        elif self._is_head and (length := self.headers.get("content-length", "")).isdecimal():
-            lines.append((b"content-length", length.encode()))
+        elif self._is_head and self.headers.get("content-length", "").isdecimal():
+            lines.append((b"content-length", self.headers["content-length"].encode()))
         return lines
 
     def wire_head(self) -> bytes:

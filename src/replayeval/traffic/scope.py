@@ -1,7 +1,15 @@
 """Which case a request belongs to.
 
-A request belongs to the scope in its context. One from a bare thread has none: it belongs to the
-only running scope, unless another case gave that thread its work. Everything else is refused.
+A request belongs to the scope in its context, which tasks and executors' jobs inherit. A bare
+thread, one that was started by hand, inherits none, and knows at most its `origin`. So:
+
+    the context has a scope               that scope, if it has not ended
+    the thread's origin has ended         refused, as the work of a case that is over
+    one scope is running                  that scope
+    several are running                   refused, since it may be any one's
+    none is running                       refused offline; live, only a service's writes are
+
+`scope_for` decides this.
 """
 
 from __future__ import annotations
@@ -26,6 +34,7 @@ origin: ContextVar[Scope | None] = ContextVar("replayeval_origin", default=None)
 
 _running: dict[Scope, None] = {}
 _offline_holds: list[None] = []
+"""One item for each open `kept_offline`. Unlike a counter, a list needs no lock."""
 _closed_for_good: list[tuple[Callable[[str], object], Collection[tuple[str, int]]]] = []
 
 _LATE_WRITE = (
@@ -146,11 +155,15 @@ def close_for_good(is_guarded: Callable[[str], object], hosts: Collection[tuple[
 
 
 def _is_read_only(url: str) -> bool:
-    pickers = [_read_only.get(), *(is_guarded for is_guarded, _ in _closed_for_good)]
-    return any(is_guarded and is_guarded(url) for is_guarded in pickers)
+    """Return whether a URL is a service's, and so may not be written from outside a case."""
+    is_guarded_here = _read_only.get()
+    if is_guarded_here and is_guarded_here(url):
+        return True
+    return any(is_guarded(url) for is_guarded, _ in _closed_for_good)
 
 
 def is_closed_for_good(host: str, port: int | None) -> bool:
+    """Return whether `close_for_good` was given this host."""
     return any((host, port) in hosts for _, hosts in _closed_for_good)
 
 
@@ -174,7 +187,7 @@ def is_exempt() -> bool:
 
 def is_intercepted() -> bool:
     """Return whether a request made here would be handled or refused, and not simply sent."""
-    return not is_exempt() and bool(suspects() or _offline_holds)
+    return not is_exempt() and bool(candidate_scopes() or _offline_holds)
 
 
 def acting_scope() -> Scope | None:
@@ -182,7 +195,7 @@ def acting_scope() -> Scope | None:
     return _bound.get() or origin.get()
 
 
-def suspects() -> list[Scope]:
+def candidate_scopes() -> list[Scope]:
     """Return the scopes that the calling code may be working for."""
     if scope := _bound.get():
         return [scope]
@@ -194,30 +207,36 @@ def scope_for(method: str, url: str) -> Scope | None:
     """Return a request's scope, or None if it is not ours to handle. Raises `Blocked`."""
     if _exempt.get():
         return None
-    scopes = suspects()
+    is_write = method not in READ_METHODS
+    scopes = candidate_scopes()
     if len(scopes) == 1:
-        if (on_late_write := scopes[0].on_late_write) and method not in READ_METHODS:
+        owner = scopes[0]
+        if is_write and owner.on_late_write:
             escape = request_escape(method, url, _LATE_WRITE)
-            on_late_write(escape)
-            for scope in list(_running):
-                if scope is not scopes[0]:
-                    scope.on_stray(escape)
+            owner.on_late_write(escape)
+            _report_stray(escape, apart_from=owner)
             raise Blocked(escape.message)
-        if not scopes[0].ended:
-            return scopes[0]
+        if not owner.ended:
+            return owner
     if not scopes and not _offline_holds:
-        if method not in READ_METHODS and _is_read_only(url):
+        if is_write and _is_read_only(url):
             why = "was not sent: outside a case nothing would undo it; move it to a `setup` hook"
             raise Blocked(request_escape(method, url, why).message)
         return None
+
     escape = _ownerless(method, url, len(scopes))
     for scope in scopes:
         scope.report(escape)
     if len(scopes) == 1:
-        # It may be a straggler's, or a shared worker's that a running case is waiting for.
-        for scope in list(_running):
-            scope.on_stray(escape)
+        _report_stray(escape)
     raise Blocked(escape.message)
+
+
+def _report_stray(escape: Escape, apart_from: Scope | None = None) -> None:
+    """Tell the running cases of a refused request, as it may be a shared worker's for them."""
+    for scope in list(_running):
+        if scope is not apart_from:
+            scope.on_stray(escape)
 
 
 def request_escape(method: str, url: str, problem: str, *, ambiguous: bool = False) -> Escape:

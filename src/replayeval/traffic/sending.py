@@ -39,7 +39,7 @@ class Sender:
         """The answer from its first byte, if it had not ended when `send` returned."""
 
     def send(self, request: Request) -> Response | NoResponse:
-        """Raises `BodyTooLarge`."""
+        """Send a request once, and return its answer as far as it goes. Raises `BodyTooLarge`."""
         with unintercepted():
             try:
                 upstream = self._transport(self._sent.outgoing(request), self._overrides)
@@ -85,6 +85,7 @@ class _Body:
         self._decoder = Decoder(headers.get("content-encoding", ""))
         self._may_be_endless = "content-length" not in headers
         self._coming: Future[bytes | None] | None = None
+        """The chunk that a reader thread is waiting for, or has got."""
         self._is_read = method == "GET"
         self._is_event_stream = media_type(headers) == "text/event-stream"
         self.raw: list[bytes] = []
@@ -119,6 +120,7 @@ class _Body:
             self._upstream.close()
 
     def _is_between_messages(self) -> bool:
+        """Return whether a silence now could be a stream's, and not that of a slow answer."""
         if self._is_event_stream:
             return True
         if not self.decoded:
@@ -132,6 +134,7 @@ class _Body:
             return False
 
     def _arrives_within(self, seconds: float) -> bool:
+        """Wait for the next chunk on a thread, since a read that times out cannot be resumed."""
         coming: Future[bytes | None] = Future()
 
         def read() -> None:

@@ -23,15 +23,21 @@ T = TypeVar("T")
 
 
 def blocking(transport: AsyncTransport) -> Transport:
+    """Return an async transport as a blocking one, which does each step on our own loop."""
+
     def send(request: WireRequest, overrides: Overrides) -> Upstream:
         upstream = _run(lambda: transport(request, overrides))
-        chunks = iter(lambda: _run(lambda: anext(upstream.chunks, None)), None)
+
+        def next_chunk() -> bytes | None:
+            return _run(lambda: anext(upstream.chunks, None))
 
         def close() -> None:
             _run(upstream.close)
 
         # Closing an async connection also wakes the task that is reading from it.
-        return Upstream(upstream.status, upstream.headers, chunks, close, interrupt=close)
+        return Upstream(
+            upstream.status, upstream.headers, iter(next_chunk, None), close, interrupt=close
+        )
 
     return send
 
@@ -46,7 +52,7 @@ def _run(step: Callable[[], Awaitable[T]]) -> T:
 
 @cache
 def _loop(_process: int) -> asyncio.AbstractEventLoop:
-    """A forked child has none of its parent's threads, so each process has its own loop."""
+    """Return our own loop. Each process has one, as a forked child lacks its parent's threads."""
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, name="replayeval-side-loop", daemon=True).start()
     return loop

@@ -1,8 +1,13 @@
 """Following a case into the threads that work for it.
 
 An executor's job gets its caller's context. A bare thread does not, because a long-lived worker
-would keep its first case for ever. It only learns its `origin`, which lets it be refused once
-that case is over, and which changes when it takes another case's item from a queue.
+would keep its first case for ever. It only learns its `origin`, which lets it be refused once that
+case is over, and which changes when it takes another case's item from a queue:
+
+    case A starts a worker thread            its origin is A
+    A ends, and the worker sends a request   refused
+    case B puts an item on its queue         when it takes the item, its origin is B
+    the worker sends a request               it is B's, if B is the only case running
 """
 
 from __future__ import annotations
@@ -35,7 +40,7 @@ def patch_threading(module: Any) -> None:
                 run = thread.run
 
                 def run_for_scope() -> None:
-                    del thread.run
+                    del thread.run  # This closure would keep the thread alive in a cycle.
                     origin.set(scope)
                     run()
 
@@ -52,6 +57,8 @@ def _is_plumbing(frame: Any) -> bool:
 
 
 def _watch(thread: threading.Thread, scope: Scope) -> None:
+    """Have a case wait for a thread at its end, unless that is idle at an empty queue."""
+
     def is_running() -> bool:
         queue = _waiting_at.get(thread)
         return thread.is_alive() and (queue is None or not queue.empty())
@@ -143,6 +150,8 @@ def _waiting(queue: Any) -> Iterator[None]:
 
 
 class _SimpleQueue(SimpleQueue[Any]):
+    """A `SimpleQueue` whose items carry the case that put them."""
+
     def put(self, item: Any, block: bool = True, timeout: float | None = None) -> None:
         super().put((acting_scope(), item))
 
@@ -160,6 +169,7 @@ class _SimpleQueue(SimpleQueue[Any]):
 
 
 def _work_for(sender: Scope | None) -> None:
+    """Note that this thread has taken an item from a queue, and so now works for its sender."""
     # A thread that no case started may be collecting results, so it stays nobody's.
     if origin.get():
         origin.set(sender)

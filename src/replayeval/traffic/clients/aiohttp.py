@@ -30,7 +30,8 @@ def patch(library: Any) -> None:
 def _intercepting(original: Method) -> Method:
     async def connect(connector: Any, req: Any, traces: Any, timeout: Any) -> Any:
         url = plain_url(str(req.url))
-        if is_websocket(req.method, req.headers) or (scope := scope_for(req.method, url)) is None:
+        scope = None if is_websocket(req.method, req.headers) else scope_for(req.method, url)
+        if scope is None:
             return await original(connector, req, traces, timeout)
         body = await _bytes_of(req.body) if isinstance(req.body, aiohttp.Payload) else req.body
         sent = WireRequest.of(req.method, url, req.headers.items(), bytes(body))
@@ -56,20 +57,23 @@ def _intercepting(original: Method) -> Method:
             reply = await deliver_async(scope.handler(sent.plain), sent, scope, forward, send)
         except Unanswered as failure:
             # Not raised here, where aiohttp would reword a timeout and quote the host.
-            protocol.set_exception(_native(failure, timeout), failure.__cause__ or failure)
+            protocol.set_exception(_native_error(failure, timeout), failure.__cause__ or failure)
         return _MemoryConnection(connector, req, protocol, reply)
 
     return connect
 
 
-def _native(failure: Unanswered, timeout: Any) -> Exception:
+def _native_error(failure: Unanswered, timeout: Any) -> Exception:
     if not failure.timed_out:
         return aiohttp.ServerDisconnectedError(str(failure))
     return aiohttp.SocketTimeoutError(str(failure)) if timeout.sock_read else TimeoutError()
 
 
 async def _replace_body(req: Any, body: bytes) -> None:
-    """A forwarded request is written twice, to the server and to memory, and a file reads once."""
+    """Give a request a body that can be read again, as a file cannot.
+
+    A forwarded request is written twice, to the server and to memory.
+    """
     if not isinstance(req.body, aiohttp.BytesPayload):
         spent = req.body
         _set_body(req, aiohttp.BytesPayload(body, content_type=spent.content_type))
@@ -106,6 +110,7 @@ def _native_request(req: Any, outgoing: WireRequest) -> Any:
 
 
 def _on_this_loop(native: Any, overrides: Overrides) -> Any:
+    """Cut a request's ties to the client's event loop, so that it can be sent on ours."""
     native.loop, native._timer, native._traces = asyncio.get_running_loop(), TimerNoop(), []
     if overrides.tls:
         native._ssl = overrides.tls.context
@@ -171,6 +176,7 @@ class _MemoryConnection(Connection):
 
 
 async def _play(reply: ClientReply, protocol: ResponseHandler) -> None:
+    """Feed an answer to aiohttp's parser, as if it came from a socket."""
     protocol.data_received(reply.wire_head())
     with suppress(Cut):
         async for chunk in reply:

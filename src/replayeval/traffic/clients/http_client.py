@@ -35,6 +35,13 @@ def upstream_of(response: Any) -> Upstream:
     return Upstream(response.status, response.headers.items(), chunks(), response.close, interrupt)
 
 
+def timeout_seconds(timeout: object) -> float | None:
+    """Return a client's timeout, which may be a sentinel for "as `socket` does by default"."""
+    if timeout is None or isinstance(timeout, int | float):
+        return timeout
+    return socket.getdefaulttimeout()
+
+
 class _Wire(io.RawIOBase):
     """Stands in for the socket. A cut body just ends, so the parser raises its own error."""
 

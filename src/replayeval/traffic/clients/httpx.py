@@ -44,7 +44,7 @@ def _intercepting(httpx: Any, original: Method) -> Method:
         try:
             return respond(deliver(scope.handler(sent.plain), sent, scope, send))
         except Unanswered as failure:
-            raise _native(httpx, failure) from failure.__cause__
+            raise _native_error(httpx, failure) from failure.__cause__
 
     return handle_request
 
@@ -73,7 +73,7 @@ def _intercepting_async(httpx: Any, original: Method) -> Method:
             outcome = scope.handler(sent.plain)
             return respond(await deliver_async(outcome, sent, scope, forward, send))
         except Unanswered as failure:
-            raise _native(httpx, failure) from failure.__cause__
+            raise _native_error(httpx, failure) from failure.__cause__
 
     return handle_async_request
 
@@ -139,6 +139,7 @@ def upstream_of(response: Any) -> Upstream:
 
 
 def _route(request: Any) -> tuple[Scope | None, str]:
+    """Return a request's scope, or None if it is not ours to handle, and its plain URL."""
     url = request.url
     if url.scheme not in ("http", "https") or is_websocket(request.method, request.headers):
         return None, ""
@@ -148,18 +149,20 @@ def _route(request: Any) -> tuple[Scope | None, str]:
 
 
 def _check_headers(httpx: Any, request: Any) -> None:
-    """A token that ends in a line break must fail here as it does in production."""
+    """Fail for a header that httpx would not send, such as a token that ends in a line break."""
     for _, value in request.headers.raw:
         if value != value.strip() or b"\n" in value or b"\r" in value:
             raise httpx.LocalProtocolError(f"Illegal header value {value!r}")
 
 
-def _native(httpx: Any, failure: Unanswered) -> Exception:
+def _native_error(httpx: Any, failure: Unanswered) -> Exception:
     kind: type[Exception] = httpx.ReadTimeout if failure.timed_out else httpx.RemoteProtocolError
     return kind(str(failure))
 
 
 def _responder(httpx: Any) -> Method:
+    """Return a function from a `ClientReply` to a response of this library, httpx or httpx2."""
+
     class Stream(httpx.SyncByteStream, httpx.AsyncByteStream):  # type: ignore[misc]
         def __init__(self, reply: ClientReply) -> None:
             self._reply = reply

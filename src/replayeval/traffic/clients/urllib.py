@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import copy
 import http.client
-import socket
 from typing import Any
 
-from replayeval.traffic.clients.http_client import parsed_response, upstream_of
+from replayeval.traffic.clients.http_client import parsed_response, timeout_seconds, upstream_of
 from replayeval.traffic.delivery import deliver
 from replayeval.traffic.messages import WireRequest, plain_url, whole_body
 from replayeval.traffic.patching import Method, wrap
@@ -52,7 +51,7 @@ def _check_target(target: str) -> None:
     """urllib escapes nothing. A tool that forgets to must fail here as it does in production."""
     if any(character <= " " or character == "\x7f" for character in target):
         raise http.client.InvalidURL(f"URL can't contain control characters. {target!r}")
-    target.encode("ascii")
+    target.encode("ascii")  # This raises the error that `http.client` would.
 
 
 def _native_request(req: Any, outgoing: WireRequest, overrides: Overrides) -> Any:
@@ -64,6 +63,5 @@ def _native_request(req: Any, outgoing: WireRequest, overrides: Overrides) -> An
     if req.data is not None or outgoing.body:
         native.data = outgoing.body
     native.unredirected_hdrs = {name.capitalize(): value for name, value in outgoing.headers}
-    is_set = req.timeout is None or isinstance(req.timeout, int | float)
-    native.timeout = overrides.shortened(req.timeout if is_set else socket.getdefaulttimeout())
+    native.timeout = overrides.shortened(timeout_seconds(req.timeout))
     return native

@@ -7,7 +7,6 @@ connection classes that other libraries bring are used below it, so all of those
 from __future__ import annotations
 
 import copy
-import socket
 from dataclasses import replace
 from http.client import RemoteDisconnected
 from typing import Any
@@ -40,7 +39,8 @@ def _intercepting(original: Method) -> Method:
         headers, full_url = options.get("headers") or {}, _full_url(pool, url)
         if is_websocket(method, HTTPHeaderDict(headers)):
             return original(pool, conn, method, url, **options)
-        if (scope := scope_for(method, full_url)) is None:
+        scope = scope_for(method, full_url)
+        if scope is None:
             return original(pool, conn, method, url, **options)
         sent = WireRequest.of(method, full_url, headers.items(), whole_body(options.get("body")))
 
@@ -59,7 +59,7 @@ def _intercepting(original: Method) -> Method:
             reply = deliver(scope.handler(sent.plain), sent, scope, send)
         except Unanswered as failure:
             conn._has_connected_to_proxy = True  # Or urllib3 would blame a proxy, if there is one.
-            raise _native(failure, pool, url) from failure.__cause__
+            raise _native_error(failure, pool, url) from failure.__cause__
         parsed = http_client.parsed_response(method, reply)
         return parsed if _IS_VERSION_1 else _response(parsed, pool, method, url, options)
 
@@ -76,7 +76,8 @@ def _full_url(pool: Any, url: str) -> str:
 
 def _connection(pool: Any, conn: Any, url: str, overrides: Overrides) -> Any:
     """Return the connection to send on, which is the pool's own unless `tls` is overridden."""
-    if (tls := overrides.tls) and pool.scheme == "https":
+    tls = overrides.tls
+    if tls and pool.scheme == "https":
         twin = copy.copy(pool)
         twin.conn_kw = {**pool.conn_kw, "ssl_context": None}
         twin.cert_reqs = "CERT_REQUIRED" if tls.verify else "CERT_NONE"
@@ -101,17 +102,11 @@ def _changed_options(
         own = pool._get_timeout(options["timeout"])
         own.start_connect()
         changed["timeout"] = urllib3.Timeout(
-            connect=overrides.shortened(_seconds(own.connect_timeout)),
-            read=overrides.shortened(_seconds(own.read_timeout)),
+            connect=overrides.shortened(http_client.timeout_seconds(own.connect_timeout)),
+            read=overrides.shortened(http_client.timeout_seconds(own.read_timeout)),
             total=own.total,
         )
     return changed
-
-
-def _seconds(timeout: object) -> float | None:
-    """urllib3 has a sentinel for "as `socket` does by default"."""
-    is_set = timeout is None or isinstance(timeout, int | float)
-    return timeout if is_set else socket.getdefaulttimeout()  # type: ignore[return-value]
 
 
 def _upstream(response: Any, connection: Any, *, is_pooled: bool) -> Upstream:
@@ -145,7 +140,7 @@ def _response(parsed: Any, pool: Any, method: str, url: str, options: dict[str, 
     )
 
 
-def _native(failure: Unanswered, pool: Any, url: str) -> Exception:
+def _native_error(failure: Unanswered, pool: Any, url: str) -> Exception:
     if failure.timed_out:
         return ReadTimeoutError(pool, url, "Read timed out.")
     return ProtocolError("Connection aborted.", RemoteDisconnected(str(failure)))
