@@ -16,6 +16,7 @@ _TOO_FAST = ("ThrottlingException", "TooManyUpdates")
 
 
 def read(client: Client, address: Address) -> Document | None:
+    """Return a parameter with its history and its tags, each of which takes a call of its own."""
     name = names.name_of(address)
     response = _send(client, "GetParameter", Name=name)
     code = error_code(response)
@@ -28,10 +29,10 @@ def read(client: Client, address: Address) -> Document | None:
         history = list(_pages(client, "GetParameterHistory", Name=name, WithDecryption=True))
         resource = {"ResourceType": "Parameter", "ResourceId": found["Name"]}
         tags = _call(client, "ListTagsForResource", **resource).get("TagList", [])
-    versions = [
-        {"Labels": [], **{key: value for key, value in entry.items() if key not in ("Name", "ARN")}}
-        for entry in sorted(history, key=lambda entry: entry["Version"])
-    ]
+    versions: list[Document] = []
+    for entry in sorted(history, key=lambda entry: entry["Version"]):
+        own_fields = {key: value for key, value in entry.items() if key not in ("Name", "ARN")}
+        versions.append({"Labels": [], **own_fields})
     by_key = {tag["Key"]: tag["Value"] for tag in tags}
     return Parameter(found["Name"], found.get("ARN"), versions, by_key).document()
 

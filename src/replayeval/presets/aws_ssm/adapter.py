@@ -83,13 +83,16 @@ class AwsSsm(KeyValueAdapter):
 
     def reach(self, client: Client, request: Request) -> Meaning | None:
         meaning = self.meaning(request)
-        theirs = calls.signed_region(request)
-        if meaning is not None and theirs is not None:
+        agents_region = calls.signed_region(request)
+        if meaning is not None and agents_region is not None:
             # An emulator serves every region at one URL, so the guard could look in the wrong one.
             if self._signer.last_region is None:
+                # Any signed request will do to find out which region ours go to.
                 self.read(client, Address(names.KIND, ("replayeval",)))
-            if theirs != self._signer.last_region:
-                raise Refused(f"it is for {theirs}, so add `region: {theirs}` to the service")
+            if agents_region != self._signer.last_region:
+                raise Refused(
+                    f"it is for {agents_region}, so add `region: {agents_region}` to the service"
+                )
         return meaning
 
     def shown(

@@ -56,13 +56,17 @@ def call_of(request: Request) -> SsmCall | None:
 
 
 def error_code(response: Response) -> str:
+    """Return the code of an error, such as `ParameterNotFound`, or "" for any other answer."""
+    if response.ok:
+        return ""
     try:
-        return str(loads(response.body)["__type"]).rpartition("#")[2] if not response.ok else ""
+        return str(loads(response.body)["__type"]).rpartition("#")[2]
     except (KeyError, TypeError, ValueError):
         return ""
 
 
 def signed_region(request: Request) -> str | None:
+    """Return the region that a request's signature was made for, if it is signed."""
     found = re.search(
         r"/\d{8}/([a-z0-9-]+)/ssm/aws4_request", request.headers.get("authorization", "")
     )
@@ -95,6 +99,7 @@ def meaning_of(call: SsmCall) -> Meaning | None:
 
 
 def _names_in(call: SsmCall) -> list[object]:
+    """Return the names that a call gives, with None where one is missing or is no parameter's."""
     if call.operation in ("GetParameters", "DeleteParameters"):
         listed = call.arguments.get("Names")
         return listed if isinstance(listed, list) else [None]

@@ -55,7 +55,7 @@ def _test(key: str, option: str | None, values: list[str]) -> Filter:
         for path in values:
             check_path(path)
         recursive = option == "Recursive"
-        return lambda found: any(is_below(found.name, p, recursive=recursive) for p in values)
+        return lambda found: any(is_below(found.name, path, recursive=recursive) for path in values)
     option = option or "Equals"
     if not _is_modelled(key, option, values):
         raise Unknown(f"the filter {key} {option} {', '.join(values)} is not modelled")

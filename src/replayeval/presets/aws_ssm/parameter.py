@@ -1,12 +1,14 @@
 """A parameter with its history, and the document that cases see of it.
 
-value: {timeout: 30}        the latest version's fields, without those that have their default
-type: String
-tags: {team: payments}
-labels: {live: 2}           each label, with the version that it is on
-_name: /configs/billing
-_arn: arn:aws:ssm:...
-_versions: [...]            as GetParameterHistory gives them, the latest without its value
+A document has these fields:
+
+    value: {timeout: 30}        the latest version's fields, without those that have their default
+    type: String
+    tags: {team: payments}
+    labels: {live: 2}           each label, with the version that it is on
+    _name: /configs/billing
+    _arn: arn:aws:ssm:...
+    _versions: [...]            as GetParameterHistory gives them, the latest without its value
 """
 
 from __future__ import annotations

@@ -75,11 +75,11 @@ class Reads:
         page, cursor = self._page(parameter.versions, _HISTORY_PAGE_SIZE)
         if cursor and page[-1] is parameter.latest:
             cursor = {}
-        shown = [
-            {**self._described(parameter, each), "Labels": each["Labels"]}
-            | {"Value": self._value(parameter, each, "/Parameters/*")}
-            for each in page
-        ]
+        shown = []
+        for version in page:
+            described = self._described(parameter, version)
+            value = self._value(parameter, version, "/Parameters/*")
+            shown.append({**described, "Labels": version["Labels"], "Value": value})
         return {"Parameters": shown, **cursor}
 
     def _describe(self) -> Document:
@@ -88,7 +88,8 @@ class Reads:
         given = self._arguments.get("ParameterFilters", [])
         passes = filters.filter_of(given, keys)
         # What a name alone rules out need not have been read.
-        by_name = filters.filter_of([f for f in given if f["Key"] in ("Name", "Path")], keys)
+        on_names = [each for each in given if each["Key"] in ("Name", "Path")]
+        by_name = filters.filter_of(on_names, keys)
         candidates = self._all(lambda name: by_name(Parameter(name, None, [], {})))
         matches = list(filter(passes, candidates))
         size = self._arguments.get("MaxResults", _PAGE_SIZE)
@@ -133,6 +134,7 @@ class Reads:
         return {"Name": parameter.name, **shown, "Value": value, "ARN": arn}
 
     def _value(self, parameter: Parameter, version: Document, pointer: str) -> str:
+        """Return a version's value, or a stand-in for its ciphertext if it is not decrypted."""
         if version["Type"] != SECURE or self._arguments.get("WithDecryption"):
             return str(version["Value"])
         self.invented.append(f"{pointer}/Value")
@@ -158,10 +160,8 @@ class Reads:
         self, items: Sequence[_Item], usual: int, most: int | None = None
     ) -> tuple[Sequence[_Item], Document]:
         """Return the items of the page that is asked for, and its `NextToken` if it is full."""
-        size, token = (
-            self._arguments.get("MaxResults", usual),
-            self._arguments.get("NextToken", "0"),
-        )
+        size = self._arguments.get("MaxResults", usual)
+        token = self._arguments.get("NextToken", "0")  # The mock's tokens are offsets.
         if not 1 <= size <= (most or usual) or not (token.isascii() and token.isdecimal()):
             raise Unknown("this MaxResults or NextToken is not modelled")
         end = int(token) + size

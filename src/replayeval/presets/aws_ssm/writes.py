@@ -33,7 +33,7 @@ _TAGS_WITH_OVERWRITE = (
 
 
 class Writes:
-    """One call."""
+    """One call. Each operation raises `CallError` or `Unknown` before it changes anything."""
 
     def __init__(self, state: MockState, arguments: Document) -> None:
         self._state, self._arguments = state, arguments
@@ -53,7 +53,9 @@ class Writes:
         """Return the parameter that a case declares. Its KMS key and data type are trusted."""
         check_arguments(self._arguments, {"Name": str, "Value": str}, _OPTIONS_OF_PUT)
         trusted = {name: self._arguments.get(name) for name in ("KeyId", "DataType")}
-        self._arguments = {k: v for k, v in self._arguments.items() if k not in trusted}
+        self._arguments = {
+            name: value for name, value in self._arguments.items() if name not in trusted
+        }
         parameter = self._created()
         latest = parameter.latest | {name: value for name, value in trusted.items() if value}
         return replace(parameter, versions=[latest])
@@ -142,6 +144,7 @@ class Writes:
         return {}
 
     def _labelling(self) -> tuple[Parameter, Document, list[str]]:
+        """Return the parameter, the version and the labels that a call about labels names."""
         name, labels = self._arguments["Name"], store.texts(self._arguments["Labels"], _MOST_LABELS)
         parameter = store.existing(self._state, name)
         latest: int = parameter.latest["Version"]
@@ -178,7 +181,7 @@ class Writes:
         """Return when and by whom a version was written, as in the recording if it has that."""
         for version in (self._state.recorded(address) or {}).get("_versions", ()):
             if version["Version"] == number:
-                return {k: v for k, v in version.items() if k.startswith("LastModified")}
+                return {name: version[name] for name in version if name.startswith("LastModified")}
         return {"LastModifiedDate": self._state.now().timestamp()}
 
     def _arn(self, address: Address) -> str | None:

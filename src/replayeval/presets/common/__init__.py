@@ -1,5 +1,6 @@
-"""What the presets for Consul, etcd and Vault share.
+"""What several presets share.
 
-`key_value.py` is the base of the two stores of bytes, `go.py` has the habits of servers written in
-Go, and `paths.py` deals with names that have slashes.
+`key_value.py` is the base of the stores in which a key holds one value, `go.py` has the habits of
+servers written in Go, `paths.py` deals with names that have slashes, and `exercise.py` makes random
+keys and values for `verify`.
 """

@@ -30,6 +30,7 @@ def address_of(key: str) -> Address:
 
 
 def value_fields(data: bytes) -> Document:
+    """Return the fields in which a document shows some bytes."""
     try:
         text = data.decode()
     except UnicodeDecodeError:
@@ -41,6 +42,7 @@ def value_fields(data: bytes) -> Document:
 
 
 def value_bytes(fields: Document) -> bytes:
+    """Return the bytes that a document's fields stand for. It undoes `value_fields`."""
     if "value_base64" in fields:
         try:
             return base64.b64decode(str(fields["value_base64"]), validate=True)

@@ -21,11 +21,15 @@ def folded(paths: Iterable[str], prefix: str, separator: str) -> list[str]:
     """
     if not separator:
         return sorted(paths)
-    parts = (path.removeprefix(prefix).partition(separator) for path in paths)
-    return sorted({prefix + name + found for name, found, _ in parts})
+    names = set()
+    for path in paths:
+        first_part, found_separator, _ = path.removeprefix(prefix).partition(separator)
+        names.add(prefix + first_part + found_separator)
+    return sorted(names)
 
 
 def named_only(addresses: Iterable[Address]) -> Mapping[Address, Document]:
+    """Return documents for resources of which an answer showed only the names."""
     return {address: {UNREAD: True} for address in addresses}
 
 

@@ -118,9 +118,8 @@ class ConsulKv(KeyValueAdapter):
         """Yield the keys in a list of names. For a folder, that is the first key in it."""
         for name in names:
             is_folder = separator and name.endswith(separator) and is_plain(name)
-            yield from map(
-                address_of, self._get(client, name, keys="")[:1] if is_folder else [name]
-            )
+            keys = self._get(client, name, keys="")[:1] if is_folder else [name]
+            yield from map(address_of, keys)
 
     # How to work on the real store.
 
@@ -136,6 +135,7 @@ class ConsulKv(KeyValueAdapter):
         self, client: Client, address: Address, fields: Document, current: Document | None
     ) -> None:
         flags = self._checked_flags(address, fields)
+        # With `cas`, Consul refuses the write if someone has changed the key since it was read.
         url = self._url(_key_of(address), flags=flags, cas=current[MODIFIED] if current else 0)
         self._change(client, Request("PUT", url, body=value_bytes(fields)))
 
@@ -163,6 +163,7 @@ class ConsulKv(KeyValueAdapter):
         return f"{calls.KEYS_PATH}{quote(key)}?{urlencode(query)}".removesuffix("?")
 
     def _get(self, client: Client, key: str, **query: object) -> Any:
+        """Return the list that a read gives, which is empty if nothing is there."""
         response = client.get(self._url(key, **query))
         if response.status in (200, 404) and "x-consul-index" not in response.headers:
             raise Refused(
@@ -204,8 +205,9 @@ class ConsulKv(KeyValueAdapter):
 
     def comparable(self, request: Request, response: Response, others: Collection[Address]) -> Any:
         body = super().comparable(request, response, others)
-        for error in body["Errors"] if response.status == 409 and body else ():
-            error["What"] = re.sub(r"index \d+ != \d+$", "index N != M", error["What"])
+        if response.status == 409 and body:
+            for error in body["Errors"]:  # The mock's indexes are not the server's.
+                error["What"] = re.sub(r"index \d+ != \d+$", "index N != M", error["What"])
         return body
 
 

@@ -102,6 +102,7 @@ def _query_of(request: Request) -> dict[str, str]:
 
 
 def _check_form(request: Request, query: Mapping[str, str], taken: Mapping[str, set[str]]) -> None:
+    """Raise for a method, parameter or size that is not taken. `taken` is by method."""
     if request.method in ("GET", "POST", "PATCH", "DELETE") and request.method not in taken:
         allowed = ",".join(["OPTIONS", *taken])
         raise ConsulError(405, f"method {request.method} not allowed", allow=allowed)
@@ -136,7 +137,8 @@ def _operation(request: Request, key: str, query: Mapping[str, str]) -> Operatio
         verbs = {"": "set", "cas": "cas", "acquire": "lock", "release": "unlock"}
     else:
         verbs = {"": "delete", "cas": "delete-cas", "recurse": "delete-tree"}
-    return Operation(verbs["".join(conditions)], key, request.body, flags, index)
+    condition = conditions[0] if conditions else ""
+    return Operation(verbs[condition], key, request.body, flags, index)
 
 
 def _number(text: str) -> int:

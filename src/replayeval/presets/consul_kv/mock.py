@@ -1,4 +1,8 @@
-"""What Consul would answer."""
+"""What Consul would answer.
+
+Every request runs as a transaction would: its operations are applied to a draft of the keys, which
+is committed only if they all succeed. Start at `answer`, and then `_apply`.
+"""
 
 from __future__ import annotations
 
@@ -29,13 +33,14 @@ class _Failed(Exception):
     """An operation's condition does not hold. The message is Consul's."""
 
 
-class _PendingKeys:
+class _DraftKeys:
     """The keys as a request leaves them. The state changes only if all its operations succeed."""
 
     def __init__(self, state: MockState) -> None:
         self._state = state
         self._changes: dict[str, Document | None] = {}
         self._index = 0
+        """The index that all the request's writes share, once there has been one."""
 
     def get(self, key: str) -> Document | None:
         if key in self._changes:
@@ -93,7 +98,7 @@ def answer(call: ConsulCall, state: MockState) -> Response:
 def _read(call: ConsulCall, state: MockState) -> Response:
     if call.query.get("index", "") not in ("", "0"):
         raise Unknown("consul-kv does not model blocking queries")
-    draft, key, query = _PendingKeys(state), call.operations[0].key, call.query
+    draft, key, query = _DraftKeys(state), call.operations[0].key, call.query
     headers = {
         "x-consul-index": str(counter(state)),
         "x-consul-knownleader": "true",
@@ -120,7 +125,7 @@ def _raw(document: Document, headers: dict[str, str]) -> Response:
 
 
 def _write(operation: Operation, state: MockState) -> Response:
-    draft = _PendingKeys(state)
+    draft = _DraftKeys(state)
     try:
         _apply(operation, draft)
     except _Failed:
@@ -130,19 +135,20 @@ def _write(operation: Operation, state: MockState) -> Response:
 
 
 def _transaction(call: ConsulCall, state: MockState) -> Response:
-    draft = _PendingKeys(state)
+    draft = _DraftKeys(state)
     results: list[Entry] = []
     errors = [
         {"OpIndex": number, "What": "Must provide key"}
         for number, operation in enumerate(call.operations)
         if not operation.key and operation.verb != "delete-tree"
     ]
-    # Consul goes on after an operation fails, so that it can report them all.
-    for number, operation in enumerate([] if errors else call.operations):
-        try:
-            results += [{"KV": entry} for entry in _apply(operation, draft)]
-        except _Failed as failure:
-            errors.append({"OpIndex": number, "What": str(failure)})
+    if not errors:
+        # Consul goes on after an operation fails, so that it can report them all.
+        for number, operation in enumerate(call.operations):
+            try:
+                results += [{"KV": entry} for entry in _apply(operation, draft)]
+            except _Failed as failure:
+                errors.append({"OpIndex": number, "What": str(failure)})
     body: Entry = {"Results": None if errors else results, "Errors": errors or None}
     if all(operation.verb in READING_VERBS for operation in call.operations):
         body |= {"Index": 0, "LastContact": 0, "KnownLeader": True, "ConsistencyLevel": ""}
@@ -152,7 +158,7 @@ def _transaction(call: ConsulCall, state: MockState) -> Response:
     return json_response(200, body)
 
 
-def _apply(operation: Operation, draft: _PendingKeys) -> list[Entry]:
+def _apply(operation: Operation, draft: _DraftKeys) -> list[Entry]:
     """Carry an operation out, and return the entries that a transaction reports for it."""
     verb, key = operation.verb, operation.key
     if verb in ("lock", "unlock", "check-session"):
@@ -177,6 +183,7 @@ def _apply(operation: Operation, draft: _PendingKeys) -> list[Entry]:
 
 
 def _unmet_condition(operation: Operation, document: Document | None) -> str | None:
+    """Return Consul's message if an operation's condition does not hold for a key."""
     verb, key = operation.verb, quoted(operation.key)
     index = document[MODIFIED] if document else 0
     is_stale = index != operation.index

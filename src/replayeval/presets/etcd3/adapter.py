@@ -65,9 +65,10 @@ class Etcd3(KeyValueAdapter):
 
     def reach(self, client: Client, request: Request) -> Meaning | None:
         # A range's group may hold more than the range, so ask etcd which keys would go.
-        return _meaning(
-            request, lambda span: [*map(pair_address, _pairs(client, span, keys_only=True))]
-        )
+        def keys_in(span: Span) -> Sequence[Address]:
+            return [pair_address(pair) for pair in _pairs(client, span, keys_only=True)]
+
+        return _meaning(request, keys_in)
 
     def shown(
         self, client: Client, request: Request, response: Response
@@ -77,6 +78,7 @@ class Etcd3(KeyValueAdapter):
             return {}
         shown: dict[Address, Document | None] = dict.fromkeys(meaning.reads)
         for asked, pairs in _ranges_answered(calls.parse(request), loads(response.body)):
+            # A pair from an old revision, or from amid writes, need not be what the key holds now.
             is_latest = asked.revision <= 0 and meaning.is_read
             for pair in pairs:
                 address, document = pair_address(pair), document_of(pair)
@@ -141,6 +143,7 @@ class Etcd3(KeyValueAdapter):
 def _meaning(
     request: Request, deleted_by: Callable[[Span], Sequence[Address | Group]]
 ) -> Meaning | None:
+    """Return all that a request may do. `deleted_by` says what the delete of a range stands for."""
     try:
         operation = calls.parse(request)
     except (calls.EtcdError, Unknown):
@@ -154,8 +157,9 @@ def _meaning(
         if not span.key:
             continue  # etcd rejects the whole request.
         if isinstance(step, Put):
-            is_told = not step.ignore_value and address not in writes
-            writes[address] = value_fields(step.value) if is_told else {}
+            # Where both branches put a key, there is no telling which value it will get.
+            is_value_known = not step.ignore_value and address not in writes
+            writes[address] = value_fields(step.value) if is_value_known else {}
         elif isinstance(step, DeleteRange):
             deletes += deleted_by(span) if span.end else [address]
         elif span.end:
@@ -178,6 +182,7 @@ def _ranges_answered(
 
 
 def _pairs(client: Client, span: Span, **options: object) -> Iterator[dict[str, Any]]:
+    """Yield the pairs in a span from the real store, over all pages."""
     start = span.key
     while True:
         asked = {"key": to_base64(start), "range_end": to_base64(span.end), "limit": _PAGE_SIZE}
@@ -185,7 +190,7 @@ def _pairs(client: Client, span: Span, **options: object) -> Iterator[dict[str, 
         yield from page.get("kvs", [])
         if not page.get("more"):
             return
-        start = key_bytes(pair_address(page["kvs"][-1]).path) + b"\0"
+        start = key_bytes(pair_address(page["kvs"][-1]).path) + b"\0"  # The next possible key.
 
 
 def _change(

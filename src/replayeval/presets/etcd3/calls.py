@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import Any
 
 from replayeval.adapters import Group, Request, Response, Unknown, loads
@@ -51,8 +50,12 @@ class Span:
 
     @staticmethod
     def of_prefix(prefix: bytes) -> Span:
-        stem = prefix.rstrip(b"\xff")
-        return Span(prefix or b"\0", stem[:-1] + bytes([stem[-1] + 1]) if stem else _NO_END)
+        """Return the keys that start with a prefix. Those with `a/` run from `a/` up to `a0`."""
+        start = prefix or b"\0"
+        stem = prefix.rstrip(b"\xff")  # These bytes have no successor.
+        if not stem:
+            return Span(start, _NO_END)
+        return Span(start, stem[:-1] + bytes([stem[-1] + 1]))
 
     def holds(self, key: bytes) -> bool:
         if not self.end:
@@ -64,14 +67,21 @@ class Span:
         """The smallest group that holds all these keys."""
         if self.end == _NO_END:
             return Group(KIND)
-        pairs = zip(self.key, self.end, strict=False)
-        prefix = bytes(byte for byte, _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+        prefix = _common_start(self.key, self.end)
         # The keys from `a/x` to `a0` all start with `a/`, although `a0` does not.
         longer = self.key[: len(prefix) + 1]
         if Span.of_prefix(longer).end == self.end:
             prefix = longer
+        # The prefix may end in the middle of a character, which is then left out.
         text = prefix.decode("utf-8", "replace").partition("\ufffd")[0]
         return Group(KIND, prefix=text)
+
+
+def _common_start(first: bytes, second: bytes) -> bytes:
+    length = 0
+    while length < min(len(first), len(second)) and first[length] == second[length]:
+        length += 1
+    return first[:length]
 
 
 @dataclass(frozen=True, slots=True)
@@ -181,6 +191,7 @@ class _Fields:
         return bool(self.get(name, bool))
 
     def choice(self, name: str, choices: Sequence[str]) -> str:
+        """Return an enum's value, which is given by name or number. The default is the first."""
         value = self.get(name, int, str)
         for number, choice in enumerate(choices):
             if value in (None, number, choice):
@@ -199,7 +210,7 @@ def _malformed(name: str) -> Unknown:
 
 
 def _range(fields: _Fields) -> RangeRequest:
-    fields.flag("serializable")
+    fields.flag("serializable")  # It makes no difference to the mock, but must be well formed.
     return RangeRequest(
         fields.span(),
         limit=fields.number("limit"),

@@ -1,7 +1,12 @@
-"""What etcd would answer."""
+"""What etcd would answer.
+
+As in etcd, a request is gone through twice. `plan` evaluates every comparison, those of nested
+transactions too, against the keys as they were, and `run` then carries out the chosen branches.
+"""
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -66,6 +71,7 @@ class _Keyspace:
         self._state = state
         self.revision = self._first_revision = counter(state)
         self._succeeds: dict[int, bool] = {}
+        """Whether each transaction's comparisons hold, by the `id` of its object."""
 
     def plan(self, operation: EtcdOperation) -> None:
         """Choose each transaction's branch and check its puts, which etcd does before any write."""
@@ -116,8 +122,8 @@ class _Keyspace:
             # etcd then fetches one key more than the limit, and sorts only those.
             keys = keys[: request.limit + 1]
         for field, (least, greatest) in bounds.items():
-            revisions = {key: self._document(key)[field] for key in keys}
-            keys = [key for key in keys if least <= revisions[key] <= (greatest or revisions[key])]
+            highest = greatest or math.inf
+            keys = [key for key in keys if least <= self._document(key)[field] <= highest]
         descending = request.sort_order == "DESCEND"
         if request.sort_target == "KEY":
             return sorted(keys, reverse=descending)
@@ -138,7 +144,7 @@ class _Keyspace:
             MODIFIED: self.revision,
             VERSION: old.get(VERSION, 0) + 1,
         }
-        return message(prev_kv=put.prev_kv and old and pair_of(key, old))
+        return message(prev_kv=pair_of(key, old) if put.prev_kv and old else None)
 
     def _delete_range(self, request: DeleteRange) -> Message:
         keys = self._keys(request.span)

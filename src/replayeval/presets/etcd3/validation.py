@@ -29,7 +29,7 @@ def validate(operation: EtcdOperation) -> None:
             raise EtcdError("etcdserver: value is provided")
         if isinstance(step, Put) and step.ignore_lease and step.lease:
             raise EtcdError("etcdserver: lease is provided")
-    _writes_of([operation])
+    _writes_of([operation])  # This raises if a key is written twice.
 
 
 def _size(txn: Txn) -> int:

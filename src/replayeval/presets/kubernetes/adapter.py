@@ -125,11 +125,12 @@ class Kubernetes(Adapter):
         return meaning_of(request, self._full_names)
 
     def reach(self, client: Client, request: Request) -> Meaning | None:
+        """Ask the cluster what the request alone cannot tell, such as what a selector picks."""
         meaning, target = self.meaning(request), target_of(request, self._full_names)
         if meaning is None or target is None or meaning.is_read or meaning.action:
             return meaning
         if self._cluster.discovery.kind(client, target.kind).group != target.api_group:
-            return None
+            return None  # It has the plural of a kind in another group, which undo would work on.
         if request.method == "DELETE" and target.address is None:
             options = options_of(request)
             selectors = {
@@ -230,10 +231,11 @@ class Kubernetes(Adapter):
         return all(each.old is MISSING or _is_dropped(each) for each in changed)
 
     def moves_by_itself(self, address: Address, difference: Difference) -> bool:
-        paths = [difference.path]
-        if difference.old is MISSING and isinstance(difference.new, dict):
-            paths = [(*difference.path, name) for name in difference.new] or paths
-        return all(any(p[: len(own)] == own for own in _CONTROLLERS_FIELDS) for p in paths)
+        # A controller's first annotation arrives as a whole new mapping, so its keys are judged.
+        is_new_mapping = difference.old is MISSING and isinstance(difference.new, dict)
+        if is_new_mapping and difference.new:
+            return all(_is_controllers_field((*difference.path, name)) for name in difference.new)
+        return _is_controllers_field(difference.path)
 
     def notes(self) -> Document:
         return {"finalizers": sorted(self._cluster.own_finalizers)}
@@ -257,9 +259,8 @@ class Kubernetes(Adapter):
             raise Refused(f"{error}{advice}") from None
 
     def stand_ins(self, address: Address, document: Document) -> Sequence[str]:
-        return (
-            [*stand_ins(document), f"/{INVENTED}"] if INVENTED in document else stand_ins(document)
-        )
+        pointers = stand_ins(document)
+        return [*pointers, f"/{INVENTED}"] if INVENTED in document else pointers
 
     # How `verify` tests all the above.
 
@@ -298,7 +299,12 @@ class Kubernetes(Adapter):
         if finalizers and isinstance(finalizers, list):
             current = self.read(client, address) if address else None
             earlier = metadata_of(current).get("finalizers", ())
-            self._cluster.own_finalizers.update(str(f) for f in finalizers if f not in earlier)
+            added = [str(name) for name in finalizers if name not in earlier]
+            self._cluster.own_finalizers.update(added)
+
+
+def _is_controllers_field(path: tuple[str | int, ...]) -> bool:
+    return any(path[: len(field)] == field for field in _CONTROLLERS_FIELDS)
 
 
 def _is_dropped(difference: Difference) -> bool:

@@ -60,15 +60,15 @@ class ApiCall:
 
     def _outcome(self) -> tuple[int, Document]:
         method, address = self._request.method, self._target.address
-        in_one_place = bool(self._target.namespace) == self._rules.kind.namespaced
+        fits_scope = bool(self._target.namespace) == self._rules.kind.namespaced
         if address is None and method == "GET":
             return 200, self._list()
-        if address is None and method == "POST" and in_one_place:
+        if address is None and method == "POST" and fits_scope:
             writer = self._writer(_WRITING)
             return 201, writer.create(self._target.collection, self._decoded_body(writer))
-        if address is None and method == "DELETE" and in_one_place:
+        if address is None and method == "DELETE" and fits_scope:
             return 200, self._delete_collection()
-        if address is None or not in_one_place:
+        if address is None or not fits_scope:
             raise Unknown("this path does not fit the kind's scope")
         if method == "GET":
             return 200, self._writer(set()).existing(address)
@@ -117,6 +117,7 @@ class ApiCall:
         return writer.update(address, new)
 
     def _patch_type(self) -> str:
+        """Return the request's sort of patch, or raise as the server would for another."""
         given = media_type(self._request)
         accepted = [patches.JSON_PATCH, patches.MERGE_PATCH]
         if given in accepted or (given == patches.STRATEGIC_PATCH and self._rules.kind.built_in):
@@ -168,6 +169,7 @@ class ApiCall:
         return mapping_at(body, "preconditions")
 
     def _writer(self, options: set[str]) -> ObjectWriter:
+        """Return a writer, having checked that the request has no options but these."""
         self._require_options(options)
         return ObjectWriter(self._store, self._rules, dry_run="dryRun" in self._options)
 
@@ -177,6 +179,7 @@ class ApiCall:
         return [f"unknown field {dumps(path)}" for path in self._rules.dropped]
 
     def _require_lenient(self) -> None:
+        """Raise `Unknown` if unknown fields were dropped from a request that forbids them."""
         if self._rules.dropped and self._options.get("fieldValidation") == "Strict":
             raise Unknown(
                 f"the error for the unknown field {self._rules.dropped[0]} is not modelled"
@@ -217,6 +220,7 @@ def seeded(address: Address, fields: Document, state: MockState) -> Document:
 
 
 def _rules_for(target: Target, state: MockState) -> Rules:
+    """Return a kind's rules: built in, from its definition, or the little that its objects show."""
     if target.kind in BUILT_IN:
         if BUILT_IN[target.kind].api_version != target.api_version:
             raise Unknown(f"converting to {target.api_version} is not modelled")
@@ -227,7 +231,8 @@ def _rules_for(target: Target, state: MockState) -> Rules:
     definition = definition_of(target.plural, target.api_group)
     if definition in state:
         return CustomRules(state[definition], target.api_version.rpartition("/")[2])
-    for address, peer in peers.items():
+    if peers:
+        address, peer = next(iter(peers.items()))
         return Rules(_kind_shown_by(address, peer))
     raise Unknown(
         f"nothing is known of {target.plural}; record a call, or put {definition} in `given`"
@@ -253,7 +258,9 @@ def _kind_shown_by(address: Address, document: Document) -> ApiKind:
 
 
 def _response(status: int, body: Document, warnings: list[str]) -> Response:
-    if "uid" not in body["metadata"] and "items" in body:
+    """Return an answer whose stand-ins are named in a header, and no longer in its body."""
+    is_list = "uid" not in body["metadata"] and "items" in body
+    if is_list:
         invented = [f"/items/*{pointer}" for item in body["items"] for pointer in stand_ins(item)]
         body = {**body, "items": [without(item, INVENTED) for item in body["items"]]}
     else:

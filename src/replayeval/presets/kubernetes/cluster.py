@@ -86,11 +86,13 @@ class Cluster:
             client.require_ok(self._patch(client, address, patch))
 
     def remove(self, client: Client, address: Address, current: Document) -> None:
+        """Delete an object, and wait until it is gone. The uid keeps a namesake from being hit."""
         uid = current["metadata"]["uid"]
         options = {"preconditions": {"uid": uid}, "propagationPolicy": "Background"}
         answer = client.request("DELETE", self._url(client, address), json=options)
         if _says_missing(answer) or loads(client.require_ok(answer).body)["kind"] == "Status":
             return
+        # The server answered with the object, which may be held back by finalizers.
         for pause in _PAUSES:
             left = self.read(client, address)
             if left is None or left["metadata"]["uid"] != uid:

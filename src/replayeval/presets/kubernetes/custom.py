@@ -106,7 +106,9 @@ class CustomRules(Rules):
             return int(value)
         if isinstance(value, list):
             items = schema.get("items", {_KEEPS_UNKNOWN: True})
-            return [self._coerced(item, items, f"{path}[{i}]") for i, item in enumerate(value)]
+            return [
+                self._coerced(item, items, f"{path}[{index}]") for index, item in enumerate(value)
+            ]
         if not isinstance(value, dict):
             return value
         result = {}
@@ -133,6 +135,7 @@ def _schema_of_field(schema: Document, name: str) -> Document | None:
 
 
 def _causes(value: Any, schema: Document, path: str) -> Iterator[Cause]:
+    """Yield what the server finds wrong with a value and all that is in it."""
     if value is None and schema.get("nullable"):
         return
     if schema.get(_INT_OR_STRING) and type(value) in (int, str):
@@ -180,16 +183,22 @@ def _require_modelled(value: Any, schema: Document, path: str) -> None:
     others = sorted(set(schema) - _MODELLED_KEYWORDS)
     if others:
         raise Unknown(f"{others[0]}, in the schema of {path or 'the object'}, is not modelled")
-    lowest, highest = _SIZE_LIMITS.get(type(value), ("", ""))
-    size = len(value) if lowest else 0
+
     if (
         (value is None and "type" in schema)
-        or not schema.get(lowest, 0) <= size <= schema.get(highest, size)
+        or not _has_allowed_size(value, schema)
         or (schema.get(_INT_OR_STRING) and type(value) not in (int, str))
         or not _surely_has_format(value, schema.get("format"))
         or (isinstance(value, list) and _repeats_an_item(value, schema))
     ):
         raise Unknown(f"how the server judges the value of {path} is not modelled")
+
+
+def _has_allowed_size(value: Any, schema: Document) -> bool:
+    if type(value) not in _SIZE_LIMITS:
+        return True
+    lowest, highest = _SIZE_LIMITS[type(value)]
+    return bool(schema.get(lowest, 0) <= len(value) <= schema.get(highest, len(value)))
 
 
 def _surely_has_format(value: Any, name: str | None) -> bool:
@@ -205,7 +214,8 @@ def _repeats_an_item(items: list[Any], schema: Document) -> bool:
     if schema.get("x-kubernetes-list-type", "atomic") == "atomic":
         return False
     if keys := schema.get("x-kubernetes-list-map-keys"):
-        items = [[i.get(key) for key in keys] if isinstance(i, dict) else None for i in items]
+        # In a list that acts as a map, two items are the same if these fields are.
+        items = [list(map(item.get, keys)) if isinstance(item, dict) else None for item in items]
     return any(item in items[:index] for index, item in enumerate(items))
 
 

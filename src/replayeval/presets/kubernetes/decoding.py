@@ -24,7 +24,7 @@ class DecodeError(Exception):
 
 
 def decoded_metadata(metadata: Any, path: str) -> Document:
-    """`path` is how Go's messages name the metadata."""
+    """Return metadata as the server keeps it. `path` is how Go's messages name the metadata."""
     if metadata is None:
         return {}
     if not isinstance(metadata, dict) or not set(metadata) <= set(METADATA_FIELDS):

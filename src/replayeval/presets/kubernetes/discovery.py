@@ -30,7 +30,7 @@ class Discovery:
         """Return every kind, at the version that the cluster prefers."""
         if self._served is None:
             groups = [*_groups(client, "/api"), *_groups(client, "/apis")]
-            self._served = [each for group in groups for each in self._kinds_in(group)]
+            self._served = [kind for group in groups for kind in self._kinds_in(group)]
         return self._served
 
     def kind(self, client: Client, name: str) -> ApiKind:
@@ -51,6 +51,7 @@ class Discovery:
         return matches[0]
 
     def _kinds_in(self, group: Document) -> Iterator[Served]:
+        """Yield each kind of an API group once, in the first version that has it: the preferred."""
         name, seen = group["metadata"].get("name", ""), set()
         for version in group.get("versions", ()):
             api_version = f"{name}/{version['version']}" if name else version["version"]

@@ -1,4 +1,9 @@
-"""Lists in the mock: selectors, order and pages."""
+"""Lists in the mock: selectors, order and pages.
+
+As on the server, a page takes objects in the order of their names until `limit` of them have passed
+the selectors. Whatever it has not looked at is kept under the `continue` token, selected or not, so
+the next page may well be empty.
+"""
 
 from __future__ import annotations
 
@@ -28,7 +33,7 @@ def page_of(
     items: list[Document] = []
     looked_at = 0
     for document in remaining:
-        if len(items) == int(limit) > 0:
+        if int(limit) and len(items) == int(limit):
             break
         looked_at += 1
         if selects(document):
@@ -72,7 +77,8 @@ def _snapshot(
     )
     if collection.kind == NAMESPACES and not has_all_namespaces:
         raise Unknown("the cluster's own namespaces are not known; record this call")
-    return store.revision(), [members[address] for address in sorted(members, key=lambda a: a.path)]
+    in_order = sorted(members, key=lambda address: address.path)
+    return store.revision(), [members[address] for address in in_order]
 
 
 def _token(revision: int, last: Address, collection: Group) -> str:

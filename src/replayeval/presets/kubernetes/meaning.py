@@ -36,7 +36,9 @@ def meaning_of(request: Request, full_names: Collection[str]) -> Meaning | None:
         return Meaning(reads=[address]) if address else Meaning(lists=[target.collection])
     meaning = _meaning_of_write(request, target)
     if meaning is not None and _is_dry_run(request):
-        return Meaning(reads=[*meaning.writes, *filter(None, [target.address])])
+        # A dry run changes nothing, and its answer depends on what it would have changed.
+        named = [target.address] if target.address else []
+        return Meaning(reads=[*meaning.writes, *named])
     return meaning
 
 
@@ -72,6 +74,7 @@ def _meaning_of_write(request: Request, target: Target) -> Meaning | None:
 
 
 def _fits_scope(request: Request, target: Target) -> bool:
+    """Return whether a path has a namespace if its kind does. Only a list may span them all."""
     kind = BUILT_IN.get(target.kind)
     if kind is None or kind.namespaced == bool(target.namespace):
         return True

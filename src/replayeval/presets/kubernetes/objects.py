@@ -23,7 +23,8 @@ def metadata_of(document: Any) -> Document:
 def with_metadata(document: Document, **fields: Any) -> Document:
     """Return a copy with these metadata fields. None removes one."""
     metadata = {**metadata_of(document), **fields}
-    return {**document, "metadata": {k: v for k, v in metadata.items() if v is not None}}
+    kept = {name: value for name, value in metadata.items() if value is not None}
+    return {**document, "metadata": kept}
 
 
 def without(document: Document, *names: str) -> Document:

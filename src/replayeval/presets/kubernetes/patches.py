@@ -17,7 +17,7 @@ APPLY_PATCH = "application/apply-patch+yaml"
 
 
 def patched(document: Document, patch: Any, media_type: str) -> Document:
-    """Raises `StatusError` where the server would reject the patch itself."""
+    """Return an object after a patch. Raises `StatusError` if the server would reject that."""
     if not isinstance(patch, dict | list):
         raise Unknown("a patch that is neither an object nor a list is not modelled")
     if media_type == JSON_PATCH:
@@ -100,7 +100,8 @@ def _undecodable(found: str, go_type: str, media_type: str) -> StatusError:
 def go_spelling(value: Any) -> str:
     """Return a patch as Go prints it in an error: `map[data:map[timeout:30]]`."""
     if isinstance(value, dict):
-        return f"map[{' '.join(f'{key}:{go_spelling(value[key])}' for key in sorted(value))}]"
+        entries = " ".join(f"{key}:{go_spelling(value[key])}" for key in sorted(value))
+        return f"map[{entries}]"
     if type(value) not in (str, int):
         raise Unknown("the error for a patch with a value of the wrong type is not modelled")
     return str(value)

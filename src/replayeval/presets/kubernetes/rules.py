@@ -46,6 +46,7 @@ class Rules:
 
     @property
     def delete_answer(self) -> Literal["status", "object"]:
+        """What the server answers a delete with: a `Status`, or the deleted object."""
         if self.kind.plural in ("serviceaccounts", "services") and self.kind.built_in:
             return "object"
         if self.kind.plural in _DELETED_AT_ONCE or not self.kind.built_in:
@@ -71,6 +72,7 @@ class Rules:
         return validation.name_causes(new, check) + validation.label_and_annotation_causes(new)
 
     def _known_fields(self, fields: Document, decoded: Document) -> Document:
+        """Return the decoded fields that are not empty, and note the others given as dropped."""
         self.dropped += [name for name in fields if name not in decoded]
         return {name: value for name, value in decoded.items() if value not in (None, "", {})}
 
@@ -185,8 +187,9 @@ class WorkloadRules(Rules):
         if type(replicas) is not int or not 0 <= replicas < 2**31:
             return super().prepare(new, old)
         annotated = metadata_of(new).get("annotations") != metadata_of(old).get("annotations")
-        moved = new["spec"] != old["spec"] or (annotated and self.kind.plural == "deployments")
-        generation = metadata_of(old).get("generation", 1) + moved
+        generation = metadata_of(old).get("generation", 1)
+        if new["spec"] != old["spec"] or (annotated and self.kind.plural == "deployments"):
+            generation += 1
         stored = {**old, "metadata": new["metadata"], "spec": {**old["spec"], "replicas": replicas}}
         return with_metadata(stored, generation=generation)
 
@@ -205,6 +208,7 @@ BUILT_IN_RULES: dict[str, type[Rules]] = {
 
 
 def _fixed_part(workload: Document) -> Document:
+    """Return the part of a workload in which a change is not modelled."""
     spec = without(mapping_at(workload, "spec"), "replicas")
     return {**without(workload, "metadata", "status"), "spec": spec}
 

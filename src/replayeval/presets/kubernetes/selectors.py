@@ -31,6 +31,7 @@ def selector_of(options: Mapping[str, str], kind: str) -> Selector:
 
 
 def _label_test(term: str) -> Selector:
+    """Return the test for one term, such as `!tier`, `tier=web` or `tier notin (web, db)`."""
     values: list[str] | None = None
     if found := _PRESENCE.fullmatch(term):
         key, wanted = found[2], not found[1]

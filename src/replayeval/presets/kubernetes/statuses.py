@@ -96,4 +96,6 @@ def invalid(noun: str, group: str, name: str, causes: Sequence[Cause]) -> Status
 
 
 def listed(causes: Sequence[Cause]) -> list[Document]:
-    return [{"reason": c.reason, "message": c.message, "field": c.field} for c in causes]
+    return [
+        {"reason": cause.reason, "message": cause.message, "field": cause.field} for cause in causes
+    ]

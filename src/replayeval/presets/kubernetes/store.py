@@ -40,8 +40,10 @@ class ObjectStore:
         return self.state.now().strftime(TIME_FORMAT)
 
     def generated_name(self, prefix: str) -> str:
-        digits = self._identifier(prefix).bytes[:5]
-        return prefix[:58] + "".join(_NAME_LETTERS[d % len(_NAME_LETTERS)] for d in digits)
+        """Return the name for a `generateName`: five more letters, and 63 characters at most."""
+        numbers = self._identifier(prefix).bytes[:5]
+        suffix = "".join(_NAME_LETTERS[number % len(_NAME_LETTERS)] for number in numbers)
+        return prefix[:58] + suffix
 
     def identified(self, address: Address, new: Document) -> Document:
         """Return a new object with its uid and its time of creation."""
@@ -68,7 +70,7 @@ class ObjectStore:
     def versioned(self, address: Address, new: Document) -> Document:
         """Return an object with the resource version that storing it gives it."""
         revision = _revision_of(self.state.recorded(address) or {})
-        if revision <= self._revision_at(address):
+        if revision <= self._revision_at(address):  # The recording has none, or one that is spent.
             revision = self.revision() + 1
         return in_order(address, with_metadata(new, resourceVersion=str(revision)))
 

@@ -1,8 +1,10 @@
 """What a request's path points at.
 
-/api/v1/namespaces/default/configmaps/billing           an object
-/apis/apps/v1/namespaces/default/deployments/web/scale  its subresource
-/apis/example.com/v1/widgets                            a collection, in every namespace
+It is one of three things:
+
+    /api/v1/namespaces/default/configmaps/billing           an object
+    /apis/apps/v1/namespaces/default/deployments/web/scale  its subresource
+    /apis/example.com/v1/widgets                            a collection, in every namespace
 """
 
 from __future__ import annotations

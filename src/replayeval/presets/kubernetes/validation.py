@@ -83,16 +83,20 @@ def label_and_annotation_causes(document: Document) -> list[Cause]:
     annotations = mapping_at(metadata_of(document), "annotations")
     if size_of(annotations) + size_of({key: key for key in annotations}) > _MAX_ANNOTATION_BYTES:
         raise Unknown("the error for annotations that are too large is not modelled")
-    by_label = [
-        [invalid_value("metadata.labels", key, fault) for fault in qualified_name_faults(key)]
-        + [invalid_value("metadata.labels", value, fault) for fault in label_value_faults(value)]
-        for key, value in labels.items()
-    ]
-    by_annotation = [
-        [invalid_value("metadata.annotations", key, f) for f in qualified_name_faults(key.lower())]
-        for key in annotations
-    ]
+    by_label = [_label_causes(key, value) for key, value in labels.items()]
+    by_annotation = [_annotation_causes(key) for key in annotations]
     return only_one(by_label) + only_one(by_annotation)
+
+
+def _label_causes(key: str, value: str) -> list[Cause]:
+    field = "metadata.labels"
+    in_key = [invalid_value(field, key, fault) for fault in qualified_name_faults(key)]
+    return in_key + [invalid_value(field, value, fault) for fault in label_value_faults(value)]
+
+
+def _annotation_causes(key: str) -> list[Cause]:
+    faults = qualified_name_faults(key.lower())
+    return [invalid_value("metadata.annotations", key, fault) for fault in faults]
 
 
 def update_causes(new: Document, old: Document) -> list[Cause]:

@@ -1,4 +1,8 @@
-"""Creating, updating and deleting one object in the mock, with checks in the server's order."""
+"""Creating, updating and deleting one object in the mock.
+
+A request that is wrong in two ways must get the error that the server would give, so the order of
+the checks in each method is the server's, and matters.
+"""
 
 from __future__ import annotations
 
@@ -95,6 +99,7 @@ class ObjectWriter:
         return self._saved(address, new)
 
     def replace(self, address: Address, new: Document) -> Document:
+        """Carry out a PUT, which checks the uid before it goes on as any other update does."""
         new = self._at(address, new)
         if address not in self._state and not self._rules.knows_defaults:
             raise Unknown(f"whether a PUT creates a {self._kind.kind} is not modelled")
@@ -113,6 +118,7 @@ class ObjectWriter:
         return self.update(address, new)
 
     def update(self, address: Address, new: Document) -> Document:
+        """Store what a PUT or a patch has made of an object, and return the result."""
         stored = self.existing(address)
         old = without(stored, INVENTED)
         new = self._at(address, new)
@@ -122,7 +128,7 @@ class ObjectWriter:
         causes = validation.label_and_annotation_causes(new) + validation.update_causes(new, old)
         self._require_valid(new, causes + self._rules.causes(new, old))
         if content_of(new) == content_of(old):
-            return stored
+            return stored  # The server skips a write that changes nothing.
         new = self._store.managed(address, new)
         if INVENTED in stored:
             # A change inside a stand-in would escape the comparison with the recording.
@@ -130,7 +136,7 @@ class ObjectWriter:
                 raise Unknown(f"the defaults of {address} are not known; record this case again")
             new[INVENTED] = stored[INVENTED]
         if is_terminating(old) and not metadata_of(new).get("finalizers"):
-            self._remove(address)
+            self._remove(address)  # Its last finalizer was all that held the delete back.
             return in_order(address, new)
         return self._saved(address, new)
 
@@ -169,6 +175,7 @@ class ObjectWriter:
         raise statuses.not_found(self._kind, name)
 
     def _admitted(self, new: Document) -> Document:
+        """Return a new object with its defaults, or raise what the server would for it."""
         metadata = metadata_of(new)
         if "generation" in metadata and self._kind.built_in:
             raise Unknown("creating an object with a generation is not modelled")
@@ -182,6 +189,7 @@ class ObjectWriter:
         return new
 
     def _at(self, address: Address, new: Document) -> Document:
+        """Return an object in the URL's namespace, or raise if it names another place than that."""
         new = _in_namespace(new, address.keys[:-1])
         given, name = metadata_of(new).get("name"), address.keys[-1]
         if given is None:
@@ -209,6 +217,7 @@ class ObjectWriter:
             raise statuses.not_allowed(self._kind, name, why, causes=causes)
 
     def _require_current(self, new: Document, old: Document) -> None:
+        """Raise unless a write is based on the latest version. A built-in kind may give none."""
         kind, name = self._kind, metadata_of(old)["name"]
         version = metadata_of(new).get("resourceVersion", "0")
         if not re.fullmatch(r"0|[1-9][0-9]{0,17}", version):
@@ -241,7 +250,8 @@ class ObjectWriter:
     def _terminated_namespace(
         self, address: Address, old: Document, preconditions: Document
     ) -> Document:
-        if any(value not in (None, metadata_of(old).get(k)) for k, value in preconditions.items()):
+        metadata = metadata_of(old)
+        if any(value not in (None, metadata.get(name)) for name, value in preconditions.items()):
             raise Unknown("the error for a namespace's failed precondition is not modelled")
         if is_terminating(old):
             return old
@@ -257,7 +267,8 @@ class ObjectWriter:
     def _remove(self, address: Address) -> None:
         uid = metadata_of(self._state[address])["uid"]
         for other, document in self._state.items():
-            if any(o.get("uid") == uid for o in metadata_of(document).get("ownerReferences", ())):
+            owners = metadata_of(document).get("ownerReferences", ())
+            if any(owner.get("uid") == uid for owner in owners):
                 raise Unknown(f"{address} owns {other}, and garbage collection is not modelled")
         if not self._dry_run:
             self._store.delete(address)

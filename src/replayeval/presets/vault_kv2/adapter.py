@@ -78,6 +78,8 @@ class VaultKv2(Adapter):
             return
         if not isinstance(data, dict) or request.path.startswith(("/v1/sys/", "/v1/auth/")):
             return
+        # The first is a secret of version 2. Any other answer counts unless it is a list or
+        # metadata.
         if data.keys() == {"data", "metadata"}:
             yield from values_in(data["data"])
         elif self.meaning(request) is None and "keys" not in data and "versions" not in data:
@@ -192,9 +194,10 @@ class VaultKv2(Adapter):
             raise Refused(f"the mount {mount.path} is not a key-value engine of version 2")
         response = client.get(quote(f"/v1/{mount.path}/config"))
         config = mount.config | (loads(response.body)["data"] if response.ok else {})
-        if changed := {
-            name: config[name] for name, it in mount.config.items() if config[name] != it
-        }:
+        changed = {
+            name: config[name] for name in mount.config if config[name] != mount.config[name]
+        }
+        if changed:
             raise Refused(
                 f"the mount {mount.path} has a configuration that the mock must know. Declare "
                 f"`mounts: {dumps({mount.path: changed})}` on the service"
@@ -225,8 +228,8 @@ class VaultKv2(Adapter):
             return {UNREAD: True}
         secret = Secret(loads(response.body)["data"])
         versions = {
-            str(number): "destroyed" if it["destroyed"] else it["deletion_time"]
-            for number, it in secret.versions.items()
+            str(number): "destroyed" if version["destroyed"] else version["deletion_time"]
+            for number, version in secret.versions.items()
         }
         settings = {name: secret.metadata.get(name) for name in DEFAULT_SETTINGS}
         return {UNREAD: True, "versions": versions, **settings}
@@ -241,7 +244,8 @@ class VaultKv2(Adapter):
         response = client.request("POST", _CAPABILITIES, json={"paths": [*needed]})
         granted = loads(client.require_ok(response).body)["data"]
         for path, rights in needed.items():
-            if "root" not in granted[path] and (lacking := rights - set(granted[path])):
+            lacking = rights - set(granted[path])
+            if lacking and "root" not in granted[path]:
                 raise Refused(f"to put it back, the token needs to {min(lacking)} {path}")
 
     # What Vault would answer.
@@ -261,6 +265,7 @@ class VaultKv2(Adapter):
 
 
 def _mounts_of(setting: object) -> Iterator[Mount]:
+    """Yield the mounts that a service's `mounts` setting names, or raise ValueError."""
     if isinstance(setting, list | tuple) and all(isinstance(path, str) for path in setting):
         setting = dict.fromkeys(setting)
     if not isinstance(setting, Mapping) or not setting:
@@ -278,6 +283,7 @@ def _mounts_of(setting: object) -> Iterator[Mount]:
 
 
 def _may_create(call: VaultCall) -> bool:
+    """Return whether a write would make its secret if that were missing."""
     if call.method != "POST" or call.endpoint in calls.VERSION_ENDPOINTS:
         return False
     return call.endpoint == "data" or bool(call.parameters)

@@ -62,7 +62,8 @@ class VaultCall:
 
     @property
     def folder(self) -> Group:
-        return Group(self.mount.kind, prefix=self.path and self.path.removesuffix("/") + "/")
+        prefix = self.path.removesuffix("/") + "/" if self.path else ""
+        return Group(self.mount.kind, prefix=prefix)
 
     @property
     def names_a_secret(self) -> bool:

@@ -1,4 +1,9 @@
-"""What Vault would answer."""
+"""What Vault would answer.
+
+`answer` deals with what concerns no one secret, and `_HANDLERS` picks a method of `_SecretRequest`
+for the rest. That turns the stored document into a `Secret`, changes it, and stores it again. Times
+and authors are the recording's where it saw the same write, and are otherwise made up.
+"""
 
 from __future__ import annotations
 
@@ -49,6 +54,7 @@ def seeded(writes: Sequence[VaultCall], state: MockState) -> Document:
     draft = MockState(state.base_url, {address: [recorded] * len(writes)} if recorded else {})
     for write in writes:
         answer(write, draft)
+    # A seed may end with its data deleted, and an undelete must still find that.
     state.memory[_seeding_key(address)] = draft.history[address]
     return draft[address]
 
@@ -68,8 +74,11 @@ class _SecretRequest:
     def read(self) -> Response:
         number = self._number("version", self._given.get("version") or 0)
         secret = self._found
-        number = secret.current if secret and number <= 0 else number
-        if secret is None or number not in secret.versions:
+        if secret is None:
+            return error(404)
+        if number <= 0:
+            number = secret.current
+        if number not in secret.versions:
             return error(404)
         data, taken = secret.data.get(number), ["version"]
         if self._call.endpoint == "subkeys":
@@ -77,7 +86,9 @@ class _SecretRequest:
             data = None if data is None else subkeys(data, depth) or {}
             taken.append("depth")
         body = as_stored({self._call.endpoint: data, "metadata": _summary(secret, number)})
-        return self._with_data(body, taken) if number in secret.data else with_data(body, 404)
+        if number not in secret.data:
+            return with_data(body, 404)  # It is deleted or destroyed, and its metadata says which.
+        return self._with_data(body, taken)
 
     def read_metadata(self) -> Response:
         if self._given:
@@ -118,9 +129,11 @@ class _SecretRequest:
         return empty()
 
     def change_versions(self) -> Response:
+        """Delete, undelete or destroy the versions that the request lists."""
         endpoint, secret = self._call.endpoint, self._found
         given = self._given.get("versions")
-        given = [] if given is None else given if isinstance(given, list) else [given]
+        if not isinstance(given, list):
+            given = [] if given is None else [given]
         numbers = [self._number("versions", number) for number in given]
         if not numbers:
             return error(400, f"{'no' if endpoint == 'destroy' else 'No'} version number provided")
@@ -196,14 +209,18 @@ class _SecretRequest:
             "destroyed": False,
         }
         secret.data[number] = as_stored(data)
-        kept = max(metadata["max_versions"], self._call.mount.max_versions) or _DEFAULT_MAX_VERSIONS
-        if number - metadata["oldest_version"] >= kept:
-            metadata["oldest_version"] = number - kept + 1
-        for old in [each for each in secret.versions if each < metadata["oldest_version"]]:
-            del metadata["versions"][str(old)]
-            secret.data.pop(old, None)
+        self._drop_oldest_versions(secret)
         self._save(secret, operation)
         return self._with_data(_summary(secret, number), ["data", "options", "version"])
+
+    def _drop_oldest_versions(self, secret: Secret) -> None:
+        metadata = secret.metadata
+        kept = max(metadata["max_versions"], self._call.mount.max_versions) or _DEFAULT_MAX_VERSIONS
+        if secret.current - metadata["oldest_version"] >= kept:
+            metadata["oldest_version"] = secret.current - kept + 1
+        for old in [number for number in secret.versions if number < metadata["oldest_version"]]:
+            del metadata["versions"][str(old)]
+            secret.data.pop(old, None)
 
     def _delete_version(self, secret: Secret, number: int, operation: str) -> None:
         del secret.data[number]
@@ -249,6 +266,7 @@ class _SecretRequest:
         return {**(known or _AUTHOR), "operation": operation}
 
     def _with_data(self, data: Any, taken: Sequence[str]) -> Response:
+        """Return an answer, with Vault's warning if a parameter is not among those `taken`."""
         ignored = " ".join(sorted(self._given.keys() - {*taken, "path"}))
         warning = f"Endpoint ignored these unrecognized parameters: [{ignored}]"
         return with_data(data, warnings=[warning] if ignored else [])
@@ -292,8 +310,10 @@ def _check_settings(settings: Document, is_patch: bool) -> None:
             is_modelled = _is_plain_metadata(value, is_patch)
         elif name == "max_versions":
             is_modelled = type(value) is int and 0 <= value < 2**31
+        elif name == "cas_required":
+            is_modelled = isinstance(value, bool)
         else:
-            is_modelled = isinstance(value, bool) if name == "cas_required" else value == "0s"
+            is_modelled = value == "0s"
         if not is_modelled:
             raise Unknown(f'vault-kv2 does not model this value of "{name}"')
 

@@ -91,12 +91,14 @@ class Secret:
 
 
 def fields_of(data: dict[str, Any]) -> Document:
+    """Return a secret's data as a document's fields, with keys that look like markers escaped."""
     return {
         f"_{key}" if _LIKE_A_MARKER.fullmatch(key) else key: value for key, value in data.items()
     }
 
 
 def data_of(document: Document) -> dict[str, Any]:
+    """Return the data in a document: its markers left out, and its escaped keys as they were."""
     return {
         name[1:] if _LIKE_A_MARKER.fullmatch(name) else name: value
         for name, value in document.items()

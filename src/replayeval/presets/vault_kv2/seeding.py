@@ -14,7 +14,11 @@ _ENDPOINT_OF_MARKER = {"_deleted": "delete", "_destroyed": "destroy"}
 
 
 def writes_for(mount: Mount, path: str, fields: Document) -> list[VaultCall]:
-    """Return the writes, in order. Where old versions are named, each gets the same data."""
+    """Return the writes, in order. Where old versions are named, each gets the same data.
+
+    So `{timeout: 30, _deleted_versions: [2]}` takes three writes of the data, which make the
+    versions 1 to 3, and then a delete of version 2.
+    """
     if not is_plain(path) or path.endswith("/"):
         raise Refused('the path of a secret cannot end in a slash, or hold "//", "." or ".."')
 
@@ -22,12 +26,14 @@ def writes_for(mount: Mount, path: str, fields: Document) -> list[VaultCall]:
         return VaultCall("POST", mount, endpoint, path, parameters)
 
     old = {marker: _old_versions(fields, marker) for marker in _ENDPOINT_OF_MARKER}
-    latest = 0 if fields.get("_empty") else max([0, *old["_deleted"], *old["_destroyed"]]) + 1
+    last_old = max([*old["_deleted"], *old["_destroyed"]], default=0)
+    latest = 0 if fields.get("_empty") else last_old + 1
     writes = [post("data", data=data_of(fields), options={"cas": cas}) for cas in range(latest)]
     if settings_of(fields) != DEFAULT_SETTINGS or not latest:
         writes.append(post("metadata", **settings_of(fields)))
     for marker, endpoint in _ENDPOINT_OF_MARKER.items():
-        if versions := old[marker] + ([latest] if fields.get(marker) else []):
+        versions = [*old[marker], latest] if fields.get(marker) else old[marker]
+        if versions:
             writes.append(post(endpoint, versions=versions))
     return writes
 

@@ -20,6 +20,7 @@ def as_stored(value: Any) -> Any:
     number = float(Decimal(value))
     if not math.isfinite(number):
         raise Unknown("vault-kv2 does not model a number that is too large for a double")
+    # Go writes an exponent only outside this range, and without a leading zero.
     if number and not 1e-6 <= abs(number) < 1e21:
         return loads(repr(number).replace("e-0", "e-"))
     return loads(f"{Decimal(repr(number)).normalize():f}")
