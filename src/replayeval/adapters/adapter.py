@@ -83,10 +83,12 @@ class Adapter(abc.ABC):
         """
         meaning = self.meaning(request) or Meaning()
         addresses = list(meaning.reads)
-        text = response.body.decode("utf-8", "replace")
-        for group in meaning.lists if response.ok else ():
-            members = self.list(client, group) or ()
-            addresses += [address for address in members if address.keys[-1] in text]
+        if response.ok:
+            # Without knowing a list's form, a member counts as shown if its name is in the text.
+            text = response.body.decode("utf-8", "replace")
+            for group in meaning.lists:
+                members = self.list(client, group) or ()
+                addresses += [address for address in members if address.keys[-1] in text]
         return dict.fromkeys(addresses)
 
     def created(self, client: Client, group: Group, response: Response) -> Sequence[Address]:
@@ -145,16 +147,18 @@ class Adapter(abc.ABC):
 
     def children(self, client: Client, address: Address) -> Sequence[Address]:
         """Return what is nested directly under a resource. Undo never deletes other people's."""
-        groups = self.groups_under(address)
-        return [child for group in groups for child in self.list(client, group) or ()]
+        children: list[Address] = []
+        for group in self.groups_under(address):
+            children += self.list(client, group) or ()
+        return children
 
     def dependents(self, client: Client, address: Address, *, lent: bool) -> Sequence[Address]:
         """Return what deleting a resource may delete or change with it, innermost first."""
-        return [
-            each
-            for child in self.children(client, address)
-            for each in (*self.dependents(client, child, lent=lent), child)
-        ]
+        dependents: list[Address] = []
+        for child in self.children(client, address):
+            dependents += self.dependents(client, child, lent=lent)
+            dependents.append(child)
+        return dependents
 
     def check(self, bench: Workbench, group: Group, sample: Document) -> None:
         """Before a kind is first written, prove that what is made can be removed again.
@@ -195,6 +199,7 @@ class Adapter(abc.ABC):
         self, address: Address, old: Document | None, fields: Document, new: Document
     ) -> bool:
         """Return whether writing `fields` to a resource could have made `new` out of `old`."""
+        # By default the service may add fields, and must keep each one that it was sent.
         changed = self.differences(address, fields, new)
         return all(difference.old is MISSING for difference in changed)
 
@@ -281,12 +286,14 @@ class Adapter(abc.ABC):
 
     def ancestors(self, place: Address | Group) -> Sequence[Address]:
         """Return the resources that something is nested under, outermost first."""
-        name = self.kind_of(place).parent
-        depth = len(self.kinds[name].keys) if name else 0
-        outer = place.keys[:-1] if isinstance(place, Address) else place.keys
-        if name is None or len(outer) < depth:
+        parent_kind = self.kind_of(place).parent
+        if parent_kind is None:
             return []
-        parent = Address(name, place.keys[:depth])
+        depth = len(self.kinds[parent_kind].keys)
+        outer_keys = place.keys[:-1] if isinstance(place, Address) else place.keys
+        if len(outer_keys) < depth:
+            return []  # Its kind `may_lack_parent`, and it does.
+        parent = Address(parent_kind, place.keys[:depth])
         return [*self.ancestors(parent), parent]
 
     def groups_under(self, address: Address) -> Sequence[Group]:
@@ -298,6 +305,7 @@ class Adapter(abc.ABC):
         ]
 
     def without_generated(self, address: Address, document: Document) -> Document:
+        """Return a document with only the fields that a write can set."""
         for path in (*self.kind_of(address).generated, RESTORE_ONLY):
             document = with_value(document, path, MISSING)
         return document

@@ -31,11 +31,11 @@ def sent_value(request: Request) -> Json:
 def is_ambiguous(path: str) -> bool:
     """Return whether servers, proxies and clients disagree on where a path leads."""
     decoded = unquote(path)
-    return bool(
-        re.search(r"//|[;#]", path)
-        or re.search(r"[\\\x00-\x1f\x7f\ufffd]", decoded)
-        or {".", ".."} & {segment.strip() for segment in decoded.split("/")}
-    )
+    has_odd_separator = re.search(r"//|[;#]", path)
+    # U+FFFD is what `unquote` makes of bytes that are not UTF-8.
+    has_odd_character = re.search(r"[\\\x00-\x1f\x7f\ufffd]", decoded)
+    has_dot_segment = any(segment.strip() in (".", "..") for segment in decoded.split("/"))
+    return bool(has_odd_separator or has_odd_character or has_dot_segment)
 
 
 def shown_fields(document: Document) -> Document:

@@ -38,7 +38,8 @@ def is_users_own(cls: type[Adapter]) -> bool:
 def checked(adapter: AnyAdapter) -> AnyAdapter:
     """Return the same adapter, with its methods wrapped unless it is one of replayeval's own."""
     cls = type(adapter)
-    if not is_users_own(cls) or "answer" in vars(adapter):
+    is_wrapped_already = "answer" in vars(adapter)
+    if not is_users_own(cls) or is_wrapped_already:
         return adapter
     try:
         check_kinds(adapter)
@@ -66,7 +67,6 @@ def crash_in(cls: type[Adapter], name: str, error: BaseException) -> AdapterMist
 
 def _wrapped(adapter: Adapter, name: str) -> Callable[..., Any]:
     cls, method = type(adapter), getattr(adapter, name)
-    is_right, wanted = RESULTS[name]
 
     @functools.wraps(method)
     def call(*arguments: Any, **options: Any) -> Any:
@@ -79,23 +79,33 @@ def _wrapped(adapter: Adapter, name: str) -> Callable[..., Any]:
             if isinstance(error, ReplayEvalError) and not is_misplaced:
                 raise
             raise crash_in(cls, name, error) from None
-        if inspect.iscoroutine(result):
-            result.close()
-            problem = "is `async`, and it must be a plain method"
-        else:
-            try:
-                if is_right(adapter, result):
-                    return thawed(result) if isinstance(result, dict) else result
-                problem = f"returned {_sort_of(result)}, and it must return {wanted}"
-            except Misuse as misuse:
-                problem = str(misuse)
-        raise _mistake(_definition_of(method, cls), f"{cls.__name__}.{name} {problem}")
+        problem = _problem_with(result, adapter, name)
+        if problem:
+            raise _mistake(_definition_of(method, cls), f"{cls.__name__}.{name} {problem}")
+        return thawed(result) if isinstance(result, dict) else result
 
     return call
 
 
+def _problem_with(result: Any, adapter: Adapter, name: str) -> str | None:
+    """Return what is wrong with a method's result, in words that go on from the method's name."""
+    if inspect.iscoroutine(result):
+        result.close()  # Or Python would also warn that it was never awaited.
+        return "is `async`, and it must be a plain method"
+    is_right, wanted = RESULTS[name]
+    try:
+        if is_right(adapter, result):
+            return None
+    except Misuse as misuse:
+        return str(misuse)
+    return f"returned {_sort_of(result)}, and it must return {wanted}"
+
+
 def _handed_over(adapter: Adapter, argument: Any) -> Any:
-    """A method gets its own copy of a document, since the journal may hold the original."""
+    """Return an argument as a user's method gets it: the state checked, and a document copied.
+
+    The journal may hold the original of a document, so an edit must not reach it.
+    """
     if isinstance(argument, MockState) and not isinstance(argument, CheckedState):
         return CheckedState(argument, adapter)
     return thawed(argument) if isinstance(argument, dict) else argument
@@ -135,6 +145,7 @@ def _has_file(cls: type) -> bool:
 
 
 def _is_users_file(name: str, own_files: Iterable[str]) -> bool:
+    """Return whether a file is the user's. An installed one is only if it defines the adapter."""
     path = Path(name)
     if path.is_relative_to(_PACKAGE) or name.startswith("<"):
         return False

@@ -58,7 +58,8 @@ def check_place(adapter: Adapter, place: Any, *sorts: type[Address | Group]) -> 
     if not isinstance(place, Address | Group) or not isinstance(place, sorts):
         raise Misuse(f"used a {type(place).__name__} where it needs one of the class {wanted}")
     name = type(place).__name__
-    if (kind := adapter.kind(place.kind)) is None:
+    kind = adapter.kind(place.kind)
+    if kind is None:
         advice = suggestion(str(place.kind), adapter.kinds)
         raise Misuse(f'named the kind "{place.kind}", which is not in `kinds`{advice}')
     if not isinstance(place.keys, tuple) or not all(isinstance(key, str) for key in place.keys):

@@ -32,7 +32,9 @@ class MockState(MutableMapping[Address, Document]):
         self._documents: State = {}
         self._recorded = recorded
         self._writes: list[Address] = []
+        """The address of every assignment so far, in order."""
         self._replaced: Changes = {}
+        """What each address held before the current transaction changed it."""
 
     def within(self, group: Group) -> State:
         return {address: document for address, document in self.items() if group.holds(address)}
@@ -42,8 +44,9 @@ class MockState(MutableMapping[Address, Document]):
 
         Reusing its ids and times keeps a cassette valid after a fixture has been edited.
         """
-        documents, number = self._recorded.get(address, ()), len(self.history.get(address, ()))
-        return documents[number] if number < len(documents) else None
+        documents = self._recorded.get(address, ())
+        writes_so_far = len(self.history.get(address, ()))
+        return documents[writes_so_far] if writes_so_far < len(documents) else None
 
     def now(self) -> datetime:
         """Return a time that moves on with every write, and is the same on every replay."""
@@ -71,12 +74,13 @@ class MockState(MutableMapping[Address, Document]):
     def transaction(self) -> Iterator[Changes]:
         """Collect what the block changes, or take it all back if the block raises."""
         changes: Changes = {}
-        memory, writes, self._replaced = copy.copy(self.memory), len(self._writes), {}
+        memory_before, writes_before = copy.copy(self.memory), len(self._writes)
+        self._replaced = {}
         try:
             yield changes
         except BaseException:
-            self.memory = memory
-            while len(self._writes) > writes:
+            self.memory = memory_before
+            while len(self._writes) > writes_before:
                 self.history[self._writes.pop()].pop()
             for address, earlier in self._replaced.items():
                 if earlier is None:

@@ -43,8 +43,11 @@ def rehearse(adapter: Adapter, address: Address, fields: Document) -> None:
             mock.seed(parent, EXISTS)
         adapter.put(client, address, fields, None)
         members = adapter.list(client, adapter.group_of(address))
-        for item in (members or ()) if adapter.kind_of(address).named_by else [address]:
-            if (document := adapter.read(client, item)) is not None:
+        # Where the service chooses ids, only the list tells where the new resource is.
+        made = list(members or ()) if adapter.kind_of(address).named_by else [address]
+        for item in made:
+            document = adapter.read(client, item)
+            if document is not None:
                 adapter.put_back(client, item, document, document)
                 adapter.remove(client, item, adapter.read(client, item) or document)
                 adapter.read(client, item)

@@ -1,4 +1,8 @@
-"""What each method of an adapter must return, as `checked` tests it."""
+"""What each method of an adapter must return, as `checked` tests it.
+
+Start at `RESULTS`. The functions above it are small tests that combine as types do, so that
+`_optional(_by_address(_document))` reads as `Mapping[Address, Document] | None`.
+"""
 
 from __future__ import annotations
 

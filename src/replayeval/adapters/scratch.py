@@ -22,7 +22,8 @@ def scratch_name() -> str:
 
 def scratch_part(name: str) -> str:
     """Return the random part of a scratch resource's name, in any form that kinds need, or ""."""
-    return found[0] if (found := _SCRATCH_NAME.search(name)) else ""
+    found = _SCRATCH_NAME.search(name)
+    return found[0] if found else ""
 
 
 def is_scratch(name: str) -> bool:

@@ -34,9 +34,10 @@ DEFAULT_BASE_URL = "http://service.invalid"
 
 
 class Simulation:
-    """Cheap to make, and not safe to share between threads.
+    """A mock of one service. It is cheap to make, and not safe to share between threads.
 
-    `recorded` holds the successive documents that a recording saw at each address.
+    `recorded` holds the successive documents that a recording saw at each address. The methods that
+    do nothing here are for subclasses, such as the mock of a declared service.
     """
 
     def __init__(
@@ -96,7 +97,7 @@ class Simulation:
         return has_generated or not generated or UNREAD in document
 
     def id_of(self, address: Address) -> Json:
-        """Raises KeyError if nothing is there."""
+        """Return what `$id_of` gives for an address. Raises KeyError if nothing is there."""
         return self.adapter.id_of(address, self.state[address])
 
     def snapshot(self) -> State:
@@ -104,8 +105,12 @@ class Simulation:
 
     def stand_ins(self) -> Mapping[Address, frozenset[str]]:
         """Return the fields of `snapshot` that were invented, since no rule gives them."""
-        found = ((at, self.adapter.stand_ins(at, document)) for at, document in self.state.items())
-        return {at: frozenset(map(field_at, pointers)) for at, pointers in found if pointers}
+        invented = {}
+        for address, document in self.state.items():
+            pointers = self.adapter.stand_ins(address, document)
+            if pointers:
+                invented[address] = frozenset(map(field_at, pointers))
+        return invented
 
     def display(self) -> State:
         """Return the state for people to read, with whatever is in doubt marked as such."""

@@ -24,8 +24,17 @@ ANY_SITUATION = "+"
 """A sign-in's fingerprint. Its answer depends on nothing, and nothing depends on it."""
 
 
+class _RequestSort(NamedTuple):
+    is_read: bool
+    is_unknown_write: bool
+
+
 class Fingerprint:
     """A service's situation in a few hex digits, kept up at a constant cost per change.
+
+    It is made of sums of digests, so the order of changes does not matter, and one resource's
+    digest can be taken out again. Before the `+` stand the resources, and for a read also the
+    writes that showed in none. After it stand the writes that were not understood.
 
     Stored in cassettes: never change the recipe. Without `follows_writes` it is the recipe of
     cassettes that have no `+` in any fingerprint.
@@ -35,65 +44,66 @@ class Fingerprint:
         self, adapter: Adapter, state: Mapping[Address, Document], *, follows_writes: bool = True
     ) -> None:
         self._adapter, self._follows_writes = adapter, follows_writes
-        self._parts: dict[Address, int] = {}
-        self._resources = self._unseen = self._earlier_writes = 0
-        self._last_sort: tuple[Request, tuple[bool, bool]] | None = None
+        self._digests: dict[Address, int] = {}
+        self._resources = self._invisible_writes = self._unknown_writes = 0
+        self._last_sort: tuple[Request, _RequestSort] | None = None
         self._update(state)
 
     @property
     def is_after_unknown_write(self) -> bool:
-        return self._earlier_writes != 0
+        return self._unknown_writes != 0
 
     def is_unknown_write(self, request: Request) -> bool:
-        return self._sort_of(request)[1]
+        return self._sort_of(request).is_unknown_write
 
     def before(self, request: Request) -> str:
         """Return the fingerprint of everything that this request's answer may depend on."""
         is_read, is_unknown_write = self._sort_of(request)
-        total = self._resources + (self._unseen if is_read else 0)
-        if is_unknown_write or self._earlier_writes:
-            return f"{total & 0xFFFFFFFF:08x}+{self._earlier_writes & 0xFFFFFFFF:08x}"
+        total = self._resources + (self._invisible_writes if is_read else 0)
+        if is_unknown_write or self._unknown_writes:
+            return f"{total & 0xFFFFFFFF:08x}+{self._unknown_writes & 0xFFFFFFFF:08x}"
         return f"{total & 0xFFFFFFFF:08x}"
 
     def record(self, request: Request, answer: Answer) -> str:
         """Return the fingerprint to store with an answer, and move past it."""
-        is_sign_in = self._sort_of(request)[1] and _is_sign_in(request, answer)
+        is_sign_in = self.is_unknown_write(request) and _is_sign_in(request, answer)
         fingerprint = ANY_SITUATION if is_sign_in else self.before(request)
         self.advance(request, answer)
         return fingerprint
 
     def advance(self, request: Request, answer: Answer) -> None:
+        """Move on to the situation after a request has been answered."""
         self._update(answer.changes)
-        (is_read, is_unknown_write), response = self._sort_of(request), answer.response
+        is_read, is_unknown_write = self._sort_of(request)
+        response = answer.response
         if is_unknown_write:
             is_rejected = isinstance(response, Response) and 400 <= response.status < 500
             if not (is_rejected or answer.source == "unknown" or _is_sign_in(request, answer)):
                 sent = [request.method, request.url, parse_body(request.body, request.headers)]
-                self._earlier_writes += int(digest(sent), 16)
+                self._unknown_writes += int(digest(sent), 16)
         elif isinstance(response, Response) and response.ok and not (is_read or answer.changes):
             # It may have changed something that no resource shows, such as a published flag.
             # Reads recorded after it must not be served to a tool that leaves it out.
-            self._unseen += int(digest([request.method, request.path]), 16)
+            self._invisible_writes += int(digest([request.method, request.path]), 16)
 
-    def _sort_of(self, request: Request) -> tuple[bool, bool]:
-        """Return whether a request is a read, and whether it is a write that is not understood."""
+    def _sort_of(self, request: Request) -> _RequestSort:
         if request.method in READ_METHODS:
-            return True, False
+            return _RequestSort(is_read=True, is_unknown_write=False)
         # A request is looked at before it is answered and again after, and one reading will do.
         if self._last_sort is None or self._last_sort[0] != request:
             meaning = self._adapter.meaning(request)
             is_read = meaning is not None and meaning.is_read
             is_unknown = not is_read and (meaning is None or meaning.action)
-            self._last_sort = request, (is_read, self._follows_writes and is_unknown)
+            self._last_sort = request, _RequestSort(is_read, self._follows_writes and is_unknown)
         return self._last_sort[1]
 
     def _update(self, changes: Mapping[Address, Document | None]) -> None:
         for address, document in changes.items():
-            self._resources -= self._parts.pop(address, 0)
+            self._resources -= self._digests.pop(address, 0)
             # Reference data comes from all of a suite's cassettes, so it grows with the suite.
             if document is not None and not self._adapter.kind_of(address).read_only:
-                self._parts[address] = part = int(digest([address, document]), 16)
-                self._resources += part
+                self._digests[address] = int(digest([address, document]), 16)
+                self._resources += self._digests[address]
 
 
 def _is_sign_in(request: Request, answer: Answer) -> bool:
@@ -109,6 +119,7 @@ class TapeEntry(NamedTuple):
 class Tape:
     def __init__(self, entries: Iterable[TapeEntry]) -> None:
         self._entries: dict[tuple[str, str], list[TapeEntry]] = {}
+        """By fingerprint and request, with the next one to play last."""
         for entry in reversed(list(entries)):
             key = entry.fingerprint, request_key(entry.request)
             self._entries.setdefault(key, []).append(entry)
@@ -127,8 +138,11 @@ class _FingerprintOfEffect(Fingerprint):
     """It leaves out generated fields, so it is the same however the resources got their values."""
 
     def _update(self, changes: Mapping[Address, Document | None]) -> None:
-        bare = self._adapter.without_generated
-        super()._update({at: held and bare(at, held) for at, held in changes.items()})
+        bare = dict(changes)
+        for address, document in changes.items():
+            if document:
+                bare[address] = self._adapter.without_generated(address, document)
+        super()._update(bare)
 
 
 class ActionTape:
@@ -145,7 +159,8 @@ class ActionTape:
         recorded_start: Mapping[Address, Document],
         start: Mapping[Address, Document],
     ) -> None:
-        then, actions = _FingerprintOfEffect(adapter, recorded_start), []
+        then = _FingerprintOfEffect(adapter, recorded_start)
+        actions = []
         for _, request, answer in entries:
             fingerprint = then.record(request, answer)
             if then.is_unknown_write(request) and not answer.changes:

@@ -15,7 +15,7 @@ from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.declared.adapter import DeclaredAdapter
 from replayeval.adapters.errors import AdapterMistake
 from replayeval.adapters.simulation import Simulation, unknown_answer
-from replayeval.adapters.stand_in import StandIn, labelled
+from replayeval.adapters.standalone import StandaloneMock, labelled
 from replayeval.cli import options
 from replayeval.cli.printing import print_lines, warn
 from replayeval.core import jsontext
@@ -85,7 +85,7 @@ class _Handler:
 
     def start(self, url: str, given: Given) -> None:
         try:
-            self._stand_in = StandIn(self._adapter, url, self._seeding(given))
+            self._standalone = StandaloneMock(self._adapter, url, self._seeding(given))
         finally:
             self._started.set()
 
@@ -100,7 +100,7 @@ class _Handler:
             except ReplayEvalError as error:
                 return Response.of_json(400, {"error": str(error)})
         try:
-            answer = self._stand_in.answer(request)
+            answer = self._standalone.answer(request)
         except AdapterMistake as mistake:
             answer = unknown_answer(request, str(mistake))
         response = labelled(answer)
@@ -115,13 +115,13 @@ class _Handler:
     def _control(self, request: Request) -> Response:
         action = (request.method, request.path.removeprefix(_CONTROL).rstrip("/"))
         if action == ("POST", "reset"):
-            self._stand_in.reset()
+            self._standalone.reset()
         elif action == ("PUT", "state"):
-            self._stand_in.reset(self._seeding(load_given(_state_in(request), self._adapter)))
+            self._standalone.reset(self._seeding(load_given(_state_in(request), self._adapter)))
         elif action != ("GET", "state"):
             return Response.of_json(404, {"error": f"there are {_ENDPOINTS}"})
-        with self._stand_in.lock:
-            state = self._stand_in.mock.display()
+        with self._standalone.lock:
+            state = self._standalone.mock.display()
         return Response.of_json(200, {str(address): item for address, item in state.items()})
 
 

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 
 from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.simulation import DEFAULT_BASE_URL
-from replayeval.adapters.stand_in import StandIn, labelled
+from replayeval.adapters.standalone import StandaloneMock, labelled
 from replayeval.core.errors import UsageError
 from replayeval.core.jsontext import Json
 from replayeval.runner.services.own_routes import OwnRoutes
@@ -53,14 +53,14 @@ class MockService:
         self.refusals: list[str] = []
         """Why each refused request was refused, and what would settle it."""
         self._prefix = urlsplit(self.url).path
-        self._stand_in = StandIn(self._adapter, self.url, self._seeding(given or {}))
+        self._standalone = StandaloneMock(self._adapter, self.url, self._seeding(given or {}))
 
     def _seeding(self, given: Json) -> Any:
         return partial(seed_all, given=load_given(given, self._adapter))
 
     @cached_property
     def _own(self) -> OwnRoutes:
-        return OwnRoutes(self.url, lambda: self._stand_in.mock)
+        return OwnRoutes(self.url, lambda: self._standalone.mock)
 
     @property
     def state(self) -> MutableMapping[str, Json]:
@@ -73,11 +73,11 @@ class MockService:
         return self._own.router
 
     def id_of(self, address: str) -> Json:
-        return self._stand_in.mock.id_of(Address.parse(address))
+        return self._standalone.mock.id_of(Address.parse(address))
 
     def reset(self, given: Json = None) -> None:
         """Go back to the state that the service started in, or start from another."""
-        self._stand_in.reset(None if given is None else self._seeding(given))
+        self._standalone.reset(None if given is None else self._seeding(given))
         self.refusals.clear()
 
     def transport(self, library: str = "httpx") -> Any:
@@ -106,8 +106,8 @@ class MockService:
         if not f"{sent.path}/".startswith(f"{self._prefix}/"):
             raise UsageError(f"{sent} is not under the service's URL, {self.url}")
         sent = replace(sent, url="/" + target.removeprefix(self._prefix).removeprefix("/"))
-        with self._stand_in.lock:
-            answer = self._own.answer(sent) or self._stand_in.answer(sent)
+        with self._standalone.lock:
+            answer = self._own.answer(sent) or self._standalone.answer(sent)
             if answer.source == "unknown":
                 self.refusals.append(answer.reason)
         response = labelled(answer)

@@ -1,4 +1,4 @@
-"""A mock at an address of its own, for people: state by address, and a start to go back to."""
+"""A mock without a case, for `serve` and `MockService`, with a start state to go back to."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from replayeval.service.state import Answer
 SOURCE_HEADER = "replayeval-answer"
 
 
-class StandIn:
+class StandaloneMock:
     """Safe to share between threads. `seed` puts a new mock into its start state."""
 
     def __init__(self, adapter: Adapter, url: str, seed: Callable[[Simulation], None]) -> None:
