@@ -1,4 +1,14 @@
-"""How a live answer or document differs from the expected one, generated values aside."""
+"""How a live answer or document differs from the expected one, generated values aside.
+
+The two are diffed as plain JSON, and `_is_generated` then excuses each difference that only comes
+from being another run. If the id 17 is known to be 52 on the live service:
+
+    expected                   live
+    "id": 17                   "id": 52                   excused
+    "id": 17                   "id": 53                   a difference: it is another item
+    "updated": 1700000000      "updated": 1700000950      excused, by its name and its look
+    "error": "17 is locked"    "error": "52 is locked"    excused
+"""
 
 from __future__ import annotations
 
@@ -32,15 +42,19 @@ class Comparison:
 
     @property
     def _generated(self) -> set[tuple[str, ...]]:
-        paths = {
-            steps(name) for kind in self._translation.kinds.values() for name in kind.generated
-        }
-        return paths | {(name,) for name in self._adapter.volatile}
+        """The paths of the fields that the adapter says are generated, in any kind."""
+        paths: set[tuple[str, ...]] = {(name,) for name in self._adapter.volatile}
+        for kind in self._translation.kinds.values():
+            paths.update(map(steps, kind.generated))
+        return paths
 
     @property
     def _id_names(self) -> set[str]:
-        kinds = self._translation.kinds.values()
-        return {steps(n)[-1] for kind in kinds for n in kind.naming_fields if n != kind.named_by}
+        """The names of the fields that hold a resource's own id, in any kind."""
+        names: set[str] = set()
+        for kind in self._translation.kinds.values():
+            names.update(steps(path)[-1] for path in kind.naming_fields if path != kind.named_by)
+        return names
 
     def responses(
         self,
@@ -49,7 +63,7 @@ class Comparison:
         live: Response | NoResponse,
         others: Collection[Address] = (),
     ) -> Compared:
-        """`others` are the resources of other people that the live answer may show."""
+        """Compare two answers. The live one may show `others`, other people's resources."""
         old, new = status_of(expected), status_of(live)
         if old != new:
             return Compared([Difference(("status",), old, new)])
@@ -61,7 +75,7 @@ class Comparison:
             return Compared()
         compared = self.values(*bodies)
         invented = expected.headers.get("replayeval-invented", "")
-        compared.differences = [d for d in compared.differences if not _is_named(d, invented)]
+        compared.differences = _outside_stand_ins(compared.differences, invented)
         return compared
 
     def values(self, expected: Json, live: Json) -> Compared:
@@ -86,9 +100,7 @@ class Comparison:
             old, new = expected.get(address), live.get(self._translation.counterpart(address))
             if old is not None and new is not None:
                 invented = ",".join(self._adapter.stand_ins(address, old))
-                inside = [
-                    d for d in self.values(old, new).differences if not _is_named(d, invented)
-                ]
+                inside = _outside_stand_ins(self.values(old, new).differences, invented)
                 found += [replace(each, path=(str(address), *each.path)) for each in inside]
             elif old is not new:
                 sides = ("absent" if side is None else "exists" for side in (old, new))
@@ -100,14 +112,14 @@ class Comparison:
         if MISSING in (old, new) or type_of(old) != type_of(new):
             return False
         names = tuple(step for step in difference.path if isinstance(step, str))
-        if (id := as_id(old)) and (live_ids := self._translation.live_ids(id)):
+        id = as_id(old)
+        if id and (live_ids := self._translation.live_ids(id)):
             if as_id(new) in live_ids and (not names or self._translation.may_hold(names[-1], id)):
                 return True
             if names and names[-1] in self._id_names:
                 return False  # Another item than the expected one.
-        if any(
-            names[n : n + len(path)] == path for path in self._generated for n in range(len(names))
-        ):
+        # An answer may wrap a resource in an envelope, so a generated path counts at any depth.
+        if any(_has_run(names, path) for path in self._generated):
             return True
         if self._translation.is_like_a_generated_value(old, new):
             return True
@@ -119,7 +131,10 @@ class Comparison:
         return isinstance(old, str) and self._reads_the_same(old, new)
 
     def _reads_the_same(self, old: str, new: str) -> bool:
-        """Messages and links may hold ids, and a generated secret has another placeholder."""
+        """Return whether two texts differ only in ids, as messages and links may.
+
+        A generated secret has another placeholder each time, so any two of those are the same too.
+        """
         if PLACEHOLDER.fullmatch(old) and PLACEHOLDER.fullmatch(new):
             return True
         ours, theirs = _WORD.split(self._translation.text(old)), _WORD.split(new)
@@ -129,33 +144,51 @@ class Comparison:
         )
 
     def _in_live_order(self, expected: Json, live: Json) -> Json:
-        """Rows that are sorted by a random id come in another order on every run."""
+        """Return the expected value with its rows in the live order, where both go by their ids.
+
+        Rows that are sorted by a random id come in another order on every run.
+        """
         if isinstance(expected, dict) and isinstance(live, dict):
-            return {name: self._in_live_order(v, live.get(name)) for name, v in expected.items()}
+            return {
+                name: self._in_live_order(value, live.get(name)) for name, value in expected.items()
+            }
         if not (isinstance(expected, list) and isinstance(live, list)):
             return expected
-        old, new = ([self._row_id(row) for row in rows] for rows in (expected, live))
-        translated = list(map(self._translation.text, old))
-        by_id = any(
-            old == sorted(old, reverse=r) and new == sorted(new, reverse=r) for r in (False, True)
+        old_ids = [self._row_id(row) for row in expected]
+        new_ids = [self._row_id(row) for row in live]
+        translated = list(map(self._translation.text, old_ids))
+        both_ascend = old_ids == sorted(old_ids) and new_ids == sorted(new_ids)
+        both_descend = old_ids == sorted(old_ids, reverse=True) and new_ids == sorted(
+            new_ids, reverse=True
         )
-        if by_id and translated != old and sorted(translated) == sorted(new):
-            return [expected[translated.index(id)] for id in new]
+        are_same_rows = translated != old_ids and sorted(translated) == sorted(new_ids)
+        if (both_ascend or both_descend) and are_same_rows:
+            return [expected[translated.index(id)] for id in new_ids]
         return expected
 
     def _row_id(self, row: Json) -> str:
+        """Return a row's id, preferably from a field called `id`, or else the whole row as text."""
         fields = row if isinstance(row, dict) else {}
-        ids = (as_id(fields.get(name)) for name in sorted(self._id_names, key=lambda n: n != "id"))
-        return next(filter(None, ids), None) or canonical(row)
+        for name in sorted(self._id_names, key=lambda name: name != "id"):
+            if id := as_id(fields.get(name)):
+                return id
+        return canonical(row)
 
 
-def _is_named(difference: Difference, pointers: str) -> bool:
-    """Return whether a difference lies in a field that the mock has labelled as a stand-in."""
+def _has_run(names: tuple[str, ...], run: tuple[str, ...]) -> bool:
+    return any(names[start : start + len(run)] == run for start in range(len(names)))
+
+
+def _outside_stand_ins(found: list[Difference], pointers: str) -> list[Difference]:
+    """Return the differences that lie under none of some JSON Pointers, separated by commas."""
     for pointer in filter(None, map(str.strip, pointers.split(","))):
-        wanted = [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
-        path = difference.path[: len(wanted)]
-        if len(path) == len(wanted) and all(
-            w in ("*", str(s)) for w, s in zip(wanted, path, strict=True)
-        ):
-            return True
-    return False
+        found = [difference for difference in found if not _lies_under(difference, pointer)]
+    return found
+
+
+def _lies_under(difference: Difference, pointer: str) -> bool:
+    wanted = [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
+    if len(difference.path) < len(wanted):
+        return False
+    both = zip(wanted, difference.path, strict=False)
+    return all(wanted_step in ("*", str(step)) for wanted_step, step in both)

@@ -1,4 +1,13 @@
-"""From the ids and revisions of a recording, or of the mock, to those of the live service."""
+"""From the ids and revisions of a recording, or of the mock, to those of the live service.
+
+Whenever the same write has been answered on both sides, the documents that it left are paired, and
+so are their generated values. Later requests are then put into the live service's terms:
+
+    expected    POST /configs  ->  {"id": 17}       DELETE /configs/17
+    live        POST /configs  ->  {"id": 52}       DELETE /configs/52
+
+An expected id with no partner is never sent, since on the live service 17 may be someone else's.
+"""
 
 from __future__ import annotations
 
@@ -31,15 +40,20 @@ class Translation:
         self._revisions = Pairing()
         """Generated values of any length, recognised only in the adapter's `volatile` fields."""
         self._anywhere = Pairing() if shared is None else shared
+        """Generated values that are distinctive enough to be replaced in any text."""
         self._ids: dict[str, dict[str, str | None]] = defaultdict(dict)
+        """By kind, the live id for each expected one. None where nothing live stands for it."""
         self._shapes: set[str] = set()
+        """The `_shape` of each distinctive value that has been paired."""
         self._fresh = Pairing()
         self._addresses: dict[Address, Address] = {}
+        """The live address for each expected one that holds an id of the service's choosing."""
 
     def expect(self, documents: Mapping[Address, Document | None]) -> None:
         """Note ids that mean nothing on the live service until they are paired."""
         for address, document in documents.items():
-            if (id := self._id_in(address, document)) and self.kinds[address.kind].named_by:
+            id = self._id_in(address, document)
+            if id and self.kinds[address.kind].named_by:
                 self._ids[address.kind].setdefault(id, None)
 
     def pair(
@@ -47,7 +61,7 @@ class Translation:
     ) -> None:
         """Pair documents by address, or else, where an address holds a new id, by order."""
         taken = {self.counterpart(address) for address in expected}
-        spare = [a for a in live if live[a] is not None and a not in taken]
+        spare = [address for address in live if live[address] is not None and address not in taken]
         for address, document in expected.items():
             if document is None or not self._knows(address):
                 continue
@@ -56,14 +70,17 @@ class Translation:
                 if other and other not in self._addresses.values():
                     self._addresses[address] = other
                     spare.remove(other)
-            if (actual := live.get(self.counterpart(address))) is not None:
+            actual = live.get(self.counterpart(address))
+            if actual is not None:
                 self._pair_fields(address, document, actual)
 
     def pair_values(self, expected: Json, live: Json) -> None:
+        """Note that two generated values stand for each other."""
         old, new = as_id(expected), as_id(live)
-        if old and new:
-            self._revisions.add(old, new)
-        if old and new and is_distinctive(old) and not PLACEHOLDER.search(old + new):
+        if not old or not new:
+            return
+        self._revisions.add(old, new)
+        if is_distinctive(old) and not PLACEHOLDER.search(old + new):
             self._anywhere.add(old, new)
             self._shapes.add(_shape(old))
 
@@ -74,18 +91,21 @@ class Translation:
             self._anywhere.add(recorded, made)
 
     def is_like_a_generated_value(self, expected: Json, live: Json) -> bool:
-        """A revision may stand in no resource, as that of a tombstone does."""
-        shapes = {_shape(str(expected)), _shape(str(live))}
-        return len(shapes) == 1 and shapes <= self._shapes and "H" in shapes.pop()
+        """Return whether both values hold long hex, in the shape of a pair that is known.
+
+        A revision may stand in no resource, as that of a tombstone does, and so is never paired.
+        """
+        shape = _shape(str(expected))
+        return shape == _shape(str(live)) and shape in self._shapes and "H" in shape
 
     def counterpart(self, address: Address) -> Address:
+        """Return the live address that stands for an expected one."""
         if address in self._addresses or not self._knows(address):
             return self._addresses.get(address, address)
         parents = self.adapter.ancestors(address)
-        outer = self.counterpart(parents[-1]).keys if parents else ()
-        return Address(
-            address.kind, (*outer, *map(self._fresh.to_new.text, address.keys[len(outer) :]))
-        )
+        outer_keys = self.counterpart(parents[-1]).keys if parents else ()
+        own_keys = map(self._fresh.to_new.text, address.keys[len(outer_keys) :])
+        return Address(address.kind, (*outer_keys, *own_keys))
 
     def live_ids(self, expected: str) -> set[str | None]:
         """Return what an id stands for live, in any kind; None where nothing does."""
@@ -93,7 +113,7 @@ class Translation:
 
     def may_hold(self, field: str, id: str) -> bool:
         """Whether a field, of whichever kind, could hold an expected value as an id."""
-        owners = [kind for kind, ids in self._ids.items() if id in ids]
+        owners = self._kinds_with(id)
         return any(self._holds(kind, field, owner, id) for kind in self.kinds for owner in owners)
 
     def text(self, text: str) -> str:
@@ -108,7 +128,9 @@ class Translation:
         path, _, query = request.url.partition("?")
         segments = path.split("/")
         passed = self._items_in(segments)
-        places = (self.adapter.meaning(request) or Meaning()).places or [i for _, i in passed[-1:]]
+        places = (self.adapter.meaning(request) or Meaning()).places
+        if not places and passed:
+            places = [passed[-1][1]]  # It is not understood, but its path leads through this item.
         kind = places[0].kind if places else ""
         for position, item in passed:
             id = self._path_id(item, expects_missing)
@@ -138,19 +160,26 @@ class Translation:
         return found
 
     def _path_id(self, item: Address, expects_missing: bool) -> str:
+        """Return the live id for an item in a request's path, or raise `Refused`."""
         id, ids = item.keys[-1], self._ids[item.kind]
         if id in ids:
             return self._live_id(item.kind, id)
         is_live = id in ids.values()
         looks_made = self.kinds[item.kind].named_by and not id.isalpha()  # Not /routes/search.
+        # An unpaired id may go if it is a live one of ours, or if it is expected to be missing. It
+        # must not be both, or the request would hit an item that it is meant to miss.
         if looks_made and is_live == expects_missing:
             raise _untranslatable(item.kind, id)
         return self._fresh.to_new.text(id)
 
     def _live_id(self, kind: str, id: str) -> str:
-        if (live := self._ids[kind].get(id, id)) is None:
+        live = self._ids[kind].get(id, id)
+        if live is None:
             raise _untranslatable(kind, id)
         return live
+
+    def _kinds_with(self, id: str) -> list[str]:
+        return [kind for kind, ids in self._ids.items() if id in ids]
 
     def _body(self, kind: str, request: Request) -> bytes:
         value = json_in(request)
@@ -160,15 +189,15 @@ class Translation:
         return translated.encode() if isinstance(value, str) else dump_bytes(translated)
 
     def _value(self, kind: str, name: str, value: Json) -> Json:
+        """Return the value of a field in a request about a kind, with live ids and revisions."""
         if isinstance(value, dict):
             return {field: self._value(kind, field, item) for field, item in value.items()}
         if isinstance(value, list):
             return [self._value(kind, name, item) for item in value]
-        if (text := as_id(value)) is None:
+        text = as_id(value)
+        if text is None:
             return value
-        owners = [
-            k for k, ids in self._ids.items() if text in ids and self._holds(kind, name, k, text)
-        ]
+        owners = [owner for owner in self._kinds_with(text) if self._holds(kind, name, owner, text)]
         live = self._live_id(owners[0], text) if owners else self.text(text)
         if name in self.adapter.volatile and text != "0":  # Zero asks for a missing resource.
             live = self._revisions.to_new.partner(text) or live
@@ -190,6 +219,7 @@ class Translation:
         return as_id(self.adapter.id_of(address, document))
 
     def _is_new_id(self, address: Address, document: Document) -> bool:
+        """Return whether an address may be another one live, as it holds an id or a `#2`."""
         is_by_id = address.keys[-1] == self._id_in(address, document)
         return is_by_id or "#" in address.keys[-1]
 
@@ -198,7 +228,10 @@ class Translation:
         if old and new and (old != new or self.kinds[address.kind].named_by):
             ids = self._ids[address.kind]
             # A service that uses an id again has ended what the id stood for before.
-            ids.update({earlier: None for earlier, id in ids.items() if id == new}, **{old: new})
+            for earlier in ids:
+                if ids[earlier] == new:
+                    ids[earlier] = None
+            ids[old] = new
             self.pair_values(old, new)
         for name in self.kinds[address.kind].generated:
             self.pair_values(value_at(expected, name), value_at(live, name))

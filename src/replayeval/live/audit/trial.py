@@ -93,6 +93,8 @@ class Trial:
         return result
 
     def _operate(self, seed: int, most: int, result: TrialResult) -> None:
+        """Run one operation on both sides, and add what it shows to the result."""
+        # The mock goes first, and the live service gets only as many requests as it answered.
         mock = self._exercised(seed, _Side(self._mock.answer, most), self._mock_scratch)
         live = _Side(lambda request: self._case.answer(request, own=True), len(mock.answered))
         self._exercised(seed, live, self._live_scratch)
@@ -126,8 +128,10 @@ class Trial:
         return side
 
     def _ours_live(self) -> State:
+        """Return the live state without other people's resources, which the mock does not hold."""
         theirs = self._case.found.keys() - self._shared
-        return {at: held for at, held in self._case.snapshot().items() if at not in theirs}
+        state = self._case.snapshot()
+        return {address: state[address] for address in state if address not in theirs}
 
     def _compared_answers(
         self, request: Request, expected: Answer, live: Answer
@@ -141,9 +145,8 @@ class Trial:
         mocked, real = map(self._scrubbed, (self._mock.snapshot(), self._case.snapshot()))
         paired = {self._translation.counterpart(address) for address in (*mocked, *expected)}
         unforeseen = [address for address in live if address not in paired]
-        addresses = [
-            at for at in (*mocked, *expected, *unforeseen) if UNREAD not in real.get(at, ())
-        ]
+        candidates = (*mocked, *expected, *unforeseen)
+        addresses = [address for address in candidates if UNREAD not in real.get(address, ())]
         differences = self._comparison.states(mocked, real, dict.fromkeys(addresses))
         invented = [
             (str(address), *steps(name))
