@@ -296,3 +296,13 @@ def test_a_declaration_beats_what_was_learned_and_its_names_win():
 def test_a_mistake_in_a_description_is_named(settings, cause):
     with pytest.raises(InvalidValue, match=cause):
         configs(**settings)
+
+
+def test_a_routes_stand_in_is_made_up_only_by_a_write_that_leaves_it_out():
+    mock = configs(routes={"PATCH item": {"stand_ins": ["timeout"]}})
+    send(mock, "POST", "/configs", {"name": "billing", "timeout": 30})
+
+    send(mock, "PATCH", "/configs/billing", {"timeout": 60})
+    assert mock.stand_ins() == {}
+    send(mock, "PATCH", "/configs/billing", {})
+    assert mock.stand_ins() == {at("configs/billing"): {"timeout"}}

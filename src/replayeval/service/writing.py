@@ -111,7 +111,10 @@ def _create(world: World, call: Call, sent: Document, own_id: Json) -> Decision:
     fields = _own_fields(call, {**sent, **_scope_fields(world, call)}, None)
     if own_id is not None:
         fields = _with_id(call, fields, own_id)
-    proposal = checks.Write(call.name, kind, outer, None, {**fields, **sent}, fields, False)
+    given = {**fields, **sent}
+    if own_id is not None and not kind.holds_id:
+        given = with_value(given, kind.id_field, kind.typed_id(own_id))  # It may be at fault.
+    proposal = checks.Write(call.name, kind, outer, None, given, fields, False)
     if violation := _violation(world, call, proposal):
         return Decision.rejecting(violation)
     key = value_at(fields, kind.key or "") if kind.server_chooses_id else MISSING
@@ -189,7 +192,9 @@ def _update(
         raise _open_write(call, key, route)
     if violation := verdicts[0]:
         return Decision.rejecting(violation, item_context(world, old))
-    is_idle = len(results) == 1 and same(results[0], old.document)
+    # What the route does to a field of its own accord does not matter if the write gives it.
+    unforeseen = [field for field in route.stand_ins if value_at(sent, field) is MISSING]
+    is_idle = len(results) == 1 and same(results[0], old.document) and not unforeseen
     if is_idle and len(route.unchanged) != 1:
         gap = "it is open whether a write that changes nothing counts as a new version"
         raise Refusal(gap, f"routes: {{'{key}': {{unchanged: touch}}}}")
@@ -198,7 +203,7 @@ def _update(
     address = _address_after(world, old, results[0])
     fields = world.stamped(address, results[0], old.document)
     disputed = {field for other in results[1:] for field in differing_fields(results[0], other)}
-    draft = Item(address, old.ids, fields, stand_ins=frozenset({*disputed, *route.stand_ins}))
+    draft = Item(address, old.ids, fields, stand_ins=frozenset({*disputed, *unforeseen}))
     item = world.finished(draft, results[0] if patches else sent, old)
     context = {**item_context(world, item), "old": old.shown}
     doubts = {address: Doubt(results, _open_write(call, key, route))} if disputed else {}
