@@ -256,6 +256,12 @@ class Kind(Conventions):
         """Return whether a route reads a list."""
         return key.plain == self.list_key or (key.method == "GET" and key.target != ITEM)
 
+    def is_random_order(self, order: str) -> bool:
+        """Return whether the same requests may well give a list in another order next time."""
+        field = order.removeprefix("-")
+        rule = self.generated.get(self.id_field if field == "$id" else field)
+        return field == "$any" or (rule is not None and rule.is_random)
+
     @cached_property
     def route_keys(self) -> tuple[RouteKey, ...]:
         return tuple(map(RouteKey.parse, self.routes))

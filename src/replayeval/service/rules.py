@@ -49,6 +49,11 @@ class Generated(StrictModel):
     def _from_style(cls, data: Any) -> Any:
         return {"style": data} if isinstance(data, str) else data
 
+    @property
+    def is_random(self) -> bool:
+        """Whether its values sort in an order that differs from one run to the next."""
+        return self.style in ("uuid", "token") and not self.ascending
+
 
 class StandInRule(StrictModel):
     """A field that no rule gives. Answers show a value of the right shape, and name the field."""

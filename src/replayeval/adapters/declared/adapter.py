@@ -242,17 +242,24 @@ class DeclaredAdapter(Adapter):
         exercise(self, client, random, scratch)
 
     def comparable(self, request: Request, response: Response, others: Collection[Address]) -> Json:
-        """Other people's rows shift a list's pages and counts, so then only ours are compared."""
+        """Other people's rows shift a list's pages and counts, so then only ours are compared.
+
+        Rows in a random order are sorted by name, since no two runs would agree on it.
+        """
         call, body = call_of(self.declared, request), json_in(response)
         if call is None or call.is_item or not call.is_read or not response.ok:
             return body
         kind, group = self.live_kinds[call.name], Group(call.name, call.ids)
         theirs = {item.keys[-1] for item in others if item.kind == group.kind}
-        if not theirs or (page := read_page(kind, body)) is None:
+        is_random = all(map(kind.kind.is_random_order, kind.kind.listing.order))
+        if not (theirs or is_random) or (page := read_page(kind, body)) is None:
             return body
         if next_pages(request.url, response, len(page.items), 1):
             return None
         ours = [row for row in page.items if theirs.isdisjoint(possible_ids(kind, row)[:1])]
+        by_name = {kind.key_in(row) or kind.id_in(row) or "": row for row in ours}
+        if is_random and len(by_name) == len(ours):  # Namesakes can only be paired by their ids.
+            ours = [by_name[name] for name in sorted(by_name)]
         return {"rows": ours}
 
     def _spelled(self, address: Address) -> Address:

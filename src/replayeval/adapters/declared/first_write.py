@@ -95,7 +95,7 @@ class FirstWriteCheck:
         members = self._adapter.list(self._client, self._collection)
         ids = [item.keys[-1] for item in members or ()]
         is_numeric = bool(ids) and all(id.isdecimal() for id in ids)
-        missing = self._collection.item("2000000000" if is_numeric else name_in(self._forms()[0]))
+        missing = self._collection.item(self._kind.unused_id(ids, name_in(self._forms()[0])))
         response = self._client.get(self._kind.url(missing))
         if self._kind.key and response.status in (400, 422):
             self._bench.history.pop()  # The server's ids have a form, so this was no missing item.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -12,8 +12,11 @@ from replayeval.adapters.values import RESTORE_ONLY, Group
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.fields import steps, value_at, with_value
+from replayeval.service.formats import UUID
 from replayeval.service.kind import PARAMETER, Kind
 from replayeval.service.state import Address, Document, as_id
+
+_UNUSED_UUID = "00000000-0000-4000-8000-000000008999"
 
 POST_TO_ITEM = "POST item"
 """A way to create, beside a POST to the collection and a PUT to the item."""
@@ -128,6 +131,16 @@ class LiveKind:
             return quote(str(value), "@:,=+/" if match[2] else "@:,=+", errors="replace")
 
         return PARAMETER.sub(filled, template)
+
+    def unused_id(self, others: Collection[str], name: str) -> str:
+        """Return an id that nothing has, in a form that the service will look up.
+
+        `others` are ids that it holds, and `name` is an unused name. Some services fail on an id
+        of the wrong form, and the ids that a service chooses are most often numbers or UUIDs.
+        """
+        if others and all(id.isdecimal() for id in others):
+            return "2000000000"
+        return _UNUSED_UUID if self.key and all(map(UUID.fullmatch, others)) else name
 
     def ids_in(self, document: Document) -> list[str]:
         return [id for name in self.id_fields if (id := as_id(value_at(document, name)))]

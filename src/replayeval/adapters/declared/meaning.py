@@ -21,6 +21,7 @@ from replayeval.adapters.declared.live_kind import POST_TO_ITEM, LiveKind, colle
 from replayeval.adapters.declared.names import folded
 from replayeval.adapters.declared.reading import Reader
 from replayeval.adapters.declared.scopes import refuse_other_scope
+from replayeval.adapters.scratch import is_scratch
 from replayeval.adapters.values import Group, Meaning
 from replayeval.core.http import READ_METHODS, Request
 from replayeval.core.jsontext import Json
@@ -81,11 +82,18 @@ def meaning_of(kind: LiveKind, call: Call) -> Meaning:
     if call.is_read:
         return Meaning(lists=[group])
     creates = [(Group(call.name, call.ids), fields) for fields in _documents(kind, request, {})]
-    if request.method == "POST":
+    if request.method == "POST" or _is_declared_to_create(kind, call):
         return Meaning(creates=creates)
     # Filters are ignored: a service that does not know one applies the write to every item.
     is_delete = request.method == "DELETE"
     return Meaning(deletes=[group], creates=[] if is_delete else creates, action=True)
+
+
+def _is_declared_to_create(kind: LiveKind, call: Call) -> bool:
+    """A PUT to the collection itself may replace all that it holds, so that never counts."""
+    route = kind.declared.routes.get(f"PUT {call.target}")
+    is_own_path = call.request.method == "PUT" and call.target != COLLECTION
+    return is_own_path and route is not None and route.created is not None
 
 
 class Reach:
@@ -123,6 +131,8 @@ class Reach:
         declared = {(key.method, key.target) for key in self._kind.declared.route_keys}
         if self._request.method != "POST" or ("POST", self._call.target) in declared:
             return False
+        if is_scratch(item.keys[-1]):
+            return False  # No service has an action of such a name.
         return self._kind.create != POST_TO_ITEM and self._reader.try_to_read(item) is None
 
     def _on_item(self, item: Address) -> None:

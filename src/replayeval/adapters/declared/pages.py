@@ -33,15 +33,28 @@ def read_page(kind: LiveKind, body: Json) -> ListPage | None:
         return ListPage([_as_item(kind, item) for item in body or ()], None)
     if not isinstance(body, dict):
         return None
-    lists = [name for name, value in body.items() if isinstance(value, list)]
     last_segment = kind.kind.collection_template.rstrip("/").rpartition("/")[2]
-    likely = (kind.name, last_segment, *steps(kind.envelope))
-    for name in (*likely, *_USUAL_WRAPPERS, *(lists if len(lists) == 1 else ())):
+    for name in (kind.name, last_segment, *steps(kind.envelope), *_USUAL_WRAPPERS):
         if name in body and (page := read_page(kind, body[name])):
             return ListPage(page.items, name)
+    lists = {name: value for name, value in body.items() if isinstance(value, list)}
+    # Beside the rows there may be a list of words, such as the names of schemas.
+    tables = [name for name in lists if lists[name] and isinstance(lists[name][0], dict)]
+    if len(tables) == 1:
+        return ListPage([_as_item(kind, row) for row in lists[tables[0]]], tables[0])
+    if not tables and _counts_nothing(body):
+        # Some services leave the rows out when there are none.
+        return ListPage([], next((name for name in lists if not lists[name]), None))
+    if len(lists) == 1:
+        [(name, rows)] = lists.items()
+        return ListPage([_as_item(kind, row) for row in rows], name)
     if all(isinstance(value, dict) for value in body.values()):
         return ListPage([{kind.id_fields[0]: id, **item} for id, item in body.items()], None)
     return None
+
+
+def _counts_nothing(body: Document) -> bool:
+    return {str(value) for name, value in body.items() if _TOTAL.fullmatch(name)} == {"0"}
 
 
 def _as_item(kind: LiveKind, item: Json) -> Document:

@@ -216,7 +216,8 @@ class Reader:
         kind, collection = self._kinds[item.kind], collection_of(item)
         with self._client.off_the_record():
             if status == 403:
-                unknown = collection.item(name_in(kind.found.name_form))
+                unused = kind.unused_id(item.keys[-1:], name_in(kind.found.name_form))
+                unknown = collection.item(unused)
                 if self._client.get(kind.url(unknown)).status != 403:
                     return False
             members = self.members(collection)

@@ -46,8 +46,8 @@ def creation(
     """Return the request that makes an item with this id, or this key."""
     name = item.keys[-1]
     for key in _declared_routes(kind, "created"):
-        if key.target == COLLECTION or not kind.key:
-            sent = kind.named(name, fields) if key.target == COLLECTION else fields
+        if key.target != ITEM or not kind.key:
+            sent = fields if key.target == ITEM else kind.named(name, fields)
             return routed(kind, key, item, kind.body(sent, outside), fields)
     if kind.create == POST_TO_ITEM:
         return routed(kind, RouteKey("POST", ITEM), item, kind.body(fields, outside))
@@ -192,7 +192,7 @@ class Writer:
         learned = [
             key for key in kind.kind.route_keys if key.checks_revision and key.target == ITEM
         ]
-        keys = [*_declared_routes(kind, "ok"), *usual, *filter(_can_be_spelled, learned)]
+        keys = [*_declared_routes(kind, "ok"), *usual, *filter(can_be_spelled, learned)]
         return [key for key in dict.fromkeys(keys) if (key.method == "DELETE") == deleting]
 
     def _request(self, key: RouteKey, body: Json = MISSING) -> Request:
@@ -245,7 +245,7 @@ def _declared_routes(kind: LiveKind, outcome: str) -> Iterator[RouteKey]:
         if (
             key.method in ("GET", "HEAD")
             or key.plain == kind.kind.list_key
-            or not _can_be_spelled(key)
+            or not can_be_spelled(key)
         ):
             continue
         # A route that says how it writes, or that takes a revision, need not also name its answer.
@@ -253,7 +253,8 @@ def _declared_routes(kind: LiveKind, outcome: str) -> Iterator[RouteKey]:
         if not (is_implied or getattr(route, outcome) is not None) or route.write == ["json_patch"]:
             continue
         if outcome == "created":
-            fits = key.target in (ITEM, COLLECTION) and not key.checks_revision
+            # A path of its own with an id in it may be an action, such as a copy.
+            fits = not (_names_an_item(kind, key) or key.checks_revision)
             if fits and key.method == (kind.declared.create or key.method):
                 yield key
         elif key.target == ITEM or (_names_an_item(kind, key) and _is_crud(key, route.write)):
@@ -269,7 +270,7 @@ def _is_crud(key: RouteKey, policies: Sequence[str]) -> bool:
     return key.method == "DELETE" or bool(policies)
 
 
-def _can_be_spelled(key: RouteKey) -> bool:
+def can_be_spelled(key: RouteKey) -> bool:
     unknown = (ANY_VALUE, "application/json-patch+json")
     return not any(value in unknown for _, value in key.conditions)
 

@@ -17,7 +17,7 @@ from replayeval.adapters.errors import Surprise
 from replayeval.adapters.scratch import scratch_name
 from replayeval.adapters.simulation import DEFAULT_BASE_URL
 from replayeval.core.errors import UsageError, suggestion
-from replayeval.core.http import Exchange, Request
+from replayeval.core.http import Exchange, Request, Response
 from replayeval.learning.files.evidence import PROBE
 from replayeval.live.case import LiveCase
 from replayeval.live.errors import SeedFailed
@@ -159,6 +159,9 @@ def _ask(
         if not pad.project.cancelled.is_set() and (request := actor.request(step)):
             evidence_so_far = len(case.history)
             answer = case.answer(request, own=True)
+            if _is_rejection_by_500(case, request, answer):
+                assert isinstance(answer.response, Response)
+                case.history.append(Exchange(request, answer.response))
             if step.escaped:  # A 404 for it would teach the mock that the item is missing.
                 del case.history[evidence_so_far:]
             actor.note(step, answer.response, answer.changes)
@@ -167,6 +170,24 @@ def _ask(
             else:
                 sent += 1
     return sent
+
+
+def _is_rejection_by_500(case: LiveCase, request: Request, answer: Answer) -> bool:
+    """Return whether a 500 is the service's way of saying no, by sending the request again.
+
+    A 500 is no evidence by itself, since it may be passing trouble. It counts if the service could
+    still be read, nothing changed, and the same words come back.
+    """
+
+    def refusal_in(answer: Answer) -> bytes | None:
+        response = answer.response
+        if answer.source != "live" or answer.changes or not isinstance(response, Response):
+            return None
+        return response.body if response.status == 500 and not response.cut else None
+
+    if request.method == "GET" or (words := refusal_in(answer)) is None:
+        return False
+    return refusal_in(case.answer(request, own=True)) == words
 
 
 def _without_repeats(history: list[Exchange]) -> list[Exchange]:

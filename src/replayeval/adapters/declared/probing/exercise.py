@@ -58,6 +58,9 @@ def exercise(adapter: DeclaredAdapter, client: Client, random: Random, scratch: 
 
 
 def _step(random: Random, sample: Sample, role: str) -> ScratchStep:
+    if sample.routes and random.random() < _SOMETIMES:
+        whole = sample.with_first_values(sample.values, role)
+        return ScratchStep("ROUTE", sample.address(role), whole, route=random.choice(sample.routes))
     [action] = random.choices(list(_WEIGHTS), list(_WEIGHTS.values()))
     if action in ("GET", "LIST", "DELETE"):
         return ScratchStep(action, sample.address(role))

@@ -8,6 +8,7 @@ from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.declared.probing.samples import UNSEEN_FIELDS, Sample, prerequisites
 from replayeval.adapters.declared.probing.steps import MISSING_ITEM, ODD_NAMES, A, B, C, ScratchStep
 from replayeval.core.jsontext import Json
+from replayeval.service.route import RouteKey
 from replayeval.service.state import ID_OF, Address, Document, references
 
 _MOST_FIELDS = 8
@@ -38,6 +39,7 @@ def questions(
     steps.append(ScratchStep("POST", sample.address(C), sample.least(C), named=False))
     topics = {"values": _odd_values, "names": _odd_names, "lists": _filters}
     asked = {topic: list(ask(sample)) for topic, ask in topics.items()}
+    asked |= {str(route): list(_on_route(sample, route)) for route in sample.routes}
     return {"": steps} | {topic: set_up + own for topic, own in asked.items() if own}
 
 
@@ -106,7 +108,7 @@ def _revisions(sample: Sample) -> Iterator[ScratchStep]:
 def _fields(sample: Sample) -> Iterator[ScratchStep]:
     """Which fields are required, what types they take, and what a PUT without them does."""
     item, other, least = sample.address(A), sample.address(C), sample.least(C)
-    attempts = [{**least, **{name: values[0] for name, values in UNSEEN_FIELDS.items()}}]
+    attempts = [{**least, **_first_unseen()}]
     for name, values in list(sample.values.items())[:_MOST_FIELDS]:
         without = {field: value for field, value in least.items() if field != name}
         attempts += [without] * (name in least)
@@ -126,6 +128,8 @@ def _deletion(sample: Sample) -> Iterator[ScratchStep]:
     item, other = sample.address(C), sample.address(B)
     yield from (ScratchStep("CREATE", item, sample.least(C)), ScratchStep("DELETE", item))
     yield from _missing(sample, C)
+    # Clashes with two items show whether the answer quotes the item that is in the way.
+    yield ScratchStep("CREATE", sample.address(A), sample.least(A))
     yield ScratchStep("CREATE", other, sample.least(B))
     yield ScratchStep("CREATE", other, {**sample.least(B), **_other_values(sample)})
     yield ScratchStep("POST", other, {**sample.least(C), "note": "duplicate"})
@@ -207,6 +211,29 @@ def _filters(sample: Sample) -> Iterator[ScratchStep]:
                 "CREATE", sample.address(role), sample.with_first_values(sample.values, role)
             )
         yield from (ScratchStep("LIST", item, query=query) for query in sample.queries)
+
+
+def _on_route(sample: Sample, route: RouteKey) -> Iterator[ScratchStep]:
+    """One route on a missing item, on one that is there, and on one that was deleted."""
+    item, least = sample.address(A), sample.least()
+    whole, unseen = sample.with_first_values(sample.values), _first_unseen()
+    updates = [whole, whole, {**whole, **_other_values(sample), **unseen}, least]
+
+    def asking(role: str, fields: Document) -> ScratchStep:
+        return ScratchStep("ROUTE", sample.address(role), fields, route=route)
+
+    yield asking(MISSING_ITEM, sample.with_first_values(sample.values, MISSING_ITEM))
+    yield from (
+        ScratchStep("DELETE", sample.address(MISSING_ITEM)),
+        ScratchStep("CREATE", item, least),
+    )
+    for fields in updates if route.method not in ("GET", "DELETE") else [{}]:
+        yield asking(A, fields)
+    yield from (ScratchStep("DELETE", item), asking(A, whole))
+
+
+def _first_unseen() -> Document:
+    return {name: values[0] for name, values in UNSEEN_FIELDS.items()}
 
 
 def _other_values(sample: Sample) -> Document:

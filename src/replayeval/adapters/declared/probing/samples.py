@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from replayeval.adapters.adapter import Adapter
+from replayeval.adapters.declared.live_kind import LiveKind
 from replayeval.adapters.declared.meaning import call_of
 from replayeval.adapters.declared.probing.steps import ROLES, A
+from replayeval.adapters.declared.writing import can_be_spelled
 from replayeval.core.diff import MISSING
 from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, canonical
@@ -16,6 +19,7 @@ from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.service.calls import Call
 from replayeval.service.fields import with_value
 from replayeval.service.kind import Kind
+from replayeval.service.route import COLLECTION, ITEM, RouteKey
 from replayeval.service.state import ID_OF, Address, Document, as_id, references
 
 if TYPE_CHECKING:
@@ -45,6 +49,8 @@ class Sample:
     """A name that the service takes for such an item."""
     queries: tuple[tuple[tuple[str, Json], ...], ...] = ()
     """The queries with which tools list the kind. A role stands for an item's name."""
+    routes: tuple[RouteKey, ...] = ()
+    """The routes that were seen to work, beyond the plain ones that every kind is asked on."""
 
     def address(self, role: str) -> Address:
         return Address(self.kind, (*self.outer_keys, role))
@@ -99,7 +105,7 @@ def samples(
         names = {address.keys[-1] for address, _ in own}
         own_lists = (c for c in lists if c.name == name and c.is_read and not c.is_item)
         queries = _queries(own_lists, names)
-        made[name] = Sample(name, homes[name], values, needed, unique, like, queries)
+        made[name] = Sample(name, homes[name], values, needed, unique, like, queries, _routes(live))
     return made
 
 
@@ -107,10 +113,42 @@ def _queries(lists: Iterable[Call], names: set[str]) -> tuple[tuple[tuple[str, J
     """Return one query for each set of parameters, with a scratch item in place of a named one."""
     found: dict[tuple[str, ...], tuple[tuple[str, Json], ...]] = {}
     for call in lists:
-        query = tuple((name, A if value in names else value) for name, value in call.request.query)
+        query = tuple((name, _with_role(value, names)) for name, value in call.request.query)
         if query and not PLACEHOLDER.search(str(query)):
             found.setdefault(tuple(name for name, _ in query), query)
     return tuple(found.values())[:_MOST_VALUES]
+
+
+def _with_role(value: str, names: set[str]) -> str:
+    """A name may be all of a parameter's value, or a word in it: `name eq "billing"`."""
+    return A if value in names else re.sub(r"[\w-]+", lambda m: A if m[0] in names else m[0], value)
+
+
+def _routes(live: LiveKind) -> tuple[RouteKey, ...]:
+    """Return the routes such as `POST item`, `DELETE item?force=true` or a PATCH of another type.
+
+    The mock keeps each route's answers apart, so those of the plain routes do not help here.
+    """
+    found = []
+    for key in live.kind.route_keys:
+        route = live.kind.routes[str(key)]
+        is_special = bool(key.conditions) or (key.method, key.target) == ("POST", ITEM)
+        is_on_one_item = key.target == ITEM or (key.method, key.target) == ("POST", COLLECTION)
+        if live.kind.lists(key):
+            continue
+        has_worked = route.ok is not None or route.created is not None
+        can_be_sent = can_be_spelled(key) and all(map(_is_switch, key.conditions))
+        if is_special and is_on_one_item and has_worked and can_be_sent:
+            found.append(key)
+    return tuple(found)[:_MOST_VALUES]
+
+
+def _is_switch(condition: tuple[str, str]) -> bool:
+    """Return whether a condition is known to name no item, and no revision of one."""
+    place, value = condition
+    if place.startswith("?"):
+        return value.lower() in ("", "0", "1", "true", "false")
+    return place in ("content-type", "prefer")
 
 
 def reference_data(adapter: Adapter, samples: dict[str, Sample]) -> list[Address]:

@@ -16,6 +16,7 @@ from replayeval.adapters.declared.names import name_in
 from replayeval.adapters.declared.pages import with_query
 from replayeval.adapters.declared.reading import list_request
 from replayeval.adapters.declared.writing import creation, declared_route, routed
+from replayeval.adapters.scratch import is_scratch
 from replayeval.core.diff import MISSING
 from replayeval.core.http import NoResponse, Request, Response
 from replayeval.core.jsontext import Json
@@ -31,14 +32,14 @@ ROLES = (A, B, C, MISSING_ITEM)
 """Keys that stand for scratch names, in alphabetical order."""
 
 _ENOUGH_NOT_ALLOWED = 2
-"""After so many answers of 405, a method is not tried again."""
+"""After so many answers that it is not offered, a method is not tried again."""
 ODD_NAMES = ("<a>X", "<a>_x", "<a> x", "<a>!", "<a> X!", "<a>" + "x" * 80)
 """Keys for names that many services turn down. Each starts with a role."""
 
 
 @dataclass(frozen=True, slots=True)
 class ScratchStep:
-    action: Literal["LIST", "CREATE", "GET", "POST", "PUT", "PATCH", "DELETE"]
+    action: Literal["LIST", "CREATE", "GET", "POST", "PUT", "PATCH", "DELETE", "ROUTE"]
     """CREATE is whichever of POST and PUT the kind is created by. LIST ignores the last key."""
     address: Address
     fields: Document | None = None
@@ -47,7 +48,9 @@ class ScratchStep:
     condition: Literal["", "current", "stale", "absent"] = ""
     """The revision that the request asks for."""
     query: tuple[tuple[str, Json], ...] = ()
-    """For LIST and GET. A value may be a role, which stands for that item's name."""
+    """For LIST and GET. A value may hold the first role, which stands for that item's name."""
+    route: RouteKey | None = None
+    """For ROUTE: one of the sample's own routes."""
     escaped: bool = False
     """A GET that spells its item's name with a needless escape, to see if paths are decoded."""
 
@@ -65,6 +68,7 @@ class Actor:
         self._numbers = dict(zip(ROLES, numbers, strict=True))
         self._documents: dict[Address, Document] = {}
         """What each scratch item held when it was last there."""
+        self._present: set[Address] = set()
         self._scopes: dict[str, Document] = {}
         self._revisions: dict[Address, list[str]] = {}
         self._decodes_paths = False
@@ -89,8 +93,7 @@ class Actor:
             revisions = revisions[:1] if step.condition == "stale" else revisions
         request = self._plain_request(step, revisions[-1] if revisions else "")
         for name, value in step.query:
-            is_role = value in ROLES
-            text = self._name(kind.name, value) if is_role else text_of(with_ids(value, self._id))
+            text = text_of(with_ids(value, self._id)).replace(A, self._name(kind.name, A))
             request = request and replace(request, url=with_query(request.url, name, text))
         if request is None or not step.condition:
             return request
@@ -113,7 +116,7 @@ class Actor:
         if step.escaped:
             self._decodes_paths = isinstance(response, Response) and response.ok
             return
-        if isinstance(response, Response) and response.status in (405, 501):
+        if isinstance(response, Response) and response.status in (405, 415, 501):
             is_there = self.actual(step.address) in self._documents and self._seed is not None
             self._not_allowed[step.address.kind, step.action] += is_there
         if step.action == "GET" and isinstance(response, Response) and not response.ok:
@@ -131,7 +134,12 @@ class Actor:
             self._revisions.setdefault(step.address, []).append(text_of(revision))
 
     def meet(self, state: Mapping[Address, Document | None]) -> None:
-        self._documents.update((at, held) for at, held in state.items() if held is not None)
+        for address, document in state.items():
+            if document is None:
+                self._present.discard(address)
+            else:
+                self._present.add(address)
+                self._documents[address] = document
 
     def _is_worth_sending(self, step: ScratchStep) -> bool:
         kind, name = self._kinds[step.address.kind], step.address.keys[-1]
@@ -140,6 +148,8 @@ class Actor:
         pattern = None if kind.key else kind.declared.id_pattern
         if pattern and name in ODD_NAMES and not re.fullmatch(pattern, self._name(kind.name, name)):
             return False  # The mock refuses such an id, whatever the service makes of it.
+        if step.route and self._is_taken_for_an_action(step.route, step.address):
+            return False
         if step.action == "POST":
             # A collection that was declared only for its list, such as /_all_docs, takes no items.
             return kind.create != "PUT" or kind.declared.collection is None
@@ -154,6 +164,12 @@ class Actor:
         usual = Address(kind.name, (*step.address.keys[:-1], MISSING_ITEM))
         return self._when_missing.get(step.address, 0) == self._when_missing.get(usual)
 
+    def _is_taken_for_an_action(self, route: RouteKey, address: Address) -> bool:
+        """The guard refuses a POST to a missing item, unless its id is a scratch name."""
+        if route.plain != RouteKey("POST", ITEM) or self.actual(address) in self._present:
+            return False
+        return self._seed is not None and not is_scratch(self._item(address).keys[-1])
+
     def _plain_request(self, step: ScratchStep, revision: str) -> Request | None:
         kind, item = self._kinds[step.address.kind], self._item(step.address)
         name = self._name(kind.name, step.address.keys[-1])
@@ -161,7 +177,9 @@ class Actor:
         # A step may leave out the fields that say which collection it is about.
         scope = self._scopes.setdefault(kind.name, {})
         scope.update((field, fields[field]) for field in kind.scope if as_id(fields.get(field)))
-        if step.action in ("CREATE", "LIST", "POST") and len(scope) < len(kind.scope):
+        key = step.route or declared_route(kind, step.action) or RouteKey(step.action, ITEM)
+        needs_scope = step.action in ("CREATE", "LIST", "POST") or key.target == COLLECTION
+        if needs_scope and len(scope) < len(kind.scope):
             return None
         if step.action == "CREATE":
             return creation(kind, collection_of(item).item(name), {**fields, **scope})
@@ -171,18 +189,17 @@ class Actor:
             return Request("GET", kind.url(item).replace(name, f"%{ord(name[0]):02X}{name[1:]}"))
         if step.action == "GET":
             return Request("GET", kind.url(item))
-        if step.action == "POST":
+        if step.action == "POST" or key.target == COLLECTION:
             body = kind.body(fields if step.named is False else kind.named(name, fields))
-            return routed(kind, RouteKey("POST", COLLECTION), item, body, scope)
+            return routed(kind, step.route or RouteKey("POST", COLLECTION), item, body, scope)
         is_there = self.actual(step.address) in self._documents
-        key = declared_route(kind, step.action) or RouteKey(step.action, ITEM)
         if key.checks_revision and not revision:
             key = key.plain
-        if step.action == "DELETE":
+        if key.method in ("GET", "DELETE"):
             return routed(kind, key, item, revision=revision)
-        if step.action == "PUT" and kind.key and not is_there and item.keys[-1].isdecimal():
+        if key.method == "PUT" and kind.key and not is_there and item.keys[-1].isdecimal():
             return None  # A service that took this id might count on from it for ever.
-        must_be_named = step.action == "PUT" and bool(kind.key or kind.found.puts_id)
+        must_be_named = key.method == "PUT" and bool(kind.key or kind.found.puts_id)
         if must_be_named if step.named is None else step.named:
             fields = kind.named(name, fields)
         if kind.declared.revision and revision and not key.checks_revision:
