@@ -86,7 +86,9 @@ def _diffs_of_runs(old: list[_Run], new: list[_Run], noise: Noise) -> list[CaseD
                 break
         else:
             unpaired.append(run)
-    for run in unpaired if old else ():
+    if not old:
+        return diffs
+    for run in unpaired:
         # Where there are more runs than before, one is new only if no old run did the same.
         partners = [free.pop(0)] if free else old
         candidates = (_Comparison(partner, run, noise).diff() for partner in partners)
@@ -147,6 +149,7 @@ class _Comparison:
         # An action that differs only in generated values takes the old one's place.
         new = [_counterpart(now, old, alike) for now in new]
         gone, added = _unmatched(old, new)
+        # Each old action that is left pairs with the nearest new one of its name, as a change.
         for was in gone:
             label = self._in_turn(was.turn, f"{noun} {was.name}")
             namesakes = [now for now in added if now.name == was.name]

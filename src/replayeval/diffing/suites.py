@@ -32,7 +32,10 @@ class SuiteDiff:
 
 
 def diff_suites(suites: Sequence[SuiteReference], ref: str) -> SuiteDiff:
-    """Raises `UsageError` if git cannot show the commit, and `InvalidFile`."""
+    """Compare the suites' cassettes with those at a commit.
+
+    Raises `UsageError` if git cannot show the commit, and `InvalidFile`.
+    """
     diff = SuiteDiff(ref)
     for suite in suites:
         with open_project(suite) as project:

@@ -35,7 +35,7 @@ def capture_json(result: Result, *, include_context: bool) -> str:
 
 
 def _captured(result: Result) -> list[CaseResult]:
-    """A run that could not finish is left out: no calls must mean that the model made none."""
+    """Return the cases that finished, since "no calls" must mean that the model made none."""
     return [case for case in result.cases if case.verdict == "pass"]
 
 

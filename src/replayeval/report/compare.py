@@ -18,12 +18,15 @@ def with_baseline(result: Result, baseline: Result) -> Result:
     A case is compared with the same model's result. Where each side ran it on just one model,
     the two are compared even if they differ, which is how a change of model is judged.
     """
-    exact = {(_question(case), case.model): case.verdict for case in baseline.cases}
-    any_model = {_question(case): case.verdict for case in baseline.cases}
-    models = Counter(map(_question, baseline.cases)) + Counter(map(_question, result.cases))
+    exact = {(_without_model(case), case.model): case.verdict for case in baseline.cases}
+    any_model = {_without_model(case): case.verdict for case in baseline.cases}
+    # How many results the two sides have of each case. One on each side makes two.
+    models = Counter(map(_without_model, baseline.cases)) + Counter(
+        map(_without_model, result.cases)
+    )
 
     def earlier(case: CaseResult) -> Verdict | None:
-        question = _question(case)
+        question = _without_model(case)
         if models[question] == 2:
             return any_model.get(question)
         return exact.get((question, case.model))
@@ -32,7 +35,7 @@ def with_baseline(result: Result, baseline: Result) -> Result:
     return replace(result, cases=cases, compared=True)
 
 
-def _question(case: CaseResult) -> tuple[str, str, str | None]:
+def _without_model(case: CaseResult) -> tuple[str, str, str | None]:
     return case.suite, case.name, case.track
 
 

@@ -19,10 +19,12 @@ from replayeval.report.json_result import encoded
 from replayeval.report.text import findings, notes, outcome, tally
 from replayeval.report.usage import usage_of
 from replayeval.runner.result import (
+    CallResult,
     CaseResult,
     RequestResult,
     Result,
     RunResult,
+    Turn,
     TurnResult,
     undo_advice,
 )
@@ -55,6 +57,7 @@ def _hash(text: str) -> str:
 def _page(result: Result) -> JsonObject:
     cases = result.cases
     layout = summary.grid(cases)
+    # The grid and the tables refer to a case by its place in `cases`.
     numbers = {id(case): number for number, case in enumerate(cases)}
     tables = (
         summary.comparison_table(cases),
@@ -63,15 +66,11 @@ def _page(result: Result) -> JsonObject:
         summary.usage_table(cases),
     )
     lines = (summary.baseline_line(result), summary.recording_line(result), str(usage_of(cases)))
-    alarms = [[summary.INTERRUPTED]] if result.interrupted else []
-    if result.not_undone:
-        # The list may have to be scrolled, so its length and the cure stand in the title.
-        title = (
-            f"{summary.NOT_UNDONE} ({len(result.not_undone):,}); {undo_advice(result.not_undone)}"
-        )
-        alarms.append([title, *result.not_undone])
-    if result.notes:
-        alarms.append(["Notes on the live service", *result.notes])
+    rows = []
+    for name, row in layout.rows.items():
+        cells = [numbers[id(row[column])] if column in row else None for column in layout.columns]
+        rows.append({"name": name, "cases": cells})
+    # Most runs share their system prompt, so the page holds each prompt once.
     prompts = dict.fromkeys(run.system for case in cases for run in case.runs)
     prompt_numbers = {text: number for number, text in enumerate(prompts)}
     return {
@@ -79,15 +78,23 @@ def _page(result: Result) -> JsonObject:
         "suites": list(dict.fromkeys(case.suite for case in cases)),
         "headline": summary.headline(result),
         "lines": list(filter(None, lines)),
-        "alarms": alarms,
+        "alarms": _alarms(result),
         "columns": layout.columns,
-        "rows": [
-            {"name": name, "cases": [numbers.get(id(row.get(c))) for c in layout.columns]}
-            for name, row in layout.rows.items()
-        ],
+        "rows": rows,
         "tables": [_table(table, numbers) for table in tables if table.rows],
         "cases": [_case(case, result, prompt_numbers) for case in cases],
     }
+
+
+def _alarms(result: Result) -> list[list[str]]:
+    """Return the boxes at the top of the page, each as its title and then its lines."""
+    alarms = [[summary.INTERRUPTED]] if result.interrupted else []
+    if left := result.not_undone:
+        # The list may have to be scrolled, so its length and the cure stand in the title.
+        alarms.append([f"{summary.NOT_UNDONE} ({len(left):,}); {undo_advice(left)}", *left])
+    if result.notes:
+        alarms.append(["Notes on the live service", *result.notes])
+    return alarms
 
 
 def _table(table: summary.Table, numbers: dict[int, int]) -> JsonObject:
@@ -122,43 +129,45 @@ def _case(case: CaseResult, result: Result, prompt_numbers: dict[str, int]) -> J
 
 
 def _text(value: Json) -> str:
-    """Values reach the page as JSON text, because a browser would round long numbers."""
+    """Return a value as JSON text, because a browser would round long numbers."""
     return value if isinstance(value, str) else encoded(value)
 
 
 def _run(run: RunResult) -> JsonObject:
-    turns = [
-        {
-            "text": turn.text,
-            "error": turn.error,
-            "user_turn": turn.user_turn,
-            "after_drift": turn.after_drift,
-            "requests": list(map(_request, turn.requests)),
-            "calls": [
-                {
-                    "name": call.name,
-                    "args": _text(call.args if call.malformed is None else call.malformed),
-                    "defect": "cut off" * call.incomplete
-                    or "malformed" * (call.malformed is not None),
-                    "result": None if call.result is None else _text(call.result),
-                    "requests": list(map(_request, call.requests)),
-                }
-                for call in turn.tool_calls
-            ],
-        }
-        for turn in run.turns
-    ]
+    state = []
+    for address in run.before | run.after:
+        state.append(_resource(address, run.before.get(address), run.after.get(address)))
     return {
         "verdict": run.verdict,
         "reply": run.reply,
         "checks": run.checks,
         "messages": list(map(_message, run.messages)),
-        "turns": turns,
+        "turns": list(map(_answer, run.turns)),
         "conversation": list(map(_user_turn, run.conversation)),
         "ending": run.ending,
-        "state": [
-            _resource(a, run.before.get(a), run.after.get(a)) for a in run.before | run.after
-        ],
+        "state": state,
+    }
+
+
+def _answer(answer: Turn) -> JsonObject:
+    return {
+        "text": answer.text,
+        "error": answer.error,
+        "user_turn": answer.user_turn,
+        "after_drift": answer.after_drift,
+        "requests": list(map(_request, answer.requests)),
+        "calls": list(map(_call, answer.tool_calls)),
+    }
+
+
+def _call(call: CallResult) -> JsonObject:
+    defect = "" if call.malformed is None else "malformed"
+    return {
+        "name": call.name,
+        "args": _text(call.args if call.malformed is None else call.malformed),
+        "defect": "cut off" if call.incomplete else defect,
+        "result": None if call.result is None else _text(call.result),
+        "requests": list(map(_request, call.requests)),
     }
 
 
@@ -176,8 +185,9 @@ def _user_turn(turn: TurnResult) -> JsonObject:
 
 def _message(message: JsonObject) -> JsonObject:
     content, calls = message.get("content"), message.get("tool_calls")
-    parts = [] if content is None else content if isinstance(content, list) else [content]
-    lines = [_text(part.get("text", part) if isinstance(part, dict) else part) for part in parts]
+    if not isinstance(content, list):
+        content = [] if content is None else [content]
+    lines = [_text(part.get("text", part) if isinstance(part, dict) else part) for part in content]
     for call in calls if isinstance(calls, list) else ():
         function = call.get("function") if isinstance(call, dict) else None
         if isinstance(function, dict):
@@ -201,16 +211,24 @@ def _resource(address: str, before: Json, after: Json) -> JsonObject:
     """Return a resource. One that changed has a row for each field: name, before, after."""
     if before is after or same(before, after):
         return {"address": address, "fate": "unchanged", "document": encoded(before)}
-    old, new = (_fields(document) for document in (before, after))
+    old, new = _fields(before), _fields(after)
     rows: list[list[str | None]] = []
     for name in old | new:
         was, now = old.get(name, MISSING), new.get(name, MISSING)
-        changed = [(format_path(d.path), d.old, d.new) for d in differences(was, now, (name,))]
-        for path, *sides in changed or [(name, was, was)]:
-            rows.append([path, *(None if v is MISSING else encoded(v) for v in sides)])
+        changes = list(differences(was, now, (name,)))
+        for found in changes:
+            rows.append([format_path(found.path), _cell(found.old), _cell(found.new)])
+        if not changes:
+            rows.append([name, _cell(was), _cell(was)])
     fate = "created" if before is None else "deleted" if after is None else "changed"
     return {"address": address, "fate": fate, "fields": rows}
 
 
+def _cell(value: Json) -> str | None:
+    return None if value is MISSING else encoded(value)
+
+
 def _fields(document: Json) -> JsonObject:
-    return document if isinstance(document, dict) else {} if document is None else {"": document}
+    if isinstance(document, dict):
+        return document
+    return {} if document is None else {"": document}

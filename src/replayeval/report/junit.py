@@ -85,7 +85,7 @@ def _facts(case: CaseResult, result: Result) -> Iterator[tuple[str, str | None]]
 
 
 def _add_trouble(root: Element, result: Result) -> None:
-    """What went wrong outside any case must turn the CI server red too."""
+    """Add an error for what went wrong outside any case, which must turn CI red too."""
     trouble = [("interrupted", summary.INTERRUPTED, [""])] if result.interrupted else []
     if result.not_undone:
         trouble.append(

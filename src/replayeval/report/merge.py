@@ -17,7 +17,13 @@ _MOST_MISSING = 1000
 
 def merged(results: Loaded, *, partial: bool = False) -> Result:
     """Return one result. Missing shards are refused or, if `partial`, listed as `unknown`."""
-    cases = [case for _, result in results for case in result.cases]
+    whole = Result()
+    for _, result in results:
+        whole.cases += result.cases
+        whole.notes += result.notes
+        whole.not_undone += result.not_undone
+        whole.interrupted |= result.interrupted
+        whole.compared |= result.compared
     if any(result.shard for _, result in results):
         missing, count = _missing_shards(results)
         if missing and not partial:
@@ -26,21 +32,14 @@ def merged(results: Loaded, *, partial: bool = False) -> Result:
                 f"no result for shard {names}\n"
                 "  Give every shard's file, or add --partial to see what there is."
             )
-        _refuse_repeats(results)
-        cases.sort(key=lambda case: case.position)
-        cases += [_stand_in(index, count) for index in missing]
-    else:
-        _refuse_repeats(results)
-    return Result(
-        cases=cases,
-        notes=[note for _, result in results for note in result.notes],
-        not_undone=[change for _, result in results for change in result.not_undone],
-        interrupted=any(result.interrupted for _, result in results),
-        compared=any(result.compared for _, result in results),
-    )
+        whole.cases.sort(key=lambda case: case.position)
+        whole.cases += [_case_for_missing_shard(index, count) for index in missing]
+    _refuse_repeats(results)
+    return whole
 
 
 def _missing_shards(results: Loaded) -> tuple[list[int], int]:
+    """Return the numbers of the shards that have no result, and how many shards the run had."""
     first, count = next((path, result.shard[1]) for path, result in results if result.shard)
     seen: dict[int, Path] = {}
     for path, result in results:
@@ -70,7 +69,8 @@ def _refuse_repeats(results: Loaded) -> None:
             seen[key] = path
 
 
-def _stand_in(index: int, count: int) -> CaseResult:
+def _case_for_missing_shard(index: int, count: int) -> CaseResult:
+    """Return an `unknown` case in a shard's place, so that a partial report is never green."""
     problem = Problem("unknown", "this shard's result is missing, so its cases are not counted")
     return CaseResult(
         "missing",

@@ -40,11 +40,11 @@ def failure_blocks(cases: Sequence[CaseResult], *, each_in_full: bool = False) -
     failed.sort(key=lambda case: case.verdict not in ("fail", "error"))
     groups = {} if each_in_full else _shared_lines(failed)
     name = namer(cases)
-    blocks = [
-        _shared_block([failed[index] for index in sharers], lines, name)
-        for sharers, lines in groups.items()
-    ]
-    shared = {line for lines in groups.values() for line in lines}
+    blocks = []
+    shared: set[str] = set()
+    for sharers, lines in groups.items():
+        blocks.append(_shared_block([failed[index] for index in sharers], lines, name))
+        shared.update(lines)
     for case in failed:
         rest = _without(case, shared)
         if findings(rest) == findings(case):
@@ -76,6 +76,7 @@ def _is_drift(problem: Problem) -> bool:
 
 
 def _without(case: CaseResult, shared: set[str]) -> CaseResult:
+    """Return a copy of a case without the shared lines of drift, or any problem they empty."""
     runs = []
     for run in case.runs:
         problems = []

@@ -40,16 +40,11 @@ class Grid:
 
 def grid(cases: Sequence[CaseResult]) -> Grid:
     several_suites = len({case.suite for case in cases}) > 1
-    rows: dict[tuple[str, str], dict[str, CaseResult]] = {}
+    rows: dict[str, dict[str, CaseResult]] = {}
     for case in cases:
-        rows.setdefault((case.suite, case.name), {})[column(case)] = case
-    return Grid(
-        list(dict.fromkeys(map(column, cases))),
-        {
-            f"{suite}: {name}" if several_suites else name: row
-            for (suite, name), row in rows.items()
-        },
-    )
+        name = f"{case.suite}: {case.name}" if several_suites else case.name
+        rows.setdefault(name, {})[column(case)] = case
+    return Grid(list(by_column(cases)), rows)
 
 
 def column(case: CaseResult) -> str:
@@ -73,12 +68,16 @@ def namer(cases: Sequence[CaseResult]) -> Callable[[CaseResult], str]:
     """Return a way to name these cases that says no more than it takes to tell them apart."""
     several_suites = len({case.suite for case in cases}) > 1
     several_columns = has_namesakes(cases)
-    return lambda case: (
-        f"{case.suite}: " * several_suites + case.name + f" [{column(case)}]" * several_columns
-    )
+
+    def name(case: CaseResult) -> str:
+        suite = f"{case.suite}: " if several_suites else ""
+        return suite + case.name + (f" [{column(case)}]" if several_columns else "")
+
+    return name
 
 
 def headline(result: Result) -> str:
+    """Return the last line of a report, such as `18 of 20 cases passed, 1 fail, 1 stale`."""
     if result.shard and not result.cases and not result.interrupted:
         number, count = result.shard
         return f"no case ran: shard {number}/{count} is empty, as there are more shards than cases"
@@ -118,20 +117,20 @@ def remarks(case: CaseResult) -> list[str]:
 def case_table(cases: Sequence[CaseResult]) -> Table:
     """Return the grid, with the rows that need attention first."""
     layout = grid(cases)
-    rows = sorted(
-        layout.rows.items(), key=lambda row: all(c.verdict == "pass" for c in row[1].values())
-    )
-    return Table(
-        "Cases",
-        ["case", *layout.columns],
-        [[name, *(cell(r[c]) if c in r else "-" for c in layout.columns)] for name, r in rows],
-    )
+    troubled: list[list[str]] = []
+    passing: list[list[str]] = []
+    for name, row in layout.rows.items():
+        cells = [cell(row[title]) if title in row else "-" for title in layout.columns]
+        all_pass = all(case.verdict == "pass" for case in row.values())
+        (passing if all_pass else troubled).append([name, *cells])
+    return Table("Cases", ["case", *layout.columns], troubled + passing)
 
 
 def comparison_table(cases: Sequence[CaseResult]) -> Table:
     """Return totals for each model and track, if they ran the same cases."""
     rows = []
-    for name, group in by_column(cases).items() if has_namesakes(cases) else ():
+    groups = by_column(cases) if has_namesakes(cases) else {}
+    for name, group in groups.items():
         passed = sum(case.verdict == "pass" for case in group)
         interval = _interval(wilson_interval(passed, len(group)))
         mean = two_places(sum(map(_mean_score, group)) / len(group))
@@ -167,25 +166,29 @@ def repeats_table(cases: Sequence[CaseResult]) -> Table:
     """Return the statistics of repeated cases, least reliable first."""
     repeated = [(case, case.statistics) for case in cases if case.statistics]
     repeated.sort(key=lambda pair: pair[1].passes / max(pair[1].runs, 1))
-    fewest = min((min(len(s.pass_at_k), len(s.pass_all_k)) for _, s in repeated), default=0)
+    lengths = [min(len(stats.pass_at_k), len(stats.pass_all_k)) for _, stats in repeated]
+    fewest = min(lengths, default=0)
     # At k = n both figures are just 0 or 1, so a smaller k says more.
-    draws = [max(2, min(fewest // 2, 10))] if fewest > 1 else []
-    name = namer(cases)
+    k = max(2, min(fewest // 2, 10)) if fewest > 1 else None
+
     header = ["case", "passed", "95% interval", "mean score", "deviation"]
-    header += [f"pass{sign}{k}" for k in draws for sign in "@^"]
-    rows = [
-        [name(case), f"{s.passes}/{s.runs}", _interval(s.interval)]
-        + [two_places(s.mean), f"{s.deviation:.2f}"]
-        + [two_places(chances[k - 1]) for k in draws for chances in (s.pass_at_k, s.pass_all_k)]
-        for case, s in repeated
-    ]
+    if k:
+        header += [f"pass@{k}", f"pass^{k}"]
+    name = namer(cases)
+    rows = []
+    for case, stats in repeated:
+        row = [name(case), f"{stats.passes}/{stats.runs}", _interval(stats.interval)]
+        row += [two_places(stats.mean), f"{stats.deviation:.2f}"]
+        if k:
+            row += [two_places(stats.pass_at_k[k - 1]), two_places(stats.pass_all_k[k - 1])]
+        rows.append(row)
     return Table("Repeats", header, rows, [case for case, _ in repeated])
 
 
 def baseline_table(result: Result) -> Table:
     name = namer(result.cases)
     rows, cases = [], []
-    for kind in CHANGES if result.compared else ():
+    for kind in CHANGES:
         for case in result.cases:
             if change(case, result) == kind:
                 rows.append([kind, name(case), case.baseline or "-", case.verdict])
@@ -213,6 +216,7 @@ def notes_on_passes(cases: Sequence[CaseResult]) -> list[str]:
     name = namer(cases)
     noted: dict[str, list[str]] = {}
     for case in cases:
-        for note in () if case.went_wrong else notes(case):
-            noted.setdefault(note, []).append(name(case))
+        if not case.went_wrong:
+            for note in notes(case):
+                noted.setdefault(note, []).append(name(case))
     return [f"{listed(names, 5)}: {note}" for note, names in noted.items()]

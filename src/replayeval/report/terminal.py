@@ -19,6 +19,7 @@ from replayeval.report.text import notes, outcome, tally, variant
 from replayeval.report.turns import conversation_lines
 from replayeval.report.usage import usage_of
 from replayeval.runner.result import CaseResult, Result, undo_advice
+from replayeval.scoring.outcome import CheckResult
 
 if TYPE_CHECKING:
     from replayeval.report.progress import ProgressBar
@@ -80,36 +81,38 @@ class TerminalReport:
         self._stop_progress()
         cases = result.cases
         blocks = list(self._failures(cases))
-        blocks += [self._table(extra, whole=True)] if extra else map(self._table, _tables(result))
+        if extra:
+            blocks.append(self._table(extra, whole=True))
+        else:
+            blocks += map(self._table, _tables(result))
         notes = [*result.notes, *summary.notes_on_passes(cases)]
         noted = [f"note: {printable(note)}" for note in notes]
         blocks.append(self._capped([self._styled(note, "note") for note in noted], "note"))
         blocks += [self._totals(result), self._not_undone(result.not_undone)]
-        lines = [line for block in blocks if block for line in ("", *block)]
+        lines = []
+        for block in filter(None, blocks):
+            lines += ["", *block]
         self._write(lines if self._has_written else lines[1:])
 
     def _case_line(self, case: CaseResult) -> str:
         remarks = [variant(case), tally(case), str(usage_of([case])) if self._verbose else ""]
         remarks.append(f"cassette {case.recording}" if case.recording else "")
         label = "stale allowed" if case.stale_allowed else "see note" if notes(case) else ""
+        asides = "".join(f" {remark} " for remark in remarks if remark)
         parts = (
             self._styled(f"{outcome(case).upper():<7}", case.verdict),
             printable(case.name),
             self._styled(f"({label})" if label else "", "note"),
-            self._styled(
-                printable("".join(f" {remark} " for remark in remarks if remark)), "faint"
-            ),
+            self._styled(printable(asides), "faint"),
         )
         return " ".join(filter(None, parts)).rstrip()
 
     def _checks(self, case: CaseResult) -> Iterator[str]:
         for number, run in enumerate(case.runs, 1):
             for check in run.checks:
-                mark = "crashed" if check.crashed else "ok" if check.passed else "failed"
-                mark = mark if check.weight or check.crashed else "info"
                 which = f"run {number}  " if len(case.runs) > 1 else ""
                 text = f"{check.name}: {check.message}" if check.message else check.name
-                yield self._styled(f"        {which}{mark:<8}{printable(text)}", "faint")
+                yield self._styled(f"        {which}{_mark(check):<8}{printable(text)}", "faint")
         for line in conversation_lines(case, in_full=True):
             yield self._styled(f"        {printable(line)}", "faint")
 
@@ -125,10 +128,11 @@ class TerminalReport:
         if not table.rows:
             return []
         shown = table.rows if self._verbose or whole else table.rows[:_MOST_SHOWN]
-        header, *rows = ([printable(text) for text in row] for row in (table.header, *shown))
+        header, *rows = (list(map(printable, row)) for row in (table.header, *shown))
         widths = [max(map(_width, column)) for column in zip(header, *rows, strict=True)]
 
         def line(cells: list[str], style: str = "") -> str:
+            # The padding is added by hand, since `ljust` would count the codes for colour.
             padded = (
                 self._styled(text, style or _cell_style(text)) + " " * (width - _width(text))
                 for text, width in zip(cells, widths, strict=True)
@@ -136,8 +140,9 @@ class TerminalReport:
             return ("  " + "  ".join(padded)).rstrip()
 
         lines = [self._styled(table.title, "heading"), line(header, "faint"), *map(line, rows)]
-        hidden = len(table.rows) - len(shown)
-        return lines + [f"  {self._left_out(hidden, 'row')}"] * bool(hidden)
+        if hidden := len(table.rows) - len(shown):
+            lines.append(f"  {self._left_out(hidden, 'row')}")
+        return lines
 
     def _capped(self, lines: list[str], noun: str) -> list[str]:
         if self._verbose or len(lines) <= _MOST_SHOWN:
@@ -200,12 +205,21 @@ def _tables(result: Result) -> Iterator[Table]:
     yield summary.baseline_table(result)
 
 
+def _mark(check: CheckResult) -> str:
+    if check.crashed:
+        return "crashed"
+    if not check.weight:
+        return "info"
+    return "ok" if check.passed else "failed"
+
+
 def _cell_style(text: str) -> str:
     word = text.partition(" ")[0]
     return word if word in (*summary.VERDICTS, "regression", "fix") else ""
 
 
 def _width(text: str) -> int:
+    """Return how many columns a text takes: two for a wide character, and none for an accent."""
     if text.isascii():
         return len(text)
     visible = (character for character in text if not unicodedata.combining(character))

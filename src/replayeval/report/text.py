@@ -62,11 +62,12 @@ def _which(runs: list[int], total: int) -> str:
         return ""
     if len(runs) == total:
         return "every run: "
-    return f"run{'s' * (len(runs) > 1)} {', '.join(map(str, runs))} of {total}: "
+    noun = "runs" if len(runs) > 1 else "run"
+    return f"{noun} {', '.join(map(str, runs))} of {total}: "
 
 
 def run_findings(run: RunResult) -> Iterator[ReportedProblem]:
-    """Yield in the order that verdicts apply, so that the deciding cause comes first."""
+    """Yield why a run did not pass, with the cause that decided its verdict first."""
     deciding = [p for p in run.problems if p.verdict == run.verdict]
     yield from map(_of_problem, deciding)
     yield from (_of_check(check) for check in run.checks if check.counts_against)
@@ -86,8 +87,9 @@ def notes(case: CaseResult) -> list[str]:
     found = [STALE_ALLOWED] if case.stale_allowed else []
     for run in case.runs:
         found += run.notes
-        advisory = (check for check in run.checks if not check.passed and not check.weight)
-        found += (f"{_of_check(check).cause} (weight 0)" for check in advisory if not check.crashed)
+        for check in run.checks:
+            if not check.weight and not check.passed and not check.crashed:
+                found.append(f"{_of_check(check).cause} (weight 0)")
     return list(dict.fromkeys(found))
 
 
@@ -106,7 +108,9 @@ def tally(case: CaseResult) -> str:
     passed, crashed = sum(c.passed for c in checks), sum(c.crashed for c in checks)
     if passed == len(checks):
         return ""
-    text = f"{passed}/{len(checks)} checks passed" + f", {crashed} crashed" * bool(crashed)
+    text = f"{passed}/{len(checks)} checks passed"
+    if crashed:
+        text += f", {crashed} crashed"
     return text if run.score is None else f"{text}, score {two_places(run.score)}"
 
 

@@ -49,6 +49,7 @@ def _run_lines(run: RunResult, in_full: bool) -> Iterator[str]:
     drifted = next((answer.user_turn for answer in run.turns if answer.after_drift), None)
     first, last = 1, len(turns)
     if not in_full and len(turns) > _BRIEF_TURNS:
+        # A long conversation is cut to a window that opens a little before the trouble.
         first = max(1, (wrong or drifted or last) - _TURNS_BEFORE_THE_WRONG_ONE)
         first = min(first, last - _BRIEF_TURNS + 1)
         last = first + _BRIEF_TURNS - 1
