@@ -20,7 +20,7 @@ from replayeval.runner.verdicts.case_result import command, unrecorded
 from replayeval.runner.verdicts.staleness import StoredRun
 from replayeval.service.file import load_service_file
 from replayeval.suite.fixtures import Fixture, Fixtures
-from replayeval.suite.planning import PlannedCase
+from replayeval.suite.planned_case import PlannedCase
 from replayeval.suite.source import SuiteSource, locate
 
 

@@ -9,6 +9,7 @@ through these steps:
 
 - source.py finds and reads the file, and datasets.py turns each `for_each` into cases.
 - adapters.py gives each service its adapter, and catalog.py names their resource kinds.
-- planning.py plans each case, with fixtures.py for `given` and inheriting.py for `after`.
+- planning.py makes each `PlannedCase` (planned_case.py), with fixtures.py for `given` and
+  inheriting.py for `after`.
 - seeding.py merges the layers of a start state, and puts it in an order that can be created.
 """

@@ -52,7 +52,7 @@ class AdapterSettings(ServiceDescription):
         return ServiceDescription.model_construct(self.model_fields_set & names, **values)
 
     def adapter_class(self, resolve: Callable[[Any], Any]) -> type[Adapter]:
-        """Raises `InvalidValue` if it cannot be found, or these settings do not suit it."""
+        """Return the class. Raises `InvalidValue` if there is none that suits these settings."""
         if self.preset is None and self.adapter is None:
             found: Any = DeclaredAdapter
         else:

@@ -24,7 +24,6 @@ Value = TypeVar("Value")
 
 class Catalog:
     def __init__(self, adapters: Mapping[str, Adapter]) -> None:
-        """A declared kind keeps its plain name when another service only learns one like it."""
         self.adapters = adapters
         self.descriptions = {
             service: adapter.known
@@ -32,15 +31,25 @@ class Catalog:
             if isinstance(adapter, DeclaredAdapter)
         }
         """The rules of those services that learn from traffic."""
-        kinds = [(service, kind) for service, adapter in adapters.items() for kind in adapter.kinds]
-        written = [pair for pair in kinds if not self._is_only_learned(*pair)]
-        uses, written_uses = Counter(k for _, k in kinds), Counter(k for _, k in written)
-        self._names: dict[tuple[str, str], str] = {}
-        for service, kind in kinds:
-            is_alone = uses[kind] == 1 or ((service, kind) in written and written_uses[kind] == 1)
-            self._names[service, kind] = kind if is_alone else f"{service}.{kind}"
+        self._names = self._names_in_cases()
         self._owners = {name: owner for owner, name in self._names.items()}
         self.generated_fields = {name: self._generated(name) for name in self._owners}
+
+    def _names_in_cases(self) -> dict[tuple[str, str], str]:
+        """Return the name that cases use for each service's kind."""
+        kinds: list[tuple[str, str]] = []
+        for service, adapter in self.adapters.items():
+            kinds += [(service, kind) for kind in adapter.kinds]
+        declared = [pair for pair in kinds if not self._is_only_learned(*pair)]
+        uses = Counter(kind for _, kind in kinds)
+        declarations = Counter(kind for _, kind in declared)
+        names = {}
+        for service, kind in kinds:
+            # A declared kind keeps its plain name when another service only learns one like it.
+            is_sole_declaration = (service, kind) in declared and declarations[kind] == 1
+            is_plain = uses[kind] == 1 or is_sole_declaration
+            names[service, kind] = kind if is_plain else f"{service}.{kind}"
+        return names
 
     def _is_only_learned(self, service: str, kind: str) -> bool:
         adapter = self.adapters[service]
@@ -105,9 +114,9 @@ class Catalog:
     def parent_of(self, address: Address) -> Address | None:
         service, local = self.locate(address)
         parents = self.adapters[service].ancestors(local)
-        return (
-            Address(self.name_of(service, parents[-1].kind), parents[-1].keys) if parents else None
-        )
+        if not parents:
+            return None
+        return Address(self.name_of(service, parents[-1].kind), parents[-1].keys)
 
     def ancestors(self, address: Address) -> list[Address]:
         parent = self.parent_of(address)
@@ -169,7 +178,10 @@ class Catalog:
                 self.check_ids(item, (*where, index))
         elif isinstance(value, dict) and "$literal" not in value:
             for key, item in value.items():
-                (self.address if key == ID_OF else self.check_ids)(item, (*where, key))
+                if key == ID_OF:
+                    self.address(item, (*where, key))
+                else:
+                    self.check_ids(item, (*where, key))
 
     def _unknown_kind(self, kind: str) -> str:
         if choices := [name for (_, own), name in self._names.items() if own == kind]:

@@ -17,10 +17,6 @@ from replayeval.core.jsontext import digest
 _REFERENCE = re.compile(r"(.+?)::?([A-Za-z_][\w.]*)")  # Two colons are a habit from pytest.
 
 
-def is_reference(text: str) -> bool:
-    return bool(_REFERENCE.fullmatch(text))
-
-
 def resolve(reference: str, directory: Path) -> Any:
     """Import what a reference names. `directory` becomes importable."""
     if not (match := _REFERENCE.fullmatch(reference)):
@@ -88,10 +84,11 @@ def _put_on_path(directory: Path) -> None:
         return
     # Two suites in one process may each have a tools.py. Neither may be given the other's.
     others = {entry for entry in sys.path if isinstance(entry, _SuiteFolder)} - {str(directory)}
-    for file in directory.glob("*.py") if others else ():
-        loaded = getattr(sys.modules.get(file.stem), "__file__", None)
-        if loaded and str(Path(loaded).parent) in others:
-            del sys.modules[file.stem]
+    if others:
+        for file in directory.glob("*.py"):
+            loaded = getattr(sys.modules.get(file.stem), "__file__", None)
+            if loaded and str(Path(loaded).parent) in others:
+                del sys.modules[file.stem]
     sys.path.insert(0, _SuiteFolder(directory))
     importlib.invalidate_caches()
 

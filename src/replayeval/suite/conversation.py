@@ -12,7 +12,7 @@ from replayeval.scoring.expect import Expect
 from replayeval.suite import messages
 from replayeval.suite.case import Case
 from replayeval.suite.inheriting import history_after
-from replayeval.suite.planning import PlannedCase
+from replayeval.suite.planned_case import PlannedCase
 
 
 class Conversation:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidValue
@@ -18,10 +17,8 @@ from replayeval.scoring.matchers import concrete, must_be_absent
 from replayeval.service.state import Given
 from replayeval.suite import messages
 from replayeval.suite.catalog import Catalog
+from replayeval.suite.planned_case import PlannedCase
 from replayeval.suite.seeding import stacked
-
-if TYPE_CHECKING:
-    from replayeval.suite.planning import PlannedCase
 
 
 def state_after(earlier: PlannedCase, catalog: Catalog) -> Given:
@@ -66,7 +63,9 @@ def _calls_in(expect: Expect, where: FieldPath) -> Iterator[tuple[FieldPath, Exp
 
 def _calls_of_no_turn(planned: PlannedCase) -> Iterator[tuple[FieldPath, ExpectedCall]]:
     """Yield the case's own calls, except for those that a turn lists too."""
-    in_turns = Counter(call.name for turn in planned.turns for call in turn.expect.calls or ())
+    in_turns: Counter[str] = Counter()
+    for turn in planned.turns:
+        in_turns.update(call.name for call in turn.expect.calls or ())
     for where, call in _calls_in(planned.expect, planned.expect_path):
         in_turns[call.name] -= 1
         if in_turns[call.name] < 0:

@@ -22,7 +22,7 @@ from replayeval.runner.case.ledger import Ledger
 from replayeval.runner.result import Ending
 from replayeval.runner.services.stage import Stage
 from replayeval.suite import messages
-from replayeval.suite.planning import PlannedCase
+from replayeval.suite.planned_case import PlannedCase
 from replayeval.suite.turns import SimulatedUserSettings
 
 T = TypeVar("T")

@@ -37,7 +37,8 @@ from replayeval.service.prior import with_prior
 from replayeval.service.state import Given
 from replayeval.suite.case import Case
 from replayeval.suite.catalog import Catalog
-from replayeval.suite.planning import PlannedCase, Planner
+from replayeval.suite.planned_case import PlannedCase
+from replayeval.suite.planning import Planner
 from replayeval.suite.source import SuiteSource, locate, read_suite
 from replayeval.suite.suite import Suite, Track
 from replayeval.traffic.interception import guard_services, intercept

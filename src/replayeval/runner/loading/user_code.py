@@ -14,7 +14,7 @@ from replayeval.runner.loading.endpoints import Endpoints
 from replayeval.runner.scrubbing.suite_secrets import errors_scrubbed
 from replayeval.scoring.expect import Expect, bind_code
 from replayeval.suite import code
-from replayeval.suite.planning import PlannedCase
+from replayeval.suite.planned_case import PlannedCase
 from replayeval.suite.source import SuiteSource
 from replayeval.traffic.scope import writes_refused
 
