@@ -116,7 +116,8 @@ def masked(value: Json, volatile: Sequence[re.Pattern[str]], key: str = "") -> J
         return text
     # A pattern may be written against a tool result's text, as in `"elapsed": \d+`.
     literal = jsontext.dumps(value)
-    for lead in (f'"{key}": ', f'"{key}":') if key else ("",):
+    leads = [f'"{key}": ', f'"{key}":'] if key else [""]
+    for lead in leads:
         if any(_reaches_past(pattern, lead, literal) for pattern in volatile):
             return _masked_text(lead + literal, volatile).removeprefix(lead)
     return value

@@ -123,10 +123,9 @@ class Counterparts:
 
     def pair(self, old: Json, new: Json) -> None:
         """Note that a new text or number stands where an old one did."""
-        if not all(
-            isinstance(v, str | int | float) and not isinstance(v, bool) for v in (old, new)
-        ):
-            return
+        for value in (old, new):
+            if not isinstance(value, str | int | float) or isinstance(value, bool):
+                return
         old, new = str(old), str(new)
         # The value may come back escaped in a URL or, if it is an ETag, without its quotes.
         escaped = (quote(old, safe=""), quote(new, safe=""))

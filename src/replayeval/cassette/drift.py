@@ -1,4 +1,10 @@
-"""How a model request differs from the recorded one, field by field."""
+"""How a model request differs from the recorded one, field by field.
+
+The aim is the shortest true account. Tools and messages are lined up before they are compared, so
+a tool that is added in front is one difference, and not one for each tool after it. JSON inside a
+text is opened, so a tool result that goes from `{"timeout": 30}` to `{"timeout": 60}` differs in
+`timeout` alone.
+"""
 
 from __future__ import annotations
 
@@ -43,11 +49,12 @@ def each_once(drift: list[Drift], scrub: Callable[[Json], Json]) -> list[Drift]:
 
 
 def plainly_same(api: Api, recorded: JsonObject, sent: JsonObject) -> bool:
-    """The quick test: whether two requests are equal with no id mapped and nothing masked."""
+    """Return whether two requests are equal as they stand, with no id mapped and nothing masked."""
     wire = FORMATS[api]
     old, new = wire.messages(recorded), wire.messages(sent)
     if len(old) != len(new):
         return False
+    # From the end, since the requests of one conversation start alike.
     for left, right in zip(reversed(old), reversed(new), strict=True):
         if not (same(left, right) or _same_when_plain(wire, left, right)):
             return False

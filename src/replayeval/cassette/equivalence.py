@@ -180,6 +180,10 @@ def _turn(step: ModelStep, volatile: Sequence[re.Pattern[str]]) -> JsonObject:
     request[wire.messages_key] = _without_signatures(wire, request[wire.messages_key])
     said = comparable_messages(call.api, [*wire.reply_messages(body), *wire.other_choices(body)])
     response = call.response
+    # A success that could not be parsed is compared by its bytes.
+    unread = ""
+    if not body and not isinstance(response, NoResponse) and response.ok:
+        unread = response.body.hex()
     return {
         "asked": [call.api, step.speaker, bool(call.request.get("stream")), request],
         "said": masked(_without_signatures(wire, said), volatile),
@@ -187,9 +191,7 @@ def _turn(step: ModelStep, volatile: Sequence[re.Pattern[str]]) -> JsonObject:
         "status": status_of(response),
         "ending": wire.stop_reason(body),
         "error": _REQUEST_ID.sub("", read_reply(call).error),
-        "unread": ""
-        if body or isinstance(response, NoResponse) or not response.ok
-        else response.body.hex(),
+        "unread": unread,
     }
 
 
@@ -200,8 +202,11 @@ def _without_signatures(wire: WireFormat, value: Json) -> Json:
     if not isinstance(value, dict):
         return value
     is_reasoning = "thinking" in str(value.get("type")) or "reasoning" in str(value.get("type"))
-    return {
-        key: item if key == wire.payload_key(value) else _without_signatures(wire, item)
-        for key, item in value.items()
-        if key not in wire.signature_keys and not (key == "data" and is_reasoning)
-    }
+    kept = {}
+    for key, item in value.items():
+        if key in wire.signature_keys or (key == "data" and is_reasoning):
+            continue
+        # A tool's arguments and results are the user's data, where `signature` may mean anything.
+        is_payload = key == wire.payload_key(value)
+        kept[key] = item if is_payload else _without_signatures(wire, item)
+    return kept

@@ -36,7 +36,7 @@ def exact_answer_data(response: Response | NoResponse) -> JsonObject:
 
 
 def read_exact_answer(data: JsonObject) -> Response | NoResponse:
-    """Raises `InvalidValue`."""
+    """Return a step's answer, byte for byte as it was given. Raises `InvalidValue`."""
     response = http_format.read_response(data)
     if isinstance(response, NoResponse) or EXACT_KEYS.isdisjoint(data):
         return response

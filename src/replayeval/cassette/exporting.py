@@ -114,20 +114,22 @@ def vcr_text(exchanges: list[ExportedExchange]) -> str:
     """Return a cassette as vcrpy itself writes one."""
     # vcrpy gives a request the first unused answer for its URL, so the agent's own must lead.
     exchanges = sorted(exchanges, key=lambda exchange: not exchange.is_the_agents)
-    requests = [
-        VcrRequest(request.method, request.url, request.body or None, dict(request.headers))
-        for request in (exchange.request for exchange in exchanges)
-    ]
-    responses = [
-        {
-            "status": {"code": response.status, "message": reason_phrases.get(response.status, "")},
-            "headers": {name: [value] for name, value in response.headers.items()},
-            "body": {"string": response.body},
-        }
-        for response in (exchange.response for exchange in exchanges)
-    ]
+    requests = [_vcr_request(exchange.request) for exchange in exchanges]
+    responses = [_vcr_response(exchange.response) for exchange in exchanges]
     text: str = serialize({"requests": requests, "responses": responses}, yamlserializer)
     return text
+
+
+def _vcr_request(request: Request) -> object:
+    return VcrRequest(request.method, request.url, request.body or None, dict(request.headers))
+
+
+def _vcr_response(response: Response) -> JsonObject:
+    return {
+        "status": {"code": response.status, "message": reason_phrases.get(response.status, "")},
+        "headers": {name: [value] for name, value in response.headers.items()},
+        "body": {"string": response.body},
+    }
 
 
 def har_text(exchanges: list[ExportedExchange]) -> str:

@@ -1,4 +1,9 @@
-"""Steps that are plain HTTP: a service's, which are sealed, and all other traffic."""
+"""Steps that are plain HTTP: a service's, which are sealed, and all other traffic.
+
+A seal reads `STATE-MARK`. `STATE` is a digest of the state in which the answer was given, and so of
+when it may be given again. `MARK` is a digest of the step itself. If that no longer fits, someone
+has edited the step, and it is not evidence of what the service does.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +15,7 @@ from replayeval.cassette.recording import HttpStep, ServiceStep
 from replayeval.core import http_format, jsontext
 from replayeval.core.errors import InvalidValue
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.providers.shapes import mapping
+from replayeval.providers.shapes import mapping, without
 from replayeval.service.state import ABSENT, Address, Changes, Document
 
 _HTTP_STEP: Shape = {
@@ -67,7 +72,8 @@ def read_service_step(service: str, data: Json) -> ServiceStep:
     if source not in _SOURCES:
         raise InvalidValue(f"source must be one of {', '.join(_SOURCES)}", ("source",))
     state, _, mark = str(data.get("seal", "")).rpartition("-")
-    edited = mark.zfill(8) != _mark(service, state, {k: v for k, v in data.items() if k != "seal"})
+    # YAML reads a mark of digits alone as a number, which loses its leading zeros.
+    edited = mark.zfill(8) != _mark(service, state, without(data, "seal"))
     changes: Changes = {}
     for text, value in data.get("changes", {}).items():
         address = within(("changes", text), Address.parse, text)
@@ -98,10 +104,10 @@ def _change_data(document: Document | None, step: JsonObject) -> Json:
     if document is None:
         return ABSENT
     text = jsontext.dumps(document)  # The order of fields counts: a tool may print it.
-    places = _places(step.get("reply"), "reply")
-    return next(
-        (at for at, held in places if held == document and jsontext.dumps(held) == text), document
-    )
+    for place, held in _places(step.get("reply"), "reply"):
+        if held == document and jsontext.dumps(held) == text:
+            return place
+    return document
 
 
 def _places(value: Json, place: str) -> Iterator[tuple[str, JsonObject]]:

@@ -1,4 +1,15 @@
-"""A whole cassette as the data in its file, and back."""
+"""A whole cassette as the data in its file, and back.
+
+format: 1
+state, found      resources that all runs share (see `Cassette`)
+runs:
+- given, seeded   the start state, with a `seal` by which an edit is noticed
+  steps:
+  - model: ...    a model call (model_writer.py, model_reader.py)
+  - NAME: ...     a request to the service of that name (http_steps.py)
+  - http: ...     a request to any other host
+tools: ...        each tool's definition once, for model steps to name
+"""
 
 from __future__ import annotations
 

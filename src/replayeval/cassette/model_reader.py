@@ -1,4 +1,10 @@
-"""Reading a run's model steps, each of which says only what is new since an earlier one."""
+"""Reading a run's model steps, each of which says only what is new since an earlier one.
+
+A step builds on the one before it, or on the one that `continues` names, unless it starts afresh
+with an `api`. Its request has that step's settings, system prompt and tools, unless it gives its
+own. Its messages are that step's, then that step's reply, and then its own `new_messages`; `keeps`
+cuts the inherited ones short. model_writer.py has an example.
+"""
 
 from __future__ import annotations
 

@@ -27,7 +27,7 @@ _WRAPPERS = frozenset({"iter", "frozenset", "istr", "bytearray", "BytesIO"})
 
 
 def read_interaction(entry: Json) -> Exchange:
-    """Raises `InvalidValue`."""
+    """Return one entry of `interactions` as an exchange. Raises `InvalidValue`."""
     for side in ("request", "response"):
         if mapping(entry).get(side) is None:
             raise InvalidValue(f"it has no {side}")
@@ -83,7 +83,9 @@ def _content(data: JsonObject) -> tuple[dict[str, str], bytes]:
 
 
 def _header_pairs(written: Json) -> Iterator[tuple[str, str]]:
-    for item in written.items() if isinstance(written, dict) else _listed(written):
+    """Yield headers that were written as a mapping, as pairs, or as lines `Name: value`."""
+    items = written.items() if isinstance(written, dict) else _listed(written)
+    for item in items:
         pair = item.split(":", 1) if isinstance(item, str) else item
         if not isinstance(pair, list | tuple) or len(pair) != 2:
             raise InvalidValue("the headers are in no form that vcrpy writes", ("headers",))
@@ -137,7 +139,9 @@ def _text(value: Json) -> str:
 
 
 def _listed(value: Json) -> list[Json]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if isinstance(value, list):
+        return value
+    return [] if value is None else [value]
 
 
 def _untagged(value: Json) -> Json:

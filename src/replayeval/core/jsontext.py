@@ -65,12 +65,12 @@ def loads(text: str | bytes) -> Json:
 def _is_too_deep(value: Json) -> bool:
     level = [value]
     for _ in range(limits.NESTING + 1):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-        ]
+        parents, level = level, []
+        for parent in parents:
+            if isinstance(parent, dict):
+                level += parent.values()
+            elif isinstance(parent, list):
+                level += parent
         if not level:
             return False
     return True

@@ -79,12 +79,15 @@ class StrictModel(BaseModel):
     @classmethod
     def _left_blank(cls, data: Any) -> set[str]:
         """Return the keys with no value, such as `tags:`, that are empty anyway when left out."""
-        return {
-            key
-            for name, field in cls.model_fields.items()
-            if isinstance(data, dict) and data.get(key := field.alias or name, "") is None
-            if field.default_factory or field.default in ([], {}, "")
-        }
+        if not isinstance(data, dict):
+            return set()
+        blank = set()
+        for name, field in cls.model_fields.items():
+            key = field.alias or name
+            has_no_value = key in data and data[key] is None
+            if has_no_value and (field.default_factory or field.default in ([], {}, "")):
+                blank.add(key)
+        return blank
 
 
 def validate(model: type[Model], data: Json, where: FieldPath = ()) -> Model:

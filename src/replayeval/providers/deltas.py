@@ -40,7 +40,9 @@ def _joined(events: Sequence[Event]) -> list[Event]:
 
 
 def _merged(first: Json, second: Json) -> Json:
-    pieces, more = ({p.path: p.text for p in pieces_in(data)} for data in (first, second))
+    """Return one event with the text of both, or None if they differ in more than their text."""
+    pieces = {piece.path: piece.text for piece in pieces_in(first)}
+    more = {piece.path: piece.text for piece in pieces_in(second)}
     if not any(pieces.values()) or not any(more.values()) or pieces.keys() != more.keys():
         return None
     for change in differences(first, second):

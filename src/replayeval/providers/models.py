@@ -11,7 +11,7 @@ _APIS = {FORMATS[api].provider: api for api in _SPOKEN_BY_THE_LOOP}
 
 
 def api_and_name(model: str) -> tuple[Api, str]:
-    """Raises `InvalidValue`."""
+    """Return the API and the bare name of `openai:gpt-5.4-mini`. Raises `InvalidValue`."""
     provider, _, name = model.partition(":")
     if not name:
         raise InvalidValue(f'the model "{model}" needs a provider, as in openai:gpt-5.4-mini')

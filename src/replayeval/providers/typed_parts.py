@@ -75,7 +75,9 @@ def payload_key(part: JsonObject) -> str:
         return "content"
     if kind == "function_call_output":
         return "output"
-    return "arguments" if "arguments" in part else "input" if kind == "tool_use" else ""
+    if "arguments" in part:
+        return "arguments"
+    return "input" if kind == "tool_use" else ""
 
 
 def wire_message(plain: Json, sent_as_text: Collection[str]) -> Json:

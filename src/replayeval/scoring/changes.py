@@ -136,13 +136,13 @@ def _may_go(address: Address, expect: Expect, observation: Observation) -> bool:
         return True
     if (kind := observation.parent_kinds.get(address.kind)) is None:
         return False
-    parents = (Address(kind, address.keys[:depth]) for depth in range(1, len(address.keys)))
-    return any(
-        parent in observation.before
-        and (parent not in observation.after or parent in observation.replaced)
-        and _may_go(parent, expect, observation)
-        for parent in parents
-    )
+    # A key may hold slashes, so it is not known how many of the keys are the parent's.
+    for depth in range(1, len(address.keys)):
+        parent = Address(kind, address.keys[:depth])
+        is_gone = parent not in observation.after or parent in observation.replaced
+        if parent in observation.before and is_gone and _may_go(parent, expect, observation):
+            return True
+    return False
 
 
 def _stray_fields(

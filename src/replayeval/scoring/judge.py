@@ -50,11 +50,12 @@ def _only_object(answer: str) -> Json:
 
 def whole_run(observation: Observation) -> Json:
     """Return what a judge of the whole run is shown."""
-    calls = [
-        {"name": call.name, "args": call.args if call.malformed is None else call.malformed}
-        | ({} if call.result is MISSING else {"result": call.result})
-        for call in observation.calls
-    ]
+    calls = []
+    for call in observation.calls:
+        shown = {"name": call.name, "args": call.args if call.malformed is None else call.malformed}
+        if call.result is not MISSING:
+            shown["result"] = call.result
+        calls.append(shown)
     return {
         "conversation": list(observation.messages),
         "tool_calls": calls,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from replayeval.core.diff import show
@@ -20,6 +20,7 @@ from replayeval.scoring.matchers import function_name, is_matcher, weight_of
 from replayeval.scoring.matching import Matching
 from replayeval.scoring.outcome import CheckResult, Observation, Scored
 from replayeval.scoring.words import similarity
+from replayeval.service.state import Address, Document
 
 
 def _no_judge(prompt: str, model: str | None) -> str:
@@ -68,7 +69,12 @@ def run_checks(
 
 
 def total(checks: list[CheckResult], rubric: Rubric | None) -> Scored:
-    """Return the score of a run's checks, and whether it passes."""
+    """Return the score of a run's checks, and whether it passes.
+
+    The score is the weighted mean: a pass of weight 3 and a miss of weight 1 give 0.75. Without a
+    rubric that run fails. With one, it passes if 0.75 reaches `fail_threshold` and the miss was
+    not a requirement. A check that crashed fails the run either way.
+    """
     # A requirement that is met earns nothing, or an agent that does nothing would collect credit.
     counted = [check for check in checks if not (check.required and check.passed)]
     possible = math.fsum(check.weight for check in counted)
@@ -116,10 +122,11 @@ def _custom_check(check: Check, observation: Observation, ask: Ask, context: obj
 
 def _agent_run(observation: Observation, context: object) -> AgentRun:
     # Copies, because documents are shared between cases and a check may well change them.
-    before, after = (
-        {str(address): copy.deepcopy(document) for address, document in state.items()}
-        for state in (observation.before, observation.after)
-    )
+    before, after = _copied(observation.before), _copied(observation.after)
     calls, messages = copy.deepcopy((list(observation.calls), list(observation.messages)))
     output = copy.deepcopy(observation.output)
     return AgentRun(observation.reply, calls, before, after, messages, context, output)
+
+
+def _copied(state: Mapping[Address, Document]) -> dict[str, Document]:
+    return {str(address): copy.deepcopy(document) for address, document in state.items()}

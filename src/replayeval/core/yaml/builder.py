@@ -1,4 +1,9 @@
-"""Values from a YAML parser's events, with aliases, merges and tags held to the limits."""
+"""Values from a YAML parser's events, with aliases, merges and tags held to the limits.
+
+A few lines of aliases can stand for billions of values. So an alias is at first only a second
+reference to its value, and what it would expand to is counted. If the total stays within the limit,
+the whole is copied at the end, so that no two places share a value.
+"""
 
 from __future__ import annotations
 
@@ -52,6 +57,7 @@ class Builder:
         """`lines`, if given, is filled with the line of each value."""
         self._path, self._text, self._foreign, self._lines = path, text, foreign, lines
         self.respelled: dict[FieldPath, str] = {}
+        """The text of each whole number that Python would write otherwise, such as `007`."""
         self._next: Callable[[], Any] = parser.get_event
         self._anchors: dict[str, Json] = {}
         self._measured: dict[int, tuple[int, int, Json]] = {}
@@ -155,10 +161,12 @@ class Builder:
     def _measure(self, value: Json) -> tuple[int, int]:
         """Return the size and depth that a value has with its aliases expanded."""
         if not isinstance(value, dict | list):
-            return 1 + (len(value) >> 6 if isinstance(value, str) else 0), 0
+            # A long text counts as one more value for each 64 characters.
+            return 1 + (len(value) // 64 if isinstance(value, str) else 0), 0
         if id(value) not in self._measured:
             parts = [self._measure(v) for v in (value.values() if type(value) is dict else value)]
-            size, depth = sum(p[0] for p in parts), max((p[1] for p in parts), default=0)
+            size = sum(part_size for part_size, _ in parts)
+            depth = max((part_depth for _, part_depth in parts), default=0)
             # The value is kept, so that its id stays its own.
             self._measured[id(value)] = size + 1, depth + 1, value
         return self._measured[id(value)][:2]

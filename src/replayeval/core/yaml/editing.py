@@ -1,4 +1,14 @@
-"""Setting values in a YAML file by splices, so that every other byte stays as it was."""
+"""Setting values in a YAML file by splices, so that every other byte stays as it was.
+
+The file's nodes know where they start and end in its text. The old and the wanted values are walked
+beside them, and each difference becomes one splice. To set `timeout` to 60 and add `owner`:
+
+    timeout: 30  # seconds        timeout: 60  # seconds
+    retries: 2                    retries: 2
+                                  owner: ann
+
+The result is read back, and refused unless it holds exactly the wanted values.
+"""
 
 from __future__ import annotations
 
@@ -109,7 +119,7 @@ class _Editor:
         self._newline = found[0] if (found := _BREAK.search(text)) else "\n"
 
     def text_for(self, old: Json, new: Json, whole: set[FieldPath]) -> str:
-        """`whole` are the places whose values are written afresh."""
+        """Return the text for `new`. The values at the places in `whole` are written afresh."""
         parts, done = [], 0
         # Stable, so that of two additions at one place the inner one comes first.
         for splice in sorted(self._splices(self._root, old, new, (), whole), key=lambda s: s.start):
@@ -120,8 +130,10 @@ class _Editor:
     def _splices(
         self, node: Node, old: Json, new: Json, path: FieldPath, whole: set[FieldPath]
     ) -> Iterator[_Splice]:
+        """Yield the splices that turn one mapping or list from `old` into `new`."""
         added = {}
-        for step, value in new.items() if isinstance(new, dict) else enumerate(new):
+        entries = new.items() if isinstance(new, dict) else enumerate(new)
+        for step, value in entries:
             is_new = step not in old if isinstance(new, dict) else step >= len(old)
             if not is_new and same(old[step], value):
                 continue
@@ -157,7 +169,7 @@ class _Editor:
             end = next(reversed(mapping.children.values())).end
             return _Splice(end, end, "".join(f", {self._style.pair(*p)}" for p in added.items()))
         column, end = next(iter(mapping.keys.values())).column, self._end_of_line(mapping.end)
-        lines = (line for pair in added.items() for line in self._style.entry(*pair, column))
+        lines = self._style.entries(added, column)
         return _Splice(end, end, "".join(self._newline + line for line in lines))
 
     def _further_items(self, items: Node, added: list[Json]) -> _Splice:
@@ -168,7 +180,7 @@ class _Editor:
         before_first = self._text[: items.children[0].start]
         dash = before_first.rindex("-")
         column = dash - before_first.rfind("\n", 0, dash) - 1
-        lines = (line for item in added for line in self._style.item(item, column))
+        lines = self._style.items(added, column)
         return _Splice(end, end, "".join(self._newline + line for line in lines))
 
     def _substitution(self, mapping: Node, name: str | int, added: Mapping[str, Json]) -> _Splice:
@@ -176,7 +188,7 @@ class _Editor:
         key, end = mapping.keys[name], mapping.children[name].end
         if mapping.is_flow:
             return _Splice(key.start, end, ", ".join(self._style.pair(*p) for p in added.items()))
-        lines = (line for pair in added.items() for line in self._style.entry(*pair, key.column))
+        lines = self._style.entries(added, key.column)
         return _Splice(key.start, self._end_of_line(end), self._newline.join(lines)[key.column :])
 
     def _removal(self, mapping: Node, name: str | int, removed: list[str | int]) -> _Splice:

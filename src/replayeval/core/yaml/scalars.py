@@ -19,7 +19,7 @@ _NUMBER = re.compile(
 
 
 def plain_scalar(text: str) -> Json:
-    """`no`, `12:30` and dates stay text."""
+    """Return the value of unquoted text. Unlike in YAML 1.1, `no`, `12:30` and dates stay text."""
     if text in _WORDS:
         return _WORDS[text]
     if text[0] not in "0123456789+-." or not (number := _NUMBER.fullmatch(text)):

@@ -43,20 +43,27 @@ class Style:
             return [line]
         heading = f"{' ' * column}{self.flow(key)}:"
         if isinstance(value, list):
-            dash = column + self.dash_indent
-            return [heading, *(line for item in value for line in self.item(item, dash))]
+            return [heading, *self.items(value, column + self.dash_indent)]
         spread = spread and key in self.always_block
-        return [heading, *self._entries(value, column + self.indent, spread=spread)]
+        return [heading, *self.entries(value, column + self.indent, spread=spread)]
 
-    def _entries(self, mapping: Json, column: int, *, spread: bool) -> list[str]:
-        entries = (self.entry(key, item, column, spread=spread) for key, item in mapping.items())
-        return [line for lines in entries for line in lines]
+    def entries(self, mapping: Json, column: int, *, spread: bool = True) -> list[str]:
+        lines = []
+        for key, item in mapping.items():
+            lines += self.entry(key, item, column, spread=spread)
+        return lines
 
-    def item(self, item: Json, column: int) -> list[str]:
+    def items(self, items: list[Json], column: int) -> list[str]:
+        lines = []
+        for item in items:
+            lines += self._item(item, column)
+        return lines
+
+    def _item(self, item: Json, column: int) -> list[str]:
         dash = " " * column + "- "
         if len(line := dash + self.flow(item)) <= _WIDTH or not isinstance(item, dict) or not item:
             return [line]
-        first, *rest = self._entries(item, len(dash), spread=False)
+        first, *rest = self.entries(item, len(dash), spread=False)
         return [dash + first[len(dash) :], *rest]
 
 

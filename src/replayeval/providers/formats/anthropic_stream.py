@@ -44,8 +44,9 @@ def _in_pieces(block: JsonObject) -> tuple[JsonObject, list[JsonObject]]:
     kind = string(block.get("type"))
     if kind.endswith("tool_use") and "input" in block:
         start["input"], given = {}, block["input"]
-        text = given if isinstance(given, str) else jsontext.dumps(given) if given else ""
-        deltas.append({"type": "input_json_delta", "partial_json": text})
+        if not isinstance(given, str):
+            given = jsontext.dumps(given) if given else ""
+        deltas.append({"type": "input_json_delta", "partial_json": given})
     elif kind in ("text", "thinking"):
         for citation in mappings(block.get("citations")):
             start["citations"] = []

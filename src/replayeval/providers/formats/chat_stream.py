@@ -1,4 +1,14 @@
-"""Chat Completions streams: from chunks to a completion, and back."""
+"""Chat Completions streams: from chunks to a completion, and back.
+
+Each chunk has a `delta`, which is shaped like the message and is added to it. Texts are joined,
+mappings are merged key by key, and a tool call is continued by its `index`:
+
+    {"role": "assistant", "content": "Hel"}  +  {"content": "lo"}
+    =  {"role": "assistant", "content": "Hello"}
+
+A stream is *regular* if a client would make the same of `stream_of(body)` as it did of the stream.
+The others have to be stored as events.
+"""
 
 from __future__ import annotations
 
@@ -130,6 +140,7 @@ class _Completion:
 
 
 def _starts_another(call: JsonObject, piece: JsonObject) -> bool:
+    """Return whether a piece begins a new call, although it has the index of an open one."""
     if not mapping(piece.get("function")).get("name"):
         return False
     if piece.get("id") and call.get("id"):
@@ -147,6 +158,7 @@ def _update(whole: JsonObject, piece: JsonObject, leaving: Sequence[str]) -> Non
 
 
 def _extend(whole: JsonObject, piece: JsonObject) -> None:
+    """Add a delta to what has come so far."""
     for key, value in piece.items():
         held = whole.get(key)
         if held is None or (key in _LABELS and not held):

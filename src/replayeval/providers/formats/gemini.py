@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from urllib.parse import quote, unquote
 
 from pydantic.alias_generators import to_camel
@@ -76,9 +77,7 @@ class GeminiFormat(WireFormat):
             is_only_text = len(parts) == 1 and parts[0].keys() == {"text"}
             read["systemInstruction"] = parts[0]["text"] if is_only_text else {"parts": parts}
         if "tools" in read:
-            read["tools"] = [
-                each for tool in _listed(read["tools"]) for each in _single_tools(tool)
-            ]
+            read["tools"] = list(chain.from_iterable(map(_single_tools, _listed(read["tools"]))))
         if unquote(request.path).rstrip("/").endswith(_STREAMED):
             asks_for_events = any(
                 key.lstrip("$") == "alt" and v == "sse" for key, v in request.query
@@ -273,11 +272,12 @@ def _single_tools(tool: Json) -> list[Json]:
 
 
 def _plain_part(part: JsonObject) -> JsonObject:
-    plain = {
-        key: _without_empty(_in_camel_case(value)) if isinstance(value, dict) else value
-        for key, value in _without_empty(part).items()
-        if value is not False
-    }
+    plain: JsonObject = {}
+    for key, value in _without_empty(part).items():
+        if isinstance(value, dict):
+            plain[key] = _without_empty(_in_camel_case(value))
+        elif value is not False:
+            plain[key] = value
     if signature := string(plain.get("thoughtSignature")):
         # Google's SDK sends a signature back in the other alphabet of base64.
         plain["thoughtSignature"] = signature.translate(_STANDARD_BASE64)

@@ -7,7 +7,10 @@ from replayeval.providers.shapes import mapping, string, value_at
 
 
 def starts_batch(path: str, body: JsonObject, endpoint: str) -> bool:
-    """The requests are in a file that was uploaded before, so any of them may offer tools."""
+    """Return whether a request starts a batch of calls to an endpoint.
+
+    The calls are in a file that was uploaded before, so any of them may offer tools.
+    """
     return path.endswith("/batches") and string(body.get("endpoint")).endswith(endpoint)
 
 

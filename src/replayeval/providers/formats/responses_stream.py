@@ -1,4 +1,15 @@
-"""Responses streams: from events to a response, and back."""
+"""Responses streams: from events to a response, and back.
+
+The last event of a good stream holds the whole response. The items are also built up from their
+deltas, for a stream that breaks off before that. The way back gives each item its events in turn:
+
+    response.created, response.in_progress
+    response.output_item.added                 the item, with its text still blank
+    response.function_call_arguments.delta     all of the text in one piece
+    response.function_call_arguments.done
+    response.output_item.done
+    response.completed
+"""
 
 from __future__ import annotations
 
@@ -120,12 +131,10 @@ def _item_events(index: int, item: JsonObject) -> Iterator[Event]:
     place = {"item_id": item.get("id"), "output_index": index}
     field, event = _STREAMED_FIELDS.get(kind, ("", ""))
     has_parts = kind in ("message", "reasoning")
-    blank = {
-        "status": "in_progress",
-        field: "",
-        **({"content": [], "summary": []} if has_parts else {}),
-    }
-    started = {key: value and blank.get(key, value) for key, value in item.items()}
+    blank: JsonObject = {"status": "in_progress", field: ""}
+    if has_parts:
+        blank |= {"content": [], "summary": []}
+    started = _as_started(item, blank)
     stages = [typed_event(f"response.{kind}.{stage}", **place) for stage in _STAGES.get(kind, ())]
     yield typed_event("response.output_item.added", output_index=index, item=started)
     yield from stages[:1]
@@ -135,6 +144,11 @@ def _item_events(index: int, item: JsonObject) -> Iterator[Event]:
         yield from _part_events(item, place)
     yield from stages[1:]
     yield typed_event("response.output_item.done", output_index=index, item=item)
+
+
+def _as_started(finished: JsonObject, blank: JsonObject) -> JsonObject:
+    """Return an item or a part as it is first announced. A field that ends up empty stays so."""
+    return {key: blank.get(key, value) if value else value for key, value in finished.items()}
 
 
 def _part_events(item: JsonObject, item_place: JsonObject) -> Iterator[Event]:
@@ -148,8 +162,7 @@ def _part_events(item: JsonObject, item_place: JsonObject) -> Iterator[Event]:
     for index, part in enumerate(mappings(item.get("content"))):
         place = {**item_place, "content_index": index}
         field = "refusal" if part.get("type") == "refusal" else "text"
-        blank = {field: "", "annotations": [], "logprobs": []}
-        started = {key: value and blank.get(key, value) for key, value in part.items()}
+        started = _as_started(part, {field: "", "annotations": [], "logprobs": []})
         logprobs = (
             {"logprobs": part.get("logprobs") or []} if part.get("type") == "output_text" else {}
         )
