@@ -50,7 +50,8 @@ def _as_turns(source: SuiteSource, frozen: Frozen) -> dict[FieldPath, Json]:
             edits[*place, "turns", index] = {"user": message}
     elif frozen.messages:
         edits[*place, "turns"] = _turns_for(case, frozen)
-        edits |= {} if case.user is None else {(*place, "user"): MISSING}
+        if case.user is not None:
+            edits[*place, "user"] = MISSING
     return edits
 
 
@@ -125,8 +126,10 @@ def remarks(project: Project, acceptance: Acceptance) -> Iterator[str]:
 
 
 def _whole_suite(project: Project, name: str) -> str:
-    models = [word for model in project.options.models for word in ("--model", model)]
-    return shell_line([name, *filter(None, [project.source.argument]), *models])
+    words = [name, project.source.argument] if project.source.argument else [name]
+    for model in project.options.models:
+        words += ["--model", model]
+    return shell_line(words)
 
 
 def _few(names: list[str]) -> str:

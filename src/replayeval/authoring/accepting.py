@@ -107,8 +107,8 @@ def _changed(case: Case, change: Change) -> Case:
     if change.track is not None:
         update = {"tracks": part.tracks | {change.track: ExpectOnTrack(expect=expect)}}
     if part is not case:
-        turns = [t.model_copy(update=update) if t is part else t for t in case.turns or ()]
-        update = {"turns": turns}
+        changed = part.model_copy(update=update)
+        update = {"turns": [changed if turn is part else turn for turn in case.turns or ()]}
     return case.model_copy(update=update)
 
 

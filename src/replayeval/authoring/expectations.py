@@ -33,9 +33,13 @@ class Expectations:
         planned, self._catalog = job.planned, job.project.catalog
         self._expect = planned.turns[turn - 1].expect if turn else planned.expect
         self._seen = attempt.observer.of_turn(turn) if turn else attempt.observer.whole
-        requests = [request for answer in attempt.result.turns for request in answer.requests]
-        requests += [request for call in attempt.result.tool_calls for request in call.requests]
-        self._sent_names = {name for name, _ in named_values([r.sent for r in requests])}
+        requests = []
+        for answer in attempt.result.turns:
+            requests += answer.requests
+        for call in attempt.result.tool_calls:
+            requests += call.requests
+        bodies = [request.sent for request in requests]
+        self._sent_names = {name for name, _ in named_values(bodies)}
         answers = [request.reply for request in requests]
         self._values = GeneratedValues(self._seen, self._catalog, answers, job.project.volatile)
 
@@ -100,9 +104,8 @@ class Expectations:
 
         def is_free(path: FieldPath) -> bool:
             dotted = ".".join(step for step in path if isinstance(step, str))
-            return dotted in generated or matches_any(
-                f"{address}.{format_path(path)}", self._expect.may_change
-            )
+            may_change = matches_any(f"{address}.{format_path(path)}", self._expect.may_change)
+            return may_change or dotted in generated
 
         return _Patterns(self._values, address.kind, is_free).changed(new, old, ())
 

@@ -46,17 +46,11 @@ class GeneratedValues:
         self._catalog, self._volatile = catalog, volatile
         self._conversation = dumps([m for m in observation.messages if m.get("role") == "user"])
         self._ids: dict[str, list[tuple[Address, Json]]] = {}
+        """By its text, each id that is not simply the end of its resource's address."""
         for address, id in observation.ids.items():
             if catalog.knows(address) and text_of(id) != address.keys[-1]:
                 self._ids.setdefault(text_of(id), []).append((address, id))
-        names = {steps(path)[-1] for paths in catalog.generated_fields.values() for path in paths}
-        documents = [*observation.before.values(), *observation.after.values(), *answers]
-        keys = {key for address in observation.ids for key in address.keys}
-        self._made = {
-            (name, text_of(value))
-            for name, value in named_values(documents)
-            if name in names and text_of(value) not in keys
-        }
+        self._made = _generated_values(observation, catalog, answers)
         texts = {*self._ids, *(text for _, text in self._made)}
         self._distinctive = [text for text in texts if is_distinctive(text)]
 
@@ -72,6 +66,7 @@ class GeneratedValues:
             return MISSING
         if isinstance(value, str) and any(pattern.search(value) for pattern in self._volatile):
             return MISSING
+        # An id that the user gave in a message will be the same in the next recording.
         is_generated = any(
             made in text and made not in self._conversation for made in self._distinctive
         )
@@ -115,6 +110,22 @@ class GeneratedValues:
             return True
         is_named_so = not _REVISION_WORDS.isdisjoint(_words(place.name))
         return is_named_so and any(made == text.strip('W/"') for _, made in self._made)
+
+
+def _generated_values(
+    observation: Observation, catalog: Catalog, answers: Iterable[Json]
+) -> set[tuple[str, str]]:
+    """Return the name and text of each value in a generated field that is in no address."""
+    names: set[str] = set()
+    for paths in catalog.generated_fields.values():
+        names.update(steps(path)[-1] for path in paths)
+    keys = {key for address in observation.ids for key in address.keys}
+    documents = [*observation.before.values(), *observation.after.values(), *answers]
+    made = set()
+    for name, value in named_values(documents):
+        if name in names and text_of(value) not in keys:
+            made.add((name, text_of(value)))
+    return made
 
 
 def named_values(value: Json, name: str = "") -> Iterator[tuple[str, Json]]:

@@ -63,6 +63,7 @@ def _is_capture(path: Path) -> bool:
 
 
 def _labels(paths: Sequence[Path]) -> dict[Path, str]:
+    """Return each file's name or, where two share one, the end of its path."""
     names = Counter(path.name for path in set(paths))
     return {
         path: path.name if names[path.name] == 1 else "/".join(path.resolve().parts[-3:])
@@ -71,26 +72,39 @@ def _labels(paths: Sequence[Path]) -> dict[Path, str]:
 
 
 def _from_cassettes(cassettes: dict[Path, Cassette], service: str | None, warn: Warn) -> Sources:
-    steps = [s for cassette in cassettes.values() for run in cassette.runs for s in run.steps]
-    names = sorted({step.service for step in steps if isinstance(step, ServiceStep)})
-    if service is None and len(names) > 1:
-        raise UsageError(f"the cassettes use {', '.join(names)}; choose one with --service")
-    if service is not None and service not in names:
-        raise UsageError(f'no cassette uses the service "{service}"{suggestion(service, names)}')
-    sources, name = Sources(), service or next(iter(names), "")
-    for path, cassette in cassettes.items() if name else ():
+    sources = Sources()
+    name = _chosen_service(cassettes.values(), service)
+    if not name:
+        return sources
+    for path, cassette in cassettes.items():
         for number, run in enumerate(cassette.runs, 1):
             own = [s for s in run.steps if isinstance(s, ServiceStep) and s.service == name]
             if exchanges := _live_start(own, path, warn):
                 label = f"cassette {path.stem}" + (f" {number}" if number > 1 else "")
-                sources.histories[label] = History(rebased(exchanges, reserved_url(name)), True)
+                exchanges = rebased(exchanges, reserved_url(name))
+                sources.histories[label] = History(exchanges, from_suite=True)
     # The suite's own service file has the kinds, and the seeds and checks that cassettes omit.
-    for folder in dict.fromkeys(path.parent for path in cassettes if name):
+    for folder in dict.fromkeys(path.parent for path in cassettes):
         if (beside := folder / "_services" / f"{portable_name(name)}.yaml").is_file():
             kinds, histories = stored_in(beside)
             sources.kinds = combined(sources.kinds, kinds)
             sources.histories.update(histories)
     return sources
+
+
+def _chosen_service(cassettes: Iterable[Cassette], asked_for: str | None) -> str | None:
+    """Return the service to learn, or None if the cassettes use none."""
+    used: set[str] = set()
+    for cassette in cassettes:
+        for run in cassette.runs:
+            used.update(step.service for step in run.steps if isinstance(step, ServiceStep))
+    names = sorted(used)
+    if asked_for is None and len(names) > 1:
+        raise UsageError(f"the cassettes use {', '.join(names)}; choose one with --service")
+    if asked_for is not None and asked_for not in names:
+        closest = suggestion(asked_for, names)
+        raise UsageError(f'no cassette uses the service "{asked_for}"{closest}')
+    return asked_for or next(iter(names), None)
 
 
 def _live_start(steps: Iterable[ServiceStep], path: Path, warn: Warn) -> list[Exchange]:
@@ -107,14 +121,20 @@ def _live_start(steps: Iterable[ServiceStep], path: Path, warn: Warn) -> list[Ex
 
 
 def _other_traffic(cassette: Cassette) -> list[Exchange]:
-    steps = (step for run in cassette.runs[:1] for step in run.steps if isinstance(step, HttpStep))
-    return [Exchange(s.request, s.response) for s in steps if isinstance(s.response, Response)]
+    """Return the first run's exchanges with hosts that are no declared service."""
+    exchanges = []
+    for run in cassette.runs[:1]:
+        for step in run.steps:
+            if isinstance(step, HttpStep) and isinstance(step.response, Response):
+                exchanges.append(Exchange(step.request, step.response))
+    return exchanges
 
 
 def _from_captures(
     captures: dict[str, list[Exchange]], url: str | None, redactor: Redactor, warn: Warn
 ) -> dict[str, History]:
     everything = [exchange for exchanges in captures.values() for exchange in exchanges]
+    # Every secret is noted first, so that it is also scrubbed where it came before its header.
     for exchange in everything:
         redactor.notice_http(exchange.request)
         redactor.notice_http(exchange.response)

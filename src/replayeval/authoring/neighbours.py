@@ -27,11 +27,13 @@ def mentions(source: SuiteSource) -> list[set[str]]:
     found = []
     # Tests often lie beside the suite's folder, in the project that the command is run from.
     above = [Path.cwd()] if Path.cwd() in source.directory.parents[:2] else []
-    for path in {path for root in (source.directory, *above) for path in _python_files(root)}:
+    python_files: set[Path] = set()
+    for root in (source.directory, *above):
+        python_files.update(_python_files(root))
+    for path in python_files:
         with contextlib.suppress(InvalidFile, SyntaxError, ValueError):
             if "replayeval" in (text := read_text(path)):
-                nodes = (n for n in ast.walk(ast.parse(text)) if isinstance(n, ast.Constant))
-                found.append({node.value for node in nodes if isinstance(node.value, str)})
+                found.append(_strings_in(text))
     for path in source.directory.iterdir():
         if path.suffix in (".yaml", ".yml", ".json") and path != source.path:
             with contextlib.suppress(InvalidFile):
@@ -39,12 +41,18 @@ def mentions(source: SuiteSource) -> list[set[str]]:
     return found
 
 
+def _strings_in(code: str) -> set[str]:
+    constants = (node.value for node in ast.walk(ast.parse(code)) if isinstance(node, ast.Constant))
+    return {value for value in constants if isinstance(value, str)}
+
+
 def _suite_names(path: Path) -> set[str]:
     data = YamlFile(path).data if "cases" in read_text(path) else None
     if not isinstance(data, dict) or not {"name", "cases"} <= data.keys():
         return set()
     named = {str(value) for key, value in named_values(data) if key in ("name", "given")}
-    return named | set(tracks if isinstance(tracks := data.get("tracks"), dict) else ())
+    tracks = data.get("tracks")
+    return named | set(tracks) if isinstance(tracks, dict) else named
 
 
 def _python_files(directory: Path) -> Iterator[Path]:

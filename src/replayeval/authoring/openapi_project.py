@@ -61,9 +61,9 @@ def files_for(path: Path) -> dict[str, str]:
     declared = dict(list(found.items())[:_MOST_KINDS])
     kinds = {name: Kind.model_validate(settings) for name, settings in declared.items()}
     rules = documented(document, kinds)["resources"]
-    tools = dict(
-        tool for name, kind in kinds.items() for tool in _tools(name, kind, rules.get(name, {}))
-    )
+    tools: dict[str, str] = {}
+    for name, kind in kinds.items():
+        tools.update(_tools(name, kind, rules.get(name, {})))
     copy = "openapi.json" if path.suffix.lower() == ".json" else "openapi.yaml"
     files = {copy: read_text(path)}
     if document.other_files:
@@ -119,11 +119,12 @@ def _tools(name: str, kind: Kind, rules: JsonObject) -> Iterator[tuple[str, str]
             parameters.append("fields: dict")
             body = f"{{{kind.body_envelope!r}: fields}}" if kind.body_envelope else "fields"
             arguments += f", json={body}"
-            summary += f" Its fields: {', '.join(map(_identifier, rules.get('accepts', ())))}."
+            if fields := ", ".join(map(_identifier, rules.get("accepts", ()))):
+                summary += f" Its fields: {fields}."
         yield (
             f"{verb}_{noun}",
             f"def {verb}_{noun}({', '.join(parameters)}) -> object:\n"
-            f'    """{summary.removesuffix(" Its fields: .")}"""\n'
+            f'    """{summary}"""\n'
             f"    return _answer(service.{method.lower()}({arguments}))\n",
         )
 

@@ -27,7 +27,7 @@ def orphaned_recordings(source: SuiteSource, mentions: list[set[str]]) -> Iterat
     namesakes = [names for names in as_files if folder.name in names]
     cases = {portable_name(case.name) for case in source.suite.cases}
     for path in _cassette_files(folder):
-        name, _, model = path.stem.partition("@")
+        name, _, model = path.stem.partition("@")  # A cassette is named CASE+TRACK@MODEL.
         case, _, track = name.partition("+")
         if path.suffix == ".yml" and path.with_suffix(".yaml").exists():
             yield _orphan(path, f"{path.stem}.yaml is read in its place")

@@ -46,11 +46,10 @@ class NoProposal(Exception):
 
     @classmethod
     def of(cls, job: Job, result: CaseResult, cause: str, next_step: str = "") -> NoProposal:
-        details = [
-            line
-            for finding in findings(result)
-            for line in (finding.cause, *(f"  {detail}" for detail in finding.details))
-        ]
+        details = []
+        for finding in findings(result):
+            details.append(finding.cause)
+            details += [f"  {detail}" for detail in finding.details]
         return cls(job, cause, details, next_step or result.next_step, is_outdated(result))
 
 
@@ -122,7 +121,8 @@ def _lacking(job: Job) -> dict[Part, list[str]]:
     case, expect = job.case, job.planned.expect
     lacking: dict[Part, list[str]] = {}
     lists_calls_by_turn = bool(case.turns) and case.simulate is None
-    for number, turn in enumerate(job.planned.turns if case.turns else (), 1):
+    scripted_turns = job.planned.turns if case.turns else ()
+    for number, turn in enumerate(scripted_turns, 1):
         needs_calls = lists_calls_by_turn and expect.calls is None and turn.expect.calls is None
         lacking[number] = ["calls"] if needs_calls else []
     lacking[None] = ["calls"] if expect.calls is None and not lists_calls_by_turn else []
@@ -153,15 +153,20 @@ def _values_by_run(job: Job, replace: bool, as_history: bool) -> list[dict[Part,
             keys[part].append(key)
     if not job.planned.expect.checks_output:
         keys[None].append("output")
-    return [
-        {part: _values(Expectations(job, attempt, part), keys[part], as_history) for part in keys}
-        for attempt in attempts
-    ]
+
+    def values_of(attempt: Attempt) -> dict[Part, JsonObject]:
+        seen = {part: Expectations(job, attempt, part) for part in keys}
+        return {part: _values(seen[part], keys[part], as_history) for part in keys}
+
+    return list(map(values_of, attempts))
 
 
 def _unmet(result: CaseResult) -> Iterator[tuple[Part, str]]:
     """Yield each key that `accept` could rewrite and that the recording fails."""
-    for check in (check for run in result.runs for check in run.checks if check.counts_against):
+    checks = [check for run in result.runs for check in run.checks]
+    for check in checks:
+        if not check.counts_against:
+            continue
         name = check.name.removeprefix(f"turn {check.turn}: ")
         for key, beginnings in _CHECKS_OF.items():
             if name.startswith(beginnings):
@@ -178,7 +183,8 @@ def require_sound(job: Job, result: CaseResult) -> None:
         raise NoProposal.of(job, result, cause)
     if result.verdict == "error":
         raise NoProposal.of(job, result, "its replay ends in an error")
-    for call in (call for run in result.runs for call in run.tool_calls):
+    calls = [call for run in result.runs for call in run.tool_calls]
+    for call in calls:
         if call.incomplete or call.malformed is not None:
             cause = f"the model's call to {call.name} is malformed or cut off"
             raise NoProposal(job, cause, next_step=f"to ask again: {command(job, 'record')}")
@@ -224,8 +230,10 @@ def _placed(job: Job, part: Part, by_track: dict[str | None, JsonObject]) -> Ite
     """Yield one change for the tracks that share an `expect`, or one each if they differ."""
     own, index = part_of(job.case, part).tracks, job.planned.index
     sharing = [track for track in job.project.suite.tracks or [None] if track not in own]
-    forms = {canonical(_checked_part(by_track[t])) if t in by_track else None for t in sharing}
-    is_shared = len(forms) == 1 and None not in forms
+    # A track that was not replayed may behave otherwise, so then nothing is shared.
+    is_shared = False
+    if all(track in by_track for track in sharing):
+        is_shared = len({canonical(_checked_part(by_track[track])) for track in sharing}) == 1
     if is_shared:
         yield Change(index, part, None, by_track[sharing[0]])
     for track, values in by_track.items():

@@ -71,7 +71,7 @@ def _suite() -> JsonObject:
 
 
 def _allow_options(service: JsonObject) -> None:
-    """A preset or an adapter may take keys of its own, such as Vault's `mounts`."""
+    """Let a service with a preset or an adapter have further keys, such as Vault's `mounts`."""
     del service["additionalProperties"]
     service["if"] = _either({"required": ["preset"]}, {"required": ["adapter"]})
     service["else"] = {"propertyNames": {"enum": list(service["properties"])}}

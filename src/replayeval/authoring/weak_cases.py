@@ -64,9 +64,12 @@ def offered_tools(job: Job, cassette: Cassette) -> set[str]:
     declared = {source.schema.name for source in sources if isinstance(source, Tool)}
     if toolbox and len(declared) == len(sources):
         return declared
-    steps = (step for run in cassette.runs for step in run.steps if isinstance(step, ModelStep))
-    recorded = {tool_name(tool) for step in steps for tool in step.call.request.get("tools") or ()}
-    return recorded and recorded | declared
+    recorded: set[str] = set()
+    for run in cassette.runs:
+        for step in run.steps:
+            if isinstance(step, ModelStep):
+                recorded.update(map(tool_name, step.call.request.get("tools") or ()))
+    return recorded | declared if recorded else set()
 
 
 def unknown_tools(job: Job, names: set[str]) -> Iterator[InvalidFile]:
@@ -77,21 +80,19 @@ def unknown_tools(job: Job, names: set[str]) -> Iterator[InvalidFile]:
 def _unknown_tools_in(
     job: Job, expect: Expect, where: FieldPath, names: set[str]
 ) -> Iterator[InvalidFile]:
-    on_track = f' on the track "{job.planned.track}"' if job.planned.track else ""
+    source, track, known = job.project.source, job.planned.track, sorted(names)
+    on_track = f' on the track "{track}"' if track else ""
     for number, call in enumerate(expect.calls or ()):
         if call.name not in names:
-            cause = (
-                f'no tool{on_track} is named "{call.name}"{suggestion(call.name, sorted(names))}'
-            )
-            yield job.project.source.error((*where, "calls", number), cause)
-    # A track may well lack a tool that is forbidden, or that needs a yes.
-    for glob in expect.confirm.tools if expect.confirm and not on_track else ():
+            cause = f'no tool{on_track} is named "{call.name}"{suggestion(call.name, known)}'
+            yield source.error((*where, "calls", number), cause)
+    if track:
+        return  # A track may well lack a tool that is forbidden, or that needs a yes.
+    for glob in expect.confirm.tools if expect.confirm else ():
         if not any(matches_any(name, [glob]) for name in names):
-            cause = (
-                f'"{glob}" names no tool that there is{suggestion(glob, [WRITES, *sorted(names)])}'
-            )
-            yield job.project.source.error((*where, "confirm", "before"), cause)
-    for number, glob in enumerate(() if on_track else expect.forbidden):
+            cause = f'"{glob}" names no tool that there is{suggestion(glob, [WRITES, *known])}'
+            yield source.error((*where, "confirm", "before"), cause)
+    for number, glob in enumerate(expect.forbidden):
         if not any(matches_any(name, [glob]) for name in names):
-            cause = f'"{glob}" forbids no tool that there is{suggestion(glob, sorted(names))}'
-            yield job.project.source.error((*where, "forbidden", number), cause)
+            cause = f'"{glob}" forbids no tool that there is{suggestion(glob, known)}'
+            yield source.error((*where, "forbidden", number), cause)

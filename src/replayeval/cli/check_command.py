@@ -33,9 +33,13 @@ def command(suites: tuple[str, ...], strict: bool) -> None:
     """
     findings = Findings()
     cases = sum(check(suite, findings) for suite in suites or [None])
-    lines = [line for f in findings for line in f"{f.severity}: {f.mistake}".split("\n")]
+    lines = []
+    for finding in findings:
+        lines += f"{finding.severity}: {finding.mistake}".split("\n")
     errors, warnings = findings.count("error"), findings.count("warning")
     totals = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
     print_lines([*lines, ""] if lines else [], {"error:": "red", "warning:": "yellow"})
-    print_lines([totals + f" in {counted(cases, 'case')}" * bool(cases)])
-    sys.exit(2 if errors else 1 if warnings and strict else 0)
+    print_lines([f"{totals} in {counted(cases, 'case')}" if cases else totals])
+    if errors:
+        sys.exit(2)
+    sys.exit(1 if warnings and strict else 0)

@@ -125,7 +125,7 @@ def _report(update: Update) -> Iterator[str]:
     unexplained = [each for each in others if str(each.request) not in update.description.fixed]
     if unexplained:
         requests = list(dict.fromkeys(f"{e.request.method} {e.request.path}" for e in unexplained))
-        examples = ", ".join(requests[:3]) + ", ..." * (len(requests) > 3)
+        examples = ", ".join(requests[:3]) + (", ..." if len(requests) > 3 else "")
         yield f"No kind of resource explains {len(unexplained)}, which the mock refuses: {examples}"
     if update.left_out:
         left_out = counted(update.left_out, "exchange")
@@ -135,8 +135,8 @@ def _report(update: Update) -> Iterator[str]:
     total, wrong = verdicts.total() + len(others), verdicts["wrong"]
     if not timelines:
         yield "All of this is from the document. Conventional REST fills in what it leaves open."
-    line = f"The rules alone reproduce {right} of {counted(total, 'exchange')}"
-    if timelines:
+    else:
+        line = f"The rules alone reproduce {right} of {counted(total, 'exchange')}"
         yield line + (f", and answer {wrong} wrongly." if wrong else ".")
         yield self_test_line(update.self_test())
     place = location(update.path)
@@ -144,19 +144,22 @@ def _report(update: Update) -> Iterator[str]:
 
 
 def _table(kinds: Sequence[KindSummary]) -> Iterator[str]:
+    """Yield the lines of a table in which each cell is a list of lines."""
     rows = [[["kind"], ["known"], ["open"], ["reproduced"]]]
     for kind in kinds:
         cells = [[kind.name, kind.path], kind.known, kind.open or ["-"]]
-        wrapped = [[part for line in cell for part in _wrapped(line)] for cell in cells]
         reproduced = kind.verdicts["right"] + kind.verdicts["labelled"]
-        rows.append([*wrapped, [f"{reproduced}/{kind.verdicts.total()}"]])
-    widths = [max(len(line) for row in rows for line in row[n]) for n in range(4)]
+        rows.append([*map(_wrapped, cells), [f"{reproduced}/{kind.verdicts.total()}"]])
+    widths = [max(map(len, itertools.chain(*column))) for column in zip(*rows, strict=True)]
     for row in rows:
         for line in itertools.zip_longest(*row, fillvalue=""):
             yield "  ".join(map(str.ljust, line, widths)).rstrip()
 
 
-def _wrapped(line: str) -> list[str]:
-    return textwrap.wrap(
-        line, _WIDEST_COLUMN, subsequent_indent="  ", max_lines=3, placeholder=" ..."
-    )
+def _wrapped(cell: list[str]) -> list[str]:
+    lines = []
+    for text in cell:
+        lines += textwrap.wrap(
+            text, _WIDEST_COLUMN, subsequent_indent="  ", max_lines=3, placeholder=" ..."
+        )
+    return lines

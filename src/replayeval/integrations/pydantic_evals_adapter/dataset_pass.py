@@ -33,13 +33,14 @@ class DatasetPass:
     def __init__(
         self,
         dataset: Dataset[Any, Any, Any],
-        guests: Mapping[int, ExternalCase],
+        externals: Mapping[int, ExternalCase],
         options: dict[str, Any],
         live: Collection[ExternalCase] = (),
         recorder: LiveRecorder | None = None,
     ) -> None:
-        """`guests` go by the `id` of their case. Those in `live` are recorded."""
-        self.dataset, self._guests, self._live, self._recorder = dataset, guests, live, recorder
+        """`externals` has our case for each of the dataset's, by `id`. `live` ones are recorded."""
+        self.dataset, self._externals = dataset, externals
+        self._live, self._recorder = live, recorder
         self._own_lifecycle = options.get("lifecycle") or CaseLifecycle
         self.options = {**options, "lifecycle": self._lifecycle}
         self.results: list[tuple[ExternalCase, CaseResult]] = []
@@ -55,21 +56,22 @@ class DatasetPass:
         verdicts.list_unjudged_as_cases(report, self._failures)
         return report
 
-    def finished(self, guest: ExternalCase, result: CaseResult, outcome: Outcome) -> None:
-        self.results.append((guest, result))
+    def finished(self, external: ExternalCase, result: CaseResult, outcome: Outcome) -> None:
+        self.results.append((external, result))
         if isinstance(outcome, ReportCase):
             verdicts.mark(outcome, result)
         else:
             self._failures[id(outcome)] = result
 
     def _lifecycle(self, case: Case[Any, Any, Any]) -> CaseLifecycle[Any, Any, Any]:
-        guest = self._guests[id(case)]
-        number = self._runs_begun[guest]
-        self._runs_begun[guest] += 1
-        is_live = guest in self._live
-        run = guest.recording(self._recorder, number) if is_live else guest.replaying(number)
+        external = self._externals[id(case)]
+        number = self._runs_begun[external]
+        self._runs_begun[external] += 1
+        is_live = external in self._live
+        run = external.recording(self._recorder, number) if is_live else external.replaying(number)
+        # Cases on the live service take turns, since each one seeds and undoes it.
         turn = self._live_service if is_live and self._recorder else contextlib.nullcontext()
-        return _Lifecycle(self, guest, run, turn, self._own_lifecycle(case))
+        return _Lifecycle(self, external, run, turn, self._own_lifecycle(case))
 
 
 class _Lifecycle(CaseLifecycle[Any, Any, Any]):
@@ -78,13 +80,14 @@ class _Lifecycle(CaseLifecycle[Any, Any, Any]):
     def __init__(
         self,
         owner: DatasetPass,
-        guest: ExternalCase,
+        external: ExternalCase,
         run: contextlib.AbstractContextManager[ExternalAttempt],
         turn: contextlib.AbstractAsyncContextManager[None],
         own: CaseLifecycle[Any, Any, Any],
     ) -> None:
         super().__init__(own.case)
-        self._owner, self._guest, self._run, self._turn, self._own = owner, guest, run, turn, own
+        self._owner, self._external, self._run = owner, external, run
+        self._turn, self._own = turn, own
         self._attempt: ExternalAttempt | None = None
         self._held = contextlib.AsyncExitStack()
         self._open_run = contextlib.ExitStack()
@@ -124,7 +127,7 @@ class _Lifecycle(CaseLifecycle[Any, Any, Any]):
                     self._note_crashes(result)
                     await self._own.teardown(result)
         if result and self._attempt:
-            self._owner.finished(self._guest, self._guest.result_of(self._attempt), result)
+            self._owner.finished(self._external, self._external.result_of(self._attempt), result)
 
     def _begin(self) -> bool:
         self._attempt = self._open_run.enter_context(self._run)

@@ -35,36 +35,42 @@ class Evaluation:
             raise UsageError("two cases would share a cassette; give each a name of its own")
         for name in given.keys() - set(names):
             raise UsageError(f'`given` names no case "{name}"{suggestion(str(name), names)}')
-        self._guests = {
-            id(case): self._guest(name, [_in_metadata(case), given.get(name)])
+        self._externals = {
+            id(case): self._external(name, [_in_metadata(case), given.get(name)])
             for name, case in zip(names, dataset.cases, strict=True)
         }
         self._trial: DatasetPass | None = None
 
     def trial(self) -> DatasetPass | None:
         """When recording, return a quiet offline pass that finds out which cassettes are stale."""
-        cases = [case for case in self._dataset.cases if not self._guests[id(case)].needs_recording]
+        cases = [
+            case for case in self._dataset.cases if not self._externals[id(case)].needs_recording
+        ]
         if self._mode.model_live and cases:
             dataset = self._dataset.model_copy(update={"cases": cases, "report_evaluators": []})
-            self._trial = DatasetPass(dataset, self._guests, {**self._options, "progress": False})
+            self._trial = DatasetPass(
+                dataset, self._externals, {**self._options, "progress": False}
+            )
         return self._trial
 
     @contextlib.contextmanager
     def final(self) -> Iterator[DatasetPass]:
         """Yield the pass whose report counts."""
         tried = self._trial.results if self._trial else []
-        outdated = {guest for guest, result in tried if is_outdated(result)}
-        guests = self._guests.values() if self._mode.model_live else ()
-        live = [guest for guest in guests if guest.needs_recording or guest in outdated]
+        outdated = {external for external, result in tried if is_outdated(result)}
+        externals = self._externals.values() if self._mode.model_live else ()
+        live = [case for case in externals if case.needs_recording or case in outdated]
         uses_service = live and self._mode.service_live and self._project.suite.services
         with live_recorder(live) if uses_service else contextlib.nullcontext() as recorder:
-            yield DatasetPass(self._dataset, self._guests, self._options, set(live), recorder)
+            yield DatasetPass(self._dataset, self._externals, self._options, set(live), recorder)
 
-    def _guest(self, name: str, givens: list[object]) -> ExternalCase:
-        layers = (given if isinstance(given, list | tuple) else [given] for given in givens)
+    def _external(self, name: str, givens: list[object]) -> ExternalCase:
+        entries: list[object] = []
+        for given in givens:
+            entries += given if isinstance(given, list | tuple) else [given]
         declared = {
             "name": f"{self._dataset.name}: {name}",
-            "given": [entry for layer in layers for entry in layer if entry is not None],
+            "given": [entry for entry in entries if entry is not None],
             "repeat": self._options.get("repeat", 1),
         }
         return ExternalCase(

@@ -48,8 +48,9 @@ class _SuiteCollector(pytest.Collector):
             project = suites.project(self._source())
             with suites.in_effect(project.source):
                 jobs = project.jobs()
-            for job in () if suites.mode.model_live else jobs:
-                require_checks(job)
+            if not suites.mode.model_live:
+                for job in jobs:
+                    require_checks(job)
         except ReplayEvalError as error:
             raise self.CollectError(str(error)) from None
         return [CaseItem.from_parent(self, name=_name(job), job=job, suites=suites) for job in jobs]

@@ -112,15 +112,14 @@ def replayeval(request: pytest.FixtureRequest) -> Replayed:
 
 
 def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
-    """Show what was recorded, and the caveats on what passed. Under xdist too, hence properties."""
-    lines = [
-        f"{report.nodeid}: {note}"
-        for reports in terminalreporter.stats.values()
-        for report in reports
-        if isinstance(report, pytest.TestReport) and report.when == "teardown"
-        for name, note in report.user_properties
-        if name == NAME
-    ]
+    """Show what was recorded, and the caveats on what passed."""
+    lines = []
+    for reports in terminalreporter.stats.values():
+        for report in reports:
+            if isinstance(report, pytest.TestReport) and report.when == "teardown":
+                # Notes travel as user properties, since xdist brings those back from its workers.
+                notes = [note for name, note in report.user_properties if name == NAME]
+                lines += [f"{report.nodeid}: {note}" for note in notes]
     if lines:
         terminalreporter.section(NAME)
         terminalreporter.write_line("\n".join(lines))

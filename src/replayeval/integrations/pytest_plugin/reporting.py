@@ -32,7 +32,9 @@ def errors_as_failures(item: pytest.Item) -> Iterator[None]:
 
 
 def recording_command(item: pytest.Item, on_mock: bool) -> str:
-    flags = ["--replayeval-record", *["--replayeval-service=mock"] * on_mock]
+    flags = ["--replayeval-record"]
+    if on_mock:
+        flags.append("--replayeval-service=mock")
     flags += (f"--replayeval-model={model}" for model in item.config.option.replayeval_model or ())
     test = f"{location(item.path)}::{item.nodeid.partition('::')[2]}"
     return shell_line([test, *flags], program="pytest")

@@ -60,7 +60,7 @@ class Suites:
         )
 
     def project(self, source: SuiteSource) -> Project:
-        """Raises `InvalidFile`."""
+        """Return a suite's project, which is loaded on first use. Raises `InvalidFile`."""
         folder = source.cassette_folder.resolve()
         if folder not in self._projects:
             with self.in_effect(source):
