@@ -82,10 +82,16 @@ def test_each_rejection_is_tied_to_its_cause():
     assert send(mock, "POST /teams", {"name": "A", "size": 101}) == (422, {"size": "at most 100"})
 
 
-def test_a_rule_that_its_own_evidence_contradicts_is_withdrawn():
-    odd = [seen("POST /teams", {"name": name}, 500, {"error": "no"}) for name in ("Abc", "Xyz")]
+@pytest.mark.parametrize(("failures", "status"), [(2, 201), (3, REFUSED)])
+def test_a_rule_that_is_wrong_in_over_a_fifth_of_its_uses_is_withdrawn(failures, status):
+    names = [f"Team{letter}" for letter in "abcdefghijk"]
+    made = [exchange for number in range(8) for exchange in team(number + 1, names[number])]
+    failed = [seen("POST /teams", {"name": name}, 500, {"error": "no"}) for name in names[8:]]
+    missing = seen("GET /teams/99", None, 404, {"error": "no team"})
+    mock = learned(*made, *failed[:failures], missing)
 
-    assert send(learned(*TEAMS, *odd), "POST /teams", {"name": "New"})[0] == REFUSED
+    assert send(mock, "POST /teams", {"name": "New"})[0] == status
+    assert send(mock, "GET /teams/50")[0] == 404  # The other rules stay.
 
 
 def test_an_outage_teaches_nothing():
