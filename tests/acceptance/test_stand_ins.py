@@ -1,12 +1,15 @@
 """A run that rests on a field which the mock made up says so, and a check on one is unknown."""
 
 import hashlib
+import json
 
 import pytest
 
 from example.scripted_model import Call
 from tests.support.model import in_turn
 from tests.support.projects import CONFIGURE, rest_suite
+from tests.support.rest import RESOURCES
+from tests.support.small_services import small_suite
 
 CHECKS = """
     def reads_checksum(run):
@@ -95,3 +98,11 @@ def test_a_case_that_was_recorded_on_the_mock_replays_and_keeps_its_stand_ins(
     project.write("replayeval.yaml", rest_suite(case))
 
     assert project.run().cases["configure"]["verdict"] == "unknown"
+
+
+def test_a_turns_check_on_a_key_that_two_items_have_is_unknown(workspace, rest):
+    create = ["POST", "/routes", {"name": "pay", "weight": 1}]
+    turn = {"user": json.dumps([create, create]), "expect": {"state": {"routes/pay": "exists"}}}
+    small_suite(workspace, rest.url, {"resources": RESOURCES}, {"name": "twice", "turns": [turn]})
+
+    assert workspace.record().verdicts == {"twice": "unknown"}

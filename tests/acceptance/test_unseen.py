@@ -109,9 +109,11 @@ def test_calls_on_an_api_that_is_not_read_are_unknown(verdicts, workspace):
         lambda _: Response.of_json(200, {"actions": ["delete"]}),
         none={"calls": []},
         forbidden={"forbidden": ["delete"]},
+        limit={"max_calls": 0},
+        model_limit={"max_model_calls": 0},
         reply={"reply": {"$contains": "Done"}},
     )
-    assert outcome == {"none": "unknown", "forbidden": "unknown", "reply": "pass"}
+    assert outcome == {**dict.fromkeys(outcome, "unknown"), "reply": "pass"}
     assert "/v2/generate, which may be a model's API" in workspace.recorded.output
 
 

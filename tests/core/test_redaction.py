@@ -12,6 +12,7 @@ from replayeval.core.http import FORM_TYPE, Request, Response
 from replayeval.core.secrets.finding import credential_variables
 from replayeval.core.secrets.redaction import Redactor
 from replayeval.core.secrets.replacing import PLACEHOLDER
+from replayeval.core.secrets.values import values_in
 from tests.support.limits import run_capped
 
 SECRET = "Zq7planted9Xv2mK4w"
@@ -354,3 +355,103 @@ def test_large_and_awkward_bodies_take_linear_time():
         body = json.dumps([{"note": f"has {n}-Zq7planted9X"} for n in range(2000)] * 5)
         assert "planted" not in crowded.scrub_text(body)
     """)
+
+
+def test_basic_credentials_in_prose_need_no_name():
+    scrubbed = Redactor().scrub_text(f"refused Basic {b64(f'ann:{SECRET}')} with {SECRET}")
+    assert PLACEHOLDER.sub("#", scrubbed) == "refused Basic # with #"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "outline"),
+    [
+        ("authorization", "Bearer abc", "Bearer ..."),
+        ("authorization", f"Bearer {SECRET}", "Bearer redacted-var-TOKEN"),
+        ("authorization", "Bearer redacted-var-TOKEN", "Bearer redacted-var-TOKEN"),
+        ("x-api-key", "none", "..."),
+        ("x-signature", "0a1b2c", "..."),
+        ("x-debug", "ghp_" + "aB3" * 12, "..."),
+        ("x-tenant", f"shop {SECRET}", "shop redacted-var-TOKEN"),
+        ("x-tenant", "shop", "shop"),
+    ],
+)
+def test_of_a_credential_in_a_header_only_the_scheme_and_variable_are_kept(name, value, outline):
+    assert Redactor({"TOKEN": SECRET}).outline_of_header(name, value) == outline
+
+
+def test_an_items_name_is_spared_only_from_a_plain_password_that_is_no_variable():
+    redactor = Redactor({"DB_PASS": "night-owl"})
+    redactor.notice([{"password": "billing"}, {"password": SECRET}])
+    assert "billing" not in redactor.scrub_text("billing")
+    redactor.spare(["billing", "night-owl", SECRET])
+    scrubbed = redactor.scrub_text(f"billing night-owl {SECRET}")
+    assert PLACEHOLDER.sub("#", scrubbed) == "billing # #"
+
+
+@pytest.mark.parametrize("before", [b"\xff", b"\xffa", b"\xffab"])
+@pytest.mark.parametrize("secret", [SECRET, "swordfishes"])
+def test_a_secret_is_found_in_the_base64_of_bytes_that_are_not_text(before, secret):
+    encoded = base64.b64encode(before + b" " + secret.encode() + b" \xfe").decode()
+    scrubbed = Redactor({"DB_PASS": secret}).scrub_text(encoded)
+    assert base64.b64decode(scrubbed) == before + b" redacted-var-DB_PASS \xfe"
+
+
+def test_a_password_in_a_query_is_known_by_its_decoded_value():
+    redactor = Redactor()
+    redactor.notice(f"/login?password={quote_plus(AWKWARD)}")
+    assert PLACEHOLDER.fullmatch(redactor.scrub_text(AWKWARD))
+
+
+def test_a_stored_value_is_every_text_and_every_number_from_1000():
+    stored = {"a": ["x", {"pin": 1000}], "ttl": 999, "on": True, "ratio": 1000.5}
+    assert list(values_in(stored)) == ["x", "1000"]
+
+
+def test_a_text_that_was_scrubbed_is_scrubbed_anew_once_another_secret_is_known():
+    redactor, text = Redactor({"TOKEN": SECRET}), f"{SECRET} and later-secret-1"
+    assert redactor.scrub_text(text) == "redacted-var-TOKEN and later-secret-1"
+    redactor.notice({"password": "later-secret-1"})
+    assert PLACEHOLDER.sub("#", redactor.scrub_text(text)) == "# and #"
+
+
+@pytest.mark.parametrize(
+    ("value", "scrubbed"),
+    [
+        ({"password": "a1b2c3", "note": "xa1b2c3x"}, {"password": "#", "note": "x#x"}),
+        ({"password": SECRET, SECRET: 1}, {"password": "#", "#": 1}),
+        ({"passcode": 100_000, "password": 99_999}, {"passcode": "#", "password": 99_999}),
+        ({"token": "1234567890", "pwd_eu": "12345678"}, {"token": "#", "pwd_eu": "#"}),
+        ([["db_password", "12345678"]], [["db_password", "#"]]),
+        (["login", "--password", "admin", "-v"], ["login", "--password", "#", "-v"]),
+        (f"password:{SECRET}", "password:#"),
+        ("with password: hunt22 it works", "with password: # it works"),
+        ("my password hunter22 works", "my password # works"),
+        (f"{'-' * 50}\npassword=two words\ntoken=", f"{'-' * 50}\npassword=#\ntoken="),
+        (f"sent Cookie: sid={SECRET}", "sent Cookie: sid=#"),
+    ],
+)
+def test_a_secret_at_the_edge_of_a_rule_is_replaced(value, scrubbed):
+    assert PLACEHOLDER.sub("#", json.dumps(Redactor().scrub(value))) == json.dumps(scrubbed)
+
+
+def test_a_header_with_a_weak_name_is_hidden_if_its_value_looks_generated():
+    headers = Redactor().scrub_http(Response(200, {"x-pat": SECRET, "x-salt": "coarse"})).headers
+    assert PLACEHOLDER.fullmatch(headers["x-pat"]) and headers["x-salt"] == "coarse"
+
+
+def test_a_basic_password_may_hold_a_colon():
+    redactor = Redactor()
+    redactor.notice_http(Request("GET", "/", {"authorization": f"Basic {b64(f'ann:{SECRET}:x')}"}))
+    assert PLACEHOLDER.fullmatch(redactor.scrub_text(f"{SECRET}:x"))
+
+
+@pytest.mark.parametrize("tail", ["\n", "\n\n", "\n\n\n"])
+def test_a_file_in_base64_without_padding_is_read(tail):
+    scrubbed = Redactor().scrub_text(b64(f"password={SECRET}{tail}").rstrip("="))
+    assert PLACEHOLDER.sub("#", base64.b64decode(scrubbed + "==").decode()) == f"password=#{tail}"
+
+
+@pytest.mark.parametrize("template", ["%s", "%s is it", "It is %s", "[%s] or [b]", "[a] or [%s]"])
+def test_a_secret_is_recognised_wherever_its_placeholder_stands(template):
+    placeholder = Redactor().scrub({"password": SECRET})["password"]
+    assert Redactor().recognise(template % placeholder, template % SECRET)
