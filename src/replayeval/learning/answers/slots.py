@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from replayeval.core.diff import MISSING, same
@@ -73,18 +74,28 @@ def matching_slots(samples: Sequence[SlotSample], name: str) -> list[str]:
     context, wanted = next((sample for sample in samples if sample.value), samples[0])
     known = list(facts(context))
     found = [slot for slot, value in known if same(value, wanted)]
-    convertible = [slot for slot, value in known if type(value) in (str, int)]
+    convertible = [(slot, _converted(value)) for slot, value in known if type(value) in (str, int)]
     for conversion in _CONVERSIONS if type(wanted) in (str, int) else ("|json",):
-        for slot in convertible:
-            with contextlib.suppress(Unfilled):
-                if same(slot_value(slot + conversion, context), wanted):
-                    found.append(slot + conversion)
+        for slot, converted in convertible:
+            if conversion in converted and same(converted[conversion], wanted):
+                found.append(slot + conversion)
     # `billing` is its own slug, so the plain slot fits too. For a field that is called a slug, the
     # slots with `|slug` or `|snake` come first.
     is_slug = "slug" in name.lower()
     return sorted(
         found, key=lambda slot: (not shares_name(slot, name), is_slug and "|s" not in slot)
     )
+
+
+# The same few names and paths stand in the context of every field of every answer.
+@lru_cache(maxsize=1024)
+def _converted(value: str | int) -> dict[str, Json]:
+    """Return what each conversion makes of a value, leaving out those that do not apply."""
+    results = {}
+    for conversion in _CONVERSIONS:
+        with contextlib.suppress(Unfilled):
+            results[conversion] = slot_value("value" + conversion, {"value": value})
+    return results
 
 
 def shares_name(slot: str, name: str) -> bool:
