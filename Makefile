@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NEWEST_PYTHON := 3.14
+IN_PARALLEL := -n auto --dist worksteal
 
 # The tests that depend most on the versions of Python and of libraries, and what they need.
 # vcrpy cannot itself record through urllib3 1.26, and Kinto is left out for its size.
@@ -11,8 +12,8 @@ COMPATIBILITY_TESTS := -n 2 -p no:cacheprovider -k "not kinto and not installed_
 	tests/runner/test_loop.py tests/runner/test_tools.py tests/authoring/test_init.py \
 	tests/acceptance/test_recording.py
 
-.PHONY: demo test test-services test-urllib3-1 test-lowest test-newest-python
-.PHONY: pytest lint portability record
+.PHONY: demo test test-slow test-services test-urllib3-1 test-lowest test-newest-python
+.PHONY: pytest compile coverage lint portability record
 
 demo: .venv/.demo
 	$(BIN)/replayeval run
@@ -20,10 +21,21 @@ demo: .venv/.demo
 test: .venv/.dev
 	$(MAKE) --jobs 2 --no-print-directory lint pytest
 
-# Compiled first, since the processes that tests start write no bytecode.
-pytest: .venv/.dev
+pytest: compile
+	$(BIN)/pytest $(IN_PARALLEL) -m "not slow"
+
+test-slow: compile
+	$(BIN)/pytest $(IN_PARALLEL) -m slow
+
+coverage: compile
+	$(BIN)/coverage erase
+	$(BIN)/coverage run -m pytest $(IN_PARALLEL)
+	$(BIN)/coverage combine --quiet
+	$(BIN)/coverage report
+
+# The processes that tests start write no bytecode, and would each compile the source again.
+compile: .venv/.dev
 	$(BIN)/python -m compileall -q -x starter src
-	$(BIN)/pytest -n auto --dist worksteal
 
 # The presets against real servers, which micromamba installs from conda-forge on first use.
 test-services: .venv/.services

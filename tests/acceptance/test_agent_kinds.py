@@ -45,6 +45,7 @@ def kinto_env(kinto):
     return prepare_bucket(kinto.bucket_url, kinto.headers["Authorization"])
 
 
+@pytest.mark.slow
 def test_a_stdio_mcp_server_works_on_the_live_service_and_then_on_the_mock(
     workspace, kinto, kinto_env
 ):

@@ -120,6 +120,7 @@ def attempts(project, name, rounds):
 
 
 @pytest.mark.parametrize("name", READERS)
+@pytest.mark.slow
 def test_a_damaged_file_gives_a_result_or_a_clear_error(shipped, name):
     for seed, command in attempts(shipped, name, range(ROUNDS)):
         outcome = shipped.cli(*command)

@@ -12,6 +12,7 @@ from tests.support.kill_stories import kinto_story
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
 
+@pytest.mark.slow
 def test_kinto_is_as_it_was_after_any_signal(kinto, workspace):
     chance = random.Random(3)
     with Rig(kinto_story(kinto), workspace).opened() as rig:

@@ -122,6 +122,7 @@ def test_probe_settles_what_the_recording_left_open(recorded, rest):
     assert recorded.run().code == 0
 
 
+@pytest.mark.slow
 def test_after_probe_the_mock_agrees_with_kinto_until_its_schema_changes(kinto_project, kinto):
     kinto.put("/collections/configs/records/prod", {"timeout": 10})
     before = kinto.snapshot(timestamps=True)

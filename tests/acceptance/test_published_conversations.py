@@ -3,11 +3,14 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.shared import SHARED, needs_shared
 from tests.support.workspace import BASICS
 
 
 @needs_shared("tau-retail")
+@pytest.mark.slow
 def test_the_first_few_are_recorded_and_replayed(tmp_path):
     # All 114 take a minute; docs/conversations.md has that command.
     command = [sys.executable, "-B", SHARED / "tau-retail/check.py", "--first", "3"]

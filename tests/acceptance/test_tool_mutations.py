@@ -222,6 +222,7 @@ def staging(workspace, model_server, rest):
         yield world
 
 
+@pytest.mark.slow
 def test_no_harmful_edit_passes_and_no_harmless_one_fails(workspace, model_server, staging):
     model_server.script = in_turn(Call("deploy", {"name": "billing", "timeout": 60}), "Done.")
     cases = [

@@ -200,6 +200,7 @@ def passes_everything(workspace, service, probed=False):
 
 
 @pytest.mark.parametrize("name", STORIES)
+@pytest.mark.slow
 def test_record_run_probe_and_verify(workspace, name):
     story = STORIES[name]
     service, lent, case = prepared(story)

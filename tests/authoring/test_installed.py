@@ -49,6 +49,7 @@ def install(folder, source):
     return shell
 
 
+@pytest.mark.slow
 def test_the_tutorial_works_to_the_letter(tmp_path):
     shell, output = install(tmp_path, ROOT), ""
     text = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
@@ -72,6 +73,7 @@ def test_the_tutorial_works_to_the_letter(tmp_path):
 
 
 @pytest.mark.skipif(not (ROOT / ".git").exists() or not shutil.which("git"), reason="needs git")
+@pytest.mark.slow
 def test_it_installs_from_the_repository(tmp_path):
     shell = install(tmp_path, f"git+{ROOT.as_uri()}")
     assert "3 of 3 cases passed" in shell("replayeval init && replayeval run --html report.html")

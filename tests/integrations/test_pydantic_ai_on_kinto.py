@@ -78,6 +78,7 @@ def example(workspace, kinto, model_server):
     assert {bool(body.get("stream")) for body in model_server.requests} == {True, False}
 
 
+@pytest.mark.slow
 def test_through_pytest_with_two_workers(example, processes):
     example.write("test_agent.py", TESTS)
     arguments = ("-n", "2", "-p", "anyio")
@@ -86,6 +87,7 @@ def test_through_pytest_with_two_workers(example, processes):
     assert processes.pytest_process(*arguments).outcomes == recorded.outcomes
 
 
+@pytest.mark.slow
 def test_through_a_dataset_at_its_default_concurrency(example, processes):
     example.write("evals.py", EVALS)
     assert processes.python("evals.py", "--record", env=example.live).code == 0

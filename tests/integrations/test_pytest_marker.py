@@ -261,6 +261,7 @@ def test_only_tests_that_reach_a_verdict_are_recorded(project, processes, rest):
     assert (lent.code, rest.snapshot()) == (0, before)
 
 
+@pytest.mark.slow
 def test_workers_take_turns_on_the_live_service(project, processes, rest):
     cases = [{**CONFIGURE, "name": f"case-{number}"} for number in range(3)]
     project.write("b.replayeval.yaml", {**rest_suite(*cases, agent="agent.py:reply"), "name": "b"})
@@ -284,6 +285,7 @@ def test_workers_take_turns_on_the_live_service(project, processes, rest):
 
 
 @pytest.mark.parametrize("workers", [(), ("-n", "2")], ids=["alone", "xdist"])
+@pytest.mark.slow
 def test_a_signal_undoes_the_test_in_progress(project, processes, rest, stop_signal, workers):
     write_tests(
         project,

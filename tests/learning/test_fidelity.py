@@ -34,6 +34,7 @@ def shares(service, *options):
         ("etcd3", 0),
     ],
 )
+@pytest.mark.slow
 def test_learning_alone(service, least):
     found = shares(service)
 
@@ -42,11 +43,13 @@ def test_learning_alone(service, least):
 
 
 @pytest.mark.parametrize("service", ["drf", "couchdb"])
+@pytest.mark.slow
 def test_errors_that_were_never_shown_are_refused(service):
     assert shares(service, "--withhold-errors")["wrong"] <= 0.01
 
 
 @pytest.mark.parametrize("service", ["drf", "jsonserver", "consul"])
+@pytest.mark.slow
 def test_a_few_declarations_close_the_gap(service, tmp_path):
     declarations = ROOT / "benchmarks" / "fidelity" / "declarations" / f"{service}.yaml"
     file = tmp_path / "service.yaml"
