@@ -135,6 +135,40 @@ def test_an_override_for_a_service_with_its_own_ids_and_no_list(workspace):
         assert rest.items == {}
 
 
+class Archiving(RestService):
+    def answer(self, method, target, body):
+        if method == "DELETE" and target in self.items:
+            self.items[target]["archived"] = True
+            return super().answer("GET", target, {})
+        return super().answer(method, target.removesuffix("?purge=true"), body)
+
+
+def test_an_override_finishes_an_undo_that_could_only_mark_an_item(workspace):
+    case = sending(
+        ["DELETE", "/configs/billing"],
+        given={"configs/billing": "exists"},
+        expect={"state": {"configs/billing": {"archived": True}}},
+    )
+    service = {"resources": {"configs": "/configs/{name}"}}
+    workspace.write("purging.py", FILES["purging.py"])
+    with Archiving() as rest:
+        small_suite(workspace, rest.url, service, case)
+        outcome = workspace.record()
+        assert outcome.code == 4 and "override `remove`" in outcome.output, outcome
+        assert "no case ran" in outcome.output
+
+        # An adapter that does not extend the journal's one might read its addresses otherwise.
+        small_suite(workspace, rest.url, {"preset": "consul-kv"}, sending(["GET", "/"]))
+        outcome = workspace.cli("restore", env=workspace.live)
+        assert outcome.code == 4 and "with the adapter DeclaredAdapter" in outcome.output, outcome
+
+        small_suite(workspace, rest.url, {"adapter": "purging.py:Purging", **service}, case)
+        assert (outcome := workspace.cli("restore", env=workspace.live)).code == 0, outcome
+        assert rest.items == {}
+        assert workspace.record().code == 0 and rest.items == {}
+    assert (outcome := workspace.run()).code == 0, outcome
+
+
 def test_an_override_of_a_preset(workspace):
     workspace.write("consul.py", FILES["consul.py"])
     with workspace.entered():

@@ -24,7 +24,8 @@ def restore(
 ) -> Restored:
     """Undo what the journal lists. What is left stays in it, unless `give_up` is set.
 
-    A service is used only if it is where the journal's writes went, and has the same adapter.
+    A service is used only if it is where the journal's writes went, and has the same adapter or
+    an extension of it. An override is how a user puts right an operation that did not work.
     """
     with Journal.of_suite(directory, suite) as journal, ExitStack() as stack, signals_held():
         trackers = {}
@@ -32,7 +33,8 @@ def restore(
             record = journal.services.get(name)
             if record is None:
                 continue
-            if record.base == connection.base and record.adapter == type(adapter).__name__:
+            class_names = [cls.__name__ for cls in type(adapter).__mro__]
+            if record.base == connection.base and record.adapter in class_names:
                 adapter.resume(record.notes)
                 wire = Wire(connection, adapter)
                 stack.callback(wire.close)

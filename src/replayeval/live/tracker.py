@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.client import LAG_PAUSES
-from replayeval.adapters.errors import Refused, Unavailable
+from replayeval.adapters.errors import IF_DELETES_ARE_SOFT, Refused, Unavailable
 from replayeval.adapters.scratch import scratch_part
 from replayeval.adapters.values import Group
 from replayeval.core.diff import same
@@ -155,7 +155,7 @@ class WriteTracker:
                 self.take_side_effects([entry])
         self.wait_while_busy(entry, SETTLING_SECONDS)
         if entry.holds is not None:
-            raise Refused("it can still be read after it was deleted")
+            raise Refused(f"it can still be read after it was deleted. {IF_DELETES_ARE_SOFT}")
 
     def _operate(
         self, intents: Sequence[Intent], operation: Callable[[], None], done: Callable[[], bool]

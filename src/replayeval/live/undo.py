@@ -96,7 +96,8 @@ class _Undo:
                 if entry.service not in self._trackers:
                     base, adapter, _ = self._journal.services[entry.service]
                     raise Refused(
-                        f'the suite has no service "{entry.service}" at {base} ({adapter})'
+                        f'the suite has no service "{entry.service}" at {base} with the adapter '
+                        f"{adapter}. Give it the `url` and the adapter that it had for these writes"
                     )
                 step(self._trackers[entry.service], entry)
             except (Refused, Unavailable) as error:

@@ -81,6 +81,8 @@ def headline(result: Result) -> str:
     if result.shard and not result.cases and not result.interrupted:
         number, count = result.shard
         return f"no case ran: shard {number}/{count} is empty, as there are more shards than cases"
+    if not result.cases:
+        return "no case ran"
     verdicts = Counter(map(outcome, result.cases))
     total = counted(len(result.cases), "case")
     unchecked = next((word for word in _UNCHECKED if verdicts[word]), None)

@@ -56,10 +56,10 @@ def refuse_other_scope(adapter: DeclaredAdapter, client: Client, call: Call) -> 
         if scoped is None:
             return
         if isinstance(place, Address):
-            is_elsewhere = _is_another_item(kind, call, scoped, reader, place)
+            is_another_scope = _is_another_item(kind, call, scoped, reader, place)
         else:
-            is_elsewhere = _is_another_list(kind, scoped, reader, place)
-    if is_elsewhere:
+            is_another_scope = _is_another_list(kind, scoped, reader, place)
+    if is_another_scope:
         causes = ", ".join([*(f"?{name}" for name, _ in query), *headers])
         raise Refused(
             f"with its own {causes}, it finds something else at {read.url} than replayeval does, "

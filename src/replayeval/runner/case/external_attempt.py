@@ -1,4 +1,4 @@
-"""One run whose agent is a guest: code that the caller runs, in its own thread or task."""
+"""One run whose agent is external: it is code that the caller runs, in its own thread or task."""
 
 from __future__ import annotations
 
@@ -20,12 +20,12 @@ from replayeval.traffic.scope import Scope
 class ExternalAttempt(Attempt):
     """The caller takes the steps that `run` would take:
 
-    `set_up`; then within `scope()`, `start_acting`, the guest's work, `stop_acting`, and whatever
-    the guest does to check and clean up; and last `finish`.
+    `set_up`; then within `scope()`, `start_acting`, the agent's work, `stop_acting`, and whatever
+    the caller does to check and clean up; and last `finish`.
     """
 
     checks_calls = False
-    """Set this if the guest has looked at the tool calls, so that unseen ones count."""
+    """Set this if the caller has looked at the tool calls, so that unseen ones count."""
 
     def scope(self) -> Scope:
         return self._scope(self._answer)
@@ -38,7 +38,7 @@ class ExternalAttempt(Attempt):
         return self._ledger.agent_is_running
 
     def stop_acting(self, reply: str | None, *, passed: bool = True) -> None:
-        """Bring `result` up to date. `reply` is None if the guest did not get to its end."""
+        """Bring `result` up to date. `reply` is None if the agent did not get to its end."""
         self.result.reply = reply
         self._stop_acting()
         if reply is not None:

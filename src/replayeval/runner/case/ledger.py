@@ -172,7 +172,7 @@ class Ledger:
         if entry.by_agent:
             self.later.note_call(entry, step.call)
 
-    def answered_elsewhere(self, entry: RequestEntry, step: HttpStep) -> None:
+    def answered_by_other_host(self, entry: RequestEntry, step: HttpStep) -> None:
         """Note an answer from outside the services, which may bring replies of the model's."""
         entry.step = step
         if not (entry.by_agent and isinstance(step.response, Response)):

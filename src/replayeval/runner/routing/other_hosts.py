@@ -67,7 +67,7 @@ class OtherHosts:
 
         def done(response: Response | NoResponse) -> None:
             step = HttpStep(stored, self._scrubber.replayable(response))
-            self._ledger.answered_elsewhere(entry, step)
+            self._ledger.answered_by_other_host(entry, step)
 
         return Forward(done)
 
@@ -108,7 +108,7 @@ class OtherHosts:
             entry.source = "unknown"
             response = refusal("this request was not recorded")
         step = HttpStep(stored, response)
-        self._ledger.answered_elsewhere(entry, step)
+        self._ledger.answered_by_other_host(entry, step)
         answer = self._translator.response(step, sent)
         if location := _redirect_location(answer):
             self._redirect_targets.add(urljoin(request.url, location))
