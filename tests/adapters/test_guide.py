@@ -169,6 +169,36 @@ def test_an_override_finishes_an_undo_that_could_only_mark_an_item(workspace):
     assert (outcome := workspace.run()).code == 0, outcome
 
 
+def test_a_single_document_is_lent_and_put_back(workspace):
+    settings = {"timeout": 5, "mode": "lax"}
+
+    def answer(request):
+        if request.url != "/settings":
+            return 404, None
+        if request.method == "PUT":
+            settings.clear()
+            settings.update(request.json())
+        return 200, settings
+
+    case = sending(
+        ["PUT", "/settings", {"timeout": 60, "mode": "strict"}],
+        given={"settings/main": {"timeout": 30, "mode": "strict"}},
+        expect={"state": {"settings/main": {"timeout": 60}}},
+    )
+    workspace.write("settings.py", FILES["settings.py"])
+    workspace.write("service.yaml", FILES["the document's service"].replace("CONFIG_", "API_"))
+    with serving(answer) as url:
+        small_suite(workspace, url, {"resources": {"settings": "/settings"}}, case)
+        assert '"A single document" in docs/adapters.md' in workspace.record().output
+        small_suite(workspace, url, {}, case)
+        suite = workspace.load("replayeval.yaml")
+        suite["services"]["settings"] = workspace.load("service.yaml")
+        workspace.write("replayeval.yaml", suite)
+        assert (outcome := workspace.record()).code == 0, outcome
+    assert settings == {"timeout": 5, "mode": "lax"}
+    assert (outcome := workspace.run()).code == 0, outcome
+
+
 def test_an_override_of_a_preset(workspace):
     workspace.write("consul.py", FILES["consul.py"])
     with workspace.entered():

@@ -7,6 +7,7 @@ import pytest
 from replayeval import MockService
 from replayeval.core.yaml.reader import YamlFile
 from tests.adapters.ordinary import Ordinary
+from tests.support.rest import RestService
 from tests.support.shared import ROOT
 from tests.support.small_services import sending, serving, small_suite
 
@@ -95,3 +96,25 @@ def test_the_mock_answers_once_its_advice_is_followed(method, url, routes, timeo
     service, response = asked()
     assert response.status_code == 200, service.refusals
     assert service.state["configs/a"].get("timeout") == timeout
+
+
+class WantsForce(RestService):
+    def answer(self, method, target, body):
+        if method == "DELETE" and target in self.items:
+            return 400, {"error": "pass force=true"}
+        return super().answer(method, target.removesuffix("?force=true"), body)
+
+
+def test_a_refused_delete_prints_the_route_with_which_restore_finishes(workspace):
+    case = sending(["GET", "/configs/a"], given={"configs/a": "exists"}, expect={"state": {}})
+    kind = {"path": "/configs/{name}"}
+    with WantsForce() as rest:
+        small_suite(workspace, rest.url, {"resources": {"configs": kind}}, case)
+        outcome = workspace.record()
+        assert outcome.code == 4 and rest.items, outcome
+
+        kind |= printed(r"routes: [^`]*", outcome.output.replace("NAME=VALUE", "force=true"))
+        small_suite(workspace, rest.url, {"resources": {"configs": kind}}, case)
+        assert (again := workspace.cli("restore", env=workspace.live)).code == 0, again
+        assert (again := workspace.record()).code == 0, again
+        assert rest.items == {}

@@ -8,6 +8,10 @@ IF_NOTHING_IS_MISSING = (
     "If the service does answer so for a missing item, override `read`: see docs/adapters.md."
 )
 IF_THERE_IS_NO_LIST = "If another call gives the ids, override `list`: see docs/adapters.md."
+IF_DELETING_TAKES_MORE = (
+    "If deleting needs a parameter, give the kind `routes: {'DELETE item?NAME=VALUE': {}}`. "
+    "If it takes other requests, override `remove`: see docs/adapters.md."
+)
 IF_DELETES_ARE_SOFT = (
     "If the service only marks what it deletes, override `remove`: see docs/adapters.md."
 )

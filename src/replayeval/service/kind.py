@@ -159,7 +159,10 @@ class Kind(Conventions):
     def _ends_in_an_item(cls, path: str) -> str:
         names = [name for name, _ in PARAMETER.findall(path)]
         if not names:
-            raise InvalidValue(f'the path "{path}" needs a parameter, as in /configs/{{name}}')
+            raise InvalidValue(
+                f'the path "{path}" needs a parameter, as in /configs/{{name}}. '
+                'For a document that is always there, see "A single document" in docs/adapters.md'
+            )
         if len(set(names)) < len(names):
             raise InvalidValue(f'the parameters of "{path}" need a different name each')
         return path if path.startswith("/") else f"/{path}"

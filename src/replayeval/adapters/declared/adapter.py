@@ -214,9 +214,13 @@ class DeclaredAdapter(Adapter):
         }
 
     def resume(self, notes: JsonObject) -> None:
+        declared = {
+            name: self._with_suites_deletes(name, settings)
+            for name, settings in notes["declared"].items()
+        }
         self.declared, self.known = (
             ServiceDescription(resources={n: Kind.model_validate(k) for n, k in kinds.items()})
-            for kinds in (notes["declared"], notes["known"])
+            for kinds in (declared, notes["known"])
         )
         self.kinds = {name: self._resource_kind(name) for name in self.known.resources}
         self.live_kinds = {
@@ -228,6 +232,15 @@ class DeclaredAdapter(Adapter):
             )
             for name, found in notes["found"].items()
         }
+
+    def _with_suites_deletes(self, name: str, settings: JsonObject) -> JsonObject:
+        """Add the suite's ways to delete to a journal's kind. Its undo may have lacked them."""
+        now = self.declared.resources.get(name)
+        if now is None or now.path != settings["path"]:
+            return settings
+        routes = written(now).get("routes", {})
+        deletes = {key: route for key, route in routes.items() if key.startswith("DELETE ")}
+        return {**settings, "routes": {**settings.get("routes", {}), **deletes}}
 
     def answer(self, request: Request, state: MockState) -> Response:
         # A subclass is handed a checked view of the state, which passes this call on.

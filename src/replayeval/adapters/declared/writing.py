@@ -18,11 +18,12 @@ from replayeval.adapters.declared.live_kind import POST_TO_ITEM, LiveKind, colle
 from replayeval.adapters.declared.loans import Loans
 from replayeval.adapters.declared.pages import with_query
 from replayeval.adapters.declared.stamps import changed_settings, is_services_own, is_stamp
-from replayeval.adapters.errors import Refused
+from replayeval.adapters.errors import IF_DELETING_TAKES_MORE, Refused
 from replayeval.adapters.values import RESTORE_ONLY
 from replayeval.core.diff import MISSING, same
 from replayeval.core.http import FORM_TYPE, JSON_TYPE, Request, Response
 from replayeval.core.jsontext import Json, JsonObject, dump_bytes, dumps
+from replayeval.service.description import written
 from replayeval.service.fields import text_of, value_at, with_value
 from replayeval.service.route import ANY_VALUE, COLLECTION, ITEM, REVISION, RouteKey
 from replayeval.service.state import Address, Document, merged_fields
@@ -37,6 +38,7 @@ _USUAL_UPDATES = (
     RouteKey("PATCH", ITEM, _MERGE_PATCH),
 )
 _NO_SUCH_ROUTE = (404, 405, 501)
+_ANOTHER_WAY_TO_DELETE = (400, 405, 409, 422)
 _BODY_REJECTED = (400, 409, 412, 422)
 
 
@@ -160,8 +162,11 @@ class Writer:
     def remove(self) -> None:
         self._objection = ""
         for key in self._routes(deleting=True):
-            if self._send(self._request(key)).ok:
+            response = self._send(self._request(key))
+            if response.ok:
                 return
+        if response.status in _ANOTHER_WAY_TO_DELETE:
+            raise Refused(f"{self._objection}. {IF_DELETING_TAKES_MORE}")
         raise Refused(self._objection)
 
     def _update(self, fields: Document, outside: JsonObject, done: Callable[[], bool]) -> bool:
@@ -248,8 +253,10 @@ def _declared_routes(kind: LiveKind, outcome: str) -> Iterator[RouteKey]:
             or not can_be_spelled(key)
         ):
             continue
-        # A route that says how it writes, or that takes a revision, need not also name its answer.
-        is_implied = outcome == "ok" and bool(route.write or key.checks_revision)
+        # A route need not name its answer if it says how it writes, takes a revision, or is
+        # declared only to show how an item is deleted, as `DELETE item?force=true: {}` is.
+        only_deletes = key.method == "DELETE" and key.target == ITEM and not written(route)
+        is_implied = outcome == "ok" and bool(route.write or key.checks_revision or only_deletes)
         if not (is_implied or getattr(route, outcome) is not None) or route.write == ["json_patch"]:
             continue
         if outcome == "created":
