@@ -104,7 +104,7 @@ def test_a_directory_with_uuids_in_no_order(workspace):
     mock = probed(workspace, service, kind, create, find, then=[["verify", "--requests", 80]])
 
     send(mock, "PUT", "/new-config", {"name": "other", "timeout": 2})
-    assert send(mock, *find)[1]["totalResults"] == 0
+    assert send(mock, *find) == (200, {"schemas": ["urn:list"], "totalResults": 0})
     made = send(mock, *create)[1]
     assert send(mock, *find)[1]["Resources"] == [made]
     assert service.items == {}

@@ -106,7 +106,9 @@ def _create(world: World, call: Call, sent: Document, own_id: Json) -> Decision:
             gap = f"a create without {kind.id_field} was never seen"
             raise Refusal(gap, f"generated: {{{kind.id_field}: uuid}}")
         return Decision.rejecting(checks.Violation("required", kind.id_field))
-    if own_id is not None:
+    # An odd id is refused, unless the service is known to turn it down.
+    id_rules = [rule for rule in kind.rejects if rule.field == kind.id_field]
+    if own_id is not None and not any(rule.holds(own_id) for rule in id_rules):
         check_id(kind, text_of(own_id))
     fields = _own_fields(call, {**sent, **_scope_fields(world, call)}, None)
     if own_id is not None:

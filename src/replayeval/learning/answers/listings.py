@@ -44,11 +44,8 @@ def listings(
 
 
 def _without_random_ids(kind: Kind, orders: list[str]) -> list[str]:
-    """Return the orders less that by random ids, which fits short lists by chance."""
-    rule = kind.generated.get(kind.id_field)
-    if rule is None or rule.style not in ("uuid", "token") or rule.ascending:
-        return orders
-    return [order for order in orders if not order.endswith("$id")] or orders
+    """Return the orders less those by random ids, which fit short lists by chance."""
+    return [order for order in orders if not kind.is_random_order(order)] or orders
 
 
 def _family(role: str) -> str:

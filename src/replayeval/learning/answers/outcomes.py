@@ -17,7 +17,8 @@ from typing import TypeAlias
 
 from replayeval.core.diff import MISSING
 from replayeval.core.http import JSON_TYPE, media_type
-from replayeval.core.jsontext import JsonObject, canonical
+from replayeval.core.jsontext import Json, JsonObject, canonical
+from replayeval.learning.answers.error_words import vetted
 from replayeval.learning.answers.induction import Unexplained, induce
 from replayeval.learning.answers.paging import with_next_link
 from replayeval.learning.answers.slots import SlotSample, matching_slots, roots_of
@@ -277,17 +278,24 @@ def _body(pairs: Sequence[tuple[JsonObject, Step]]) -> JsonObject:
     responses = [step.exchange.response for _, step in pairs]
     if not any(response.body for response in responses):
         return {}
+
+    def template_of(samples: Sequence[SlotSample]) -> Json:
+        template = induce(samples)
+        return template if responses[0].ok else vetted(template, seen_once=len(samples) == 1)
+
     values = [SlotSample(context, step.reply) for context, step in pairs]
     is_json = all(media_type(response.headers).endswith("json") for response in responses)
     if is_json and all(response.body for response in responses):
-        return {"body": induce(values)}
+        return {"body": template_of(values)}
     texts = [
         SlotSample(c, step.exchange.response.body.decode("utf-8", "replace")) for c, step in pairs
     ]
     # JSON under another label, unless it is a stored text that happens to be JSON.
     if all(isinstance(v, dict | list) for _, v in values) and not matching_slots(texts, ""):
-        return {"body": induce(values)}
-    text = induce(texts)
+        return {"body": template_of(values)}
+    text = template_of(texts)
+    if count_stand_ins(text):
+        raise Unexplained("text")  # Only a field can be named as a stand-in.
     return {"text": text[VARIES] if isinstance(text, dict) else text}
 
 

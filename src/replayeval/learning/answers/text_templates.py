@@ -48,9 +48,9 @@ def _place_of(slot: str, sample: SlotSample, constant: bool) -> re.Pattern[str] 
     before = r"(?<![^\W_])" if text[0].isalnum() else ""
     after = r"(?![^\W_])" if text[-1].isalnum() else ""
     if constant and len(text) < 3:
-        if not slot.startswith(("id", "parent", "value", "query")):
+        if not slot.startswith(("id", "parent", "value", "query", "other.id")):
             return None
-        before = r"""(?<=[/"'=#])""" if len(text) < 2 else before
+        before = r"""(?:(?<=[/"'=#])|(?<=\bid ))""" if len(text) < 2 else before
     parameter = slot.removeprefix("query.")
     if slot.startswith("query.") and f"{parameter}={text}" in sample.value:
         before = f"(?<={re.escape(parameter)}=)"  # In `page=2&size=2`, each has its own 2.

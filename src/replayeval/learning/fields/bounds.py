@@ -53,7 +53,7 @@ def is_unusual(value: Json, accepted: Sequence[Json], is_blamed: bool) -> bool:
     if any(same(value, peer) for peer in peers):
         return False
     sizes = [_size(peer) for peer in peers]
-    is_extreme = _size(value) > 2 * max(sizes) or _size(value) <= 0 < min(sizes)
+    is_extreme = _size(value) > 2 * max(sizes) or (_size(value) <= 0 and _size(value) < min(sizes))
     has_odd_characters = isinstance(value, str) and bool(_odd_characters(value, peers))
     return is_blamed or is_extreme or has_odd_characters
 

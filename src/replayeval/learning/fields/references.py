@@ -36,6 +36,7 @@ def find_references(kinds: Mapping[str, Kind], timelines: Sequence[Timeline]) ->
     """Return, by kind, its fields that point to items, each with the kind and field pointed to."""
     sent: Counter[tuple[str, str]] = Counter()
     hits: Counter[tuple[str, str, Target]] = Counter()
+    linked: set[tuple[str, str, Target]] = set()
     for step, store in replay_all(timelines):
         if not (step.wrote and step.after):
             continue
@@ -44,13 +45,21 @@ def find_references(kinds: Mapping[str, Kind], timelines: Sequence[Timeline]) ->
             may_point = type(value) in (str, int) and field != step.call.kind.id_field
             if may_point and sent[name, field] < _ENOUGH:
                 sent[name, field] += 1
-                targets = _targets(name, field, pointed_id(value), kinds, store)
-                hits.update((name, field, target) for target in targets)
+                for target in _targets(name, field, pointed_id(value), kinds, store):
+                    hits[name, field, target] += 1
+                    if _is_link_to(kinds[target[0]], value):
+                        linked.add((name, field, target))
     found: Settings = {name: {} for name in kinds}
     for (name, field, (kind, by)), count in hits.most_common():
-        if count >= _LEAST_SHARE * sent[name, field]:
+        # One link is proof. The other values may point to items that the histories do not show.
+        if count >= _LEAST_SHARE * sent[name, field] or (name, field, (kind, by)) in linked:
             found[name].setdefault(field, {"kind": kind, "by": by} if by else {"kind": kind})
     return found
+
+
+def _is_link_to(kind: Kind, value: Json) -> bool:
+    is_flat = len(kind.parameters) == 1
+    return is_flat and str(value).endswith(kind.item_path([pointed_id(value)]))
 
 
 def _targets(

@@ -31,6 +31,7 @@ from replayeval.service.store import Item, Store
 
 _CONFLICTS = (409, 412, 428)
 _MOST_REJECTS = 40
+_ENOUGH_FAILED_PATCHES = 4
 
 
 class Validation:
@@ -42,7 +43,11 @@ class Validation:
         self._taken = taken_writes(steps)
         self._updating = {step.key for step in steps if step.wrote and step.outcome == "ok"}
         """The routes that were seen to update an item."""
+        self._creating = {step.key for step in steps if step.outcome == "created"}
+        _set_aside_misspelt_patches(steps)
         self._values = accepted_values(self._kind, steps)
+        if ids := _chosen_ids(self._kind, steps):
+            self._values.setdefault(self._kind.id_field, ids)
         self._always = self._always_sent()
         self._distinct = self._candidates_for_unique()
         """The sets of fields that no two items were seen to share, each ending in a name."""
@@ -116,7 +121,7 @@ class Validation:
     def _explain(self, step: Step, store: Store) -> None:
         """Replace a step's outcome `rejected` by a more exact one, or by None if it is open."""
         call, sent = step.call, sent_in(step)
-        if step.status in (405, 501):  # The method is at fault, whatever the fields are.
+        if step.status in (405, 415, 501):  # The route is at fault, whatever the fields are.
             if step.before:
                 step.outcome = "duplicate"
             else:
@@ -155,7 +160,10 @@ class Validation:
         ]
         if not likely and isinstance(sent, dict) and not call.is_item:
             likely = list(self._combinations.clashes(step, sent, store))
-        if call.is_item and not step.before and not (named and step.status in (400, 409, 422)):
+        # A write to an item that is not there fails for that reason, unless its route creates.
+        is_at_fault = named and step.status in (400, 409, 422)
+        is_at_fault = is_at_fault or (likely and step.key in self._creating)
+        if call.is_item and not step.before and not is_at_fault:
             step.outcome = None if causes and step.key.method == "PUT" else "missing"
         elif likely:
             step.outcome, step.violation = "invalid", likely[0]
@@ -207,6 +215,12 @@ class Validation:
                 continue  # An odd id points to nothing, which is a fault of another sort.
             if is_unusual(value, self._values.get(field, ()), _blames(step, field)):
                 yield Violation("invalid", field, value)
+        # The id of a new item may stand in the path alone.
+        field = self._kind.id_field
+        if step.call.is_item and not step.before and value_at(sent, field) is MISSING:
+            own_id = step.call.ids[-1]
+            if is_unusual(own_id, self._values.get(field, ()), is_blamed=False):
+                yield Violation("invalid", field, own_id)
 
     def fields_rejected_for(self, cause: str) -> list[str]:
         fields = [fault.field for _, fault in self._rejected if fault.cause == cause]
@@ -296,6 +310,25 @@ class Validation:
             if is_update and any(value_at(sent, field) is MISSING for field in self._always):
                 return True
         return False
+
+
+def _chosen_ids(kind: Kind, steps: Sequence[Step]) -> list[Json]:
+    """Return the ids that clients have given to new items in their paths."""
+    made = [step for step in steps if step.outcome == "created" and step.call.is_item]
+    return list(dict.fromkeys(kind.typed_id(step.call.ids[-1]) for step in made))
+
+
+def _set_aside_misspelt_patches(steps: Sequence[Step]) -> None:
+    """Learn nothing from the 400s of a PATCH that never worked, whatever fields it was given.
+
+    The service wants another notation, such as a list of operations, so no field was at fault.
+    """
+    patches = [step for step in steps if step.key.method == "PATCH"]
+    failed = [step for step in patches if step.outcome == "rejected" and step.status in (400, 422)]
+    bodies = {step.exchange.request.body for step in failed if step.before}
+    if len(bodies) >= _ENOUGH_FAILED_PATCHES and not any(step.wrote for step in patches):
+        for step in failed:
+            step.outcome = None
 
 
 def _message(step: Step) -> str:

@@ -124,8 +124,17 @@ def _as_list(call: Call, exchange: Exchange, names: set[str]) -> _ListAnswer | N
 
 
 def _rows_without_ids(body: Json) -> tuple[str, list[tuple[str, Json]]]:
-    """Return the place and rows of a list in which no id is known: its longest array."""
-    place, values = max(containers(body), key=lambda found: len(found[1]), default=("", []))
+    """Return the place and rows of a list in which no id is known.
+
+    They are its longest array. But an array of words may be about the list itself, as the names of
+    its schemas are, so objects win a tie, and words are no rows where the total is 0.
+    """
+    arrays = [(place, values) for place, values in containers(body) if values]
+    totals = {value for path, value in leaves(body) if _TOTAL.search(path) and type(value) is int}
+    if totals == {0}:
+        arrays = [(place, values) for place, values in arrays if isinstance(values[0], dict)]
+    arrays.sort(key=lambda found: (-len(found[1]), not isinstance(found[1][0], dict)))
+    place, values = arrays[0] if arrays else ("", [])
     if not values and isinstance(body, dict) and all(isinstance(v, dict) for v in body.values()):
         return place, list(body.items())
     return place, [(f"#{number}", value) for number, value in enumerate(values)]

@@ -263,7 +263,19 @@ def find_ids(knowledge: Knowledge) -> None:
     for name, settings in knowledge.settings.items():
         settings["id_pattern"] = ids.id_pattern(knowledge.steps(name))
         field = knowledge.kind(name).id_field
+        _limit_new_ids(knowledge, name, field)
         if rule := settings["generated"].get(field):
             settings["client_ids"] = ids.client_ids(knowledge.steps(name))
             if rule["style"] == "number" and knowledge.readings[name].started_empty:
                 settings["generated"][field] = ids.counter_rule(name, rule, knowledge.timelines)
+
+
+def _limit_new_ids(knowledge: Knowledge, name: str, field: str) -> None:
+    """That an odd id was answered with "not found" does not show that an item may have it."""
+    settings = knowledge.settings[name]
+    is_settled = "pattern" in settings["accepts"].get(field, {})
+    if is_settled or field in settings["generated"] or knowledge.declared(name, "id_pattern"):
+        return
+    pattern = ids.id_pattern([step for step in knowledge.steps(name) if step.after or step.rows])
+    if pattern != settings["id_pattern"]:
+        settings["familiar"].setdefault(field, {})["pattern"] = pattern
