@@ -20,7 +20,7 @@ from replayeval.adapters.errors import IF_NOTHING_IS_MISSING, IF_THERE_IS_NO_LIS
 from replayeval.adapters.scratch import Workbench
 from replayeval.adapters.values import RESTORE_ONLY, Group
 from replayeval.core.diff import MISSING, same
-from replayeval.core.http import Exchange
+from replayeval.core.http import Exchange, media_type
 from replayeval.core.jsontext import Json, dumps
 from replayeval.service.description import written
 from replayeval.service.fields import value_at
@@ -43,6 +43,10 @@ class FirstWriteCheck:
         self._collection = collection
         self._as_declared = self._kind
         self._envelopes = [self._kind.envelope]
+        self._list_type = ""
+        """The content type of the kind's list."""
+        self._missing_read: tuple[str, Exchange] | None = None
+        """The id that was read to see how a missing item is answered, and that exchange."""
         self._rejections: list[tuple[int, str]] = []
         self._number: int | None = None
         self._name_may_be_at_fault = False
@@ -62,6 +66,7 @@ class FirstWriteCheck:
         self._look_around()
         self._as_declared = self._kind
         item, document, sent = self._find_a_way_to_create(example, sample)
+        self._forget_read_of_odd_id(item.keys[-1])
         try:
             self._note_what_it_holds(item, document, sent)
             self._require_as_declared()
@@ -69,6 +74,13 @@ class FirstWriteCheck:
         finally:
             self._bench.remove(item)
         self._show_list_order(sent)
+
+    def _forget_read_of_odd_id(self, real_id: str) -> None:
+        """Where ids turn out to be numbers, the answer for another id says nothing of theirs."""
+        if self._kind.key and self._missing_read and real_id.isdecimal():
+            id, read = self._missing_read
+            if not id.isdecimal():
+                self._bench.history[:] = [each for each in self._bench.history if each is not read]
 
     def _show_list_order(self, fields: Document) -> None:
         """Items made out of alphabetical order teach the mock how lists are sorted."""
@@ -89,6 +101,7 @@ class FirstWriteCheck:
         """List the kind, read a missing item, and see from both whether ids are numbers."""
         if not self._kind.scope:
             listed = self._client.send(list_request(self._kind, self._collection))
+            self._list_type = media_type(listed.headers)
             page = read_page(self._kind, json_in(listed))
             self._envelopes.append((page and page.wrapper) or "")
         self._envelopes += ["data", ""]
@@ -97,6 +110,7 @@ class FirstWriteCheck:
         is_numeric = bool(ids) and all(id.isdecimal() for id in ids)
         missing = self._collection.item(self._kind.unused_id(ids, name_in(self._forms()[0])))
         response = self._client.get(self._kind.url(missing))
+        self._missing_read = missing.keys[-1], self._bench.history[-1]
         if self._kind.key and response.status in (400, 422):
             self._bench.history.pop()  # The server's ids have a form, so this was no missing item.
         if response.ok and self._is_taken_for_an_item(missing):
@@ -173,7 +187,13 @@ class FirstWriteCheck:
                     yield from _ways(wrapped)
 
     def _try(self, name: str, fields: Document) -> tuple[Address, Document] | None:
-        if (made := self._create(name, fields)) is None:
+        made = self._create(name, fields)
+        if made is None and self._rejections[-1][0] == 415 and self._list_type.endswith("+json"):
+            # A service that answers in a dialect of JSON may insist on being spoken to in it.
+            self._rejections.pop()
+            self._kind = self._kind.finding(content_type=self._list_type)
+            made = self._create(name, fields)
+        if made is None:
             if self._rejections[-1][0] == 401:
                 raise self._no_way_to_create({}, {})
             return None

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from replayeval.adapters.values import RESTORE_ONLY, Group
 from replayeval.core.diff import MISSING
+from replayeval.core.http import JSON_TYPE
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.fields import steps, value_at, with_value
 from replayeval.service.formats import UUID
@@ -31,6 +32,8 @@ class KindFindings:
     create: str | None = None
     envelope: str | None = None
     request_envelope: str | None = None
+    content_type: str = JSON_TYPE
+    """That of the bodies that it takes."""
     puts_id: bool = False
     """A PUT must repeat the id in its body."""
     name_form: str = ""

@@ -21,7 +21,7 @@ from replayeval.adapters.declared.stamps import changed_settings, is_services_ow
 from replayeval.adapters.errors import IF_DELETING_TAKES_MORE, Refused
 from replayeval.adapters.values import RESTORE_ONLY
 from replayeval.core.diff import MISSING, same
-from replayeval.core.http import FORM_TYPE, JSON_TYPE, Request, Response
+from replayeval.core.http import FORM_TYPE, Request, Response
 from replayeval.core.jsontext import Json, JsonObject, dump_bytes, dumps
 from replayeval.service.description import written
 from replayeval.service.fields import text_of, value_at, with_value
@@ -73,14 +73,14 @@ def routed(
         url = kind.url(collection_of(item), scope=scope)
     else:
         url = kind.url(item, "" if key.target == ITEM else key.target, scope)
-    headers = {} if body is MISSING else {"content-type": JSON_TYPE}
+    headers = {} if body is MISSING else {"content-type": kind.found.content_type}
     for place, wanted in key.conditions:
         value = revision if wanted == REVISION else wanted
         if place.startswith("?"):
             url = with_query(url, place[1:], value)
         elif place.startswith("body."):
             body = with_value(body if isinstance(body, dict) else {}, place[5:], value)
-            headers.setdefault("content-type", JSON_TYPE)
+            headers.setdefault("content-type", kind.found.content_type)
         else:
             headers[place] = value
     if body is MISSING:

@@ -21,7 +21,7 @@ from replayeval.live.session import LiveSession
 from replayeval.runner.case.workers import Cancelled
 from replayeval.runner.commands.replaying import stored_cassette
 from replayeval.runner.loading.project import Job, Project
-from replayeval.service.state import Address, Document, with_ids
+from replayeval.service.state import Address, Document
 
 Written: TypeAlias = list[tuple[Address, Document]]
 
@@ -119,7 +119,7 @@ class Scratchpad:
             actor = Actor(case.adapter, scratch_name())
             for address in (*prerequisites(case.adapter, samples, kind), samples[kind].address(A)):
                 sample = samples[address.kind]
-                fields = with_ids(sample.least(), lambda to: case.id_of(actor.actual(to)))
+                fields = actor.resolved(sample.least(), lambda to: case.id_of(actor.actual(to)))
                 case.try_kind(
                     actor.actual(address), "?" if sample.like == A else sample.like, fields
                 )

@@ -176,7 +176,7 @@ def _unlike(values: list[Json]) -> list[Json]:
     first = values[0]
     if isinstance(first, dict) and ID_OF in first:
         target = Address.parse(first[ID_OF])
-        return [{ID_OF: str(Address(target.kind, (*target.keys[:-1], MISSING_ITEM)))}]
+        return [{**first, ID_OF: str(Address(target.kind, (*target.keys[:-1], MISSING_ITEM)))}]
     if isinstance(first, dict):
         inner = list(first.items())[:_MOST_INNER_FIELDS]
         return [{**first, name: odd} for name, value in inner for odd in _unlike([value])]

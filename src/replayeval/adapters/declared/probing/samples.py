@@ -10,17 +10,19 @@ from typing import TYPE_CHECKING
 from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.declared.live_kind import LiveKind
 from replayeval.adapters.declared.meaning import call_of
-from replayeval.adapters.declared.probing.steps import ROLES, A
+from replayeval.adapters.declared.probing.steps import ROLES, SPELLED, A
 from replayeval.adapters.declared.writing import can_be_spelled
 from replayeval.core.diff import MISSING
 from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, canonical
 from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.service.calls import Call
-from replayeval.service.fields import with_value
+from replayeval.service.fields import steps, value_at, with_value
 from replayeval.service.kind import Kind
 from replayeval.service.route import COLLECTION, ITEM, RouteKey
+from replayeval.service.rules import Reference
 from replayeval.service.state import ID_OF, Address, Document, as_id, references
+from replayeval.service.store import pointed_id
 
 if TYPE_CHECKING:
     from replayeval.adapters.declared.adapter import DeclaredAdapter
@@ -86,11 +88,15 @@ def samples(
         own = [(address, document) for address, document in written if address.kind == name]
         documents = [kind.example, *(document for _, document in own)]
         values = _values(kind, [live.unnamed(document) for document in documents])
-        for field, target in _references(kind, documents).items():
+        for field, reference in _references(kind, documents).items():
             values.pop(field, None)
-            if target in homes and target != name:
-                values[field] = [{ID_OF: str(Address(target, (*homes[target], A)))}]
-            elif target in adapter.live_kinds and target != name:  # Reference data stays real.
+            target = adapter.live_kinds.get(reference.kind)
+            if target is None or target is live or reference.by not in (None, target.key):
+                continue
+            if target.name in homes:
+                pointer = {ID_OF: str(Address(target.name, (*homes[target.name], A)))}
+                _place(values, field, pointer | _spelling(field, reference, documents))
+            elif not reference.by:  # Reference data stays real.
                 given = [each[field] for each in documents if list(references(each.get(field)))]
                 values |= {field: given[:1]} if given else {}
         for field in live.scope:  # A collection's own parameter may name reference data by its id.
@@ -199,13 +205,37 @@ def _values(kind: Kind, documents: list[Document]) -> dict[str, list[Json]]:
     return {name: list(values.values())[:_MOST_VALUES] for name, values in found.items()}
 
 
-def _references(kind: Kind, documents: list[Document]) -> dict[str, str | None]:
-    """Return the kind whose id each field holds; None where it points by another field."""
+def _spelling(field: str, reference: Reference, documents: list[Document]) -> Document:
+    """Return how a field names the item that it points to, if that is not by its bare id."""
+    if reference.by:
+        return {SPELLED: "{name}"}
+    for value in (value_at(document, field) for document in documents):
+        if (
+            isinstance(value, str)
+            and (id := pointed_id(value)) != value
+            and ".invalid" not in value
+        ):
+            start, _, end = value.rpartition(id)
+            return {SPELLED: start + "{id}" + end}
+    return {}
+
+
+def _place(values: dict[str, list[Json]], field: str, pointer: Document) -> None:
+    """Put a reference into a field's values. It may lie inside one, as `spec.config` does."""
+    outer, *inner = steps(field)
+    if not inner:
+        values[outer] = [pointer]
+    elif outer in values:
+        whole = ({outer: value} for value in values[outer] if isinstance(value, dict))
+        values[outer] = [with_value(each, field, pointer)[outer] for each in whole] or values[outer]
+
+
+def _references(kind: Kind, documents: list[Document]) -> dict[str, Reference]:
+    """Return the fields that were learned to point to items, and those given with `$id_of`."""
     declared = {
-        name: next(references(value)).kind
+        name: Reference(kind=next(references(value)).kind)
         for document in documents
         for name, value in document.items()
         if isinstance(value, dict) and ID_OF in value
     }
-    learned = {name: None if to.by else to.kind for name, to in kind.references.items()}
-    return {**learned, **declared}
+    return {**kind.references, **declared}

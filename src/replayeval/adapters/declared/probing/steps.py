@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import uuid
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from random import Random
 from typing import TYPE_CHECKING, Literal
@@ -22,7 +22,7 @@ from replayeval.core.http import NoResponse, Request, Response
 from replayeval.core.jsontext import Json
 from replayeval.service.fields import text_of, value_at
 from replayeval.service.route import COLLECTION, ITEM, RouteKey
-from replayeval.service.state import Address, Document, as_id, with_ids
+from replayeval.service.state import ID_OF, Address, Document, as_id, with_ids
 
 if TYPE_CHECKING:
     from replayeval.adapters.declared.adapter import DeclaredAdapter
@@ -30,6 +30,9 @@ if TYPE_CHECKING:
 A, B, C, MISSING_ITEM = "<a>", "<b>", "<c>", "<x>"
 ROLES = (A, B, C, MISSING_ITEM)
 """Keys that stand for scratch names, in alphabetical order."""
+
+SPELLED = "$spelled"
+"""Beside `$id_of`, for a reference that is no bare id: text with `{id}` or `{name}` in it."""
 
 _ENOUGH_NOT_ALLOWED = 2
 """After so many answers that it is not offered, a method is not tried again."""
@@ -81,6 +84,16 @@ class Actor:
         levels = {len(each.keys): each.kind for each in self._lineage(address)}
         keys = (self._name(levels.get(n, ""), key) for n, key in enumerate(address.keys, 1))
         return Address(address.kind, tuple(keys))
+
+    def resolved(self, value: Json, id_of: Callable[[Address], Json]) -> Json:
+        """Return a value with each reference as the service takes it: an id, a link or a name."""
+        if not isinstance(value, dict) or (ID_OF in value and SPELLED not in value):
+            return with_ids(value, id_of)
+        if ID_OF not in value:
+            return {name: self.resolved(part, id_of) for name, part in value.items()}
+        address = Address.parse(value[ID_OF])
+        text = value[SPELLED].replace("{id}", text_of(id_of(address)))
+        return text.replace("{name}", self.actual(address).keys[-1])
 
     def request(self, step: ScratchStep) -> Request | None:
         """Returns None for a step that makes no sense here."""
@@ -173,7 +186,7 @@ class Actor:
     def _plain_request(self, step: ScratchStep, revision: str) -> Request | None:
         kind, item = self._kinds[step.address.kind], self._item(step.address)
         name = self._name(kind.name, step.address.keys[-1])
-        fields = with_ids(step.fields or {}, self._id)
+        fields = self.resolved(step.fields or {}, self._id)
         # A step may leave out the fields that say which collection it is about.
         scope = self._scopes.setdefault(kind.name, {})
         scope.update((field, fields[field]) for field in kind.scope if as_id(fields.get(field)))
