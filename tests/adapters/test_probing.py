@@ -15,14 +15,15 @@ BY_ID = {"path": "/configs/{id}", "key": "name"}
 CREATE = ["POST", "/configs", {"name": "new", "timeout": 2}]
 
 
-def probed(workspace, service, kind, *requests, then=()):
+def probed(workspace, service, kind, *requests, then=(), **other_kinds):
     """Record a case that sends some requests, probe, and return the mock."""
-    case = sending(*requests, expect={"state": {"configs/new": "exists"}})
+    made = {f"{name}/new": "exists" for name in ("configs", *other_kinds)}
+    case = sending(*requests, expect={"state": made})
     with serving(service) as url:
-        small_suite(workspace, url, {"resources": {"configs": kind}}, case)
+        small_suite(workspace, url, {"resources": {"configs": kind, **other_kinds}}, case)
         for step in (["record"], ["probe"], *then):
             outcome = workspace.cli(*step, env=workspace.live)
-            assert outcome.code == 0, (step, outcome)
+            assert outcome.code == 0, f"{step}: {outcome}"
     return Mock(load_service_file(workspace.path / "cassettes/demo/_services/api.yaml"))
 
 
@@ -60,6 +61,72 @@ def test_a_500_is_learned_only_if_it_comes_again(workspace):
 
     assert send(mock, "DELETE", "/configs/other") == (500, {"error": "no such config"})
     assert [send(mock, *CREATE)[0] for _ in range(2)] == [201, 409]
+
+
+def test_updates_repeat_the_id_where_the_tools_always_did(workspace):
+    service = Ordinary(id="id")
+
+    def strict(request):
+        if request.method == "PUT" and f"/configs/{request.json().get('id')}" != request.path:
+            return 400, {"error": "bad request"}
+        return service(request)
+
+    # The first-write check uses up four ids.
+    update = ["PUT", "/configs/{id}", {"id": 104, "name": "new", "timeout": 3}]
+
+    mock = probed(workspace, strict, BY_ID, CREATE, update)
+
+    made = send(mock, *CREATE)[1]
+    path = f"/configs/{made['id']}"
+    assert send(mock, "PUT", path, {**made, "timeout": 0}) == (200, {**made, "timeout": 0})
+    assert send(mock, "PUT", path, {"name": "new", "timeout": 3})[0] == 501
+
+
+def test_a_reference_by_link_inside_a_field_is_probed(workspace):
+    configs, routes = Ordinary(), Ordinary(r"/routes/(?P<id>[^/]+)", "/routes")
+
+    def both(request):
+        if request.path.startswith("/configs"):
+            return configs(request)
+        spec = request.json().get("spec") if request.body else None
+        link = spec.get("config") if isinstance(spec, dict) else None
+        if link is not None and str(link).removeprefix("/configs/") not in configs.items:
+            return 400, {"error": "no such config"}
+        return routes(request)
+
+    link = ["POST", "/routes", {"name": "new", "spec": {"config": "/configs/new"}}]
+
+    mock = probed(workspace, both, PATH, CREATE, link, routes="/routes/{name}")
+
+    assert send(mock, *link) == (400, {"error": "no such config"})
+    send(mock, *CREATE)
+    assert send(mock, *link)[0] == 201
+
+
+def test_a_service_that_wants_its_own_dialect_of_json(workspace):
+    service, dialect = Ordinary(), "application/vnd.api+json"
+
+    def strict(request):
+        if request.body and request.headers["content-type"] != dialect:
+            return 415, {"error": "unsupported"}
+        return service(request)
+
+    case = sending(["GET", "/configs/new"], given={"configs/new": {"timeout": 2}})
+    case["expect"] = {"state": {"configs/new": {"timeout": 2}}}
+    with serving(strict, dialect) as url:
+        small_suite(workspace, url, {"resources": {"configs": PATH}}, case)
+        outcome = workspace.cli("record", env=workspace.live)
+
+    assert (outcome.code, service.items) == (0, {}), outcome
+
+
+def test_verify_allows_for_a_number_that_is_given_out_again(workspace):
+    service = Ordinary(id="id")
+    service._numbers = iter(lambda: max(map(int, service.items), default=0) + 1, None)
+
+    probed(workspace, service, BY_ID, CREATE, then=[["verify", "--requests", 120]])
+
+    assert service.items == {}
 
 
 class Directory:

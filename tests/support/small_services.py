@@ -45,10 +45,11 @@ def small_suite(workspace, url, service, *cases):
 
 
 @contextlib.contextmanager
-def serving(answer):
+def serving(answer, content_type="application/json"):
     """Yield the URL of a server. `answer(request)` returns a status and a JSON value or None."""
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
     server.answer, server.lock = answer, threading.Lock()
+    server.content_type = content_type
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     try:
         yield f"http://127.0.0.1:{server.server_port}"
@@ -70,7 +71,7 @@ class _Handler(BaseHTTPRequestHandler):
         with contextlib.suppress(OSError):  # The client may have been killed.
             self.send_response(status)
             if data:
-                self.send_header("Content-Type", "application/json")
+                self.send_header("Content-Type", self.server.content_type)
             self.send_header("Content-Length", str(len(data)))
             self.end_headers()
             self.wfile.write(data)

@@ -140,6 +140,9 @@ class Route(StrictModel):
     partial: bool | None = Field(
         None, description="Whether an update may leave out required fields. PATCH may by default."
     )
+    repeats: OneOrMore[str] = Field(
+        [], description="Fields, such as the id, that no update was seen to succeed without."
+    )
     unchanged: OneOrMore[Literal["keep", "touch"]] = Field(
         ["keep"], description="Whether an update that changes nothing renews generated fields."
     )

@@ -123,7 +123,7 @@ class Behaviour:
             ours["replies"].setdefault(cause, reply)
 
     def _write_settings(self, name: str, key: RouteKey) -> JsonObject:
-        """Return how a route updates an item: its `write`, `partial` and `unchanged`."""
+        """Return how a route updates an item: its `write`, `unchanged` and the like."""
         found = []  # The kind's own findings come first, if it has any.
         for source in (name, *self._peers[name]):
             if family_of(key) in self._writes[source].families:
@@ -138,6 +138,10 @@ class Behaviour:
         route: JsonObject = {"write": write}
         if is_partial and key.method != "PATCH":
             route["partial"] = True
+        kind = self._kinds[name]
+        if repeats := found[0].get("repeats"):
+            # They may be those of a kind that is like this one, with other fields.
+            route["repeats"] = [f for f in repeats if f == kind.id_field or f in kind.example]
 
         generated = self._knowledge.settings[name]["generated"].values()
         renewed_styles = [rule["style"] for rule in generated if rule.get("when") in _RENEWALS]

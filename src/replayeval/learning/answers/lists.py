@@ -236,6 +236,8 @@ def _plausible(kind: Kind, orders: list[str]) -> list[str]:
     for order in fitting:
         sign = "-" if order.startswith("-") else ""
         rule = kind.generated.get(order.lstrip("-"))
+        if order.lstrip("-") == "$id" and _is_numbered(kind):
+            rule = kind.generated[kind.id_field]  # Its numbers are written as text.
         if rule and rule.style != "number":
             # To sort by `created_at` is to sort by age, so one of the two is enough.
             twin = sign + ("$created" if rule.when == "create" else "$updated")
@@ -246,6 +248,11 @@ def _plausible(kind: Kind, orders: list[str]) -> list[str]:
         elif rule and f"{sign}$created" in orders:
             orders.remove(order)  # The mock's own numbers are arbitrary.
     return orders
+
+
+def _is_numbered(kind: Kind) -> bool:
+    rule = kind.generated.get(kind.id_field)
+    return rule is not None and rule.style == "number"
 
 
 def size_settings(lists: Sequence[Listed], size: int | None) -> JsonObject:

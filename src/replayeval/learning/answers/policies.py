@@ -23,7 +23,7 @@ from replayeval.service.fields import differing_fields, is_within, value_at, wit
 from replayeval.service.kind import Kind
 from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.refusal import Refusal
-from replayeval.service.route import RouteKey
+from replayeval.service.route import ITEM, RouteKey
 from replayeval.service.state import Document
 from replayeval.service.templates import Unfilled
 
@@ -60,7 +60,26 @@ def policies(kind: Kind, steps: Sequence[Step]) -> Policies:
         settings[family] = {"write": list(dict.fromkeys(policy for policy, _ in fitting))}
         if (touches := _touches(kind, updates)) is not None:
             settings[family]["unchanged"] = "touch" if touches else "keep"
+        if family.target == ITEM and (repeats := _repeated(kind, writes)):
+            settings[family]["repeats"] = repeats
     return Policies(settings, [null for null in NULLS if null in nulls])
+
+
+def _repeated(kind: Kind, writes: Sequence[Step]) -> list[str]:
+    """Return the fields that every update sent back, if the id that the service chose is one.
+
+    Clients seldom repeat that id unless they must. With it may come constants, such as a `type`.
+    """
+    bodies = [step.call.sent for step in writes if step.outcome == "ok"]
+    has_id = all(value_at(body, kind.id_field) is not MISSING for body in bodies)
+    if not (bodies and has_id and kind.id_field in kind.generated):
+        return []
+    constants = [
+        field
+        for field, value in kind.example.items()
+        if all(same(value_at(body, field), value) for body in bodies)
+    ]
+    return [kind.id_field, *constants]
 
 
 def _best_fitting(

@@ -54,7 +54,8 @@ def exercise(adapter: DeclaredAdapter, client: Client, random: Random, scratch: 
         steps.append(_step(random, made[kind], random.choice((A, A, B, B, C))))
     for step in steps:
         if request := actor.request(step):
-            actor.note(step, client.send(request), scratch.state())
+            held = dict.fromkeys(scratch.state())  # What is gone afterwards then stands as None.
+            actor.note(step, client.send(request), {**held, **scratch.state()})
 
 
 def _step(random: Random, sample: Sample, role: str) -> ScratchStep:

@@ -83,8 +83,8 @@ def _updates(sample: Sample) -> Iterator[ScratchStep]:
     yield from (ScratchStep("PUT", item, {**least, **change}) for change in changes)
     for named in (True, False):
         yield from (
-            ScratchStep("PATCH", item, least, named),
-            ScratchStep("PUT", sample.address(C), least, named),
+            ScratchStep("PATCH", item, least, named, repeats=False),
+            ScratchStep("PUT", sample.address(C), least, named, repeats=False),
         )
     yield from (ScratchStep("DELETE", sample.address(C)), ScratchStep("LIST", item))
 

@@ -48,6 +48,8 @@ class ScratchStep:
     fields: Document | None = None
     named: bool | None = None
     """Whether the body names the item. By default it does where it must."""
+    repeats: bool = True
+    """Whether an update sends back the fields that all others were seen to, such as the id."""
     condition: Literal["", "current", "stale", "absent"] = ""
     """The revision that the request asks for."""
     query: tuple[tuple[str, Json], ...] = ()
@@ -150,9 +152,20 @@ class Actor:
         for address, document in state.items():
             if document is None:
                 self._present.discard(address)
-            else:
-                self._present.add(address)
-                self._documents[address] = document
+                continue
+            if address not in self._present:
+                self._forget_old_numbers(address.kind)
+            self._present.add(address)
+            self._documents[address] = document
+
+    def _forget_old_numbers(self, name: str) -> None:
+        """A new item may get the number of a deleted one, which then no longer stands for that."""
+        kind = self._kinds.get(name)
+        if kind is None or not kind.key:
+            return
+        for address in self._documents.keys() - self._present:
+            if address.kind == name and (kind.id_in(self._documents[address]) or "").isdecimal():
+                del self._documents[address]
 
     def _is_worth_sending(self, step: ScratchStep) -> bool:
         kind, name = self._kinds[step.address.kind], step.address.keys[-1]
@@ -205,6 +218,13 @@ class Actor:
         if step.action == "POST" or key.target == COLLECTION:
             body = kind.body(fields if step.named is False else kind.named(name, fields))
             return routed(kind, step.route or RouteKey("POST", COLLECTION), item, body, scope)
+        return self._item_request(step, key, fields, revision)
+
+    def _item_request(
+        self, step: ScratchStep, key: RouteKey, fields: Document, revision: str
+    ) -> Request | None:
+        kind, item = self._kinds[step.address.kind], self._item(step.address)
+        name = self._name(kind.name, step.address.keys[-1])
         is_there = self.actual(step.address) in self._documents
         if key.checks_revision and not revision:
             key = key.plain
@@ -215,9 +235,20 @@ class Actor:
         must_be_named = key.method == "PUT" and bool(kind.key or kind.found.puts_id)
         if must_be_named if step.named is None else step.named:
             fields = kind.named(name, fields)
+        if step.repeats:
+            fields = {**self._repeated(step.address, key.method), **fields}
         if kind.declared.revision and revision and not key.checks_revision:
             fields = {**fields, kind.declared.revision: self._typed(step.address, revision)}
         return routed(kind, key, item, kind.body(fields), fields, revision)
+
+    def _repeated(self, address: Address, method: str) -> Document:
+        kind, fields = self._kinds[address.kind].kind, {}
+        known = {**kind.example, kind.id_field: self._id(address)}
+        for key in kind.route_keys:
+            if (key.method, key.target) == (method, ITEM):
+                names = kind.routes[str(key)].repeats
+                fields.update({name: known[name] for name in names if name in known})
+        return fields
 
     def _typed(self, address: Address, revision: str) -> Json:
         field = self._kinds[address.kind].declared.revision or ""
