@@ -99,3 +99,14 @@ def test_a_patch_in_the_wrong_notation_blames_no_field():
     mock = learned(*config("billing", 30), *config("search", 5), *patches, declared=CONFIGS)
 
     assert send(mock, "PUT /configs/alpha", {"ttl": -1})[0] == REFUSED
+
+
+def test_an_odd_value_is_not_blamed_for_what_a_usual_one_got_too():
+    updates = [
+        seen("PUT /configs/search", {"name": "search", "ttl": 6}, 200),
+        seen("PUT /configs/search", {"ttl": 30}, 400, {"error": "empty id"}),
+        seen("PUT /configs/search", {"ttl": -1}, 400, {"error": "empty id"}),
+    ]
+    mock = learned(*config("billing", 30), *config("search", 5), *updates, declared=CONFIGS)
+
+    assert send(mock, "PUT /configs/alpha", {"ttl": -1})[0] == REFUSED

@@ -63,6 +63,17 @@ class Validation:
         for step, store in self._replay(timelines):
             if step.outcome == "rejected":
                 self._explain(step, store)
+        self._acquit([step for step in steps if step.outcome == "rejected"])
+
+    def _acquit(self, unexplained: Sequence[Step]) -> None:
+        """Blame no value for an answer that the same route also gave to a faultless write."""
+        answers = {(step.key, step.status, _message(step)) for step in unexplained}
+        blamed, self._rejected = self._rejected, []
+        for step, fault in blamed:
+            if fault.cause == "invalid" and (step.key, step.status, _message(step)) in answers:
+                step.outcome, step.violation = "rejected", None
+            else:
+                self._rejected.append((step, fault))
 
     def _note_taken(self, step: Step, document: JsonObject, store: Store) -> None:
         self._combinations.note_taken(step, document, store)
