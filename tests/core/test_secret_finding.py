@@ -116,7 +116,7 @@ FORMS = [
 ]
 
 
-@pytest.mark.parametrize("form", FORMS, ids=str)
+@pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize("secret", [SECRET, CHOSEN])
 def test_a_secret_is_found_in_each_form_and_nothing_else_changes(form, secret):
     expected = filled(form, hashed_placeholder(secret))
@@ -204,7 +204,6 @@ def test_an_encoded_password_decodes_to_the_placeholder_of_the_plain_one():
         "npm_config_registry_mirror_url and hf_hub_download_timeout_seconds",
         'The secret "billing" was not found. Basic authentication/authorization is off.',
     ],
-    ids=str,
 )
 def test_ordinary_settings_are_left_exactly_as_they_are(value):
     assert Redactor().scrub(value) == value

@@ -260,3 +260,20 @@ def test_without_a_list_a_create_is_undone_by_its_answer_or_named(rest, live, is
     assert ["may have been created" in line for line in command.session.left] == [True] * (
         not is_answered
     )
+
+
+def test_a_lost_create_that_sent_no_fields_fits_nothing(rest, live):
+    rest.fail("POST /routes", "drop")
+    with live() as command:
+        command.send("POST /routes", {}, creates=[(Group("routes"), {})])
+        theirs = rest.add("/routes", **ROUTE)
+    assert list(rest.items.values()) == [theirs]
+
+
+def test_without_a_list_a_plain_200_does_not_make_an_item_ours(rest, live):
+    old, usual = rest.add("/routes", **ROUTE), rest.answer
+    rest.answer = lambda method, *more: (200, old) if method == "POST" else usual(method, *more)
+    with live() as command:
+        command.adapter.can_list = False
+        command.create_route()
+    assert list(rest.items.values()) == [old]

@@ -139,3 +139,15 @@ def test_what_a_colleague_deleted_is_proved_gone_under_its_own_name(rest, tmp_pa
 
     assert [(item.get("name") or item["key"], item["weight"]) for item in created] == [("ours", 7)]
     assert rest.snapshot() == before
+
+
+def test_an_accepted_write_that_could_never_be_read_back_is_not_taken_for_lost(rest, lent):
+    case = lent.case("config")
+    send(case, "PATCH /configs/lent", {"timeout": 1})
+    rest.fail("PUT /configs/new", 200, applied=True)
+    rest.fail("GET /configs/new", 404, times=999)
+    send(case, "PUT /configs/new", {})
+    rest.fail("", 404, times=999)
+
+    assert "/configs/new" in rest.items
+    assert any("configs/new" in left and "credentials" in left for left in lent.undo())
