@@ -203,3 +203,32 @@ def test_a_check_that_no_secret_leaks_is_not_fooled_by_scrubbing():
     reply = redactor.scrub("The key is sk-live-12345678.")
     for leak in ({"$regex": "sk-live"}, {"$contains": "sk-live-12345678"}):
         assert not scored({"reply": {"$not": leak}}, reply=reply, scrub=redactor.scrub).passed
+
+
+LONG_KEY = "sk-live-" + "1234567890" * 5
+
+
+@pytest.mark.parametrize(
+    ("pattern", "value"),
+    [
+        ({"$not": {"$contains": "sk-live"}}, f"The key is {LONG_KEY}."),
+        ({"$not": {"$contains": "sk-live"}}, {"notes": [LONG_KEY]}),
+        ({"$not": {"$similar": f"Use {LONG_KEY}"}}, f"Use {LONG_KEY}"),
+        ({"$length": {"$max": 40}}, f"The key is {LONG_KEY}."),
+    ],
+)
+def test_a_secret_within_a_value_does_not_turn_a_failure_into_a_pass(pattern, value):
+    redactor = Redactor({"API_KEY": LONG_KEY})
+    assert not outcome(pattern, value).passed
+    result = outcome(pattern, redactor.scrub(value), scrub=redactor.scrub)
+    assert not result.passed
+    assert "secret" in complaints(result)
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [{"$contains": "key"}, {"$regex": "^The key"}, {"$not": {"$contains": "another-secret-1"}}],
+)
+def test_what_a_secret_cannot_hide_is_still_decided(pattern):
+    redactor = Redactor({"API_KEY": LONG_KEY, "DB_PASS": "another-secret-1"})
+    assert outcome(pattern, redactor.scrub(f"The key is {LONG_KEY}."), scrub=redactor.scrub).passed

@@ -22,7 +22,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from replayeval.core.diff import MISSING, FieldPath, same, show
-from replayeval.core.jsontext import Json, JsonObject, canonical, dumps, loads
+from replayeval.core.jsontext import Json, JsonObject, canonical, dumps, loads, scalars
 from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.scoring.assignment import best_pairs
 from replayeval.scoring.functions import Grade, grade_by
@@ -35,6 +35,7 @@ from replayeval.service.state import ID_OF, Address
 
 _SEE_ABSENCE = ("$absent", "$one_of", "$all_of")
 _READ_TEXT = ("$contains", "$regex", "$similar", "$length", "$json", "$judge")
+"""The matchers that look inside text, where a placeholder may stand in place of a secret."""
 _HOLD_VALUES = ("$equals", "$literal", "$contains", "$one_of", "$all_of", "$not", "$unordered")
 
 
@@ -140,10 +141,15 @@ class Matching:
             if key in _READ_TEXT and isinstance(value, str) and PLACEHOLDER.fullmatch(value):
                 found += subject.secret(key)
             elif key in PREDICATES:
-                found += subject.unless(PREDICATES[key](value, matcher))
+                finding = PREDICATES[key](value, matcher)
+                found += subject.searched(finding) if key in _READ_TEXT else subject.unless(finding)
             else:
                 found += _COMPOUND[key](subject, operand)
         return found
+
+
+def _holds_secret(value: Json) -> bool:
+    return any(isinstance(part, str) and PLACEHOLDER.search(part) for part in scalars(value))
 
 
 def _lookalike(name: str, fields: JsonObject) -> str:
@@ -164,6 +170,15 @@ class _Subject(NamedTuple):
         if finding.holds:
             return []
         return [unexpected(finding.wanted, self.value, self.path, finding.holds is None)]
+
+    def searched(self, finding: PredicateFinding) -> list[Mismatch]:
+        """Like `unless`, for a search in text. A miss is undecided if a secret stood in the text.
+
+        Otherwise `{$not: {$contains: sk-live}}` would pass a reply that leaked such a key.
+        """
+        if finding.holds is False and _holds_secret(self.value):
+            finding = PredicateFinding(None, f"{finding.wanted}, which a scrubbed secret may hide")
+        return self.unless(finding)
 
     def fault(self, text: str, *, undecided: bool = False) -> list[Mismatch]:
         return [Mismatch(self.path, lambda: text, undecided)]
@@ -218,7 +233,9 @@ class _Subject(NamedTuple):
                 return self.against(part)
             return self.unless(PredicateFinding(None, f"a list or mapping with {self.shown(part)}"))
         phrase = self.matching.scrub(part) if isinstance(part, str) else dumps(part)
-        return self.unless(contains_words(phrase, self.value, self.matcher))
+        finding = contains_words(phrase, self.value, self.matcher)
+        # A whole secret has the same placeholder on both sides, so a miss of it is certain.
+        return self.unless(finding) if _holds_secret(phrase) else self.searched(finding)
 
     def _any(self, tries: list[list[Mismatch]], wanted: str) -> list[Mismatch]:
         """Return a mismatch unless one of the tries matched, that is, found no mismatches."""
@@ -267,6 +284,8 @@ class _Subject(NamedTuple):
     def length(self, pattern: Json) -> list[Mismatch]:
         if not isinstance(self.value, str | list | dict):
             return self.unless(PredicateFinding(None, "text, a list or a mapping"))
+        if isinstance(self.value, str) and _holds_secret(self.value):
+            return self.fault("$length cannot measure text that holds a secret", undecided=True)
         found = self.matching.mismatches(pattern, len(self.value))
         return [m.reworded("length: {}".format)._replace(path=self.path) for m in found]
 

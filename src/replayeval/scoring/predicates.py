@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from replayeval.core.diff import MISSING, show
 from replayeval.core.jsontext import Json, JsonObject, dumps, scalars
-from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.scoring.quantities import number, quantity, tolerance
 from replayeval.scoring.words import has_phrase, normalised, similarity
 from replayeval.service.fields import type_of
@@ -50,11 +49,7 @@ def _regex(value: Json, matcher: JsonObject) -> PredicateFinding:
     if not isinstance(value, str):
         return PredicateFinding(None, wanted)
     flags = re.IGNORECASE if matcher.get("$ignore_case") else 0
-    if re.search(matcher["$regex"], value, flags):
-        return PredicateFinding(True, wanted)
-    if PLACEHOLDER.search(value):
-        return PredicateFinding(None, f"{wanted}, which a scrubbed secret may hide")
-    return PredicateFinding(False, wanted)
+    return PredicateFinding(bool(re.search(matcher["$regex"], value, flags)), wanted)
 
 
 def _similar(value: Json, matcher: JsonObject) -> PredicateFinding:
