@@ -45,3 +45,17 @@ def test_the_things_to_try_go_as_the_suite_says(workspace):
     subprocess.run(record, cwd=workspace.path, check=True, timeout=240)
     assert workspace.cli("accept").code == 0
     assert workspace.run().code == 0
+
+
+def test_the_scripted_model_says_which_api_it_speaks(workspace):
+    workspace.cli("init")
+    record = [sys.executable, "-m", "replayeval", "record", "--service", "mock", "--case", "create"]
+    recorded = subprocess.run(
+        [sys.executable, "-B", "stand_ins.py", *record, "--model", "openai-responses:any"],
+        cwd=workspace.path,
+        capture_output=True,
+        text=True,
+        timeout=240,
+    )
+    assert recorded.returncode == 1
+    assert "speaks only Chat Completions" in recorded.stdout

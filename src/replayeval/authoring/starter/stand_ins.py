@@ -88,8 +88,11 @@ def call(tool: str, **arguments: Json) -> Json:
     return {"content": None, "tool_calls": [made]}
 
 
-def model(_: str, __: str, request: Json) -> Answer:
+def model(_: str, path: str, request: Json) -> Answer:
     """Answer as OpenAI's Chat Completions API does, without streaming."""
+    if not path.endswith("/chat/completions") or request.get("stream"):
+        cause = "the model in stand_ins.py speaks only Chat Completions, without streaming"
+        return 400, {"error": {"message": cause}}
     message = {"role": "assistant", **next_message(request["messages"])}
     reason = "tool_calls" if "tool_calls" in message else "stop"
     return 200, {
