@@ -22,7 +22,7 @@ from replayeval.core.http import FRAMING, Response
 from replayeval.service.file import load_service_file
 from replayeval.traffic.loopback import LoopbackServer
 from replayeval.traffic.scope import unintercepted
-from tests.services.servers import STARTERS, running
+from tests.services.servers import SERVERS, running
 from tests.support.kill_stories import kinto_story, preset_story
 from tests.support.kinto import running_kinto
 from tests.support.workspace import Workspace
@@ -139,7 +139,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("kills", type=int, nargs="?", default=200)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--preset", choices=STARTERS)
+    parser.add_argument("--preset", choices=SERVERS)
     arguments = parser.parse_args()
     chance, journals = random.Random(arguments.seed), 0
     with (

@@ -6,7 +6,7 @@ pytest groups the tests by server, so only one runs at a time.
 
 import pytest
 
-from tests.services.servers import STARTERS, running
+from tests.services.servers import SERVERS, running
 
 
 def pytest_configure(config):
@@ -16,7 +16,7 @@ def pytest_configure(config):
 def pytest_generate_tests(metafunc):
     if "server" in metafunc.fixturenames:
         mark = metafunc.definition.get_closest_marker("preset")
-        presets = mark.args if mark else list(STARTERS)
+        presets = mark.args if mark else list(SERVERS)
         metafunc.parametrize("server", presets, indirect=True, scope="session")
 
 

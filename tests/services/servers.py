@@ -10,7 +10,6 @@ Each server starts with one item of a colleague's, `other/team`.
 import base64
 import contextlib
 import os
-import pkgutil
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -21,15 +20,9 @@ import trustme
 
 from replayeval.adapters import Client, Response
 from replayeval.core.http import FRAMING
+from replayeval.suite.adapters import preset_class
 from tests.services.host import Host, installed
 
-ADAPTERS = {
-    "consul-kv": "replayeval.presets.consul_kv:ConsulKv",
-    "vault-kv2": "replayeval.presets.vault_kv2:VaultKv2",
-    "etcd3": "replayeval.presets.etcd3:Etcd3",
-    "kubernetes": "replayeval.presets.kubernetes:Kubernetes",
-    "aws-ssm": "replayeval.presets.aws_ssm:AwsSsm",
-}
 AWS_ENV = {
     "AWS_ACCESS_KEY_ID": "dummy-access-key-id",
     "AWS_SECRET_ACCESS_KEY": "dummy-secret-access-key",
@@ -62,7 +55,7 @@ class Server:
         return {"env": self.suite_env, "services": {"store": service}}
 
     def adapter(self, **options):
-        return pkgutil.resolve_name(ADAPTERS[self.preset])(**options)
+        return preset_class(self.preset)(**options)
 
     def client(self, adapter=None):
         return DirectClient(self, adapter or self.adapter())
@@ -90,7 +83,7 @@ class DirectClient(Client):
 @contextlib.contextmanager
 def running(preset):
     with Host() as host:
-        yield STARTERS[preset](host)
+        yield SERVERS[preset](host)
 
 
 def start_consul(host):
@@ -240,7 +233,7 @@ def _base64(text):
     return base64.b64encode(text.encode()).decode()
 
 
-STARTERS = {
+SERVERS = {
     "consul-kv": start_consul,
     "vault-kv2": start_vault,
     "etcd3": start_etcd,
