@@ -1,6 +1,7 @@
 """Products whose items have many fields that the client never gives."""
 
 import contextlib
+import sqlite3
 import subprocess
 import tempfile
 import uuid
@@ -261,4 +262,107 @@ class RabbitMq:
                 for row in link.get(path).json():
                     if row["name"] != "guest":
                         link.delete(f"{path}/{row['name']}")
+            yield link
+
+
+def _pool(item):
+    return {"slots": len(item.fields["owner"]), "description": _text(item.fields)}
+
+
+class Airflow:
+    """Pools and variables."""
+
+    generated_fields = ["message"]  # That of a conflict quotes a random id for the log.
+    projects = Resource(
+        url=lambda item: f"/api/v2/pools/{item.id}",
+        create=lambda item: ("POST", "/api/v2/pools", {"json": {"name": item.name, **_pool(item)}}),
+        list=lambda _: "/api/v2/pools",
+        patch=lambda item, _: (
+            "PATCH",
+            f"/api/v2/pools/{item.id}",
+            {"json": {"pool": item.id, "include_deferred": True, **_pool(item)}},
+        ),
+    )
+    flags = Resource(
+        url=lambda item: f"/api/v2/variables/{item.id}",
+        create=lambda item: (
+            "POST",
+            "/api/v2/variables",
+            {"json": {"key": item.name, "value": _text(item.fields)}},
+        ),
+        list=lambda _: "/api/v2/variables",
+        patch=lambda item, some: (
+            "PATCH",
+            f"/api/v2/variables/{item.id}",
+            {"json": {"key": item.id, "value": _text(some)}},
+        ),
+        page=lambda _, page: f"/api/v2/variables?limit=1&offset={page - 1}",
+    )
+
+    @contextlib.contextmanager
+    def started(self):
+        self._port = free_port()
+        with tempfile.TemporaryDirectory() as home:
+            settings = [f"AIRFLOW_HOME={home}", "AIRFLOW__CORE__LOAD_EXAMPLES=False"]
+            settings += ["AIRFLOW__CORE__SIMPLE_AUTH_MANAGER_ALL_ADMINS=True"]
+            airflow = ["env", *settings, "SCARF_ANALYTICS=false", "airflow"]
+            subprocess.run([*airflow, "db", "migrate"], check=True, capture_output=True)
+            address = ["--host", "127.0.0.1", "--port", self._port]
+            with running([*airflow, "api-server", "--apps", "core", *address], self._port):
+                yield
+
+    @contextlib.contextmanager
+    def emptied(self):
+        with client(self._port) as link:
+            token = link.get("/auth/token").json()["access_token"]
+            link.headers["Authorization"] = f"Bearer {token}"
+            for kind, field in (("pools", "name"), ("variables", "key")):
+                for row in link.get(f"/api/v2/{kind}").json()[kind]:
+                    link.delete(f"/api/v2/{kind}/{row[field]}")  # The default pool stays.
+            yield link
+
+
+_ZONES = "/api/v1/servers/localhost/zones"
+_ZONE_SCHEMA = Path("/usr/share/pdns-backend-sqlite3/schema/schema.sqlite3.sql")
+
+
+class PowerDns:
+    """Its zones, from Debian's pdns-server and pdns-backend-sqlite3."""
+
+    projects = flags = Resource(
+        url=lambda item: f"{_ZONES}/{item.id}.",
+        create=lambda item: (
+            "POST",
+            _ZONES,
+            {"json": {"name": f"{item.name}.", "kind": "Slave", "account": item.fields["owner"]}},
+        ),
+        list=lambda _: _ZONES,
+        replace=lambda item, _: (
+            "PUT",
+            f"{_ZONES}/{item.id}.",
+            {"json": {"account": _text(item.fields)}},
+        ),
+    )
+
+    @contextlib.contextmanager
+    def started(self):
+        self._port = free_port()
+        with tempfile.TemporaryDirectory() as home:
+            with contextlib.closing(sqlite3.connect(f"{home}/zones.db")) as database:
+                database.executescript(_ZONE_SCHEMA.read_text())
+            command = [
+                *("pdns_server", "--no-config", f"--socket-dir={home}", "--security-poll-suffix="),
+                *("--launch=gsqlite3", f"--gsqlite3-database={home}/zones.db"),
+                *("--local-address=127.0.0.1", f"--local-port={free_port()}"),
+                *("--api", "--api-key=bench", "--webserver-address=127.0.0.1"),
+                f"--webserver-port={self._port}",
+            ]
+            with running(command, self._port):
+                yield
+
+    @contextlib.contextmanager
+    def emptied(self):
+        with client(self._port, headers={"X-API-Key": "bench"}) as link:
+            for zone in link.get(_ZONES).json():
+                link.delete(zone["url"]).raise_for_status()
             yield link

@@ -26,6 +26,8 @@ SERVICES = {
     "prefect": products.Prefect,
     "syncthing": products.Syncthing,
     "rabbitmq": products.RabbitMq,
+    "airflow": products.Airflow,
+    "powerdns": products.PowerDns,
     **dialects.DIALECTS,
     **later_dialects.DIALECTS,
 }
