@@ -175,3 +175,21 @@ def test_a_suite_of_services_alone_serves_tests_beside_its_folder(workspace):
     assert found(workspace, "warning", "evals") == []
     workspace.write("evals/cassettes/a/_tests/test_a/test_b.yaml", "format: 1")
     assert_says(found(workspace, "error", "evals"), "runs is missing")
+
+
+ANCHORED = "x-nothing: &nothing {state: {}}\n"
+
+
+def test_a_suite_is_read_as_run_reads_it(project):
+    project.edit(SUITE, "name: starter\n", f"name: starter\n{ANCHORED}")
+    project.edit(SUITE, "name: missing", "name: 007")
+    folder = project.path / "cassettes/starter"
+    (folder / "missing.yaml").rename(folder / "007.yaml")
+    assert project.run().code == 0
+    assert found(project, "warning", "--strict") == []
+
+
+def test_a_key_for_anchors_is_no_mistake_beside_a_real_one(project):
+    project.edit(SUITE, "name: starter\n", f"name: starter\n{ANCHORED}")
+    add_case(project, "{name: a, user: hi, tgas: x, expect: *nothing}")
+    assert_says(found(project, "error"), '"tgas"')

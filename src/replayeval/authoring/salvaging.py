@@ -17,7 +17,7 @@ from replayeval.authoring.findings import Findings
 from replayeval.core.diff import FieldPath
 from replayeval.core.errors import InvalidFile, InvalidValue
 from replayeval.core.jsontext import Json
-from replayeval.core.validation import validate
+from replayeval.core.validation import validate, without_own_keys
 from replayeval.core.yaml.reader import YamlFile
 from replayeval.suite.case import Case
 from replayeval.suite.datasets import RowPlace, cases_of
@@ -32,9 +32,13 @@ def salvaged_suite(path: Path, findings: Findings) -> tuple[SuiteSource | None, 
 
     Raises `InvalidFile` if the file has no parts to go through.
     """
-    file = YamlFile(path)
-    if not isinstance(file.data, dict) or not isinstance(file.data.get("cases", []), list):
+    try:
+        # A sound suite is read as every other command reads it, so that they cannot disagree.
         return read_suite(path), set()
+    except InvalidFile:
+        file = YamlFile(path)
+        if not isinstance(file.data, dict) or not isinstance(file.data.get("cases", []), list):
+            raise
     file.check_format(SUITE_FORMAT)
     cases: dict[str, Case] = {}
     damaged = set()
@@ -49,7 +53,8 @@ def salvaged_suite(path: Path, findings: Findings) -> tuple[SuiteSource | None, 
         cases[name] = case or Case(name=name, user="")  # Keeps the places of the cases below it.
         if not (case and is_whole):
             damaged.add(index)
-    suite, is_whole = _salvaged(Suite, {**file.data, "cases": []}, (), file, findings)
+    settings = {**without_own_keys(file.data), "cases": []}
+    suite, is_whole = _salvaged(Suite, settings, (), file, findings)
     # If settings were cut out, further checks would report mistakes that the file does not have.
     if not (suite and is_whole):
         return None, damaged
