@@ -11,6 +11,8 @@ from replayeval.presets.kubernetes import Kubernetes
 from tests.presets.simulated import Simulated
 from tests.support.function_server import serving
 from tests.support.projects import rest_suite
+from tests.support.rest import RESOURCES
+from tests.support.small_services import sending, small_suite
 
 TALKER = """
     import os
@@ -136,4 +138,31 @@ def test_a_stored_settings_file_is_hidden_value_by_value(workspace):
         assert outcome.verdicts == {"read": "pass"}, outcome
         output = outcome.cases["read"]["runs"][0]["output"]
         assert [name for name in output if "redacted-" in output[name]] == ["REGION", "ZONE"]
+        assert "planted-" not in everything(workspace, outcome)
+
+
+NOTES = """
+    from replayeval.adapters import DeclaredAdapter
+
+    class Notes(DeclaredAdapter):
+        def secrets(self, address, document):
+            return [document["note"]] if "note" in document else []
+"""
+
+
+def test_what_an_adapter_calls_secret_and_a_services_own_header_are_hidden(workspace, rest):
+    rest.add("/configs", name="theirs", note="planted-note")
+    rest.add("/configs", name="log", last_login="planted-in-header-7")
+    rest.add("/configs", name="lent", note="planted-in-a-loan")
+    requests = [["GET", "/configs/theirs"], ["GET", "/configs/log"]]
+    case = sending(
+        *requests, given={"configs/lent": "exists"}, expect={"reply": {"$contains": "200"}}
+    )
+    headers = {"X-Api-Key": "planted-in-header-7"}
+    service = {"adapter": "notes.py:Notes", "resources": RESOURCES, "headers": headers}
+    workspace.write("notes.py", NOTES)
+    small_suite(workspace, rest.url, service | {"borrow": ["configs/lent"]}, case)
+
+    for outcome in (workspace.record(), workspace.run()):
+        assert outcome.verdicts == {"case": "pass"}, outcome
         assert "planted-" not in everything(workspace, outcome)

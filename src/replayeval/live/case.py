@@ -68,6 +68,8 @@ class LiveCase:
         self._asked_about: set[Address] = set()
         """The addresses that the case seeds or refers to, even those where nothing is."""
         self._ended = False
+        self.set_aside: State = {}
+        """What lent resources held before seeds replaced it. The agent never meets this."""
         self.history: list[Exchange] = []
         """Every exchange that is evidence of how the service behaves, undo included."""
         self._wire.history = self.history
@@ -127,6 +129,9 @@ class LiveCase:
             if implied and self._meet_if_there(address):
                 return
             self._seeder.seed(address, declared)
+            for entry in self._tracker.entries:
+                if entry.before is not None:
+                    self.set_aside[self._view.address(entry.item)] = entry.before
             self._let_seed_settle(address)
 
     def _meet_if_there(self, address: Address) -> bool:

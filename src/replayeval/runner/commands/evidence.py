@@ -16,6 +16,7 @@ from replayeval.core.diff import MISSING, same
 from replayeval.core.http import Exchange, Response
 from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.jsontext import Json, canonical
+from replayeval.core.secrets.redaction import Redactor
 from replayeval.learning.files.evidence import History, is_large_read
 from replayeval.learning.files.other_people import without_other_peoples_items
 from replayeval.learning.files.service_file import Update, rebased, relearn
@@ -64,7 +65,11 @@ class Evidence:
         """Each history as it was last scrubbed. Every run brings the first-write checks again."""
 
     def generated_fields(
-        self, histories: Mapping[str, Histories], before: State, after: State
+        self,
+        histories: Mapping[str, Histories],
+        before: State,
+        after: State,
+        redactor: Redactor | None,
     ) -> Mapping[str, frozenset[str]]:
         """Return the fields that services make up, going by a run that is not over yet too."""
         project = self._project
@@ -72,7 +77,7 @@ class Evidence:
         self._examined |= suspects
         services = {project.catalog.locate(Address(each.kind, ()))[0] for each in suspects}
         for service in services:
-            self._take(service, histories.get(service, {}))
+            self._take(service, histories.get(service, {}), redactor)
             update = _relearned(project, service, self._unlearned.get(service, {}))
             known = project.catalog.descriptions[service]
             now = with_prior(update.description, project.documented.get(service, {}))
@@ -81,10 +86,10 @@ class Evidence:
                 _adopt(project, service, update)
         return project.catalog.generated_fields
 
-    def add(self, histories: Mapping[str, Histories]) -> None:
-        """Take in a finished run."""
+    def add(self, histories: Mapping[str, Histories], redactor: Redactor | None) -> None:
+        """Take in a finished run. `redactor` knows the secrets that it met in a store."""
         for service, labelled in histories.items():
-            self._take(service, labelled)
+            self._take(service, labelled, redactor)
             is_first = not self._project.source.service_file(service).exists()
             if is_first and service in self._unlearned:
                 self._learn(service)
@@ -93,7 +98,7 @@ class Evidence:
         for service in list(self._unlearned):
             self._learn(service)
 
-    def _take(self, service: str, histories: Histories) -> None:
+    def _take(self, service: str, histories: Histories, redactor: Redactor | None) -> None:
         """Scrub the histories that are new or have grown, and keep them until they are learned."""
         new = {}
         for label, history in histories.items():
@@ -101,7 +106,8 @@ class Evidence:
             if self._taken.get((service, label)) != exchanges:
                 self._taken[service, label] = new[label] = exchanges
         if new:
-            self._unlearned.setdefault(service, {}).update(_scrubbed(self._project, service, new))
+            scrubbed = _scrubbed(self._project, service, new, redactor)
+            self._unlearned.setdefault(service, {}).update(scrubbed)
 
     def _learn(self, service: str) -> None:
         update = _relearned(self._project, service, self._unlearned.pop(service))
@@ -168,9 +174,14 @@ def _adopt(project: Project, service: str, update: Update) -> None:
     project.catalog = project.catalog_with(descriptions)
 
 
-def _scrubbed(project: Project, service: str, histories: Histories) -> Histories:
+def _scrubbed(
+    project: Project, service: str, histories: Histories, redactor: Redactor | None = None
+) -> Histories:
     """Return histories as a service file may hold them: only our own items, and no secrets."""
     scrubber = project.scrubber.for_one_run()
+    if redactor is not None:
+        # No name or format gives a stored secret away, so only the run that met it knows of it.
+        scrubber.redactor = redactor.copy()
     keep = project.endpoints.by_name[service].keep_headers
 
     def stored(exchange: Exchange) -> Exchange:

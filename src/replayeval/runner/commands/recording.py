@@ -141,7 +141,7 @@ class LiveRecorder:
         for backend in stage.backends.values():
             if backend.surprise:
                 raise backend.surprise
-        self._evidence.add(stage.histories())
+        self._evidence.add(stage.histories(), stage.redactor())
 
 
 def found_by(attempts: Iterable[Attempt]) -> Given:

@@ -7,6 +7,7 @@ and each request is looked at when it is made.
 
 from __future__ import annotations
 
+import copy
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -21,7 +22,7 @@ from replayeval.runner.case.ledger import Ledger, ModelEntry
 from replayeval.runner.loading.project import Job
 from replayeval.runner.scrubbing.suite_secrets import Literals
 from replayeval.runner.services.stage import Stage
-from replayeval.service.state import Address, Answer, Document
+from replayeval.service.state import Address, Answer, Document, State
 
 _SETTING = re.compile(r"\s*(?:export )?(?P<name>[\w.-]+)\s*(?:=|: )\s*([\"']?)(?P<value>.*?)\2\s*")
 
@@ -65,6 +66,16 @@ class StoredSecrets:
             service, local = stage.catalog.locate(address)
             if document and service in self._adapters:
                 self._notice(self._adapters[service].secrets(local, document), document)
+
+    def redactor_with(self, unmet: State) -> Redactor:
+        """Return a copy of the run's redactor that also knows the secrets in these documents.
+
+        The run's own must not learn them, since a replay could not, and would scrub otherwise.
+        """
+        twin = copy.copy(self)
+        twin._redactor, twin._judged = self._redactor.copy(), set(self._judged)
+        twin.in_state(unmet)
+        return twin._redactor
 
     def _notice(self, values: Iterable[str], document: Json) -> None:
         """Have secret values hidden, unless they are public. `document` is where they stood."""

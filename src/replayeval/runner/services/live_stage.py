@@ -9,6 +9,7 @@ from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.scratch import is_scratch
 from replayeval.core.errors import InvalidValue
 from replayeval.core.http import Exchange
+from replayeval.core.secrets.redaction import Redactor
 from replayeval.live.case import LiveCase
 from replayeval.live.connection import Connection
 from replayeval.live.errors import SeedFailed
@@ -169,7 +170,16 @@ class LiveStage(Stage):
         if self._evidence is None:
             return super().generated_fields(before, after)
         # On a first recording, only this very run can say which fields the service makes up.
-        return self._evidence.generated_fields(self.histories(), before, after)
+        return self._evidence.generated_fields(self.histories(), before, after, self.redactor())
+
+    def redactor(self) -> Redactor | None:
+        """Return what knows the stored secrets in this run's histories, if an adapter has any."""
+        if self.watcher is None:
+            return None
+        set_aside: State = {}
+        for service, backend in self.backends.items():
+            set_aside |= self.catalog.qualified(service, backend.set_aside)
+        return self.watcher.redactor_with(set_aside)
 
 
 def _labelled(label: str, history: list[Exchange]) -> dict[str, list[Exchange]]:

@@ -9,6 +9,7 @@ from typing import Protocol
 from replayeval.cassette.recording import Step
 from replayeval.core.http import Request, Send
 from replayeval.core.jsontext import Json
+from replayeval.core.secrets.redaction import Redactor
 from replayeval.service.state import Address, Answer, Changes, Given, State
 from replayeval.suite.catalog import Catalog
 
@@ -26,6 +27,7 @@ class Watcher(Protocol):
 
     def in_state(self) -> None: ...
     def in_answer(self, service: str, request: Request, answer: Answer) -> None: ...
+    def redactor_with(self, unmet: State) -> Redactor: ...
 
 
 class Stage(abc.ABC):
