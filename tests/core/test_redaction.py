@@ -455,3 +455,15 @@ def test_a_file_in_base64_without_padding_is_read(tail):
 def test_a_secret_is_recognised_wherever_its_placeholder_stands(template):
     placeholder = Redactor().scrub({"password": SECRET})["password"]
     assert Redactor().recognise(template % placeholder, template % SECRET)
+
+
+def test_each_of_many_secrets_is_found():
+    redactor = Redactor({f"TOKEN_{number}": f"{number}-{SECRET}" for number in range(400)})
+    assert redactor.scrub_text(f"use 399-{SECRET}.") == "use redacted-var-TOKEN_399."
+
+
+@pytest.mark.parametrize("secret", [SECRET, "hunter22"])
+def test_a_secret_is_cut_out_of_base64_that_cannot_be_decoded(secret):
+    encoded = b64(f"ann{secret}123456")
+    scrubbed = Redactor({"TOKEN": secret}).scrub_text(f"x{encoded}")
+    assert "redacted-var-TOKEN" in scrubbed and encoded[4:14] not in scrubbed

@@ -151,3 +151,11 @@ def test_an_accepted_write_that_could_never_be_read_back_is_not_taken_for_lost(r
 
     assert "/configs/new" in rest.items
     assert any("configs/new" in left and "credentials" in left for left in lent.undo())
+
+
+def test_what_a_colleague_makes_beside_a_scratch_item_is_not_taken_for_it(rest, tmp_path):
+    rest.create_answer = "nothing"
+    rest.fail("POST /routes", lambda: rest.add("/routes", name="theirs", weight=1))
+    with session_on(rest, tmp_path) as session:
+        session.case("config").seed(at("routes/ours"), "exists")
+    assert [item["name"] for item in rest.items.values()] == ["theirs"]
