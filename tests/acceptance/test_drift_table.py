@@ -45,6 +45,9 @@ EDITS = {
     "lost-write": Edit('put("a")', "", "configs/a was not there; in the recording it was created"),
     "new-delete": Edit("", 'api.delete("/configs/a")', "configs/a was deleted", THERE),
     "made-and-removed": Edit("", 'put("a"), api.delete("/configs/a")', None),
+    "after-a-list": Edit(
+        'api.get("/configs"), put("a", n=1)', 'api.get("/configs"), put("a", n=2)', "other values"
+    ),
     "replaced": Edit(
         "", 'api.delete("/configs/a"), put("a", timeout=1)', "deleted and created again", THERE
     ),
@@ -63,7 +66,9 @@ EDITS = {
         "other values",
         expect={"state": {"configs/a": {"limits": {"low": {"$min": 1}}}}},
     ),
-    "fresh-in-a-list": Edit(*[f'put("a", runs=[{{"id": {FRESH}}}])'] * 2, None),
+    "fresh-in-a-list": Edit(
+        *[f'put("a", runs=[{{"n": 1, "ids": {FRESH} + " " + {FRESH}}}])'] * 2, None
+    ),
     "second-stamp": Edit(
         'put("a", note=f"{uuid.uuid4()} {int(time.time())}")',
         'put("a", note=f"{uuid.uuid4()} {int(time.time() + 3e6)}")',
@@ -125,3 +130,17 @@ def test_each_edit_is_stale_for_its_own_reason_or_passes(workspace, rest):
         if not is_named or run["verdict"] != ("stale" if edit.problem else "pass"):
             wrong[name] = run["verdict"], messages
     assert not wrong, repr(wrong)
+
+
+def test_a_cassette_whose_seeds_were_edited_is_stale(workspace, rest):
+    case = {"name": "c", "user": "c", "given": {"configs/a": {"owner": "ana"}}, "expect": DONE}
+    workspace.write("replayeval.yaml", rest_suite(case, agent="agent.py:run", env=["CHAT_URL"]))
+    workspace.write("agent.py", AGENT.format(code={"c": ""}))
+    workspace.live = {"CONFIG_URL": rest.url, "CHAT_URL": "unused", "CONFIG_TOKEN": "t0ken-51f0-xq"}
+    assert workspace.record().code == 0
+
+    workspace.edit("cassettes/demo/c.yaml", "owner: ana", "owner: bob")
+
+    outcome = workspace.run()
+    assert outcome.verdicts == {"c": "stale"}
+    assert "`given` or `seeded` was edited" in outcome.output

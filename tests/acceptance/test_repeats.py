@@ -55,3 +55,11 @@ def test_the_mean_is_of_partial_scores_and_is_held_to_the_cases_rubric(workspace
     replies = "good-please good-please good"
     suite = {"pass_rule": "mean", "rubric": {"fail_threshold": 0.8}}
     assert verdicts(workspace, (replies, halves), (replies, strict), **suite) == ["pass", "fail"]
+
+
+def test_each_run_is_held_to_the_cases_rubric_before_the_suites(workspace):
+    workspace.write("checks.py", "def polite(run):\n    return 'please' in run.reply\n")
+    halves = {"expect": GOOD | {"checks": ["checks.py:polite"]}}
+    lenient = halves | {"rubric": {"fail_threshold": 0.5}}
+    cases = [("good good good", halves), ("good good good", lenient)]
+    assert verdicts(workspace, *cases, rubric={"fail_threshold": 0.9}) == ["fail", "pass"]

@@ -111,6 +111,7 @@ def test_calls_on_an_api_that_is_not_read_are_unknown(verdicts, workspace):
         forbidden={"forbidden": ["delete"]},
         limit={"max_calls": 0},
         model_limit={"max_model_calls": 0},
+        confirm={"confirm": {"before": "delete", "user": {"$regex": "^Yes"}}},
         reply={"reply": {"$contains": "Done"}},
     )
     assert outcome == {**dict.fromkeys(outcome, "unknown"), "reply": "pass"}
