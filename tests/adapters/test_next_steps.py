@@ -118,3 +118,60 @@ def test_a_refused_delete_prints_the_route_with_which_restore_finishes(workspace
         assert (again := workspace.cli("restore", env=workspace.live)).code == 0, again
         assert (again := workspace.record()).code == 0, again
         assert rest.items == {}
+
+
+class WantsMask(RestService):
+    def answer(self, method, target, body):
+        path, _, mask = target.partition("?mask=")
+        if method in ("PUT", "PATCH") and not mask:
+            return 400, {"error": "mask is required"}
+        return super().answer(method, path, body)
+
+
+def test_a_loan_stops_unwritten_until_our_own_update_is_declared(workspace):
+    case = sending(
+        ["PATCH", "/configs/lent?mask=timeout", {"timeout": 60}],
+        expect={"state": {"configs/lent": {"timeout": 60}}},
+    )
+    kind = {"path": "/configs/{name}"}
+    service = {"resources": {"configs": kind}, "borrow": ["configs/lent"]}
+    with WantsMask() as rest:
+        rest.add("/configs", name="lent", timeout=3)
+        before = rest.snapshot()
+        small_suite(workspace, rest.url, service, case)
+        refused = workspace.record()
+        assert refused.code == 1 and "mask is required" in refused.output, refused
+        assert rest.writes == ["POST /configs"] * 4 and rest.snapshot() == before
+
+        kind["routes"] = {"PATCH item?mask=timeout": {"write": "merge"}}
+        small_suite(workspace, rest.url, service, case)
+        recorded = workspace.record()
+        assert recorded.verdicts == {"case": "pass"} and rest.snapshot() == before, recorded
+
+
+@pytest.mark.parametrize(
+    ("status", "advice"), [(302, "follow no redirect"), (405, "override `read`")]
+)
+def test_a_read_that_shows_no_item_names_the_next_step(workspace, status, advice):
+    case = sending(READ, given={"configs/billing": "exists"}, expect={"state": {}})
+    with serving(lambda request: (status, None)) as url:
+        small_suite(workspace, url, {"resources": {"configs": "/configs/{name}"}}, case)
+        outcome = workspace.record()
+    assert outcome.code == 2 and advice in outcome.output, outcome
+
+
+class AppendsSlash(RestService):
+    def answer(self, method, target, body):
+        if not target.endswith("/"):
+            return 301, None, {"Location": f"{target}/"}
+        return super().answer(method, target, body)
+
+
+def test_a_redirected_create_prints_the_path_with_its_final_slash(workspace):
+    case = sending(["GET", "/configs/a/"], given={"configs/a": "exists"}, expect={"state": {}})
+    with AppendsSlash(slash=True) as rest:
+        small_suite(workspace, rest.url, {"resources": {"configs": "/configs/{name}"}}, case)
+        kind = printed(r"path: .*", workspace.record().output)
+        small_suite(workspace, rest.url, {"resources": {"configs": kind}}, case)
+        recorded = workspace.record()
+    assert recorded.verdicts == {"case": "pass"}, recorded

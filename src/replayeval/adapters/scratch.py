@@ -40,9 +40,14 @@ class Workbench(Protocol):
     """The kind's `example`, with the ids that it refers to."""
     history: list[Exchange]
     """The exchanges of the check so far, from which the mock learns."""
+    may_borrow: bool
+    """The suite lends resources, which undo will have to put back."""
 
     def create(self, address: Address, fields: Document) -> tuple[Address, Document]:
         """Make a scratch resource. Returns where it is and what it holds, or raises `Refused`."""
+
+    def put_back(self, address: Address, saved: Document) -> None:
+        """Make a scratch resource hold `saved` as undo would for a loan, or raise `Refused`."""
 
     def remove(self, address: Address) -> None:
         """Remove a scratch resource. The command stops if it stays."""

@@ -76,6 +76,7 @@ class _Bench:
         self._tracker, self.names, self.example = tracker, names, example
         self.client: Client = tracker.wire
         self.history: list[Exchange] = []
+        self.may_borrow = bool(tracker.wire.connection.borrow)
 
     def create(self, address: Address, fields: Document) -> tuple[Address, Document]:
         is_named = self._tracker.adapter.kind_of(address).named_by
@@ -90,6 +91,14 @@ class _Bench:
                     self._remove_unread(address, fields)
             raise
         return entry.item, entry.holds or {}
+
+    def put_back(self, address: Address, saved: Document) -> None:
+        tracker = self._tracker
+        entry = tracker.entry_for(address)
+        assert entry is not None
+        tracker.overwrite(
+            entry, saved, lambda: tracker.adapter.put_back(self.client, address, saved, entry.holds)
+        )
 
     def _remove_unread(self, address: Address, fields: Document) -> None:
         """Remove a scratch item without reading it.

@@ -71,6 +71,8 @@ class FirstWriteCheck:
             self._note_what_it_holds(item, document, sent)
             self._require_as_declared()
             self._require_listed(item)
+            if self._bench.may_borrow:
+                self._try_to_put_back(item, document, sample)
         finally:
             self._bench.remove(item)
         self._show_list_order(sent)
@@ -81,6 +83,19 @@ class FirstWriteCheck:
             id, read = self._missing_read
             if not id.isdecimal():
                 self._bench.history[:] = [each for each in self._bench.history if each is not read]
+
+    def _try_to_put_back(self, item: Address, document: Document, sample: Document) -> None:
+        """Find out whether we can update at all, before a tool changes something that is lent."""
+        objections = []
+        # Some services refuse an update that changes nothing, so other values get a try too.
+        for saved in (document, {**document, **self._kind.unnamed(sample)}):
+            try:
+                with self._client.off_the_record():
+                    self._bench.put_back(item, saved)
+                return
+            except Refused as refusal:
+                objections.append(str(refusal).replace(item.keys[-1], "NAME"))
+        self._kind = self._kind.finding(refused_update=objections[0])
 
     def _show_list_order(self, fields: Document) -> None:
         """Items made out of alphabetical order teach the mock how lists are sorted."""
@@ -286,6 +301,11 @@ class FirstWriteCheck:
                 "delete these.\n  If nothing is to write them, declare the kind `read_only: true`."
             )
             return Surprise(f"{self._subject}: {cause}\n  {hint}")
+        if {status for status, _ in self._rejections} & {301, 302}:
+            # Reads follow a redirect that adds or drops a final slash, but a write cannot.
+            path = self._as_declared.kind.path
+            cause += "\n  If the service only wants the other ending of its paths:"
+            return self._surprise(cause, {"path": path[:-1] if path[-1] == "/" else f"{path}/"})
         if not lines and self._kind.found.has_list:
             cause += "\n  Check where new items are posted (`collection`). If nothing writes them:"
             return self._surprise(cause, {"read_only": "true"})
@@ -294,6 +314,11 @@ class FirstWriteCheck:
         required = ["".join(name) for name in _REQUIRED_FIELD.findall(lines[0])]
         given = [f"{name}: {dumps(value)}" for name, value in self._kind.declared.example.items()]
         needed = ", ".join([*given, *(f"{name}: VALUE" for name in required or ["FIELD"])])
+        if not required:
+            cause += (
+                f"\n  If it needs a header, add that to services.{self._client.service}.headers. "
+                "If it needs a field:"
+            )
         return self._surprise(cause, {"example": f"{{{needed}}}"})
 
     @property

@@ -48,6 +48,8 @@ class KindFindings:
     """What stood outside a new item's envelope, and stayed the same between two reads."""
     hidden: list[str] = field(default_factory=list)
     """Fields that the service takes, and does not show as they were written."""
+    refused_update: str = ""
+    """The service's objection, if it took no update of ours. Then nothing can be put back."""
 
 
 @dataclass(frozen=True)

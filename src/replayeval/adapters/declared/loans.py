@@ -37,6 +37,12 @@ class Loans:
 
     def check(self, item: Address, saved: Document, fields: Document | None) -> None:
         kind = self._kinds[item.kind]
+        if fields is not None and kind.found.refused_update:
+            raise Refused(
+                f"the service takes no update of ours ({kind.found.refused_update}). "
+                "Declare the update under the kind's `routes`, or override `put`: "
+                "see docs/adapters.md"
+            )
         if fields is None and kind.serial:
             raise Refused(f'the server would give a copy another "{kind.serial}"')
         new = [name for name in fields or {} if name not in saved]

@@ -17,7 +17,7 @@ from replayeval.adapters.declared.pages import (
     possible_ids,
     read_page,
 )
-from replayeval.adapters.errors import IF_THERE_IS_NO_LIST, Unavailable
+from replayeval.adapters.errors import IF_NOTHING_IS_MISSING, IF_THERE_IS_NO_LIST, Unavailable
 from replayeval.adapters.values import Group
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json, canonical
@@ -48,7 +48,7 @@ class Reader:
         problem = self._client.describe(response)
         if response.status in _MISSING or self._means_missing(item, response.status):
             return None
-        raise Unavailable(problem)
+        raise Unavailable(problem + _advice_on_read(kind, response.status))
 
     def try_to_read(self, item: Address) -> Document | None:
         """Like `read`, where a rejection only means no, as for a value that may not be an id."""
@@ -222,6 +222,21 @@ class Reader:
                     return False
             members = self.members(collection)
         return members is not None and item not in members
+
+
+def _advice_on_read(kind: LiveKind, status: int) -> str:
+    """Return the next step after the read of an item got neither the item nor "not found"."""
+    if 300 <= status < 400:
+        return (
+            "\n  replayeval's own requests follow no redirect. Check the service's `url`, "
+            "and that its `headers` sign in."
+        )
+    if status in (405, 501):
+        return (
+            f"\n  Check the `path` of {kind.name}. If only a list shows the items, "
+            "override `read`: see docs/adapters.md."
+        )
+    return f"\n  {IF_NOTHING_IS_MISSING}" if status in (400, 422) else ""
 
 
 def list_request(kind: LiveKind, collection: Group, scope: Document | None = None) -> Request:

@@ -100,6 +100,8 @@ class Writer:
         self._adapter, self._client, self._item = adapter, client, item
         self._kind, self._current = adapter.live_kinds[item.kind], current
         self._objection = ""
+        self._lacked_route = False
+        """The objection says only that there is no such route, so a later one may say more."""
         self._accepted = False
 
     def put(self, fields: Document) -> None:
@@ -218,8 +220,9 @@ class Writer:
             response = self._client.send(replace(request, headers=headers))
         if response.ok:
             self._accepted = True
-        elif not self._objection:
+        elif not self._objection or (self._lacked_route and response.status not in _NO_SUCH_ROUTE):
             self._objection = self._client.describe(response)
+            self._lacked_route = response.status in _NO_SUCH_ROUTE
         return response
 
     def _catch_up(self, done: Callable[[], bool]) -> bool:
