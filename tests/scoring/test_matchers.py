@@ -227,7 +227,12 @@ def test_a_secret_within_a_value_does_not_turn_a_failure_into_a_pass(pattern, va
 
 @pytest.mark.parametrize(
     "pattern",
-    [{"$contains": "key"}, {"$regex": "^The key"}, {"$not": {"$contains": "another-secret-1"}}],
+    [
+        {"$contains": "key"},
+        {"$regex": "^The key"},
+        {"$not": {"$contains": "another-secret-1"}},
+        {"$not": {"$contains": "not found"}},
+    ],
 )
 def test_what_a_secret_cannot_hide_is_still_decided(pattern):
     redactor = Redactor({"API_KEY": LONG_KEY, "DB_PASS": "another-secret-1"})

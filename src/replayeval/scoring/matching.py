@@ -235,7 +235,10 @@ class _Subject(NamedTuple):
         phrase = self.matching.scrub(part) if isinstance(part, str) else dumps(part)
         finding = contains_words(phrase, self.value, self.matcher)
         # A whole secret has the same placeholder on both sides, so a miss of it is certain.
-        return self.unless(finding) if _holds_secret(phrase) else self.searched(finding)
+        # Plain words, such as "not found", are sought in the prose around a secret.
+        if _holds_secret(phrase) or phrase.replace(" ", "").isalpha():
+            return self.unless(finding)
+        return self.searched(finding)
 
     def _any(self, tries: list[list[Mismatch]], wanted: str) -> list[Mismatch]:
         """Return a mismatch unless one of the tries matched, that is, found no mismatches."""
