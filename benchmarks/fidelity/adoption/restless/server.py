@@ -1,4 +1,4 @@
-"""The Flask-Restless-NG application, with a colleague's project."""
+"""The application on Flask-Restless-NG, which must be installed, with a colleague's project."""
 
 import sys
 from pathlib import Path

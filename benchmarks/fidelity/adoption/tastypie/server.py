@@ -1,4 +1,4 @@
-"""The Django Tastypie application, with a colleague's project."""
+"""The application on Django Tastypie, which must be installed, with a colleague's project."""
 
 import sys
 from pathlib import Path
