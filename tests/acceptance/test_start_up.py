@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from tests.support.workspace import BASICS
+
 PROGRAM = """
 import atexit, sys
 atexit.register(lambda: print(*sys.modules))
@@ -13,9 +15,10 @@ main()
 
 
 def modules_after(*arguments):
-    command, root = [sys.executable, "-c", PROGRAM, *arguments], Path(__file__).parents[2]
-    done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", check=True)
-    return set(done.stdout.splitlines()[-1].split())
+    command, root = [sys.executable, "-B", "-c", PROGRAM, *arguments], Path(__file__).parents[2]
+    # Few variables are passed on, since coverage's would have the process import more.
+    output = subprocess.check_output(command, cwd=root, env=BASICS)
+    return set(output.decode().splitlines()[-1].split())
 
 
 def test_help_imports_little_besides_click():

@@ -17,6 +17,7 @@ from replayeval.core.http import Response
 from replayeval.traffic.interception import intercept
 from replayeval.traffic.outcomes import Blocked
 from replayeval.traffic.scope import unintercepted
+from tests.support.workspace import BASICS
 from tests.traffic.parts import OK, Case
 
 URL = "http://config.invalid/x"
@@ -205,5 +206,6 @@ def test_libraries_are_patched_when_the_user_imports_them_and_not_before():
             print(get(url).status_code, requests.get(url).status_code)
             print(urllib.request.urlopen(url).status)
     """
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    command = [sys.executable, "-B", "-c", program]
+    done = subprocess.run(command, env=BASICS, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("[]\n201 201\n201\n", "")
