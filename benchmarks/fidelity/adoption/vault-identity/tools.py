@@ -25,7 +25,8 @@ def data(path):
 
 def names(kind):
     found = data(f"/{kind}/name?list=true")
-    return [] if found == "not found" else found["keys"]
+    # The service lists them in the order of their random ids, which differs from run to run.
+    return [] if found == "not found" else sorted(found["keys"])
 
 
 def get(name: str):
