@@ -47,12 +47,13 @@ test-urllib3-1: .venv/.dev
 	PYTHONPATH=.venv/urllib3-1 $(BIN)/pytest tests/traffic -k "urllib3 or requests or boto3"
 
 # Every dependency at the lowest version that pyproject.toml allows, beside urllib3 1.26.
+# Libraries that old raise warnings of their own, so here a warning is no error.
 test-lowest:
 	$(PYTHON) -m venv .venv/lowest
 	$(PYTHON) scripts/lowest_versions.py > .venv/lowest/constraints.txt
 	.venv/lowest/bin/python -m pip install --quiet --constraint .venv/lowest/constraints.txt \
 		--editable ".[aws]" "urllib3<2" $(COMPATIBILITY_TOOLS)
-	.venv/lowest/bin/pytest $(COMPATIBILITY_TESTS)
+	.venv/lowest/bin/pytest -W default $(COMPATIBILITY_TESTS)
 
 test-newest-python: .venv/newest/bin/python
 	$< -m pip install --quiet --editable ".[aws,mcp,pydantic-ai]" $(COMPATIBILITY_TOOLS)
