@@ -175,3 +175,27 @@ def test_a_redirected_create_prints_the_path_with_its_final_slash(workspace):
         small_suite(workspace, rest.url, {"resources": {"configs": kind}}, case)
         recorded = workspace.record()
     assert recorded.verdicts == {"case": "pass"}, recorded
+
+
+class KeepsACopy(RestService):
+    def _store(self, collection, fields, old):
+        in_effect = {"in_effect": fields["timeout"]} if "timeout" in fields else {}
+        return super()._store(collection, {**fields, **in_effect}, old)
+
+
+def test_a_field_that_the_service_keeps_up_is_allowed_as_the_failure_says(workspace):
+    case = sending(
+        ["PATCH", "/configs/a", {"timeout": 60}],
+        given={"configs/a": {"timeout": 30}},
+        expect={"state": {"configs/a": {"timeout": 60}}},
+    )
+    kind = {"path": "/configs/{name}", "derived": {"in_effect": "{{item.timeout}}"}}
+    service = {"resources": {"configs": kind}}
+    with KeepsACopy() as rest:
+        small_suite(workspace, rest.url, service, case)
+        failed = workspace.record()
+    assert failed.verdicts == {"case": "fail"} and "`may_change`" in failed.output, failed
+
+    case["expect"]["may_change"] = ["configs/a.in_effect"]
+    small_suite(workspace, rest.url, service, case)
+    assert workspace.run().verdicts == {"case": "pass"}

@@ -21,6 +21,7 @@ from replayeval.runner.commands.replaying import replay_with_attempts, stored_ca
 from replayeval.runner.loading.project import Job
 from replayeval.runner.result import CaseResult
 from replayeval.runner.verdicts.case_result import command
+from replayeval.scoring.changes import UNEXPECTED_CHANGE
 from replayeval.suite.case import Case
 from replayeval.suite.turns import Expecting
 
@@ -30,7 +31,7 @@ Part: TypeAlias = int | None
 # How the names of each key's checks begin.
 _CHECKS_OF = {
     "calls": ("calls:", "extra call:"),
-    "state": ("state:", "unexpected change"),
+    "state": ("state:", UNEXPECTED_CHANGE),
     "output": ("output",),
 }
 _MOST_DIFFERENCES = 5

@@ -28,6 +28,9 @@ from replayeval.scoring.matching import Matching
 from replayeval.scoring.outcome import CheckResult, Observation
 from replayeval.service.state import ABSENT, EXISTS, Address, Document
 
+UNEXPECTED_CHANGE = "unexpected change"
+"""The name of the check that fails for a change which the case does not list."""
+
 
 def state_checks(expect: Expect, observation: Observation, matching: Matching) -> list[CheckResult]:
     listed = [
@@ -101,7 +104,7 @@ def _stray_changes(expect: Expect, observation: Observation) -> Iterator[CheckRe
 
     def stray(address: Address, what: str, details: list[str]) -> CheckResult:
         turn = observation.changed_in.get(address)
-        return CheckResult.requirement("unexpected change", f"{address} {what}", details, turn)
+        return CheckResult.requirement(UNEXPECTED_CHANGE, f"{address} {what}", details, turn)
 
     before, after = observation.before, observation.after
     for address, old in before.items():

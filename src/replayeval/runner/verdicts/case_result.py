@@ -14,6 +14,7 @@ from replayeval.runner.loading.project import Job
 from replayeval.runner.options import Mode
 from replayeval.runner.result import CaseResult, Problem, RequestResult, RunResult, Verdict
 from replayeval.scoring import statistics
+from replayeval.scoring.changes import UNEXPECTED_CHANGE
 
 
 def case_result(job: Job, attempts: Sequence[Attempt], *, recording: bool = False) -> CaseResult:
@@ -44,6 +45,10 @@ def case_result(job: Job, attempts: Sequence[Attempt], *, recording: bool = Fals
         result.next_step = f"once that is fixed: {command(job, 'record')}"
     if result.verdict == "fail" and not recording and (lost := _lost_service_file(job, runs)):
         result.next_step = f"{location(lost)} is missing; restore it, or: {command(job, 'record')}"
+    if result.verdict == "fail" and recording and any(map(_has_unexpected_change, runs)):
+        # Recording is where people meet the fields that their service keeps up by itself.
+        allow = "if a change is the service's own doing, list it under `may_change`"
+        result.next_step = f"{allow}; {result.next_step}"
     return result
 
 
@@ -76,6 +81,10 @@ def command(job: Job, name: str, *flags: str) -> str:
 
 def _has_drifted(run: RunResult) -> bool:
     return any(problem.verdict == "stale" for problem in run.problems)
+
+
+def _has_unexpected_change(run: RunResult) -> bool:
+    return any(check.name == UNEXPECTED_CHANGE for check in run.checks)
 
 
 def _described(job: Job, verdict: Verdict) -> CaseResult:
