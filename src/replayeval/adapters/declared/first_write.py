@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from replayeval.adapters.bodies import json_in, shown_fields
-from replayeval.adapters.declared.live_kind import POST_TO_ITEM, LiveKind
+from replayeval.adapters.declared.live_kind import NO_SUCH_ROUTE, POST_TO_ITEM, LiveKind
 from replayeval.adapters.declared.names import folded, forms, name_in
 from replayeval.adapters.declared.pages import read_page
 from replayeval.adapters.declared.reading import list_request
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 _REQUIRED_FIELD = re.compile(
     r'(\w+)\W* is (?:a )?required|"(\w+)":\["[^"]*required|"missing","loc":\["body","(\w+)"'
 )
-_NO_SUCH_ROUTE = (404, 405, 501)
 
 
 class FirstWriteCheck:
@@ -293,15 +292,16 @@ class FirstWriteCheck:
             texts = [n for n, v in fields.items() if isinstance(v, str) and n != "id"]
             key = "name" if "name" in texts or not texts else texts[0]
             return self._surprise("the server chooses the id of a new item.", {"key": key})
-        lines = [line for status, line in self._rejections if status not in _NO_SUCH_ROUTE]
+        lines = [line for status, line in self._rejections if status not in NO_SUCH_ROUTE]
         cause = f"a scratch item could not be created.\n  {(lines or [self._rejections[0][1]])[0]}"
-        if {status for status, _ in self._rejections} & {401, 403}:
+        statuses = {status for status, _ in self._rejections}
+        if statuses & {401, 403}:
             hint = (
                 f"Give services.{self._client.service} `headers` or `auth` that may create and "
                 "delete these.\n  If nothing is to write them, declare the kind `read_only: true`."
             )
             return Surprise(f"{self._subject}: {cause}\n  {hint}")
-        if {status for status, _ in self._rejections} & {301, 302}:
+        if statuses & {301, 302}:
             # Reads follow a redirect that adds or drops a final slash, but a write cannot.
             path = self._as_declared.kind.path
             cause += "\n  If the service only wants the other ending of its paths:"

@@ -19,6 +19,9 @@ from replayeval.service.state import Address, Document, as_id
 
 _UNUSED_UUID = "00000000-0000-4000-8000-000000008999"
 
+NO_SUCH_ROUTE = (404, 405, 501)
+"""The statuses with which a service says that it lacks a route."""
+
 POST_TO_ITEM = "POST item"
 """A way to create, beside a POST to the collection and a PUT to the item."""
 

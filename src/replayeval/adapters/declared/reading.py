@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 
 from replayeval.adapters.bodies import json_in
 from replayeval.adapters.client import Client
-from replayeval.adapters.declared.live_kind import LiveKind, collection_of
+from replayeval.adapters.declared.live_kind import NO_SUCH_ROUTE, LiveKind, collection_of
 from replayeval.adapters.declared.names import name_in
 from replayeval.adapters.declared.pages import (
     declared_next_page,
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
 
 _MOST_PAGES = 2000
 _MISSING = (404, 410)
-_NO_SUCH_ROUTE = (404, 405, 501)
 
 
 class Reader:
@@ -147,7 +146,7 @@ class Reader:
         problem, parents = self._client.describe(response), self._adapter.ancestors(collection)
         if parents and response.status in (403, *_MISSING) and self.read(parents[-1]) is None:
             return []
-        if response.status in _NO_SUCH_ROUTE and not kind.found.has_list:
+        if response.status in NO_SUCH_ROUTE and not kind.found.has_list:
             return None
         if response.status in _MISSING and collection.keys and not parents:
             return []  # What it lies under is not there, and no kind says how to read that.

@@ -14,7 +14,12 @@ from urllib.parse import urlencode
 
 from replayeval.adapters.bodies import shown_fields
 from replayeval.adapters.client import LAG_PAUSES, Client
-from replayeval.adapters.declared.live_kind import POST_TO_ITEM, LiveKind, collection_of
+from replayeval.adapters.declared.live_kind import (
+    NO_SUCH_ROUTE,
+    POST_TO_ITEM,
+    LiveKind,
+    collection_of,
+)
 from replayeval.adapters.declared.loans import Loans
 from replayeval.adapters.declared.pages import with_query
 from replayeval.adapters.declared.stamps import changed_settings, is_services_own, is_stamp
@@ -37,7 +42,6 @@ _USUAL_UPDATES = (
     RouteKey("PATCH", ITEM),
     RouteKey("PATCH", ITEM, _MERGE_PATCH),
 )
-_NO_SUCH_ROUTE = (404, 405, 501)
 _ANOTHER_WAY_TO_DELETE = (400, 405, 409, 422)
 _BODY_REJECTED = (400, 409, 412, 422)
 
@@ -177,7 +181,7 @@ class Writer:
         for key in (*self._routes(deleting=False), RouteKey("POST", ITEM)):
             # Elsewhere a POST to an item may be an action, so it is only ever the last resort.
             is_last_resort = key.method == "POST" and str(key) not in kind.declared.routes
-            if is_last_resort and not statuses <= set(_NO_SUCH_ROUTE):
+            if is_last_resort and not statuses <= set(NO_SUCH_ROUTE):
                 break
             current = shown_fields(self._current or {})
             route = kind.declared.routes.get(str(key))
@@ -220,9 +224,9 @@ class Writer:
             response = self._client.send(replace(request, headers=headers))
         if response.ok:
             self._accepted = True
-        elif not self._objection or (self._lacked_route and response.status not in _NO_SUCH_ROUTE):
+        elif not self._objection or (self._lacked_route and response.status not in NO_SUCH_ROUTE):
             self._objection = self._client.describe(response)
-            self._lacked_route = response.status in _NO_SUCH_ROUTE
+            self._lacked_route = response.status in NO_SUCH_ROUTE
         return response
 
     def _catch_up(self, done: Callable[[], bool]) -> bool:
