@@ -177,9 +177,9 @@ def test_a_redirected_create_prints_the_path_with_its_final_slash(workspace):
     assert recorded.verdicts == {"case": "pass"}, recorded
 
 
-class KeepsACopy(RestService):
+class KeepsUp(RestService):
     def _store(self, collection, fields, old):
-        in_effect = {"in_effect": fields["timeout"]} if "timeout" in fields else {}
+        in_effect = {"in_effect": fields["timeout"] * 2} if "timeout" in fields else {}
         return super()._store(collection, {**fields, **in_effect}, old)
 
 
@@ -189,9 +189,10 @@ def test_a_field_that_the_service_keeps_up_is_allowed_as_the_failure_says(worksp
         given={"configs/a": {"timeout": 30}},
         expect={"state": {"configs/a": {"timeout": 60}}},
     )
+    # The field does not hold what its rule says, so the rule does not excuse the change.
     kind = {"path": "/configs/{name}", "derived": {"in_effect": "{{item.timeout}}"}}
     service = {"resources": {"configs": kind}}
-    with KeepsACopy() as rest:
+    with KeepsUp() as rest:
         small_suite(workspace, rest.url, service, case)
         failed = workspace.record()
     assert failed.verdicts == {"case": "fail"} and "`may_change`" in failed.output, failed

@@ -110,3 +110,22 @@ def test_an_odd_value_is_not_blamed_for_what_a_usual_one_got_too():
     mock = learned(*config("billing", 30), *config("search", 5), *updates, declared=CONFIGS)
 
     assert send(mock, "PUT /configs/alpha", {"ttl": -1})[0] == REFUSED
+
+
+def test_a_name_without_the_usual_ending_says_nothing_of_its_characters():
+    made = [*config("billing.", 30), *config("search.", 5)]
+    mock = learned(*made, *rejected("a!", 5, "no final dot"), declared=CONFIGS)
+
+    assert send(mock, "PUT /configs/b!.", {"ttl": 5})[0] == REFUSED
+    assert send(mock, "PUT /configs/plain", {"ttl": 5})[0] == REFUSED
+    assert send(mock, "PUT /configs/plain.", {"ttl": 5})[0] == 201
+
+
+def test_an_error_with_a_new_code_each_time_is_still_one_error():
+    codes = {"Web": "kqzhwmrt", "Ops": "Bvnxpelu", "Data": "ggyTdwoa"}
+    mock = learned(*TEAMS, *(clash(name, f"taken, see log {codes[name]}") for name in codes))
+    send(mock, "POST /teams", {"name": "Mobile"})
+
+    status, body = send(mock, "POST /teams", {"name": "Mobile"})
+
+    assert (status, body["error"][:-8]) == (409, "taken, see log ")

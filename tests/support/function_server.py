@@ -22,7 +22,7 @@ def serving(answer):
             self.end_headers()
             self.wfile.write(response.body)
 
-        do_GET = do_POST = do_DELETE = serve
+        do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = serve
 
         def log_message(self, *_):
             pass

@@ -2,8 +2,8 @@
 
 Suppose that a case expects `configs/billing: {timeout: 30}`, and the agent sets `timeout` to 30
 but also changes `retries`. The check of the listed resource passes, and `retries` fails the case
-as an unexpected change. Fields that the service generates, and whatever `may_change` names, are
-free to change.
+as an unexpected change. Fields that the service generates or works out from others, and whatever
+`may_change` names, are free to change.
 """
 
 from __future__ import annotations
@@ -155,10 +155,11 @@ def _stray_fields(
     declared = expect.resources.get(address, EXISTS)
     if declared == ABSENT or (expect.may_change and matches_any(str(address), expect.may_change)):
         return []
-    generated = observation.generated.get(address.kind, frozenset())
+    services_own = observation.generated.get(address.kind, frozenset())
+    services_own |= observation.followers.get(address, frozenset())
 
     def is_free(path: FieldPath) -> bool:
-        if ".".join(step for step in path if isinstance(step, str)) in generated:
+        if ".".join(step for step in path if isinstance(step, str)) in services_own:
             return True
         globs = expect.may_change
         return bool(globs) and matches_any(f"{address}.{format_path(path)}", globs)

@@ -55,6 +55,8 @@ class Observation:
     """The former id of each resource that was deleted and created again."""
     generated: Mapping[str, frozenset[str]] = field(default_factory=dict)
     """By kind, the fields that the service makes up. Nested ones are dotted."""
+    followers: Mapping[Address, frozenset[str]] = field(default_factory=dict)
+    """By changed resource, the fields that the service worked out from its other fields."""
     ids: Mapping[Address, Json] = field(default_factory=dict)
     """For `$id_of`: the id of each resource that existed before or after."""
     tool_defaults: Mapping[str, JsonObject] = field(default_factory=dict)

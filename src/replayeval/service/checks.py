@@ -66,6 +66,7 @@ class Write:
     """The fields that the write gives."""
     result: Document
     partial: bool
+    method: str = ""
     faults: Sequence[SchemaFault] = ()
     """What the request's body breaks in the kind's `schemas`."""
 
@@ -88,7 +89,9 @@ def is_known_to_be_faulty(call: Call, sent: Document) -> bool:
         kind.maybe_unpatchable
     )
     values = ((rule, value_at(sent, rule.field)) for rule in kind.rejects if rule.field)
-    is_rejected = any(value is not MISSING and rule.holds(value) for rule, value in values)
+    is_rejected = any(
+        value is not MISSING and rule.applies(call.request.method, value) for rule, value in values
+    )
     return kind.assume == "nothing" and (has_extras or is_unpatchable or is_rejected)
 
 
@@ -165,7 +168,8 @@ def _bad_values(write: Write, documented: Collection[str]) -> Iterator[Violation
     for field, value in _changed(write):
         if field in documented:
             continue
-        rejection = next((r for r in kind.rejects if r.field == field and r.holds(value)), None)
+        rules = (rule for rule in kind.rejects if rule.field == field)
+        rejection = next((rule for rule in rules if rule.applies(write.method, value)), None)
         is_accepted = field not in kind.accepts or kind.accepts[field].holds(value)
         is_familiar = field not in kind.familiar or kind.familiar[field].holds(value)
         if rejection:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 
-from replayeval.core.diff import MISSING
+from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.calls import Call
 from replayeval.service.fields import leaves, steps, value_at, with_value
@@ -113,6 +113,17 @@ def completed(kind: Kind, fields: Document, context: Context) -> Document:
     for name, template in kind.derived.items():
         fields = with_value(fields, name, render(template, {**context, "item": fields}))
     return fields
+
+
+def followers(kind: Kind, document: Document) -> frozenset[str]:
+    """Return the derived fields that hold just what their rules make of the item's other fields."""
+    found = set()
+    for name, template in kind.derived.items():
+        with contextlib.suppress(Unfilled):
+            value = render(template, {"item": document})
+            if value is not MISSING and same(value, value_at(document, name)):
+                found.add(name)
+    return frozenset(found)
 
 
 def computed_fields(kind: Kind, context: Context) -> Document:

@@ -192,6 +192,12 @@ class Kind(Conventions):
     def id_field(self) -> str:
         return self.id or self.parameters[-1]
 
+    @cached_property
+    def unnamed_example(self) -> Document:
+        """The example without a name of its own, which only shows what form names have."""
+        name_field = self.key if self.key and self.server_chooses_id else self.id_field
+        return with_value(self.example, name_field, MISSING)
+
     def id_in(self, document: Document) -> Json:
         """Return the id that a document holds, or None."""
         names = (self.id,) if self.id else (self.parameters[-1], "id")

@@ -12,7 +12,7 @@ from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.jsontext import Json
 from replayeval.core.validation import StrictModel
 from replayeval.service.fields import type_of
-from replayeval.service.settings import OneOrMore
+from replayeval.service.settings import OneOrMore, TextTemplate
 
 Style: TypeAlias = Literal["uuid", "token", "number", "counter", "version", "sequence", "time"]
 Counting: TypeAlias = Literal["ever", "highest", "shared", "per_parent"]
@@ -41,6 +41,9 @@ class Generated(StrictModel):
         description="What a counter follows: the highest value ever, the highest now, the highest "
         "ever of any kind, or the highest ever under the same parent.",
     )
+    follows: TextTemplate | None = Field(
+        None, description="For an id that is made from the fields given: `{{item.name|slug}}`."
+    )
     ascending: bool = Field(False, description="Each new token sorts after all the others.")
     burnt_by: list[str] = Field([], description="Rejections that use up a counter's value.")
 
@@ -52,7 +55,7 @@ class Generated(StrictModel):
     @property
     def is_random(self) -> bool:
         """Whether its values sort in an order that differs from one run to the next."""
-        return self.style in ("uuid", "token") and not self.ascending
+        return self.style in ("uuid", "token") and not (self.ascending or self.follows)
 
 
 class StandInRule(StrictModel):
@@ -129,7 +132,11 @@ class Rejection(Range):
     """Values of one field that the service turns down."""
 
     field: str = Field("", description="The field. Without it: a body that is not an object.")
+    method: str | None = Field(None, description="The only method that turns them down.")
     reply: str = Field("invalid", description="The name of one of the kind's replies.")
+
+    def applies(self, method: str, value: Json) -> bool:
+        return self.method in (None, method) and self.holds(value)
 
 
 class Reference(StrictModel):

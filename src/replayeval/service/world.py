@@ -18,7 +18,7 @@ from replayeval.service.refusal import Doubt, Refusal
 from replayeval.service.relatives import Relatives
 from replayeval.service.state import Address, Changes, Document
 from replayeval.service.store import Ids, Item, Store
-from replayeval.service.templates import slots
+from replayeval.service.templates import render_text, slots
 
 
 class World:
@@ -76,7 +76,11 @@ class World:
         """Return fields with the generated ones that a create, or an update of `old`, sets."""
         for name, rule in self.kinds[address.kind].generated.items():
             if old is None and rule.when != "update" and value_at(fields, name) is MISSING:
-                fields = with_value(fields, name, self.generator.value(address, name))
+                if rule.follows:
+                    value = render_text(rule.follows, {"item": fields})
+                else:
+                    value = self.generator.value(address, name)
+                fields = with_value(fields, name, value)
             elif old is not None and rule.when != "create":
                 value = self.generator.value(address, name, value_at(old, name))
                 fields = with_value(fields, name, value)

@@ -26,6 +26,7 @@ from replayeval.service.route import REVISION, Route, RouteKey
 from replayeval.service.schemas import schema_faults
 from replayeval.service.state import Address, Document
 from replayeval.service.store import Item, index_key
+from replayeval.service.templates import render_text
 from replayeval.service.world import World
 
 
@@ -125,16 +126,27 @@ def _create(world: World, call: Call, sent: Document, own_id: Json) -> Decision:
         return Decision.rejecting(violation)
     key = value_at(fields, kind.key or "") if kind.server_chooses_id else MISSING
     if key is MISSING and own_id is None:
-        nameless = Address(call.name, (*outer, str(world.store.writes)))
-        own_id = world.generator.new_value(nameless, kind.id_field)
+        own_id = _id_of_nameless(world, call, fields)
         fields = with_value(fields, kind.id_field, own_id)
     address = world.address_for(call.name, outer, index_key(own_id if key is MISSING else key))
     fields = world.stamped(address, fields, None)
     ids = (*outer, text_of(value_at(fields, kind.id_field) if own_id is None else own_id))
+    if world.store.find(call.name, ids):
+        raise Refusal(f"a new item would get the id {ids[-1]}, which another one has")
     if not kind.holds_id:
         fields = with_value(fields, kind.id_field, MISSING)
     item = world.finished(Item(address, ids, fields), sent, None)
     return Decision("created", item_context(world, item), written=[item])
+
+
+def _id_of_nameless(world: World, call: Call, fields: Document) -> Json:
+    """Return the id of a new item that has no key, and so must be addressed by that id."""
+    kind = call.kind
+    if template := kind.generated[kind.id_field].follows:
+        return render_text(template, {"item": fields})
+    outer = call.ids[: len(kind.parameters) - 1]
+    address = Address(call.name, (*outer, str(world.store.writes)))
+    return world.generator.new_value(address, kind.id_field)
 
 
 def _scope_fields(world: World, call: Call) -> Document:
@@ -237,7 +249,8 @@ def _results(
 
 def _violation(world: World, call: Call, proposal: checks.Write) -> checks.Violation | None:
     faults = schema_faults(call.kind, call.request.method, call.body)
-    found = checks.violation(replace(proposal, faults=faults), world.kinds, world.store)
+    proposal = replace(proposal, method=call.request.method, faults=faults)
+    found = checks.violation(proposal, world.kinds, world.store)
     if found and found.cause == "not_unique" and world.doubts:
         rivals = world.store.having(proposal.name, found.field.split()[-1], found.value)
         world.require_certain(rivals)

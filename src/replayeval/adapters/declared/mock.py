@@ -85,7 +85,7 @@ class RuleSimulation(Simulation):
 
     def seed(self, address: Address, declared: Declared) -> Changes:
         if declared != ABSENT and address.kind in self._kinds:
-            example = resolved_example(self._kinds[address.kind].example, self.id_of)
+            example = resolved_example(self._kinds[address.kind].unnamed_example, self.id_of)
             fields = merged_fields(example, declared if isinstance(declared, dict) else {})
             declared = self.adapter.complete(address, fields, self.state)
         return self._mock.seed(address, declared)

@@ -12,6 +12,8 @@ import unicodedata
 from collections.abc import Sequence
 from random import Random, SystemRandom
 
+from replayeval.adapters.scratch import scratch_part
+
 USUAL_FORM = "replayeval-%x"
 _PLAIN_FORMS = (USUAL_FORM, "replayeval_%x", "REPLAYEVAL_%X", "replayeval%w", "REPLAYEVAL%W")
 _SLOTS = {
@@ -52,6 +54,14 @@ def forms(names: Sequence[str], pattern: str | None) -> list[str]:
     distinct = list(dict.fromkeys(candidates))
     fitting = [form for form in distinct if not pattern or re.fullmatch(pattern, name_in(form))]
     return fitting or distinct
+
+
+def with_odd_part(name: str, part: str) -> str:
+    """Return a scratch name with one oddity in it, and with the ending that its form needs."""
+    end = name.index(own) + len(own) if (own := scratch_part(name)) else len(name)
+    # A letter right after the random part would keep the name from being known as a scratch name.
+    joint = "-" if part[0].isalnum() else ""
+    return name[:end] + joint + part + name[end:]
 
 
 def _like(word: str) -> str:

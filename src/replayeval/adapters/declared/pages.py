@@ -54,7 +54,8 @@ def read_page(kind: LiveKind, body: Json) -> ListPage | None:
 
 
 def _counts_nothing(body: Document) -> bool:
-    return {str(value) for name, value in body.items() if _TOTAL.fullmatch(name)} == {"0"}
+    names = (name for name in body if _TOTAL.fullmatch(name) or name.lower().startswith("total"))
+    return {str(body[name]) for name in names} == {"0"}
 
 
 def _as_item(kind: LiveKind, item: Json) -> Document:

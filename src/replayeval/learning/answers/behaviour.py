@@ -139,9 +139,11 @@ class Behaviour:
         if is_partial and key.method != "PATCH":
             route["partial"] = True
         kind = self._kinds[name]
-        if repeats := found[0].get("repeats"):
-            # They may be those of a kind that is like this one, with other fields.
-            route["repeats"] = [f for f in repeats if f == kind.id_field or f in kind.example]
+        # These may be those of a kind that is like this one, with other fields.
+        repeats = [f for f in found[0].get("repeats", ()) if f in (kind.id_field, *kind.example)]
+        repeats += self._validations[name].repeats.get(key.plain, ())
+        if repeats:
+            route["repeats"] = list(dict.fromkeys(repeats))
 
         generated = self._knowledge.settings[name]["generated"].values()
         renewed_styles = [rule["style"] for rule in generated if rule.get("when") in _RENEWALS]

@@ -42,6 +42,8 @@ _VARYING_TYPES = {"integer", "number", "string"}
 _REJECTED_VALUE = re.compile(r"(?i)input|value|given|actual|received")
 _STATUSES = frozenset(HTTPStatus)
 _WORD = re.compile(r"[\w.:+-]{8,}")
+_CODE = re.compile(r"\W?[A-Za-z0-9]{8,}\W{0,2}")
+_ENOUGH_CODES = 3
 
 
 class Unexplained(Exception):
@@ -126,8 +128,20 @@ def _is_arbitrary(values: Sequence[Json], name: str) -> bool:
 
 def _differ_only_in_tokens(texts: Sequence[str]) -> bool:
     """Return whether texts are one sentence but for the times and random ids in it."""
-    is_sentence = bool(texts) and " " in texts[0]
-    return is_sentence and len({_WORD.sub(_masked, text) for text in texts}) == 1
+    if not texts or " " not in texts[0]:
+        return False
+    return len({_WORD.sub(_masked, text) for text in texts}) == 1 or _differ_in_one_code(texts)
+
+
+def _differ_in_one_code(texts: Sequence[str]) -> bool:
+    """Return whether one word is new in each of several texts, and always as long."""
+    sentences = [text.split(" ") for text in texts]
+    if len(texts) < _ENOUGH_CODES or len(set(map(len, sentences))) > 1:
+        return False
+    varying = [set(words) for words in zip(*sentences, strict=True) if len(set(words)) > 1]
+    if len(varying) != 1 or len(varying[0]) < len(texts):
+        return False
+    return len(set(map(len, varying[0]))) == 1 and all(map(_CODE.fullmatch, varying[0]))
 
 
 def _masked(word: re.Match[str]) -> str:

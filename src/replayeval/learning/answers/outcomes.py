@@ -214,6 +214,19 @@ def rejection_replies(kind: Kind, steps: Sequence[Step]) -> JsonObject:
     One reply serves for a cause such as `required` if it can name any field. Failing that, each
     field gets its own, and failing that too, each method for that field.
     """
+    rejected = [step for step in steps if step.violation]
+    replies = _by_cause(kind, rejected)
+    if not any(name.split()[0].isupper() for name in replies):
+        return replies
+    # The service words one fault differently in a create and an update, so it may do so with all.
+    replies = {}
+    for method in dict.fromkeys(step.key.method for step in rejected):
+        own = _by_cause(kind, [step for step in rejected if step.key.method == method])
+        replies |= {f"{method} {name.removeprefix(method + ' ')}": own[name] for name in own}
+    return replies
+
+
+def _by_cause(kind: Kind, steps: Sequence[Step]) -> JsonObject:
     by_cause: dict[str, dict[str, list[Step]]] = {}
     for step in steps:
         if step.violation:
@@ -232,8 +245,9 @@ def rejection_replies(kind: Kind, steps: Sequence[Step]) -> JsonObject:
                 if not count_stand_ins(reply):
                     continue
             for method in dict.fromkeys(step.key.method for step in found):
-                if reply := reply_of(kind, [step for step in found if step.key.method == method]):
-                    replies[f"{method} {name}"] = reply
+                own = reply_of(kind, [step for step in found if step.key.method == method])
+                if own and (reply is None or count_stand_ins(own) < count_stand_ins(reply)):
+                    replies[f"{method} {name}"] = own
     return replies
 
 

@@ -6,5 +6,6 @@ Timelines go in, and a kind's settings come out. kinds/structure.py calls these 
     inputs.py          fields that are written in one form and shown in another
     server_fields.py   ids, times, revisions and defaults, with list_defaults.py; start here
     references.py      fields that point to other items, and what a delete does to those
-    validation.py      why writes were rejected, with accepted.py, bounds.py and combinations.py
+    validation.py      why writes were rejected, with accepted.py, bounds.py, combinations.py and
+                       repeats.py
 """

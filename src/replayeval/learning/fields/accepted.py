@@ -9,7 +9,7 @@ from __future__ import annotations
 import contextlib
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
 from replayeval.core.diff import MISSING, same
@@ -31,6 +31,8 @@ _LONGEST_PLAIN_NAME = 63
 
 Writes: TypeAlias = list[tuple[Step, JsonObject]]
 """Successful writes, each with the fields that it sent."""
+Accepted: TypeAlias = Mapping[str, Sequence[Json]]
+"""By field, the values that a service is known to take."""
 
 
 def sent_in(step: Step) -> Json:

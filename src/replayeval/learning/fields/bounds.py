@@ -67,6 +67,9 @@ def bounds_from(value: Json, accepted: Sequence[Json], message: str) -> Ranges:
         if stated := _stated_pattern(value, peers, message):
             rejected = {"type": "string", "pattern": f"(?!{stated}).*", "label": "pattern"}
             return {"pattern": stated}, rejected
+        if ending := _lacking_ending(value, peers):
+            characters = _by_characters([], peers)[0]["pattern"]
+            return {"pattern": characters + re.escape(ending)}, {"values": [value], "label": "form"}
         if odd := _odd_characters(value, peers):
             return _by_characters(odd, peers)
         if 0 < len(value) <= 2 * max(map(len, peers)):
@@ -75,6 +78,15 @@ def bounds_from(value: Json, accepted: Sequence[Json], message: str) -> Ranges:
     if min(sizes) <= _size(value) <= max(sizes):
         return {"values": peers[:50]}, {"values": [value], "label": "value"}
     return _by_size(value, sizes, message)
+
+
+def narrowed_range(known: JsonObject, more: JsonObject) -> JsonObject:
+    """Return the range of the values that are in both."""
+    both = {**known, **more}
+    earlier, later = known.get("pattern"), more.get("pattern")
+    if earlier and later:
+        both["pattern"] = earlier if later in earlier else f"(?=(?:{later})$)(?:{earlier})"
+    return both
 
 
 def _by_type(value: Json, accepted: Sequence[Json]) -> Ranges:
@@ -122,6 +134,19 @@ def _stated_pattern(value: str, accepted: list[str], message: str) -> str | None
             fits_accepted = all(re.fullmatch(pattern, text) for text in accepted)
             if fits_accepted and not re.fullmatch(pattern, value):
                 return str(pattern)
+    return None
+
+
+def _lacking_ending(value: str, accepted: list[str]) -> str | None:
+    """Return the ending that all accepted texts have and a rejected one lacks.
+
+    Whatever odd characters that text has, nothing shows that they are at fault.
+    """
+    for mark in re.finditer(r"[.@/:]", accepted[0]):
+        ending = accepted[0][mark.start() :]
+        is_shared = len(set(accepted)) > 1 and all(text.endswith(ending) for text in accepted)
+        if is_shared and not value.endswith(ending):
+            return ending
     return None
 
 

@@ -114,6 +114,13 @@ class ServerFields:
     def _is_settable(self, field: str) -> bool:
         return any(write.gives(field) for write in self._creates)
 
+    def _is_given(self, field: str) -> bool:
+        """Whether a client set the field in a create, or changed it in an update."""
+        return self._is_settable(field) or any(
+            write.old is not None and write.gives(field) and write.changes(field)
+            for write in self._updates
+        )
+
     def _inherited(self, field: str) -> list[Json]:
         """Return what items held in a field that nobody had set, where only a patch was read."""
         values = []
@@ -193,10 +200,7 @@ class ServerFields:
         shown = [value for value in unasked if value is not MISSING]
         if not shown:
             return
-        is_given = self._is_settable(field) or any(
-            write.old is not None and write.gives(field) and write.changes(field)
-            for write in self._updates
-        )
+        is_given = self._is_given(field)
         example = {"like": commonest(shown)} if len(shown) * 2 > len(unasked) else {}
         self._stand_ins[field] = {**example, "when": ["absent" if is_given else "write"]}
         if example and not is_given:
@@ -297,7 +301,7 @@ class ServerFields:
         If it holds after every write, the field is derived. If only after creates, it is a default.
         """
         creates = self._creates_without(field)
-        if not self._is_settable(field):
+        if not self._is_given(field):
             template = self._template(field, [*creates, *self._updates])
             if template:
                 self._derived[field] = template

@@ -19,9 +19,16 @@ from dataclasses import replace
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.learning.fields.accepted import accepted_values, familiar, sent_in, taken_writes
-from replayeval.learning.fields.bounds import bounds_from, is_unusual
+from replayeval.learning.fields.accepted import (
+    Accepted,
+    accepted_values,
+    familiar,
+    sent_in,
+    taken_writes,
+)
+from replayeval.learning.fields.bounds import bounds_from, is_unusual, narrowed_range
 from replayeval.learning.fields.combinations import Combinations
+from replayeval.learning.fields.repeats import find_repeats
 from replayeval.learning.hints import last_name, mentions, sounds_like_name
 from replayeval.learning.histories.timeline import Step, Timeline, replay_all, steps_of
 from replayeval.service.checks import Violation, pointed_to
@@ -48,7 +55,15 @@ class Validation:
         self._values = accepted_values(self._kind, steps)
         if ids := _chosen_ids(self._kind, steps):
             self._values.setdefault(self._kind.id_field, ids)
+        self._values_by_method = {
+            method: accepted_values(self._kind, [s for s in steps if s.key.method == method])
+            for method in {step.key.method for step, _ in self._taken}
+        }
+        self._by_one_method: set[Step] = set()
+        """The writes that were turned down for a value which another method takes."""
         self._always = self._always_sent()
+        self.repeats = find_repeats(steps, self._values, self._always)
+        """By route, the fields without which an update failed though nothing else was wrong."""
         self._distinct = self._candidates_for_unique()
         """The sets of fields that no two items were seen to share, each ending in a name."""
         self.names = [fields[-1] for fields in self._distinct]
@@ -159,7 +174,8 @@ class Validation:
         call = step.call
         if isinstance(sent, dict):
             causes = [*self._faults_of_shape(step, sent), *self._faults_of_state(step, sent, store)]
-            causes += [*extras, *self._odd_values(step, sent)]
+            causes += [*extras, *self._odd_values(step, sent, self._values)]
+            causes = causes or self._faults_for_its_method(step, sent)
         else:
             causes = [] if isinstance(sent, list) else [Violation("malformed", value=sent)]
         named = [
@@ -195,10 +211,21 @@ class Validation:
         for field in expected:
             if step.key.method != "PATCH" and value_at(sent, field) is MISSING:
                 yield Violation("required", field)
+        yield from self._mistyped_values(sent, self._values)
+
+    def _mistyped_values(self, sent: JsonObject, accepted: Accepted) -> Iterator[Violation]:
         for field, value in nodes(sent):
-            known = self._values.get(field)
-            if known and type_of(value) not in map(type_of, known) and field not in kind.references:
+            types = set(map(type_of, accepted.get(field, ())))
+            if types and type_of(value) not in types and field not in self._kind.references:
                 yield Violation("invalid", field, value)
+
+    def _faults_for_its_method(self, step: Step, sent: JsonObject) -> list[Violation]:
+        """Many services check a create more strictly than an update, and some the other way."""
+        accepted = self._values_by_method.get(step.key.method, {})
+        faults = [*self._mistyped_values(sent, accepted), *self._odd_values(step, sent, accepted)]
+        if faults:
+            self._by_one_method.add(step)
+        return faults
 
     def _faults_of_state(self, step: Step, sent: JsonObject, store: Store) -> Iterator[Violation]:
         for field, reference in self._kind.references.items():
@@ -220,17 +247,17 @@ class Validation:
             if field not in self._values and field != self._kind.id_field and self._taken
         ]
 
-    def _odd_values(self, step: Step, sent: JsonObject) -> Iterator[Violation]:
+    def _odd_values(self, step: Step, sent: JsonObject, accepted: Accepted) -> Iterator[Violation]:
         for field, value in nodes(sent):
             if field in self._kind.references:
                 continue  # An odd id points to nothing, which is a fault of another sort.
-            if is_unusual(value, self._values.get(field, ()), _blames(step, field)):
+            if is_unusual(value, accepted.get(field, ()), _blames(step, field)):
                 yield Violation("invalid", field, value)
         # The id of a new item may stand in the path alone.
         field = self._kind.id_field
         if step.call.is_item and not step.before and value_at(sent, field) is MISSING:
             own_id = step.call.ids[-1]
-            if is_unusual(own_id, self._values.get(field, ()), is_blamed=False):
+            if is_unusual(own_id, accepted.get(field, ()), is_blamed=False):
                 yield Violation("invalid", field, own_id)
 
     def fields_rejected_for(self, cause: str) -> list[str]:
@@ -301,12 +328,16 @@ class Validation:
         for step, found in self._rejected:
             if found.cause not in ("invalid", "malformed"):
                 continue
-            field, known = found.field, self._values.get(found.field, [])
+            method = step.key.method if step in self._by_one_method else None
+            values = self._values_by_method[method] if method else self._values
+            field, known = found.field, values.get(found.field, [])
             accepted, rejected = bounds_from(found.value, known, _message(step))
             if field in self.names:
                 accepted.pop("values", None)  # Names are free, whatever was wrong with this one.
-            if field:
-                accepts[field] = {**accepts.get(field, {}), **accepted}
+            if method:
+                rejected["method"] = method
+            elif field:
+                accepts[field] = narrowed_range(accepts.get(field, {}), accepted)
             reply = " ".join(filter(None, [found.cause, field, rejected.pop("label")]))
             step.violation = replace(found, reply=reply)
             rule = {**({"field": field} if field else {}), **rejected, "reply": reply}

@@ -11,6 +11,7 @@ from replayeval.core.http import Exchange
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.calls import Call
 from replayeval.service.checks import Violation
+from replayeval.service.fields import text_of
 from replayeval.service.route import REVISION, RouteKey
 from replayeval.service.state import Address, Document
 from replayeval.service.store import Ids, Item, Store
@@ -83,6 +84,15 @@ class Step:
     def revision_places(self) -> list[str]:
         """Where the request carried a revision, such as `if-match` or `?rev`."""
         return [place for place, value in self.key.conditions if value == REVISION]
+
+    @property
+    def other_spelling_of(self) -> str | None:
+        """The id of the item that a read showed, if it asked for another, such as in capitals."""
+        kind = self.call.kind
+        if not (self.call.is_read and self.call.is_item and kind.id and self.status == 200):
+            return None
+        shown = kind.id_in(kind.unwrap(self.reply) or {})
+        return None if shown is None or text_of(shown) == self.call.ids[-1] else text_of(shown)
 
     @property
     def is_write(self) -> bool:

@@ -202,6 +202,8 @@ class Tracker:
             if step.status in (404, 410) or not self._exists(place):
                 self._found_nothing(step, place)
             return
+        if step.other_spelling_of is not None:
+            return  # It found another item than the one that it names.
         step.before = version = self._note_present(place)
         if document is not None and is_plain:
             if version.document is not None and not same(version.document, document):

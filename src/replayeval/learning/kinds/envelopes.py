@@ -35,6 +35,8 @@ Traffic: TypeAlias = Sequence[tuple[Call, Exchange]]
 LOCATION = "$location"
 SENT = "$sent"
 
+_USUALLY = 0.8
+
 
 class _ShownItem(NamedTuple):
     own_id: str
@@ -180,7 +182,10 @@ def id_settings(kind: Kind, traffic: Traffic) -> JsonObject:
     posts = spread(_posted_writes(traffic))
     candidates: set[str] = set()
     if holders:
-        candidates = set.intersection(*holders)
+        # A few reads may have found their item by another spelling of its id.
+        counts = Counter(path for found in holders for path in found)
+        most = max(counts.values(), default=0)
+        candidates = {path for path in counts if counts[path] == most > _USUALLY * len(holders)}
     else:
         for _, exchange in posts:
             echo = kind.unwrap(content(exchange.response)) or {}

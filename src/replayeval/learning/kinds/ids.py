@@ -8,6 +8,7 @@ and one that gives 3 shows `ever`. A history with no delete leaves both open.
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -15,7 +16,9 @@ from typing import get_args
 
 from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.learning.hints import style_of
+from replayeval.learning.answers.induction import Unexplained, induce
+from replayeval.learning.answers.slots import SlotSample
+from replayeval.learning.hints import spread, style_of
 from replayeval.learning.histories.timeline import Step, Timeline, steps_of
 from replayeval.service.fields import text_of, value_at
 from replayeval.service.formats import position_of
@@ -54,11 +57,23 @@ def id_rule(kind: Kind, steps: Sequence[Step]) -> JsonObject | None:
     like = next((value for value in held if value is not None), ids[0])
     if all(text.isdecimal() for text in ids):
         return {"style": "number", "like": "1"} if isinstance(like, str) else {"style": "number"}
+    if template := _made_from_fields(made):
+        return {"style": "token", "follows": template}
     if len(ids) >= _ENOUGH_TO_ASCEND and ids == sorted(set(ids)):
         return {"style": "token", "like": like, "ascending": True}
     if all(style_of(text) == "uuid" for text in ids):
         return {"style": "uuid"}
     return {"style": "token", "like": like}
+
+
+def _made_from_fields(made: Sequence[Step]) -> str | None:
+    """Return the template that gives each new id from the fields that were sent, if one does."""
+    samples = [SlotSample({"item": step.call.sent}, step.ids[-1]) for step in made if step.ids]
+    if len({sample.value for sample in samples}) > 1:
+        with contextlib.suppress(Unexplained):
+            template = induce(spread(samples))
+            return template if isinstance(template, str) else None
+    return None
 
 
 def counter_rule(name: str, rule: JsonObject, timelines: Sequence[Timeline]) -> JsonObject:
@@ -164,9 +179,12 @@ def client_ids(steps: Sequence[Step]) -> list[str]:
 
 def id_pattern(steps: Sequence[Step]) -> str | None:
     """Return a pattern for ids like those that the service took. The mock refuses any other."""
-    taken = set()
+    taken, respelled = set(), set()
     for step in steps:
         if step.outcome == "rejected" or step.status in (400, 422):
+            continue
+        if (actual := step.other_spelling_of) is not None:
+            respelled |= set(step.call.ids[-1]) - set(actual)
             continue
         if step.ids:
             taken.add(step.ids[-1])
@@ -175,4 +193,11 @@ def id_pattern(steps: Sequence[Step]) -> str | None:
         return r"\d+"
     unusual = set(re.sub(r"[A-Za-z0-9_-]", "", "".join(taken)))
     marks = re.escape("".join(sorted(unusual)))
-    return f"[A-Za-z0-9{marks}][A-Za-z0-9_{marks}-]*"
+    return _without(respelled) + f"[A-Za-z0-9{marks}][A-Za-z0-9_{marks}-]*"
+
+
+def _without(characters: set[str]) -> str:
+    """Return the start of a pattern that rules out the marks and capitals among some characters."""
+    parts = {"A-Z" if each.isupper() else re.escape(each) for each in characters}
+    parts = {part for part in parts if not part.isalnum()}
+    return f"(?!.*[{''.join(sorted(parts))}])" if parts else ""

@@ -52,6 +52,8 @@ class PlaybackResult:
     """The fields that the written item had wrong."""
     reply_places: Sequence[FieldPath] = ()
     row_places: Sequence[FieldPath] = ()
+    stand_ins: int = 0
+    """How many places of a `labelled` answer were made up."""
 
 
 @dataclass(slots=True)
@@ -158,10 +160,10 @@ def _judge(plan: Plan, step: Step) -> PlaybackResult:
     if item_fields or reply_places or row_places:
         return PlaybackResult(step, "wrong", rule, item_fields, reply_places, row_places)
     try:
-        is_labelled = bool(unmarked(render(plan.reply.body, plan.context))[1])
+        stand_ins = len(unmarked(render(plan.reply.body, plan.context))[1])
     except Unfilled:
         return PlaybackResult(step, "refused")
-    return PlaybackResult(step, "labelled" if is_labelled else "right", rule)
+    return PlaybackResult(step, "labelled" if stand_ins else "right", rule, stand_ins=stand_ins)
 
 
 def _wrong_fields(plan: Plan, step: Step) -> Iterator[str]:
@@ -177,8 +179,9 @@ def _wrong_fields(plan: Plan, step: Step) -> Iterator[str]:
         if any(is_within(name, place) or is_within(place, name) for place in stand_ins):
             continue
         if rule := kind.generated.get(name):
-            # Only a version can be foreseen. The others must be there, and of the right type.
-            is_miscounted = rule.style == "version" and MISSING not in (mine, real)
+            # A value that cannot be foreseen must be there, and of the right type.
+            can_be_foreseen = rule.style == "version" or rule.follows is not None
+            is_miscounted = can_be_foreseen and MISSING not in (mine, real)
             if is_old_known and (is_miscounted or type_of(mine) != type_of(real)):
                 yield name
         elif not any(is_within(name, place) for place in kind.server_fields):

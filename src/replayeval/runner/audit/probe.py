@@ -6,18 +6,20 @@ import contextlib
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NoReturn
 
 from replayeval.adapters.declared.adapter import DeclaredAdapter
-from replayeval.adapters.declared.probing.questions import questions
+from replayeval.adapters.declared.probing.questions import questions, small_updates
 from replayeval.adapters.declared.probing.samples import Sample, reference_data, samples
-from replayeval.adapters.declared.probing.steps import Actor, ScratchStep
+from replayeval.adapters.declared.probing.steps import Actor, Repeated, ScratchStep
+from replayeval.adapters.declared.probing.tool_updates import for_scratch_items
 from replayeval.adapters.errors import Surprise
 from replayeval.adapters.scratch import scratch_name
 from replayeval.adapters.simulation import DEFAULT_BASE_URL
 from replayeval.core.errors import UsageError, suggestion
-from replayeval.core.http import Exchange, Request, Response
+from replayeval.core.http import Exchange, NoResponse, Request, Response
 from replayeval.learning.files.evidence import PROBE
 from replayeval.live.case import LiveCase
 from replayeval.live.errors import SeedFailed
@@ -28,7 +30,7 @@ from replayeval.runner.commands import evidence
 from replayeval.runner.loading.project import Project, SuiteReference, open_project
 from replayeval.runner.options import OFFLINE, Mode
 from replayeval.runner.services.live_stage import live_adapter, live_session
-from replayeval.service.state import EXISTS, Answer
+from replayeval.service.state import EXISTS, Answer, Document
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,7 @@ def probe(suite: SuiteReference, kinds: Sequence[str] = ()) -> Probed:
             if service not in project.catalog.descriptions:
                 probed.notes.append(f"{service}: its adapter answers for it, so it needs no probe")
         with (
-            live_session(project, probed.not_undone, probed.notes) as session,
+            live_session(project, probed.not_undone, probed.notes, like_tools=True) as session,
             contextlib.suppress(Cancelled),
         ):
             pad = Scratchpad(project, session, probed.not_undone)
@@ -125,36 +127,65 @@ def _probe_service(
     asked = {kind: questions(before, made, kind) for kind in kinds}
     histories: dict[str, list[Exchange]] = {}
     sent: Counter[str] = Counter()
+    repeated: dict[tuple[str, str], Document] = {}
     for kind, topics in asked.items():
         try:
             pad.check_kind(service, made, kind)
+            repeated |= _needed_in_updates(pad, service, made, kind)
             for topic, steps in topics.items():
                 with pad.case(service) as case:
-                    sent[kind] += _ask(pad, case, made, steps, probed)
+                    sent[kind] += _ask(pad, case, _actor(case, made, repeated), steps, probed)
                 histories[f"{PROBE}{kind} {topic}".strip()] = _without_repeats(case.history)
         except (SeedFailed, Surprise) as error:
             probed.skipped.append(project.scrubber.text(f"{service}: {kind}: {error}"))
     if not histories:
         return
-    evidence.teach(project, service, {**pad.session.checks(service), **histories})
+    headers = evidence.tools_headers(project, service)
+    as_sent = {label: _with_headers(history, headers) for label, history in histories.items()}
+    evidence.teach(project, service, {**pad.session.checks(service), **as_sent})
     after, file = _learning_adapter(project, service), project.source.service_file(service)
     for kind, count in sent.items():
         was_open, is_open = (_open(adapter, made, asked[kind]) for adapter in (before, after))
         probed.kinds.append(ProbedKind(service, kind, count, was_open, is_open, file))
 
 
-def _ask(
-    pad: Scratchpad,
-    case: LiveCase,
-    made: dict[str, Sample],
-    steps: list[ScratchStep],
-    probed: Probed,
-) -> int:
-    """Send one history's requests, and return how many were sent."""
+def _actor(case: LiveCase, made: dict[str, Sample], repeated: Repeated) -> Actor:
     assert isinstance(case.adapter, DeclaredAdapter)
     meet_reference_data(case, made)
-    actor, sent = Actor(case.adapter, scratch_name()), 0
+    actor = Actor(case.adapter, scratch_name(), repeated)
     actor.meet(case.snapshot())
+    return actor
+
+
+def _needed_in_updates(
+    pad: Scratchpad, service: str, made: dict[str, Sample], kind: str
+) -> Repeated:
+    """Try an update of one field. Where that fails, later ones must carry what the tools' do."""
+    sample, needed = made[kind], {}
+    if not sample.updates:
+        return {}
+    with pad.case(service) as case:
+        assert isinstance(case.adapter, DeclaredAdapter)
+        actor, live_kind = _actor(case, made, {}), case.adapter.live_kinds[kind]
+        for step in small_updates(case.adapter, made, kind):
+            if pad.project.cancelled.is_set() or not (request := actor.request(step)):
+                continue
+            answer = case.answer(request, own=True)
+            actor.note(step, answer.response, answer.changes)
+            has_failed = isinstance(answer.response, Response) and not answer.response.ok
+            held = case.snapshot().get(actor.actual(step.address))
+            if has_failed and held is not None and request.method in sample.updates:
+                fields = for_scratch_items(live_kind, sample.updates[request.method], held)
+                needed[kind, request.method] = fields
+    return needed
+
+
+def _ask(
+    pad: Scratchpad, case: LiveCase, actor: Actor, steps: list[ScratchStep], probed: Probed
+) -> int:
+    """Send one history's requests, and return how many were sent."""
+    sent = 0
+    unanswered: Request | None = None
     for step in steps:
         if not pad.project.cancelled.is_set() and (request := actor.request(step)):
             evidence_so_far = len(case.history)
@@ -167,9 +198,19 @@ def _ask(
             actor.note(step, answer.response, answer.changes)
             if answer.source == "refused":
                 probed.not_sent.append(pad.project.scrubber.text(f"{request}: {answer.reason}"))
+                if unanswered:
+                    _give_up(pad, unanswered, probed)
             else:
                 sent += 1
+                unanswered = request if isinstance(answer.response, NoResponse) else None
     return sent
+
+
+def _give_up(pad: Scratchpad, request: Request, probed: Probed) -> NoReturn:
+    """Stop asking a service that has been out of reach since a request, which may be the cause."""
+    line = f"{request} {request.body.decode(errors='replace')}".strip()
+    probed.notes.append(pad.project.scrubber.text(f"the service stopped answering at {line}"))
+    raise SeedFailed("the service stopped answering")
 
 
 def _is_rejection_by_500(case: LiveCase, request: Request, answer: Answer) -> bool:
@@ -203,6 +244,14 @@ def _without_repeats(history: list[Exchange]) -> list[Exchange]:
             kept.append(exchange)
             since_last_change.append(exchange)
     return kept
+
+
+def _with_headers(history: list[Exchange], headers: dict[str, str]) -> list[Exchange]:
+    """A history holds our requests without the headers that the connection adds to them."""
+    return [
+        Exchange(replace(each.request, headers={**headers, **each.request.headers}), each.response)
+        for each in history
+    ]
 
 
 def _is_repeat(read: Exchange, earlier: Exchange) -> bool:

@@ -60,8 +60,9 @@ def verify(
         cassettes = {job.position: stored_cassette(job) for job in batch.jobs}
         for project, group in itertools.groupby(batch.jobs, lambda job: job.project):
             jobs = list(group)
-            with live_session(project, verification.not_undone, verification.notes) as session:
-                pad = Scratchpad(project, session, verification.not_undone)
+            not_undone, notes = verification.not_undone, verification.notes
+            with live_session(project, not_undone, notes, like_tools=True) as session:
+                pad = Scratchpad(project, session, not_undone)
                 for job in jobs:
                     check_given(job, cassettes[job.position].state, session)
                 for job in jobs:

@@ -17,12 +17,14 @@ from replayeval.core.http import Exchange, Response
 from replayeval.core.http_format import kept_request, kept_response
 from replayeval.core.jsontext import Json, canonical
 from replayeval.core.secrets.redaction import Redactor
-from replayeval.learning.files.evidence import History, is_large_read
+from replayeval.learning.files.evidence import PROBE, History, is_large_read
 from replayeval.learning.files.other_people import without_other_peoples_items
-from replayeval.learning.files.service_file import Update, rebased, relearn
+from replayeval.learning.files.service_file import Update, rebased, relearn, stored_in
+from replayeval.learning.histories.negotiation import ACCEPT, tools_accept
 from replayeval.runner.loading.project import Project
 from replayeval.service.calls import content
 from replayeval.service.description import ServiceDescription
+from replayeval.service.documents import followers
 from replayeval.service.fields import leaves, value_at
 from replayeval.service.prior import with_prior
 from replayeval.service.state import Address, State
@@ -46,6 +48,16 @@ def teach(project: Project, service: str, histories: Histories) -> ServiceDescri
     scrubbed = _scrubbed(project, service, histories)
     _adopt(project, service, _relearned(project, service, scrubbed))
     return project.catalog.descriptions[service]
+
+
+def tools_headers(project: Project, service: str) -> dict[str, str]:
+    """Return the headers that make a service answer our requests as it answers the tools'."""
+    if service not in project.catalog.descriptions:
+        return {}
+    _, histories = stored_in(project.source.service_file(service))
+    recorded = [each.exchanges for label, each in histories.items() if not label.startswith(PROBE)]
+    accept = tools_accept(itertools.chain(*recorded))
+    return {ACCEPT: accept} if accept else {}
 
 
 class Evidence:
@@ -82,7 +94,7 @@ class Evidence:
             known = project.catalog.descriptions[service]
             now = with_prior(update.description, project.documented.get(service, {}))
             # The case's cassette cannot be replayed without these, should the command be killed.
-            if now.generated_fields() != known.generated_fields():
+            if _services_own(now) != _services_own(known):
                 _adopt(project, service, update)
         return project.catalog.generated_fields
 
@@ -114,6 +126,12 @@ class Evidence:
         _adopt(self._project, service, update)
 
 
+def _services_own(description: ServiceDescription) -> object:
+    """Return what tells a check which changes are the service's own doing."""
+    kinds = description.resources.items()
+    return description.generated_fields(), {name: set(kind.derived) for name, kind in kinds}
+
+
 def _unsent_changes(
     catalog: Catalog, histories: Mapping[str, Histories], before: State, after: State
 ) -> Iterator[_UnsentChange]:
@@ -129,8 +147,9 @@ def _unsent_changes(
         kind = None if document == old else catalog.rules(address)
         if kind is None:
             continue
+        explained = kind.server_fields | followers(kind, document)
         for field, value in leaves(document):
-            has_rule = field in kind.server_fields or same(value_at(kind.defaults, field), value)
+            has_rule = field in explained or same(value_at(kind.defaults, field), value)
             is_new = not same(value_at(old, field), value)
             if is_new and not has_rule and _named_value(field, value) not in sent:
                 yield _UnsentChange(address.kind, field, in_update=address in before)
@@ -187,7 +206,8 @@ def _scrubbed(
     def stored(exchange: Exchange) -> Exchange:
         response = scrubber.response(kept_response(exchange.response, keep))
         assert isinstance(response, Response)
-        return Exchange(scrubber.request(kept_request(exchange.request, keep)), response)
+        request = kept_request(exchange.request, (*keep, ACCEPT))
+        return Exchange(scrubber.request(request), response)
 
     adapter = project.catalog.adapters[service]
     without_soft_misses = {

@@ -14,7 +14,7 @@ from replayeval.live.case import LiveCase
 from replayeval.live.connection import Connection
 from replayeval.live.errors import SeedFailed
 from replayeval.live.session import LiveSession
-from replayeval.runner.commands.evidence import Evidence, declared_kinds
+from replayeval.runner.commands.evidence import Evidence, declared_kinds, tools_headers
 from replayeval.runner.loading.adapter_rehearsal import rehearse_adapters
 from replayeval.runner.loading.project import Job, Project
 from replayeval.runner.loading.reference_data import named_in_examples
@@ -34,19 +34,24 @@ def live_adapter(project: Project, service: str) -> Adapter:
     return project.new_adapter(service, declared_kinds(project, service) if learns else None)
 
 
-def live_services(project: Project) -> dict[str, tuple[Connection, Adapter]]:
-    names = project.suite.services
-    return {name: (_connection(project, name), live_adapter(project, name)) for name in names}
+def live_services(
+    project: Project, *, like_tools: bool = False
+) -> dict[str, tuple[Connection, Adapter]]:
+    """`like_tools` asks for answers in the form in which the recorded tools got theirs."""
+    return {
+        name: (_connection(project, name, like_tools), live_adapter(project, name))
+        for name in project.suite.services
+    }
 
 
-def _connection(project: Project, name: str) -> Connection:
+def _connection(project: Project, name: str, like_tools: bool) -> Connection:
     service, endpoint = project.suite.services[name], project.endpoints.by_name[name]
     tls, directory = service.tls or Tls(), project.source.directory
     lent = [text.removeprefix(f"{name}.") for text in (*service.borrow, *project.options.borrow)]
     return Connection(
         name=name,
         url=endpoint.url,
-        headers=endpoint.headers,
+        headers={**(tools_headers(project, name) if like_tools else {}), **endpoint.headers},
         borrow=tuple(lent),
         allow_live=tuple(service.allow_live),
         secret=tuple(service.secret),
@@ -76,12 +81,13 @@ def _auth(project: Project, name: str) -> object:
 
 @contextlib.contextmanager
 def live_session(
-    project: Project, not_undone: list[str], notes: list[str]
+    project: Project, not_undone: list[str], notes: list[str], *, like_tools: bool = False
 ) -> Iterator[LiveSession]:
     """Open a suite's live services. What the closing census finds is added to the two lists."""
     rehearse_adapters(project)
     folder = project.source.directory / STATE_FOLDER
-    session = LiveSession(folder, project.suite.name, live_services(project))
+    services = live_services(project, like_tools=like_tools)
+    session = LiveSession(folder, project.suite.name, services)
     try:
         with session:
             yield session

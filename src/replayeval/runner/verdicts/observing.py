@@ -20,6 +20,7 @@ from replayeval.runner.services.stage import Stage
 from replayeval.scoring.expect import Expect
 from replayeval.scoring.outcome import Observation, ObservedCall, ObservedTurn
 from replayeval.scoring.output import with_carriers_marked
+from replayeval.service.documents import followers
 from replayeval.service.state import Address, State
 
 
@@ -110,6 +111,8 @@ class Observer:
         needs_tools = expect.calls or expect.confirm or returned_data
         defaults = transcript.tool_defaults() if needs_tools else {}
         input_tokens, output_tokens = transcript.tokens
+        # This may learn new rules, which the followers then go by.
+        generated = stage.generated_fields(before, after) if expect.checks_state else {}
         return Observation(
             reply=scrub(reply.text) if reply else "",
             output=scrub(reply.output) if reply else None,
@@ -117,7 +120,8 @@ class Observer:
             before=before,
             after=after,
             replaced={at: catalog.id_in(at, before[at]) for at in replaced},
-            generated=stage.generated_fields(before, after) if expect.checks_state else {},
+            generated=generated,
+            followers=self._followers(before, after),
             ids={at: catalog.id_in(at, document) for at, document in (before | after).items()},
             tool_defaults=defaults,
             model_calls=transcript.model_calls,
@@ -130,6 +134,14 @@ class Observer:
             user_turns={t.number: self._observed_turn(t) for t in turns if expect.confirm},
             changed_in=changed_in,
         )
+
+    def _followers(self, before: State, after: State) -> dict[Address, frozenset[str]]:
+        catalog, found = self._job.project.catalog, {}
+        for address, document in after.items():
+            is_changed = before.get(address, document) is not document
+            if is_changed and (kind := catalog.rules(address)):
+                found[address] = followers(kind, document)
+        return found
 
     def _calls(
         self, transcript: Transcript, turns: Sequence[PlayedTurn], defaults: JsonObject

@@ -24,7 +24,7 @@ def questions(
     """
     sample, before = samples[kind], prerequisites(adapter, samples, kind)
     ancestors = adapter.ancestors(sample.address(A))
-    set_up = [ScratchStep("CREATE", address, samples[address.kind].least()) for address in before]
+    set_up = _set_up(samples, before)
     steps: list[ScratchStep] = []
     for step in set_up:
         if step.address in ancestors:
@@ -41,6 +41,24 @@ def questions(
     asked = {topic: list(ask(sample)) for topic, ask in topics.items()}
     asked |= {str(route): list(_on_route(sample, route)) for route in sample.routes}
     return {"": steps} | {topic: set_up + own for topic, own in asked.items() if own}
+
+
+def small_updates(adapter: Adapter, samples: dict[str, Sample], kind: str) -> list[ScratchStep]:
+    """Return steps that make an item, and update it with the least by each method of the tools'."""
+    sample = samples[kind]
+    item, least = sample.address(A), sample.least()
+    steps = _set_up(samples, [*prerequisites(adapter, samples, kind), item])
+    for method, fields in sample.updates.items():
+        change = sample.with_first_values([name for name in sample.values if name in fields][:1])
+        if method == "PUT":
+            steps.append(ScratchStep("PUT", item, {**least, **change}))
+        else:
+            steps.append(ScratchStep("PATCH", item, change))
+    return steps
+
+
+def _set_up(samples: dict[str, Sample], addresses: list[Address]) -> list[ScratchStep]:
+    return [ScratchStep("CREATE", address, samples[address.kind].least()) for address in addresses]
 
 
 def _missing(sample: Sample, role: str) -> Iterator[ScratchStep]:
@@ -81,6 +99,14 @@ def _updates(sample: Sample) -> Iterator[ScratchStep]:
     changes: list[Document] = [first, second, second, {"note": None}, first, {}, {}]
     yield from (ScratchStep("PATCH", item, change) for change in changes)
     yield from (ScratchStep("PUT", item, {**least, **change}) for change in changes)
+    for method, fields in sample.updates.items():
+        for name in [name for name in sample.values if name in fields][:_MOST_INNER_FIELDS]:
+            # Only a failure with nothing odd in it shows that the tools' other fields are needed.
+            change = sample.with_first_values([name])
+            if method == "PUT":
+                yield ScratchStep("PUT", item, {**least, **change}, repeats=False)
+            else:
+                yield ScratchStep("PATCH", item, change, repeats=False)
     for named in (True, False):
         yield from (
             ScratchStep("PATCH", item, least, named, repeats=False),
@@ -108,7 +134,7 @@ def _revisions(sample: Sample) -> Iterator[ScratchStep]:
 def _fields(sample: Sample) -> Iterator[ScratchStep]:
     """Which fields are required, what types they take, and what a PUT without them does."""
     item, other, least = sample.address(A), sample.address(C), sample.least(C)
-    attempts = [{**least, **_first_unseen()}]
+    attempts = [{**least, **_first_unseen()}, {**least, "note": "alone"}]
     for name, values in list(sample.values.items())[:_MOST_FIELDS]:
         without = {field: value for field, value in least.items() if field != name}
         attempts += [without] * (name in least)

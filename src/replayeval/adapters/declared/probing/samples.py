@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.declared.live_kind import LiveKind
 from replayeval.adapters.declared.meaning import call_of
 from replayeval.adapters.declared.probing.steps import ROLES, SPELLED, A
+from replayeval.adapters.declared.probing.tool_updates import tool_updates
 from replayeval.adapters.declared.writing import can_be_spelled
 from replayeval.core.diff import MISSING
 from replayeval.core.http import Request
@@ -53,6 +55,8 @@ class Sample:
     """The queries with which tools list the kind. A role stands for an item's name."""
     routes: tuple[RouteKey, ...] = ()
     """The routes that were seen to work, beyond the plain ones that every kind is asked on."""
+    updates: Mapping[str, Document] = dataclasses.field(default_factory=dict)
+    """By method, the fields that the tools' updates always had."""
 
     def address(self, role: str) -> Address:
         return Address(self.kind, (*self.outer_keys, role))
@@ -82,7 +86,7 @@ def samples(
     """
     kinds = {name: live for name, live in adapter.live_kinds.items() if not live.kind.read_only}
     homes = {name: _outer_keys(adapter, name, written) for name in kinds}
-    made, lists = {}, [call for each in sent if (call := call_of(adapter.declared, each))]
+    made, calls = {}, [call for each in sent if (call := call_of(adapter.declared, each))]
     for name, live in kinds.items():
         kind = live.kind
         own = [(address, document) for address, document in written if address.kind == name]
@@ -109,9 +113,14 @@ def samples(
         needed = tuple(field for field in wanted if field in values)
         like = own[0][0].keys[-1] if own else A
         names = {address.keys[-1] for address, _ in own}
-        own_lists = (c for c in lists if c.name == name and c.is_read and not c.is_item)
-        queries = _queries(own_lists, names)
-        made[name] = Sample(name, homes[name], values, needed, unique, like, queries, _routes(live))
+        own_calls = [call for call in calls if call.name == name]
+        queries = _queries((call for call in own_calls if call.is_read and not call.is_item), names)
+        made[name] = Sample(
+            *(name, homes[name], values, needed, unique, like),
+            queries=queries,
+            routes=_routes(live),
+            updates=tool_updates(own_calls, names),
+        )
     return made
 
 

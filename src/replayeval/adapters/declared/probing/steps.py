@@ -8,12 +8,13 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from random import Random
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeAlias
 from urllib.parse import quote
 
 from replayeval.adapters.declared.live_kind import collection_of
-from replayeval.adapters.declared.names import name_in
+from replayeval.adapters.declared.names import name_in, with_odd_part
 from replayeval.adapters.declared.pages import with_query
+from replayeval.adapters.declared.probing.tool_updates import OWN_ID, OWN_NAME
 from replayeval.adapters.declared.reading import list_request
 from replayeval.adapters.declared.writing import creation, declared_route, routed
 from replayeval.adapters.scratch import is_scratch
@@ -40,6 +41,10 @@ ODD_NAMES = ("<a>X", "<a>_x", "<a> x", "<a>!", "<a> X!", "<a>" + "x" * 80)
 """Keys for names that many services turn down. Each starts with a role."""
 
 
+Repeated: TypeAlias = Mapping[tuple[str, str], Document]
+"""By kind and method, the fields without which the service takes no update."""
+
+
 @dataclass(frozen=True, slots=True)
 class ScratchStep:
     action: Literal["LIST", "CREATE", "GET", "POST", "PUT", "PATCH", "DELETE", "ROUTE"]
@@ -63,12 +68,15 @@ class ScratchStep:
 class Actor:
     """Turns steps into requests for one service, keeping track of the ids that it gives."""
 
-    def __init__(self, adapter: DeclaredAdapter, seed: str | None) -> None:
+    def __init__(
+        self, adapter: DeclaredAdapter, seed: str | None, repeated: Repeated | None = None
+    ) -> None:
         """Actors with one seed use the same names. Without a seed the names are easy to read.
 
         Every trial takes a new seed, since some services remember the names that were deleted.
         """
         self._adapter, self._kinds, self._seed = adapter, adapter.live_kinds, seed
+        self._repeats = repeated or {}
         numbers = sorted(Random(seed or "").sample(range(9000, 10000), len(ROLES)))
         self._numbers = dict(zip(ROLES, numbers, strict=True))
         self._documents: dict[Address, Document] = {}
@@ -243,6 +251,10 @@ class Actor:
 
     def _repeated(self, address: Address, method: str) -> Document:
         kind, fields = self._kinds[address.kind].kind, {}
+        for name, value in self._repeats.get((address.kind, method), {}).items():
+            if value == OWN_NAME:
+                value = self.actual(address).keys[-1]
+            fields[name] = self._id(address) if value == OWN_ID else value
         known = {**kind.example, kind.id_field: self._id(address)}
         for key in kind.route_keys:
             if (key.method, key.target) == (method, ITEM):
@@ -266,7 +278,7 @@ class Actor:
 
     def _name(self, kind: str, key: str) -> str:
         if key in ODD_NAMES:
-            return self._name(kind, key[:3]) + "-" + key[3:]
+            return with_odd_part(self._name(kind, key[:3]), key[3:])
         if key not in ROLES:
             return key
         live = self._kinds.get(kind)
@@ -274,7 +286,8 @@ class Actor:
             return str(self._numbers[key])
         if self._seed is None:
             return f"replayeval-{key[1]}"
-        random, form = Random(self._seed), live.found.name_form if live else ""
+        # Each kind has its own names, or an error that quotes one might mean the parent's.
+        random, form = Random(f"{self._seed} {kind}"), live.found.name_form if live else ""
         return sorted(name_in(form, random) for _ in ROLES)[ROLES.index(key)]
 
     def _id(self, address: Address) -> Json:

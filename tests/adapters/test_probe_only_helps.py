@@ -1,0 +1,176 @@
+"""Services on which `probe`'s own requests, or their answers, could mislead the mock."""
+
+import pytest
+
+from replayeval.core.http import Request, Response
+from replayeval.service.file import load_service_file
+from replayeval.service.mock import Mock
+from tests.adapters.ordinary import Ordinary
+from tests.adapters.test_probing import BY_ID, CREATE, PATH, probed, send
+from tests.support import function_server
+from tests.support.small_services import sending, serving, small_suite
+
+REFUSED = 501
+
+
+def made_up(mock, url):
+    return mock.answer(Request("GET", url)).response.headers.get("replayeval-invented")
+
+
+def test_an_odd_number_does_not_spoil_the_rule_for_a_derived_field(workspace):
+    def left(item):
+        return {"left": "unlimited" if item["timeout"] == -1 else item["timeout"]}
+
+    kind = {"path": PATH, "example": {"timeout": 2}}
+    mock = probed(workspace, Ordinary(derive=left, required=("timeout",)), kind, CREATE)
+
+    made = send(mock, "POST", "/configs", {"name": "a", "timeout": 5000})
+    assert made == (201, {"name": "a", "timeout": 5000, "left": 5000})
+    assert made_up(mock, "/configs/a") is None
+    assert send(mock, "POST", "/configs", {"name": "b", "timeout": -1})[0] == REFUSED
+
+
+def test_a_name_that_the_service_respells_does_not_spoil_the_others(workspace):
+    mock = probed(workspace, Ordinary(normalise=str.lower), PATH, CREATE)
+
+    assert send(mock, *CREATE) == (201, CREATE[2])
+    assert send(mock, "GET", "/configs/new") == (200, CREATE[2])
+    assert send(mock, "GET", "/configs/New")[0] == REFUSED
+    assert send(mock, "POST", "/configs", {"name": "Other", "timeout": 2})[0] == REFUSED
+
+
+def test_an_id_that_is_made_from_the_name(workspace):
+    service = Ordinary(id="ref")
+
+    def with_ids(request):
+        if (request.method, request.path) == ("POST", "/configs"):
+            body = request.json()
+            if not isinstance(body.get("name"), str):
+                return 422, {"error": "name is required"}
+            ref = body["name"].replace("_", "=5F") + ".cfg"
+            request = Request.of_json("POST", "/configs", {**body, "ref": ref})
+        return service(request)
+
+    mock = probed(workspace, with_ids, {**BY_ID, "id": "ref"}, CREATE)
+
+    assert send(mock, "POST", "/configs", {"name": "edge", "timeout": 2})[1]["ref"] == "edge.cfg"
+    assert send(mock, "POST", "/configs", {"name": "a_b", "timeout": 2})[0] == REFUSED
+
+
+def test_updates_carry_what_the_tools_send_where_no_less_will_do(workspace):
+    service, seen = Ordinary(), []
+
+    def strict(request):
+        seen.append(request)
+        if request.method != "PATCH":
+            return service(request)
+        body = request.json()
+        if body.pop("config", None) != request.path.removeprefix("/configs/"):
+            return 400, {"error": "bad request"}
+        if type(body.get("timeout")) is int and body["timeout"] < 0:
+            return 422, {"error": "timeout is negative"}
+        return service(Request.of_json("PATCH", request.path, body))
+
+    update = ["PATCH", "/configs/new", {"config": "new", "timeout": 3}]
+
+    mock = probed(workspace, strict, PATH, CREATE, update)
+
+    assert send(mock, *update) == (404, {"error": "not found"})
+    send(mock, *CREATE)
+    assert send(mock, "PATCH", "/configs/new", {"config": "new", "timeout": 900})[0] == 200
+    assert send(mock, "PATCH", "/configs/new", {"config": "new", "timeout": -4})[0] == 422
+    assert send(mock, "POST", "/configs", {"name": "other", "timeout": -4})[0] == 201
+    assert send(mock, "PATCH", "/configs/new", {"timeout": 3})[0] == REFUSED
+    assert sum(b'"new"' in request.body for request in seen) == 2
+
+
+def test_a_fault_is_not_worded_for_one_method_as_it_was_for_another(workspace):
+    service = Ordinary(verbs={"POST collection": "create", "PATCH item": "merge"})
+
+    def wordy(request):
+        timeout = request.json().get("timeout", 1) if request.body else 1
+        if request.method in ("POST", "PATCH") and (type(timeout) is not int or timeout < 0):
+            return 422, {"error": f"cannot {request.method.lower()} this timeout"}
+        if request.method == "PATCH" and "note" in request.json():
+            return 422, {"error": "cannot patch note"}
+        return service(request)
+
+    mock = probed(workspace, wordy, PATH, CREATE)
+
+    bad = {"name": "new", "timeout": -5}
+    assert send(mock, "POST", "/configs", bad) == (422, {"error": "cannot post this timeout"})
+    send(mock, *CREATE)
+    assert send(mock, "PATCH", "/configs/new", bad) == (422, {"error": "cannot patch this timeout"})
+
+
+def test_errors_are_learned_in_the_form_that_the_tools_get(workspace):
+    service = Ordinary(verbs={"POST collection": "create"})
+
+    def negotiating(request):
+        status, body = service(request)
+        if status >= 400 and "json" not in request.headers["accept"]:
+            return Response(status, {"content-type": "text/plain"}, b'"plain"')
+        return Response(status) if body is None else Response.of_json(status, body)
+
+    case = sending(["GET", "/configs/new"], CREATE, expect={"state": {"configs/new": "exists"}})
+    file = workspace.path / "cassettes/demo/_services/api.yaml"
+    with function_server.serving(negotiating) as url:
+        small_suite(workspace, url, {"resources": {"configs": PATH}}, case)
+        assert workspace.cli("record", env=workspace.live).code == 0
+        assert send(Mock(load_service_file(file)), "GET", "/configs/other") == (404, "plain")
+        for command in ("probe", "verify"):
+            outcome = workspace.cli(command, env=workspace.live)
+            assert outcome.code == 0, outcome
+
+    mock = Mock(load_service_file(file))
+    assert [send(mock, *CREATE) for _ in range(2)] == [(201, CREATE[2]), (409, "plain")]
+
+
+def test_the_request_after_which_a_service_fell_silent_is_named(workspace):
+    service, is_down = Ordinary(), []
+
+    def fragile(request):
+        if b'"timeout":-1' in request.body or is_down:
+            is_down.append(request)
+            raise ConnectionResetError
+        return service(request)
+
+    case = sending(CREATE, expect={"state": {"configs/new": "exists"}})
+    with serving(fragile) as url:
+        small_suite(workspace, url, {"resources": {"configs": PATH}}, case)
+        workspace.record()
+        outcome = workspace.cli("probe", env=workspace.live)
+
+    assert outcome.code == 4, outcome
+    assert "stopped answering at POST /configs" in outcome.output, outcome
+    assert [request.method for request in is_down if request.body] == ["POST"]
+
+
+@pytest.mark.parametrize(("sent", "verdict"), [({}, "pass"), ({"copy": 60}, "fail")])
+def test_a_field_that_follows_another_is_no_change_unless_the_agent_sets_it(
+    workspace, sent, verdict
+):
+    case = sending(
+        ["PATCH", "/configs/a", {"timeout": 60, **sent}],
+        given={"configs/a": {"timeout": 30}},
+        expect={"state": {"configs/a": {"timeout": 60}}},
+    )
+    with serving(Ordinary(derive=lambda item: {"copy": item.get("timeout")})) as url:
+        kind = {"path": PATH, "example": {"timeout": 1}}
+        small_suite(workspace, url, {"resources": {"configs": kind}}, case)
+        recorded = workspace.record()
+
+    assert recorded.verdicts == workspace.run().verdicts == {"case": verdict}, recorded
+
+
+def test_an_example_with_a_name_seeds_items_of_other_names(workspace):
+    state = {"configs/a": {"timeout": 30}}
+    case = sending(["GET", "/configs/a"], given=state, expect={"state": state})
+    kind = {"path": PATH, "example": {"name": "sample", "timeout": 1}}
+    with serving(Ordinary()) as url:
+        small_suite(workspace, url, {"resources": {"configs": kind}}, case)
+        workspace.record()
+        state["configs/a"]["timeout"] = 45
+        small_suite(workspace, url, {"resources": {"configs": kind}}, case)
+
+    assert workspace.run().verdicts == {"case": "pass"}
