@@ -174,3 +174,85 @@ def test_an_example_with_a_name_seeds_items_of_other_names(workspace):
         small_suite(workspace, url, {"resources": {"configs": kind}}, case)
 
     assert workspace.run().verdicts == {"case": "pass"}
+
+
+@pytest.mark.parametrize("example", [{"timeout": 1}, {"timeout": "invalid"}])
+def test_no_field_is_posted_to_a_collection_whose_items_are_put(workspace, example):
+    service, posted = Ordinary(verbs={"PUT item": "upsert"}), []
+
+    def with_bulk_update(request):
+        if (request.method, request.path) == ("POST", "/configs"):
+            posted.extend(request.json())
+            return 200, {"updated": len(service.items)}
+        return (400, None) if b"invalid" in request.body else service(request)
+
+    case = sending(["PUT", "/configs/new", {"timeout": 2}], expect={"state": {"configs/new": {}}})
+    kind = {"path": PATH, "create": "PUT", "example": example}
+    with serving(with_bulk_update) as url:
+        small_suite(workspace, url, {"resources": {"configs": kind}}, case)
+        recorded = workspace.record()
+        for command in ("probe", "verify"):
+            workspace.cli(command, env=workspace.live)
+
+    assert (recorded.verdicts, posted) == ({"case": "pass"}, [])
+
+
+def test_a_list_of_references_is_probed(workspace):
+    configs, routes = Ordinary(), Ordinary(r"/routes/(?P<id>[^/]+)", "/routes")
+
+    def both(request):
+        if request.path.startswith("/routes"):
+            used = request.json().get("configs") if request.body else None
+            if isinstance(used, list) and not configs.items.keys() >= set(used):
+                return 400, {"error": "no such config"}
+            return routes(request)
+        answer = configs(request)
+        for route in routes.items.values():
+            if isinstance(route.get("configs"), list):
+                route["configs"] = [name for name in route["configs"] if name in configs.items]
+        return answer
+
+    link = ["POST", "/routes", {"name": "new", "configs": ["new"]}]
+
+    mock = probed(workspace, both, PATH, CREATE, link, routes="/routes/{name}")
+
+    send(mock, *CREATE)
+    wide = ["POST", "/routes", {"name": "wide", "configs": ["new", "other"]}]
+    assert send(mock, *wide) == (400, {"error": "no such config"})
+    send(mock, "POST", "/configs", {"name": "other", "timeout": 2})
+    assert send(mock, *wide)[0] == 201
+    send(mock, "DELETE", "/configs/new")
+    assert send(mock, "GET", "/routes/wide") == (200, {"name": "wide", "configs": ["other"]})
+
+
+@pytest.mark.parametrize(("key", "names"), [(str, ["Zulu", "new"]), (str.lower, ["new", "Zulu"])])
+def test_whether_capitals_matter_to_the_order_is_probed(workspace, key, names):
+    service = Ordinary()
+
+    def sorting(request):
+        service.items = {name: service.items[name] for name in sorted(service.items, key=key)}
+        return service(request)
+
+    mock = probed(workspace, sorting, PATH, CREATE)
+
+    send(mock, *CREATE)
+    send(mock, "POST", "/configs", {"name": "Zulu", "timeout": 2})
+    assert [row["name"] for row in send(mock, "GET", "/configs")[1]["items"]] == names
+
+
+def test_links_with_escaped_slashes_lead_to_no_machine(workspace):
+    service = Ordinary(derive=lambda item: {"link": f"{url}/configs/{item['name']}"})
+
+    def like_php(request):
+        status, body = service(request)
+        response = Response(status) if body is None else Response.of_json(status, body)
+        return Response(status, response.headers, response.body.replace(b"/", b"\\/"))
+
+    case = sending(CREATE, expect={"state": {"configs/new": "exists"}})
+    with function_server.serving(like_php) as url:
+        small_suite(workspace, url, {"resources": {"configs": PATH}}, case)
+        workspace.record()
+
+    assert not [path for path in workspace.path.rglob("*.yaml") if url in path.read_text()]
+    mock = Mock(load_service_file(workspace.path / "cassettes/demo/_services/api.yaml"), "http://b")
+    assert send(mock, *CREATE)[1]["link"] == "http://b/configs/new"

@@ -129,3 +129,10 @@ def test_an_error_with_a_new_code_each_time_is_still_one_error():
     status, body = send(mock, "POST /teams", {"name": "Mobile"})
 
     assert (status, body["error"][:-8]) == (409, "taken, see log ")
+
+
+def test_that_empty_text_is_rejected_leaves_short_text_alone():
+    mock = learned(*TEAMS, seen("POST /teams", {"name": ""}, 400, {"error": "name is empty"}))
+
+    assert send(mock, "POST /teams", {"name": "Q"})[0] == 201
+    assert send(mock, "POST /teams", {"name": ""})[0] == 400

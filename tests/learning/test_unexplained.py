@@ -236,3 +236,14 @@ def test_a_method_that_is_not_offered_borrows_no_answer_for_a_missing_item():
     )
 
     assert send(mock, "PATCH /apps/8", {"name": "delta"})[0] == REFUSED
+
+
+def test_a_field_that_only_updates_set_is_real_until_one():
+    edited = {"id": 1, "name": "omega", "editor": "admin"}
+    patch = seen("PATCH /apps/1", {"name": "omega"}, 200, edited)
+    mock = learned(*history(lambda name: {"editor": None}), patch)
+
+    made, named = invented(mock, "POST /apps", {"name": "delta"})
+
+    assert (made["editor"], named) == (None, None)
+    assert invented(mock, "PATCH /apps/1", {"name": "omega"}) == (edited, "/editor")

@@ -13,6 +13,8 @@ from dataclasses import replace
 from replayeval.core.http import Message, Request, Response
 from replayeval.core.jsontext import Json
 
+_ESCAPED_START = r":\/\/"
+
 
 def reserved_url(name: str) -> str:
     """Return a URL that names something and can never resolve. Stored in files."""
@@ -24,7 +26,10 @@ class Aliases:
 
     def __init__(self, names: Mapping[str, str]) -> None:
         self._names = {old: new for old, new in names.items() if old != new}
-        longest_first = sorted(self._names, key=len, reverse=True)
+        # PHP, among others, writes `/` as `\/` in JSON.
+        escaped = {_escaped(old): _escaped(new) for old, new in self._names.items()}
+        self._spellings = {**escaped, **self._names}
+        longest_first = sorted(self._spellings, key=len, reverse=True)
         self._pattern = re.compile(
             f"(?:{'|'.join(map(re.escape, longest_first))})" r"(?![\w-]|[.:]\w)"
         )
@@ -33,8 +38,8 @@ class Aliases:
         return Aliases({new: old for old, new in reversed(self._names.items())})
 
     def text(self, text: str) -> str:
-        if self._names and "://" in text:
-            return self._pattern.sub(lambda match: self._names[match[0]], text)
+        if self._names and ("://" in text or _ESCAPED_START in text):
+            return self._pattern.sub(lambda match: self._spellings[match[0]], text)
         return text
 
     def value(self, value: Json) -> Json:
@@ -56,6 +61,11 @@ class Aliases:
         return message
 
 
+def _escaped(url: str) -> str:
+    return url.replace("/", "\\/")
+
+
 def _holds_url(message: Request | Response) -> bool:
     url = message.url if isinstance(message, Request) else ""
-    return b"://" in message.body or "://" in " ".join([url, *message.headers.values()])
+    in_body = b"://" in message.body or _ESCAPED_START.encode() in message.body
+    return in_body or "://" in " ".join([url, *message.headers.values()])

@@ -17,7 +17,7 @@ from dataclasses import dataclass, replace
 from replayeval.core.diff import MISSING, same, show
 from replayeval.core.jsontext import Json
 from replayeval.service.calls import Call
-from replayeval.service.fields import nodes, steps, type_of, value_at
+from replayeval.service.fields import nodes, steps, type_of, value_at, values_at
 from replayeval.service.kind import Kind
 from replayeval.service.refusal import Refusal
 from replayeval.service.rules import Reference
@@ -51,7 +51,8 @@ class Violation:
         return [self.reply] if self.reply else [f"{self.cause} {self.field}", self.cause]
 
     def context(self) -> dict[str, Json]:
-        name = (steps(self.field.split()[-1]) or ("",))[-1] if self.field else ""
+        path = self.field.split()[-1].removesuffix(".*") if self.field else ""
+        name = (steps(path) or ("",))[-1]
         return {"field": name, "value": self.value, "other": self.other}
 
 
@@ -222,13 +223,21 @@ def pointed_to(
     return next(iter(store.having(reference.kind, reference.by or kind.id_field, value)), None)
 
 
+def first_dangling(
+    fields: Json, field: str, reference: Reference, kinds: Mapping[str, Kind], store: Store
+) -> Json:
+    """Return the first value of a reference that names no item, or MISSING."""
+    given = (value for value in values_at(fields, field) if value not in (None, ""))
+    return next((v for v in given if not pointed_to(reference, v, kinds, store)), MISSING)
+
+
 def _dangling(
     write: Write, kinds: Mapping[str, Kind], store: Store
 ) -> Iterator[Violation | Refusal]:
     """Yield a finding for each reference that names no item, unless that is allowed."""
     for field, reference in write.kind.references.items():
-        value = value_at(write.sent, field)
-        if value in (MISSING, None, "") or pointed_to(reference, value, kinds, store):
+        value = first_dangling(write.sent, field, reference, kinds, store)
+        if value is MISSING:
             continue
         if reference.dangling == ["reject"]:
             yield Violation("dangling", field, value)

@@ -2,7 +2,7 @@
 
 The delete spreads from the item to its children and to the items that point to it. Each of those
 links has an effect: `cascade` removes the dependant and spreads on from it, `clear` sets its field
-to null, and `restrict` stops the whole delete.
+to null or takes its row out of a list, and `restrict` stops the whole delete.
 
 Say that routes cascade from their service, and plugins restrict the delete of their route. Deleting
 a service then removes its routes, unless one has a plugin. In that case the outcome is `in_use`,
@@ -19,7 +19,7 @@ from replayeval.core.jsontext import JsonObject
 from replayeval.service.calls import Call
 from replayeval.service.checks import pointed_to
 from replayeval.service.decision import Decision
-from replayeval.service.fields import value_at, with_value
+from replayeval.service.fields import list_of, value_at, with_value
 from replayeval.service.reading import item_context, missing_item
 from replayeval.service.refusal import Doubt, Refusal
 from replayeval.service.route import RouteKey
@@ -47,7 +47,8 @@ def delete(world: World, call: Call, key: RouteKey) -> Decision:
     doubts: dict[Address, Doubt] = {}
     waiting = [item]
     while waiting:
-        for other, field, effects in _dependants(world, waiting.pop()):
+        lost = waiting.pop()
+        for other, field, effects in _dependants(world, lost):
             if "restrict" in effects:
                 world.require_certain([other])
                 if len(effects) > 1:
@@ -57,8 +58,9 @@ def delete(world: World, call: Call, key: RouteKey) -> Decision:
                 refusal = _open(effects, other, field, world)
                 doubts[other.address] = Doubt([other.document, None], refusal)
             elif effects == ["clear"] and field:
-                document = with_value(cleared.get(other.address, other).document, field, None)
-                cleared[other.address] = replace(other, document=document)
+                cleared[other.address] = _cleared(
+                    world, cleared.get(other.address, other), field, lost
+                )
             elif effects == ["cascade"] and other.address not in removed:
                 removed[other.address] = other
                 waiting.append(other)
@@ -66,6 +68,19 @@ def delete(world: World, call: Call, key: RouteKey) -> Decision:
     kept = [other for address, other in cleared.items() if address not in removed]
     context["fresh"] = _fresh(world, item)
     return Decision("ok", context, kept, [*removed.values()], doubts=doubts)
+
+
+def _cleared(world: World, item: Item, field: str, lost: Item) -> Item:
+    """Return an item with null in a reference, or without the rows that point to another."""
+    if (parts := list_of(field)) is None:
+        return replace(item, document=with_value(item.document, field, None))
+    (outer, inner), reference = parts, world.kinds[item.address.kind].references[field]
+    rows = [
+        row
+        for row in value_at(item.document, outer)
+        if pointed_to(reference, value_at(row, inner), world.kinds, world.store) is not lost
+    ]
+    return replace(item, document=with_value(item.document, outer, rows))
 
 
 def _fresh(world: World, item: Item) -> JsonObject:

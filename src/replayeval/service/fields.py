@@ -40,6 +40,22 @@ def value_at(value: Json, path: str) -> Json:
     return value
 
 
+def list_of(path: str) -> tuple[str, str] | None:
+    """Return `("rules", "id")` for `rules.*.id`, which is a place in every row of a list."""
+    outer, star, inner = f"{path}.".partition(".*.")
+    return (outer, inner.removesuffix(".")) if star else None
+
+
+def values_at(value: Json, path: str) -> list[Json]:
+    """Return what stands at a path, which may be many values if the path has a `*`."""
+    if (parts := list_of(path)) is None:
+        found = [value_at(value, path)]
+    else:
+        rows = value_at(value, parts[0])
+        found = [value_at(row, parts[1]) for row in rows] if isinstance(rows, list) else []
+    return [each for each in found if each is not MISSING]
+
+
 def with_value(document: JsonObject, path: str, value: Json) -> JsonObject:
     """Return a copy with a value at a path. MISSING removes the field."""
     return _with_value(document, steps(path) or ("",), value)

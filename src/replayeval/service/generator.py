@@ -92,7 +92,7 @@ class Generator:
         for other, value in rule.like_with.items():
             if value_at(item, other) not in (MISSING, None):
                 return value
-        held = MISSING if rule.like_with else value_at(item, field)
+        held = MISSING if rule.like_with or rule.when == ["update"] else value_at(item, field)
         if held is not MISSING or "like" not in rule.model_fields_set:
             return held
         if isinstance(rule.like, str) and formats.NOISE.search(rule.like):

@@ -267,7 +267,7 @@ class Kind(Conventions):
 
     def is_random_order(self, order: str) -> bool:
         """Return whether the same requests may well give a list in another order next time."""
-        field = order.removeprefix("-")
+        field = order.removeprefix("-").partition("|")[0]
         rule = self.generated.get(self.id_field if field == "$id" else field)
         return field == "$any" or (rule is not None and rule.is_random)
 

@@ -185,8 +185,11 @@ def _passes(value: Json, use: Use) -> bool:
 
 
 def ordered(rows: list[Item], order: str) -> list[Item]:
-    """Sort rows by a field, `$id`, `$created` or `$updated`. A leading `-` reverses the order."""
-    field, down = order.removeprefix("-"), order.startswith("-")
+    """Sort rows by a field, `$id`, `$created` or `$updated`. A leading `-` reverses the order.
+
+    Text is sorted without regard to letter case after `|lower`, and capitals first after `|exact`.
+    """
+    (field, _, casing), down = order.removeprefix("-").partition("|"), order.startswith("-")
     if len(rows) < 2 or field == ANY_ORDER:
         return rows
     if field in ("$created", "$updated"):
@@ -196,8 +199,12 @@ def ordered(rows: list[Item], order: str) -> list[Item]:
     if len(types) > 1 or not types <= {int, str, bool}:
         raise Refusal(f"the order of items that lack {field}, or differ in its type, is not known")
     places = sorted(range(len(rows)), key=values.__getitem__, reverse=down)
-    if types == {str} and places != sorted(places, key=lambda n: values[n].lower(), reverse=down):
-        raise Refusal(f"whether letter case matters to the order by {field} is not known")
+    if types == {str} and casing != "exact":
+        caseless = sorted(places, key=lambda n: values[n].lower(), reverse=down)
+        if caseless != places and casing != "lower":
+            gap = f"whether letter case matters to the order by {field} is not known"
+            raise Refusal(gap, f"listing: {{order: '{order}|lower'}}")
+        places = caseless
     return [rows[place] for place in places]
 
 

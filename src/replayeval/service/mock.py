@@ -44,10 +44,8 @@ from replayeval.service.state import (
 )
 from replayeval.service.store import Item
 from replayeval.service.templates import Unfilled
-from replayeval.service.world import World
+from replayeval.service.world import DEFAULT_BASE_URL, World
 from replayeval.service.writing import write
-
-DEFAULT_BASE_URL = "http://service.invalid"
 
 
 @dataclass(frozen=True, slots=True)

@@ -65,10 +65,11 @@ class StandInRule(StrictModel):
     like_with: dict[str, Any] = Field(
         {}, description="By field, the value in place of `like` for an item that has that field."
     )
-    when: OneOrMore[Literal["write", "always", "absent", "sent"]] = Field(
+    when: OneOrMore[Literal["write", "update", "always", "absent", "sent"]] = Field(
         ["write"],
-        description="When it is not known: after any write to the item; always, since it changes "
-        "by itself; after a write that leaves it out; or after a write that gives it.",
+        description="When it is not known: after any write to the item; after any but the first; "
+        "always, since it changes by itself; after a write that leaves it out; or after a write "
+        "that gives it.",
     )
 
     parts: OneOrMore[str] = Field(
@@ -88,7 +89,7 @@ class StandInRule(StrictModel):
 
     @property
     def is_the_services_own(self) -> bool:
-        return "write" in self.when or "always" in self.when
+        return not {"write", "update", "always"}.isdisjoint(self.when)
 
 
 class Range(StrictModel):

@@ -7,9 +7,8 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from replayeval.core.diff import MISSING
 from replayeval.core.jsontext import Json, canonical
-from replayeval.service.fields import text_of, value_at
+from replayeval.service.fields import text_of, values_at
 from replayeval.service.invented import marked
 from replayeval.service.state import Address, Document
 
@@ -108,8 +107,8 @@ class Store:
 
     def _unindex(self, item: Item) -> None:
         for field, index in self._indexes[item.address.kind].items():
-            if (value := value_at(item.document, field)) is not MISSING:
-                del index[key := pointed_id(value)][item.ids]
+            for key in set(map(pointed_id, values_at(item.document, field))):
+                del index[key][item.ids]
                 if not index[key]:
                     del index[key]
 
@@ -119,5 +118,5 @@ def _outer(ids: Ids) -> Iterator[Ids]:
 
 
 def _enter(index: dict[str, dict[Ids, Item]], field: str, item: Item) -> None:
-    if (value := value_at(item.document, field)) is not MISSING:
+    for value in values_at(item.document, field):
         index.setdefault(pointed_id(value), {})[item.ids] = item

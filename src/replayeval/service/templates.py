@@ -54,6 +54,9 @@ FILTERS: dict[str, Callable[..., Json]] = {
     "upper": str.upper,
     "strip": str.strip,
     "slug": lambda value: re.sub(r"[^a-z0-9]+", "-", str.lower(value)).strip("-"),
+    "slugify": lambda value: "-".join(
+        re.findall(r"\w+", re.sub(r"[^\w\s-]", "", str.lower(value)))
+    ),
     "snake": lambda value: re.sub(r"[^a-z0-9]+", "_", str.lower(value)).strip("_"),
     "url": lambda value: quote(text_of(value), safe="", errors="replace"),
     "length": len,

@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from replayeval.core.aliases import Aliases
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import JsonObject, digest
 from replayeval.service.checks import pointed_to
@@ -20,6 +21,9 @@ from replayeval.service.state import Address, Changes, Document
 from replayeval.service.store import Ids, Item, Store
 from replayeval.service.templates import render_text, slots
 
+DEFAULT_BASE_URL = "http://service.invalid"
+"""Where a mock is unless it is told otherwise, and where links in the evidence lead."""
+
 
 class World:
     def __init__(
@@ -31,6 +35,7 @@ class World:
         self.kinds, self.parents = description.kinds, description.parents
         self._description, self.ancestors = description, description.ancestors
         self.base_url = base_url.rstrip("/")
+        self._own_links = Aliases({DEFAULT_BASE_URL: self.base_url})
         self.store = Store()
         self.generator = Generator(self.kinds, self.store, remembered, self.outer_ids)
         self.doubts: dict[Address, Doubt] = {}
@@ -109,10 +114,12 @@ class World:
             elif is_given(field):
                 is_invented = "sent" in rule.when or rule.is_the_services_own
             else:
-                is_invented = rule.is_the_services_own or ("absent" in rule.when and is_absent)
+                is_still_default = rule.when == ["update"] and old is None
+                is_invented = rule.is_the_services_own and not is_still_default
+                is_invented |= "absent" in rule.when and is_absent
                 if is_invented:
                     value = self.generator.stand_in(draft.address, field, fields)
-                    fields = with_value(fields, field, value)
+                    fields = with_value(fields, field, self._own_links.value(value))
             if is_invented:
                 stand_ins.update(rule.places(field))
         stand_ins |= draft.stand_ins

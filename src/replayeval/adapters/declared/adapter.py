@@ -30,7 +30,7 @@ from replayeval.core.diff import Difference
 from replayeval.core.http import Request, Response
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.service.description import ServiceDescription, written
-from replayeval.service.fields import value_at
+from replayeval.service.fields import list_of, value_at
 from replayeval.service.kind import Kind
 from replayeval.service.route import REVISION
 from replayeval.service.state import Address, Document, as_id
@@ -69,7 +69,9 @@ class DeclaredAdapter(Adapter):
             named_by=kind.key if kind.server_chooses_id else None,
             may_rename=True,
             naming_fields={kind.key or kind.id_field, kind.id_field, "id", *kind.parameters},
-            references={field: to.kind for field, to in kind.references.items() if not to.by},
+            references={
+                f: to.kind for f, to in kind.references.items() if not (to.by or list_of(f))
+            },
         )
 
     @cached_property

@@ -198,7 +198,12 @@ class FirstWriteCheck:
                 if (envelope, request_envelope) not in seen:
                     seen.add((envelope, request_envelope))
                     wrapped = declared.finding(envelope=envelope, request_envelope=request_envelope)
-                    yield from _ways(wrapped)
+                    yield from filter(self._is_safe_to_try, _ways(wrapped))
+
+    def _is_safe_to_try(self, way: LiveKind) -> bool:
+        """Where items are made by PUT, a POST to the collection may change all of them at once."""
+        lacks_put = all(status in NO_SUCH_ROUTE for status, _ in self._rejections)
+        return way.create != "POST" or self._as_declared.declared.create != "PUT" or lacks_put
 
     def _try(self, name: str, fields: Document) -> tuple[Address, Document] | None:
         made = self._create(name, fields)

@@ -176,7 +176,7 @@ def _is_telling(slot: str, value: Json, name: str) -> bool:
         return True
     if slot == "value" and (_REJECTED_VALUE.search(name) or (type(value) is int and value < 0)):
         return True
-    if slot.endswith(("slug", "snake", "lower", "upper", "base64")):
+    if slot.endswith(("slug", "slugify", "snake", "lower", "upper", "base64")):
         return False
     if isinstance(value, str) and value.isdecimal() and len(value) < 10:
         value = int(value)

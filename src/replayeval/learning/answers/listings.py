@@ -14,8 +14,8 @@ from replayeval.learning.answers.parameters import for_any_field, twins
 from replayeval.learning.histories.timeline import Settings
 from replayeval.service.kind import Kind
 from replayeval.service.listing import FILTERS, agreed_page, page_context, readings
-from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.refusal import Refusal
+from replayeval.service.world import DEFAULT_BASE_URL
 
 
 def listings(

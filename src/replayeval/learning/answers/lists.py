@@ -204,10 +204,20 @@ def _with_size(kind: Kind, lists: Sequence[Listed], size: int | None) -> ListFin
 def _fitting_orders(fields: Sequence[str], lists: Sequence[Listed], size: int | None) -> list[str]:
     orders = [sign + name for name in fields for sign in ("", "-")]
     for each in sorted(lists, key=lambda each: len(each.query)):
-        fitting = [order for order in orders if any(each.readings(order, size))]
+        fitting = [settled for order in orders for settled in _as_shown(order, each, size)]
         if fitting or not each.query:  # Otherwise a parameter may be to blame.
             orders = fitting
     return orders
+
+
+def _as_shown(order: str, listed: Listed, size: int | None) -> list[str]:
+    """Return an order if it gives a list, or else those of its ways with capitals that do."""
+    if any(listed.readings(order, size)):
+        return [order]
+    if "|" in order or order.endswith(("$created", "$updated")):
+        return []
+    ways = (f"{order}|lower", f"{order}|exact")
+    return [way for way in ways if any(listed.readings(way, size))]
 
 
 def _all_fields(lists: Sequence[Listed]) -> list[str]:

@@ -27,12 +27,12 @@ from replayeval.learning.histories.timeline import Row, Step
 from replayeval.service.documents import place_context, request_context
 from replayeval.service.fields import value_at
 from replayeval.service.kind import Kind
-from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.reading import row_context
 from replayeval.service.route import ANY_VALUE, OUTCOMES, PAGES, UNKNOWN, RouteKey
 from replayeval.service.state import Address
 from replayeval.service.store import Item
 from replayeval.service.templates import SPREAD, VARIES, count_stand_ins, slots
+from replayeval.service.world import DEFAULT_BASE_URL
 
 Routes: TypeAlias = dict[RouteKey, JsonObject]
 """Each route's settings, with whole replies for its outcomes."""

@@ -21,11 +21,11 @@ from replayeval.learning.histories.timeline import Step
 from replayeval.service.documents import completed, place_context, sent_fields, written
 from replayeval.service.fields import differing_fields, is_within, value_at, with_value
 from replayeval.service.kind import Kind
-from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.refusal import Refusal
 from replayeval.service.route import ITEM, RouteKey
 from replayeval.service.state import Document
 from replayeval.service.templates import Unfilled
+from replayeval.service.world import DEFAULT_BASE_URL
 
 _POLICIES = ("replace", "merge", "merge_inner", "deep_merge")
 NULLS = ("keep", "remove", "ignore")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from replayeval.learning.answers.slots import SlotSample, facts
 from replayeval.service.fields import text_of
-from replayeval.service.templates import literal, render_text, slot_value
+from replayeval.service.templates import Unfilled, literal, render_text, slot_value
 
 
 def text_templates(samples: Sequence[SlotSample], constant: bool) -> list[str]:
@@ -33,7 +33,8 @@ def _slots_in_all(samples: Sequence[SlotSample], constant: bool) -> list[str]:
     slots = []
     for slot, value in facts(samples[0].context):
         if type(value) in (str, int) and slot != "method":
-            for spelled in (slot, f"{slot}|url"):
+            spellings = ("", "|url", "|lower", "|slug", "|slugify") if type(value) is str else ("",)
+            for spelled in (slot + spelling for spelling in spellings[: 2 if constant else None]):
                 if all(_place_of(spelled, sample, constant) for sample in samples):
                     slots.append(spelled)
                     break
@@ -42,7 +43,10 @@ def _slots_in_all(samples: Sequence[SlotSample], constant: bool) -> list[str]:
 
 def _place_of(slot: str, sample: SlotSample, constant: bool) -> re.Pattern[str] | None:
     """Return a pattern that finds a slot's value in a sample's text, as a word of its own."""
-    value = slot_value(slot, sample.context)
+    try:
+        value = slot_value(slot, sample.context)
+    except Unfilled:
+        return None
     if type(value) not in (str, int) or not (text := text_of(value)) or text not in sample.value:
         return None
     before = r"(?<![^\W_])" if text[0].isalnum() else ""

@@ -76,7 +76,7 @@ def accepted_values(kind: Kind, steps: Sequence[Step]) -> dict[str, list[Json]]:
     for field, value in altered:
         if value is None:
             values[field] = [known for known in values[field] if known is not None]
-        elif sorts[field].holds(value) or not _is_ever_kept(taken, field):
+        elif sorts[field].holds(value) or _is_usually_converted(taken, field, type_of(value)):
             values[field].append(value)
     return {field: _distinct(found) for field, found in values.items() if found}
 
@@ -109,12 +109,16 @@ def _was_kept(step: Step, field: str, value: Json) -> bool:
     return same(shown, value) or (value is None and step.outcome == "ok")
 
 
-def _is_ever_kept(taken: Writes, field: str) -> bool:
+def _is_usually_converted(taken: Writes, field: str, json_type: str) -> bool:
+    """Return whether most writes give a field in this type, and have it converted."""
+    kept = converted = 0
     for step, sent in taken:
         value = value_at(sent, field)
         if value not in (MISSING, None) and _was_kept(step, field, value):
-            return True
-    return False
+            kept += 1
+        elif value is not MISSING and type_of(value) == json_type:
+            converted += 1
+    return converted > kept
 
 
 def _distinct(values: Sequence[Json]) -> list[Json]:

@@ -74,6 +74,8 @@ def bounds_from(value: Json, accepted: Sequence[Json], message: str) -> Ranges:
             return _by_characters(odd, peers)
         if 0 < len(value) <= 2 * max(map(len, peers)):
             return _choices(value, peers, message)
+    if type(value) not in (str, int, float, list):
+        return {}, {"values": [value], "label": "value"}
     sizes = [_size(peer) for peer in peers]
     if min(sizes) <= _size(value) <= max(sizes):
         return {"values": peers[:50]}, {"values": [value], "label": "value"}
@@ -170,6 +172,8 @@ def _by_size(value: Json, sizes: list[float], message: str) -> Ranges:
         step = 1 if is_high else -1
         nearest = nearest if nearest == between[0] else between[0] - step
         size = between[0] + step
+    elif value in ("", []):
+        nearest = 1.0  # To want something there is no sign of wanting more than the least.
     near, far = ("max", "min") if is_high else ("min", "max")
     rejected = {"type": type_of(value), far: _whole(size), "label": "high" if is_high else "low"}
     return {near: _whole(nearest)}, rejected

@@ -27,10 +27,10 @@ from replayeval.service.description import ServiceDescription
 from replayeval.service.documents import computed_fields, place_context
 from replayeval.service.fields import below, is_within, nodes, value_at
 from replayeval.service.kind import Kind
-from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.relatives import Relatives
 from replayeval.service.store import Ids, Item, Store
 from replayeval.service.templates import count_stand_ins, slot_value, slots
+from replayeval.service.world import DEFAULT_BASE_URL
 
 # An id or a link alone follows from the reference, which the item holds.
 _POINTER = re.compile(r"\.(?:_?id|href|url|uri|self)$")

@@ -15,9 +15,9 @@ from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
 from replayeval.learning.hints import singular, sounds_like_name, style_of
 from replayeval.learning.histories.timeline import Settings, Step, Timeline, Version, replay_all
-from replayeval.service.checks import pointed_to
+from replayeval.service.checks import first_dangling, pointed_to
 from replayeval.service.description import ServiceDescription
-from replayeval.service.fields import leaves, value_at
+from replayeval.service.fields import leaves, list_of, value_at, values_at
 from replayeval.service.kind import Kind
 from replayeval.service.rules import Reference
 from replayeval.service.store import Item, Store, pointed_id
@@ -30,6 +30,7 @@ _LEAST_SHARE = 0.6
 """Of a field's values, the share that must point to items for it to be a reference."""
 _ENOUGH = 200
 """How many examples of one field are looked at, which bounds the cost on a long history."""
+_FIRST_ROWS = 3
 
 
 def find_references(kinds: Mapping[str, Kind], timelines: Sequence[Timeline]) -> Settings:
@@ -41,11 +42,12 @@ def find_references(kinds: Mapping[str, Kind], timelines: Sequence[Timeline]) ->
         if not (step.wrote and step.after):
             continue
         name = step.call.name
-        for field, value in leaves(step.after.guess):
+        for field, value in _places(step.after.guess):
             may_point = type(value) in (str, int) and field != step.call.kind.id_field
             if may_point and sent[name, field] < _ENOUGH:
-                sent[name, field] += 1
-                for target in _targets(name, field, pointed_id(value), kinds, store):
+                targets = list(_targets(name, field, pointed_id(value), kinds, store))
+                sent[name, field] += bool(targets) or not is_examples(kinds[name], field, value)
+                for target in targets:
                     hits[name, field, target] += 1
                     if _is_link_to(kinds[target[0]], value):
                         linked.add((name, field, target))
@@ -55,6 +57,19 @@ def find_references(kinds: Mapping[str, Kind], timelines: Sequence[Timeline]) ->
         if count >= _LEAST_SHARE * sent[name, field] or (name, field, (kind, by)) in linked:
             found[name].setdefault(field, {"kind": kind, "by": by} if by else {"kind": kind})
     return found
+
+
+def is_examples(kind: Kind, field: str, value: Json) -> bool:
+    """Return whether a value is the kind's example, which may name an item that no history has."""
+    return any(same(value, given) for given in values_at(kind.example, field))
+
+
+def _places(document: JsonObject) -> Iterator[tuple[str, Json]]:
+    """Yield each innermost field, and what the first few rows of each list hold: `roles.*.id`."""
+    for field, value in leaves(document):
+        yield field, value
+        for row in value[:_FIRST_ROWS] if isinstance(value, list) else ():
+            yield from leaves(row, f"{field}.*")
 
 
 def _is_link_to(kind: Kind, value: Json) -> bool:
@@ -68,7 +83,7 @@ def _targets(
     """Yield each kind that has an item to which one value of a field could point."""
     for other in kinds:
         word = "parent" if other == name else singular(other).lower()
-        is_named = word in field.lower()
+        is_named = word in field.lower() or (other != name and other.lower() in field.lower())
         # A plain value such as 1 matches by chance, so it counts only under the kind's name.
         if not is_named and not (style_of(text) and other != name):
             continue
@@ -137,11 +152,11 @@ class Dependence:
 
     def _note_write(self, step: Step, version: Version, ids: tuple[str, ...], store: Store) -> None:
         for field, reference in step.call.kind.references.items():
-            value = value_at(version.guess, field)
-            if value in (MISSING, None, "") or pointed_to(reference, value, self._kinds, store):
+            value = first_dangling(version.guess, field, reference, self._kinds, store)
+            if value is MISSING:
                 continue
             # Unless the service started empty, an item that was never met may well be there.
-            is_stored = same(value_at(version.best, field), value)
+            is_stored = any(same(held, value) for held in values_at(version.best, field))
             is_closed = not self._is_shared and reference.kind not in self._had_old
             if is_stored and (is_closed or self._is_known_absent(reference, value, store)):
                 self._dangling[step.call.name, field].add("taken")
@@ -162,14 +177,14 @@ class Dependence:
                 self._effects[name, field].add("restrict")
             elif step.outcome == "ok" and self._noted[name, field] < _ENOUGH:
                 self._noted[name, field] += 1
-                self._effects[name, field].update(("allowed", self._fate(name, item.ids, field)))
+                self._effects[name, field].update(("allowed", self._fate(item, field)))
         if step.outcome == "ok":
             # Some services clear out whatever dangles on any delete, even an unrelated one.
             for name, field, dangling_ids in self._written_dangling:
                 if (name, dangling_ids) == (step.call.name, ids):
                     continue
-                was_there = store.find(name, dangling_ids)
-                if was_there and self._fate(name, dangling_ids, field) == "cascade":
+                dangling = store.find(name, dangling_ids)
+                if dangling and self._fate(dangling, field) == "cascade":
                     self._dangling[name, field].add("sweep")
             self._written_dangling.clear()
 
@@ -185,8 +200,9 @@ class Dependence:
                 if reference.kind == step.call.name and value is not MISSING:
                     yield from ((name, field, item) for item in store.having(name, field, value))
 
-    def _fate(self, name: str, ids: tuple[str, ...], field: str) -> str:
+    def _fate(self, item: Item, field: str) -> str:
         """Return what the next sight of an item shows that the delete did to it."""
+        name, ids = item.address.kind, item.ids
         sightings = self._timeline.sightings.get((name, ids), ())
         later = [(number, version) for number, version in sightings if number > self._number]
         if not later:
@@ -198,4 +214,7 @@ class Dependence:
                 (step.call.name, step.ids) for step in between if step.key.method == "DELETE"
             ]
             return "unseen" if (name, ids) in deletes else "cascade"
+        if list_of(field):
+            left, before = (values_at(each, field) for each in (version.best, item.document))
+            return "clear" if len(left) < len(before) else "keep"
         return "clear" if field and value_at(version.best, field) is None else "keep"

@@ -42,8 +42,8 @@ from replayeval.service.fields import (
 )
 from replayeval.service.formats import position_of
 from replayeval.service.kind import Kind
-from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.templates import VARIES, Unfilled, count_stand_ins, literal, slots
+from replayeval.service.world import DEFAULT_BASE_URL
 
 _ENOUGH_TO_COUNT = 8
 _YEAR_2001 = 1_000_000_000

@@ -31,7 +31,7 @@ from replayeval.learning.fields.combinations import Combinations
 from replayeval.learning.fields.repeats import find_repeats
 from replayeval.learning.hints import last_name, mentions, sounds_like_name
 from replayeval.learning.histories.timeline import Step, Timeline, replay_all, steps_of
-from replayeval.service.checks import Violation, pointed_to
+from replayeval.service.checks import Violation, first_dangling
 from replayeval.service.fields import is_within, nodes, type_of, value_at
 from replayeval.service.kind import Kind
 from replayeval.service.store import Item, Store
@@ -229,9 +229,8 @@ class Validation:
 
     def _faults_of_state(self, step: Step, sent: JsonObject, store: Store) -> Iterator[Violation]:
         for field, reference in self._kind.references.items():
-            value = value_at(sent, field)
-            is_checked = "reject" in reference.dangling and value not in (MISSING, None)
-            if is_checked and not pointed_to(reference, value, self._kinds, store):
+            value = first_dangling(sent, field, reference, self._kinds, store)
+            if "reject" in reference.dangling and value is not MISSING:
                 yield Violation("dangling", field, value)
         result = {**(step.before.best if step.before else {}), **sent}
         for fields in reversed(self._distinct):
@@ -249,7 +248,7 @@ class Validation:
 
     def _odd_values(self, step: Step, sent: JsonObject, accepted: Accepted) -> Iterator[Violation]:
         for field, value in nodes(sent):
-            if field in self._kind.references:
+            if any(is_within(place, field) for place in self._kind.references) and value:
                 continue  # An odd id points to nothing, which is a fault of another sort.
             if is_unusual(value, accepted.get(field, ()), _blames(step, field)):
                 yield Violation("invalid", field, value)
@@ -379,4 +378,4 @@ def _message(step: Step) -> str:
 
 def _blames(step: Step, field: str) -> bool:
     """Return whether the answer to a write mentions a field."""
-    return mentions(_message(step), last_name(field))
+    return mentions(_message(step), last_name(field.removesuffix(".*")))

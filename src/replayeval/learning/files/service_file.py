@@ -18,9 +18,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from replayeval.core.aliases import Aliases
 from replayeval.core.errors import InvalidValue
 from replayeval.core.files import read_text, write_text
-from replayeval.core.http import Exchange, Message
+from replayeval.core.http import Exchange
 from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.core.yaml.reader import YamlFile
 from replayeval.core.yaml.writer import OneLine, dump_yaml
@@ -45,8 +46,8 @@ from replayeval.learning.testing.self_test import leave_one_out
 from replayeval.service.description import ServiceDescription, combined, written
 from replayeval.service.file import FORMAT, TOOL_KEYS, block, described, open_service_file
 from replayeval.service.kind import Kind
-from replayeval.service.mock import DEFAULT_BASE_URL
 from replayeval.service.templates import STAND_IN, VARIES
+from replayeval.service.world import DEFAULT_BASE_URL
 
 _NEW_FILE = f"""\
 format: {FORMAT}
@@ -77,14 +78,12 @@ class Update:
 
 def rebased(exchanges: Sequence[Exchange], base_url: str) -> list[Exchange]:
     """Return exchanges in which links to the service have one address, wherever it ran."""
-    pattern = re.escape(base_url.rstrip("/")) + r"(?![\w.:-])"
-
-    def moved(message: Message) -> Message:
-        headers = {n: re.sub(pattern, DEFAULT_BASE_URL, v) for n, v in message.headers.items()}
-        body = re.sub(pattern.encode(), DEFAULT_BASE_URL.encode(), message.body)
-        return replace(message, headers=headers, body=body)
-
-    return [Exchange(moved(each.request), moved(each.response)) for each in exchanges]
+    moved = Aliases({base_url.rstrip("/"): DEFAULT_BASE_URL})
+    return [
+        # A request's own URL stays, since a link in its query is matched as it was sent.
+        Exchange(replace(moved.http(each.request), url=each.request.url), moved.http(each.response))
+        for each in exchanges
+    ]
 
 
 def relearn(

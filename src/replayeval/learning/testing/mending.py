@@ -84,8 +84,10 @@ def _mend_field(knowledge: Knowledge, route: JsonObject, step: Step, field: str)
         when = "write"
     elif value_at(step.call.sent, field) is not MISSING:
         when = "sent"  # The service converts what it is given.
-    elif not any(is_within(given, field) for given in given_fields(knowledge.steps(name))):
-        when = "write"  # No client gives it, so it is the service's own.
+    elif _is_services_own(knowledge.steps(name), step, field):
+        # No client gives it, so it is the service's own. It may yet start out the same each time.
+        has_default = value_at(settings["defaults"], field) is not MISSING
+        when = "update" if step.before and has_default else "write"
     elif step.outcome == "created":
         when = "absent"  # The service fills it in if the client does not.
     else:
@@ -104,6 +106,18 @@ def _mend_field(knowledge: Knowledge, route: JsonObject, step: Step, field: str)
     if when != "sent" and (real := value_at(step.new, field)) is not MISSING:
         stand_in.setdefault("like", real)
     return True
+
+
+def _is_services_own(steps: Sequence[Step], changing: Step, field: str) -> bool:
+    """Return whether no client gives a field, and it is not just one method that changes it."""
+    if any(is_within(given, field) for given in given_fields(steps)):
+        return False
+    is_changed_by: dict[str, bool] = {}
+    for step in steps:
+        if step.wrote and step.old and step.new:
+            is_changed = not same(value_at(step.old, field), value_at(step.new, field))
+            is_changed_by[step.key.method] = is_changed_by.get(step.key.method, False) or is_changed
+    return not changing.before or all(is_changed_by.values())
 
 
 def _conversions(steps: Sequence[Step], field: str) -> list[list[Json]]:

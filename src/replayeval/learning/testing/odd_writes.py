@@ -69,7 +69,8 @@ def _given(step: Step) -> Iterator[tuple[str, Json]]:
             sent = with_value(sent, id_field, step.call.ids[-1])
         # References, and what an update sends back, differ from one item to the next anyway.
         kind = step.call.kind
-        not_chosen = {*kind.references, *(kind.generated if step.before else ())}
+        not_chosen = {field.partition(".*")[0] for field in kind.references}
+        not_chosen.update(kind.generated if step.before else ())
         yield from (leaf for leaf in leaves(sent) if leaf[0] not in not_chosen)
 
 

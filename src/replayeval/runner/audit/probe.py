@@ -11,12 +11,10 @@ from pathlib import Path
 from typing import NoReturn
 
 from replayeval.adapters.declared.adapter import DeclaredAdapter
-from replayeval.adapters.declared.probing.questions import questions, small_updates
+from replayeval.adapters.declared.probing.questions import questions
 from replayeval.adapters.declared.probing.samples import Sample, reference_data, samples
-from replayeval.adapters.declared.probing.steps import Actor, Repeated, ScratchStep
-from replayeval.adapters.declared.probing.tool_updates import for_scratch_items
+from replayeval.adapters.declared.probing.steps import Actor, ScratchStep
 from replayeval.adapters.errors import Surprise
-from replayeval.adapters.scratch import scratch_name
 from replayeval.adapters.simulation import DEFAULT_BASE_URL
 from replayeval.core.errors import UsageError, suggestion
 from replayeval.core.http import Exchange, NoResponse, Request, Response
@@ -24,13 +22,14 @@ from replayeval.learning.files.evidence import PROBE
 from replayeval.live.case import LiveCase
 from replayeval.live.errors import SeedFailed
 from replayeval.live.signals import interruptible
-from replayeval.runner.audit.scratch import Scratchpad, meet_reference_data, sent_to, written_by
+from replayeval.runner.audit.habits import actor_for, habits_of
+from replayeval.runner.audit.scratch import Scratchpad, sent_to, written_by
 from replayeval.runner.case.workers import Cancelled
 from replayeval.runner.commands import evidence
 from replayeval.runner.loading.project import Project, SuiteReference, open_project
 from replayeval.runner.options import OFFLINE, Mode
 from replayeval.runner.services.live_stage import live_adapter, live_session
-from replayeval.service.state import EXISTS, Answer, Document
+from replayeval.service.state import EXISTS, Answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,14 +126,13 @@ def _probe_service(
     asked = {kind: questions(before, made, kind) for kind in kinds}
     histories: dict[str, list[Exchange]] = {}
     sent: Counter[str] = Counter()
-    repeated: dict[tuple[str, str], Document] = {}
     for kind, topics in asked.items():
         try:
             pad.check_kind(service, made, kind)
-            repeated |= _needed_in_updates(pad, service, made, kind)
+            habits = habits_of(pad, service, made, kind)
             for topic, steps in topics.items():
                 with pad.case(service) as case:
-                    sent[kind] += _ask(pad, case, _actor(case, made, repeated), steps, probed)
+                    sent[kind] += _ask(pad, case, actor_for(case, made, habits), steps, probed)
                 histories[f"{PROBE}{kind} {topic}".strip()] = _without_repeats(case.history)
         except (SeedFailed, Surprise) as error:
             probed.skipped.append(project.scrubber.text(f"{service}: {kind}: {error}"))
@@ -147,37 +145,6 @@ def _probe_service(
     for kind, count in sent.items():
         was_open, is_open = (_open(adapter, made, asked[kind]) for adapter in (before, after))
         probed.kinds.append(ProbedKind(service, kind, count, was_open, is_open, file))
-
-
-def _actor(case: LiveCase, made: dict[str, Sample], repeated: Repeated) -> Actor:
-    assert isinstance(case.adapter, DeclaredAdapter)
-    meet_reference_data(case, made)
-    actor = Actor(case.adapter, scratch_name(), repeated)
-    actor.meet(case.snapshot())
-    return actor
-
-
-def _needed_in_updates(
-    pad: Scratchpad, service: str, made: dict[str, Sample], kind: str
-) -> Repeated:
-    """Try an update of one field. Where that fails, later ones must carry what the tools' do."""
-    sample, needed = made[kind], {}
-    if not sample.updates:
-        return {}
-    with pad.case(service) as case:
-        assert isinstance(case.adapter, DeclaredAdapter)
-        actor, live_kind = _actor(case, made, {}), case.adapter.live_kinds[kind]
-        for step in small_updates(case.adapter, made, kind):
-            if pad.project.cancelled.is_set() or not (request := actor.request(step)):
-                continue
-            answer = case.answer(request, own=True)
-            actor.note(step, answer.response, answer.changes)
-            has_failed = isinstance(answer.response, Response) and not answer.response.ok
-            held = case.snapshot().get(actor.actual(step.address))
-            if has_failed and held is not None and request.method in sample.updates:
-                fields = for_scratch_items(live_kind, sample.updates[request.method], held)
-                needed[kind, request.method] = fields
-    return needed
 
 
 def _ask(

@@ -25,7 +25,7 @@ from replayeval.runner.loading.project import Project
 from replayeval.service.calls import content
 from replayeval.service.description import ServiceDescription
 from replayeval.service.documents import followers
-from replayeval.service.fields import leaves, value_at
+from replayeval.service.fields import leaves, steps, value_at
 from replayeval.service.prior import with_prior
 from replayeval.service.state import Address, State
 from replayeval.suite.catalog import Catalog
@@ -136,11 +136,11 @@ def _unsent_changes(
     catalog: Catalog, histories: Mapping[str, Histories], before: State, after: State
 ) -> Iterator[_UnsentChange]:
     """Yield each field that got a value which no request sent, and which no rule explains."""
-    sent: set[tuple[str, str]] = set()
+    sent: set[tuple[tuple[str, ...], str]] = set()
     for labelled in histories.values():
         for exchange in itertools.chain(*labelled.values()):
             for field, value in leaves(content(exchange.request)):
-                sent.add(_named_value(field, value))
+                sent.update(_unwrapped_forms(field, value))
 
     for address, document in after.items():
         old = before.get(address, {})
@@ -151,13 +151,14 @@ def _unsent_changes(
         for field, value in leaves(document):
             has_rule = field in explained or same(value_at(kind.defaults, field), value)
             is_new = not same(value_at(old, field), value)
-            if is_new and not has_rule and _named_value(field, value) not in sent:
+            if is_new and not has_rule and (steps(field), canonical(value)) not in sent:
                 yield _UnsentChange(address.kind, field, in_update=address in before)
 
 
-def _named_value(field: str, value: Json) -> tuple[str, str]:
-    """Return a field without its envelope, which may differ between requests and items."""
-    return field.rpartition(".")[2], "" if value is MISSING else canonical(value)
+def _unwrapped_forms(field: str, value: Json) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Yield a sent field as an item may hold it, whichever outer steps are only an envelope."""
+    path = steps(field) if value is not MISSING else ()
+    yield from ((path[start:], canonical(value)) for start in range(len(path)))
 
 
 def declared_kinds(project: Project, service: str) -> ServiceDescription:

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 
 from replayeval.adapters.adapter import Adapter
 from replayeval.adapters.declared.probing.samples import UNSEEN_FIELDS, Sample, prerequisites
-from replayeval.adapters.declared.probing.steps import MISSING_ITEM, ODD_NAMES, A, B, C, ScratchStep
+from replayeval.adapters.declared.probing.steps import (
+    CAPITALISED,
+    MISSING_ITEM,
+    ODD_NAMES,
+    A,
+    B,
+    C,
+    ScratchStep,
+)
 from replayeval.core.jsontext import Json
 from replayeval.service.route import RouteKey
 from replayeval.service.state import ID_OF, Address, Document, references
@@ -55,6 +63,12 @@ def small_updates(adapter: Adapter, samples: dict[str, Sample], kind: str) -> li
         else:
             steps.append(ScratchStep("PATCH", item, change))
     return steps
+
+
+def empty_post(adapter: Adapter, samples: dict[str, Sample], kind: str) -> list[ScratchStep]:
+    """Return steps that end in a POST with no fields to the kind's collection."""
+    set_up = _set_up(samples, prerequisites(adapter, samples, kind))
+    return [*set_up, ScratchStep("POST", samples[kind].address(A), {}, named=False)]
 
 
 def _set_up(samples: dict[str, Sample], addresses: list[Address]) -> list[ScratchStep]:
@@ -213,6 +227,8 @@ def _unlike(values: list[Json]) -> list[Json]:
         return [1, 0, -1, 10 * highest + 1, 1_000_000 + 100 * highest]
     if isinstance(first, str):
         return ["", "Odd Text!"]
+    if any(references(first)):
+        return [[], *([odd] for odd in _unlike(first)[:1])]
     return [[]] if first else []
 
 
@@ -225,6 +241,8 @@ def _odd_names(sample: Sample) -> Iterator[ScratchStep]:
     for name in ODD_NAMES:
         item = sample.address(name)
         yield from (ScratchStep("GET", item), ScratchStep("CREATE", item, sample.least(name)))
+        if name == CAPITALISED:  # It comes first only where letter case matters to the order.
+            yield ScratchStep("LIST", item)
         yield from (ScratchStep("GET", item), ScratchStep("DELETE", item))
 
 

@@ -19,7 +19,7 @@ from replayeval.core.http import Request
 from replayeval.core.jsontext import Json, canonical
 from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.service.calls import Call
-from replayeval.service.fields import steps, value_at, with_value
+from replayeval.service.fields import list_of, steps, type_of, value_at, values_at, with_value
 from replayeval.service.kind import Kind
 from replayeval.service.route import COLLECTION, ITEM, RouteKey
 from replayeval.service.rules import Reference
@@ -93,7 +93,7 @@ def samples(
         documents = [kind.example, *(document for _, document in own)]
         values = _values(kind, [live.unnamed(document) for document in documents])
         for field, reference in _references(kind, documents).items():
-            values.pop(field, None)
+            values.pop(field.partition(".*")[0], None)
             target = adapter.live_kinds.get(reference.kind)
             if target is None or target is live or reference.by not in (None, target.key):
                 continue
@@ -210,7 +210,10 @@ def _values(kind: Kind, documents: list[Document]) -> dict[str, list[Json]]:
             text = canonical(value)
             is_stand_in = PLACEHOLDER.search(text) or ".invalid" in text or ID_OF in text
             if value is not None and not is_stand_in:
-                found.setdefault(name, {}).setdefault(text, value)
+                # A later value of another type is how the service shows the field, once written.
+                earlier = found.setdefault(name, {})
+                if all(type_of(value) == type_of(other) for other in earlier.values()):
+                    earlier[text] = value
     return {name: list(values.values())[:_MOST_VALUES] for name, values in found.items()}
 
 
@@ -218,7 +221,7 @@ def _spelling(field: str, reference: Reference, documents: list[Document]) -> Do
     """Return how a field names the item that it points to, if that is not by its bare id."""
     if reference.by:
         return {SPELLED: "{name}"}
-    for value in (value_at(document, field) for document in documents):
+    for value in (value for document in documents for value in values_at(document, field)):
         if (
             isinstance(value, str)
             and (id := pointed_id(value)) != value
@@ -232,7 +235,14 @@ def _spelling(field: str, reference: Reference, documents: list[Document]) -> Do
 def _place(values: dict[str, list[Json]], field: str, pointer: Document) -> None:
     """Put a reference into a field's values. It may lie inside one, as `spec.config` does."""
     outer, *inner = steps(field)
-    if not inner:
+    if parts := list_of(field):
+        rows = value_at({outer: values.get(outer, [None])[0]}, parts[0])
+        # A row's other fields, such as a name beside the id, would speak of the recorded item.
+        row = with_value({}, parts[1], pointer) if parts[1] else pointer
+        if isinstance(rows, list) or parts[0] == outer:
+            around = {outer: values[outer][0]} if parts[0] != outer else {}
+            values[outer] = [with_value(around, parts[0], [row])[outer]]
+    elif not inner:
         values[outer] = [pointer]
     elif outer in values:
         whole = ({outer: value} for value in values[outer] if isinstance(value, dict))

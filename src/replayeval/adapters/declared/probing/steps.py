@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import dataclasses
 import re
 import uuid
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from random import Random
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal
 from urllib.parse import quote
 
-from replayeval.adapters.declared.live_kind import collection_of
+from replayeval.adapters.declared.live_kind import LiveKind, collection_of
 from replayeval.adapters.declared.names import name_in, with_odd_part
 from replayeval.adapters.declared.pages import with_query
 from replayeval.adapters.declared.probing.tool_updates import OWN_ID, OWN_NAME
@@ -37,12 +38,20 @@ SPELLED = "$spelled"
 
 _ENOUGH_NOT_ALLOWED = 2
 """After so many answers that it is not offered, a method is not tried again."""
-ODD_NAMES = ("<a>X", "<a>_x", "<a> x", "<a>!", "<a> X!", "<a>" + "x" * 80)
+CAPITALISED = "<c>^"
+ODD_NAMES = (CAPITALISED, "<a>X", "<a>_x", "<a> x", "<a>!", "<a> X!", "<a>" + "x" * 80)
 """Keys for names that many services turn down. Each starts with a role."""
 
 
-Repeated: TypeAlias = Mapping[tuple[str, str], Document]
-"""By kind and method, the fields without which the service takes no update."""
+@dataclass(frozen=True, slots=True)
+class Habits:
+    """What was found out about one kind before it is asked about."""
+
+    kind: str = ""
+    repeated: Mapping[str, Document] = dataclasses.field(default_factory=dict)
+    """By method, the fields without which the service takes no update."""
+    may_post: bool = False
+    """Though its items are made by PUT, a POST to its collection changes no others."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,14 +78,14 @@ class Actor:
     """Turns steps into requests for one service, keeping track of the ids that it gives."""
 
     def __init__(
-        self, adapter: DeclaredAdapter, seed: str | None, repeated: Repeated | None = None
+        self, adapter: DeclaredAdapter, seed: str | None, habits: Habits | None = None
     ) -> None:
         """Actors with one seed use the same names. Without a seed the names are easy to read.
 
         Every trial takes a new seed, since some services remember the names that were deleted.
         """
         self._adapter, self._kinds, self._seed = adapter, adapter.live_kinds, seed
-        self._repeats = repeated or {}
+        self._habits = habits or Habits()
         numbers = sorted(Random(seed or "").sample(range(9000, 10000), len(ROLES)))
         self._numbers = dict(zip(ROLES, numbers, strict=True))
         self._documents: dict[Address, Document] = {}
@@ -97,6 +106,8 @@ class Actor:
 
     def resolved(self, value: Json, id_of: Callable[[Address], Json]) -> Json:
         """Return a value with each reference as the service takes it: an id, a link or a name."""
+        if isinstance(value, list):
+            return [self.resolved(row, id_of) for row in value]
         if not isinstance(value, dict) or (ID_OF in value and SPELLED not in value):
             return with_ids(value, id_of)
         if ID_OF not in value:
@@ -185,8 +196,7 @@ class Actor:
         if step.route and self._is_taken_for_an_action(step.route, step.address):
             return False
         if step.action == "POST":
-            # A collection that was declared only for its list, such as /_all_docs, takes no items.
-            return kind.create != "PUT" or kind.declared.collection is None
+            return self._may_post(kind)
         if name not in ODD_NAMES or step.action != "CREATE" or kind.key or kind.create == "PUT":
             return True
         # An item whose name no path can hold could be posted, and never deleted again.
@@ -197,6 +207,15 @@ class Actor:
             return False
         usual = Address(kind.name, (*step.address.keys[:-1], MISSING_ITEM))
         return self._when_missing.get(step.address, 0) == self._when_missing.get(usual)
+
+    def _may_post(self, kind: LiveKind) -> bool:
+        """Where items are made by PUT, a POST to the collection may change all of them at once."""
+        if kind.create == "PUT" and kind.declared.collection is not None:
+            return False  # A collection that is declared only for its list, such as /_all_docs.
+        route = kind.kind.routes.get(str(RouteKey("POST", COLLECTION)))
+        has_created = route is not None and route.created is not None
+        is_rehearsal = self._seed is None
+        return kind.declared.create != "PUT" or has_created or is_rehearsal or self._habits.may_post
 
     def _is_taken_for_an_action(self, route: RouteKey, address: Address) -> bool:
         """The guard refuses a POST to a missing item, unless its id is a scratch name."""
@@ -251,7 +270,8 @@ class Actor:
 
     def _repeated(self, address: Address, method: str) -> Document:
         kind, fields = self._kinds[address.kind].kind, {}
-        for name, value in self._repeats.get((address.kind, method), {}).items():
+        needed = self._habits.repeated if address.kind == self._habits.kind else {}
+        for name, value in needed.get(method, {}).items():
             if value == OWN_NAME:
                 value = self.actual(address).keys[-1]
             fields[name] = self._id(address) if value == OWN_ID else value
@@ -277,6 +297,8 @@ class Actor:
         return Address(address.kind, tuple(ids))
 
     def _name(self, kind: str, key: str) -> str:
+        if key == CAPITALISED:
+            return self._name(kind, C).capitalize()
         if key in ODD_NAMES:
             return with_odd_part(self._name(kind, key[:3]), key[3:])
         if key not in ROLES:

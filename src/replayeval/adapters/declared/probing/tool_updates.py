@@ -8,6 +8,7 @@ from replayeval.adapters.declared.live_kind import LiveKind
 from replayeval.core.jsontext import canonical
 from replayeval.core.secrets.replacing import PLACEHOLDER
 from replayeval.service.calls import Call
+from replayeval.service.fields import is_within
 from replayeval.service.state import Document, as_id
 
 OWN_NAME, OWN_ID = {"$own": "name"}, {"$own": "id"}
@@ -48,9 +49,10 @@ def for_scratch_items(kind: LiveKind, fields: Document, held: Document) -> Docum
     """
     safe = {}
     for name, value in fields.items():
-        is_own = value in (OWN_NAME, OWN_ID)
-        if is_own and not (value == OWN_NAME and name in kind.kind.references):
+        if any(is_within(place, name) for place in kind.kind.references):
+            continue  # It points to an item of the recording's, where probe brings its own.
+        if value in (OWN_NAME, OWN_ID):
             safe[name] = value
-        elif name not in kind.generated and name not in kind.kind.references:
+        elif name not in kind.generated:
             safe[name] = held.get(name, value)
     return safe
