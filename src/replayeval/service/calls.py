@@ -60,12 +60,12 @@ class Call:
     @property
     def sent(self) -> Json:
         """The body without its envelope."""
-        envelope = self.kind.body_envelope
+        envelope, sent = self.kind.body_envelope, self.body
         if envelope == "0":  # Where one item may come in an array, it may come bare too.
-            return self.body[0] if is_array_of_one(self.body) else self.body
-        if isinstance(self.body, dict):
-            return value_at(self.body, envelope)
-        return self.body
+            sent = sent[0] if is_array_of_one(sent) else sent
+        elif isinstance(sent, dict):
+            sent = value_at(sent, envelope)
+        return self.kind.as_held(sent) if self.kind.references and isinstance(sent, dict) else sent
 
     def conditions(self) -> dict[str, str]:
         """Return all that may change the request's meaning, apart from its fields."""

@@ -10,6 +10,7 @@ Say that a recording created `configs/a` with the counter id 7. On replay `confi
 
 from __future__ import annotations
 
+import contextlib
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -23,6 +24,7 @@ from replayeval.service.refusal import Refusal, agreed
 from replayeval.service.rules import Generated
 from replayeval.service.state import Address, Document
 from replayeval.service.store import Ids, Store
+from replayeval.service.templates import Context, Unfilled, render
 
 _START = "2025-01-01T00:00:00Z"
 _RISING = ("time", "sequence")
@@ -83,12 +85,15 @@ class Generator:
                 return value
         return self.new_value(address, field, old)
 
-    def stand_in(self, address: Address, field: str, item: Document) -> Json:
+    def stand_in(self, address: Address, field: str, context: Context) -> Json:
         """Return the likeliest value of a field that no rule gives, or MISSING for none."""
-        rule = self._kinds[address.kind].stand_ins[field]
+        rule, item = self._kinds[address.kind].stand_ins[field], context["item"]
         seen, turn = self._remembered.get(address, ()), self._writes[address]
         if turn < len(seen):
             return value_at(seen[turn], field)
+        with contextlib.suppress(Unfilled):
+            if rule.follows and (value := render(rule.follows, context)) is not MISSING:
+                return value
         for other, value in rule.like_with.items():
             if value_at(item, other) not in (MISSING, None):
                 return value

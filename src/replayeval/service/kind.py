@@ -198,6 +198,14 @@ class Kind(Conventions):
         name_field = self.key if self.key and self.server_chooses_id else self.id_field
         return with_value(self.example, name_field, MISSING)
 
+    def as_held(self, fields: Document) -> Document:
+        """Return a write's fields with each reference at the place where an item holds it."""
+        for field, reference in self.references.items():
+            value = value_at(fields, reference.given_as) if reference.given_as else MISSING
+            if reference.given_as and type(value) in (str, int):
+                fields = with_value(with_value(fields, reference.given_as, MISSING), field, value)
+        return fields
+
     def id_in(self, document: Document) -> Json:
         """Return the id that a document holds, or None."""
         names = (self.id,) if self.id else (self.parameters[-1], "id")

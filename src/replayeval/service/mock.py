@@ -92,6 +92,7 @@ class Mock:
             return self._remove(address)
         kind, key = world.kinds[address.kind], address.keys[-1]
         fields = merged_fields(kind.unnamed_example, declared if isinstance(declared, dict) else {})
+        fields = kind.as_held(fields)
         own_key = kind.key if kind.key and kind.server_chooses_id else kind.id_field
         stated = value_at(declared, own_key)
         if own_key == kind.id_field and stated is not MISSING and text_of(stated) != key:

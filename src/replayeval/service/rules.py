@@ -12,7 +12,7 @@ from replayeval.core.errors import InvalidValue, suggestion
 from replayeval.core.jsontext import Json
 from replayeval.core.validation import StrictModel
 from replayeval.service.fields import type_of
-from replayeval.service.settings import OneOrMore, TextTemplate
+from replayeval.service.settings import OneOrMore, Template, TextTemplate
 
 Style: TypeAlias = Literal["uuid", "token", "number", "counter", "version", "sequence", "time"]
 Counting: TypeAlias = Literal["ever", "highest", "shared", "per_parent"]
@@ -62,6 +62,9 @@ class StandInRule(StrictModel):
     """A field that no rule gives. Answers show a value of the right shape, and name the field."""
 
     like: Any = Field(None, description="A value of that shape. Without it, none is added.")
+    follows: Template = Field(
+        None, description="A template that gives the value for most items, in place of `like`."
+    )
     like_with: dict[str, Any] = Field(
         {}, description="By field, the value in place of `like` for an item that has that field."
     )
@@ -145,6 +148,9 @@ class Reference(StrictModel):
 
     kind: str = Field(description="The kind pointed to.")
     by: str | None = Field(None, description="Its field that is pointed to. By default its id.")
+    given_as: str | None = Field(
+        None, description="The field in which writes give it, such as `team_id` for `team.id`."
+    )
     dangling: OneOrMore[Literal["reject", "accept", "sweep"]] = Field(
         ["reject"],
         description="What becomes of a write that points to nothing. With sweep it is accepted, "

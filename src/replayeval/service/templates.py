@@ -52,6 +52,7 @@ FILTERS: dict[str, Callable[..., Json]] = {
     "unbase64": lambda value: base64.b64decode(value, validate=True).decode(),
     "lower": str.lower,
     "upper": str.upper,
+    "capitalize": str.capitalize,
     "strip": str.strip,
     "slug": lambda value: re.sub(r"[^a-z0-9]+", "-", str.lower(value)).strip("-"),
     "slugify": lambda value: "-".join(

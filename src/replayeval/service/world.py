@@ -118,7 +118,8 @@ class World:
                 is_invented = rule.is_the_services_own and not is_still_default
                 is_invented |= "absent" in rule.when and is_absent
                 if is_invented:
-                    value = self.generator.stand_in(draft.address, field, fields)
+                    context = {**self._place(kind, draft.ids), "item": fields, "body": sent}
+                    value = self.generator.stand_in(draft.address, field, context)
                     fields = with_value(fields, field, self._own_links.value(value))
             if is_invented:
                 stand_ins.update(rule.places(field))
@@ -131,8 +132,11 @@ class World:
         return Item(draft.address, draft.ids, document, stand_ins=frozenset(stand_ins))
 
     def completed(self, kind: Kind, ids: Ids, fields: Document) -> Document:
-        context = {**place_context(kind, ids), "base": self.base_url, "path": kind.item_path(ids)}
-        return completed(kind, fields, {**context, "linked": self._linked(kind, fields)})
+        context = {**self._place(kind, ids), "linked": self._linked(kind, fields)}
+        return completed(kind, fields, context)
+
+    def _place(self, kind: Kind, ids: Ids) -> JsonObject:
+        return {**place_context(kind, ids), "base": self.base_url, "path": kind.item_path(ids)}
 
     def _linked(self, kind: Kind, fields: Document) -> JsonObject:
         """Return, by kind, the items that these fields point to, for derived fields to use."""

@@ -15,15 +15,18 @@ each field is explained in the same way. From the answers to requests for `billi
 
 from __future__ import annotations
 
+import contextlib
+import itertools
 import re
+from collections import Counter
 from collections.abc import Sequence
 from http import HTTPStatus
 
 from replayeval.core.diff import MISSING, same
-from replayeval.core.jsontext import Json, JsonObject
+from replayeval.core.jsontext import Json, JsonObject, canonical
 from replayeval.learning.answers.slots import SlotSample, matching_slots, shares_name
 from replayeval.learning.answers.text_templates import text_templates
-from replayeval.learning.hints import commonest, last_name, sounds_generated, style_of
+from replayeval.learning.hints import commonest, last_name, sounds_generated, spread, style_of
 from replayeval.service.fields import below, type_of, value_at
 from replayeval.service.formats import position_of
 from replayeval.service.templates import (
@@ -33,7 +36,9 @@ from replayeval.service.templates import (
     VARIES,
     Context,
     Unfilled,
+    count_stand_ins,
     literal,
+    misfits,
     slot_value,
 )
 
@@ -73,6 +78,25 @@ def induce(samples: Sequence[SlotSample], name: str = "") -> Json:
     if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [induce(_parts(samples, str(place)), name) for place in range(len(values[0]))]
     return _scalar(samples, name, constant)
+
+
+def likeliest(samples: Sequence[SlotSample], name: str) -> Json:
+    """Return a template that gives most samples, and more than any one value does, or None.
+
+    It cannot be trusted, but it makes a better stand-in than the value of some other item.
+    """
+    shown = [sample for sample in samples if sample.value is not MISSING]
+    distinct = spread(list({canonical(sample.value): sample for sample in shown}.values()), 6)
+    counts = Counter(canonical(sample.value) for sample in shown)
+    best, most = None, max(len(samples) // 2, *counts.values(), 0)
+    for pair in itertools.pairwise(distinct):
+        with contextlib.suppress(Unexplained):
+            template = induce(pair, name)
+            if not count_stand_ins(template) and VARIES not in canonical(template):
+                fits = sum(not misfits(template, context, value) for context, value in shown)
+                if fits > most:
+                    best, most = template, fits
+    return best
 
 
 def _computed(field: str, samples: Sequence[SlotSample]) -> Json:
@@ -176,7 +200,7 @@ def _is_telling(slot: str, value: Json, name: str) -> bool:
         return True
     if slot == "value" and (_REJECTED_VALUE.search(name) or (type(value) is int and value < 0)):
         return True
-    if slot.endswith(("slug", "slugify", "snake", "lower", "upper", "base64")):
+    if slot.endswith(("slug", "slugify", "snake", "lower", "upper", "capitalize", "base64")):
         return False
     if isinstance(value, str) and value.isdecimal() and len(value) < 10:
         value = int(value)
@@ -213,6 +237,9 @@ def _field(samples: Sequence[SlotSample], key: str) -> Json:
     except Unexplained:
         if "{{" in key:
             raise
+        computed = samples[0].context.get("apart", {}).get(key)
+        if computed and all(slot_value(f"computed.{computed}", c) is MISSING for c, _ in parts):
+            return {STAND_IN: "{{computed." + computed + "}}"}  # Nothing could confirm its rule.
         shown = [value for _, value in parts if value is not MISSING]
         example = commonest(shown) if len(shown) * 2 > len(parts) else MISSING
         return {STAND_IN: OMIT if example is MISSING else literal(example)}

@@ -27,7 +27,7 @@ _ROOTS = (
 )
 _CONVERSIONS = (
     *("|int", "|text", "|base64", "|unbase64"),
-    *("|lower", "|slug", "|slugify", "|snake", "|upper", "|json"),
+    *("|lower", "|slug", "|slugify", "|snake", "|upper", "|capitalize", "|json"),
 )
 # A number that never varied is taken for one of these only under a telling name.
 _NUMBER_NAMES = {

@@ -41,7 +41,8 @@ def find_computed(knowledge: Knowledge) -> None:
     for name, samples in _samples(knowledge).items():
         found = _computed_fields(knowledge.kind(name), samples, given_fields(knowledge.steps(name)))
         knowledge.settle(name, {"computed": found})
-        if knowledge.in_suite and dict(_embedded_references(knowledge, knowledge.kind(name))):
+        folds = _embedded_references(knowledge, knowledge.kind(name))
+        if knowledge.in_suite and any(field != place for field, place in folds):
             # A recorded item is what a read showed, so it lacks the reference that these need.
             own = {
                 field: rule for field, rule in found.items() if "{{linked" not in canonical(rule)
@@ -61,12 +62,16 @@ def _computed_fields(kind: Kind, samples: Sequence[SlotSample], given: set[str])
             value = value_at(item, field)
             if value is not MISSING:
                 shown.append(SlotSample(context, value))
-        is_expanded = field in kind.references and isinstance(shown[0].value, dict)
+        is_embedded = any(
+            reference.given_as and place.rpartition(".")[0] == field
+            for place, reference in kind.references.items()
+        )
+        is_expanded = is_embedded or (field in kind.references and isinstance(shown[0].value, dict))
         is_explained = any(is_within(field, other) for other in (kind.id_field, *found))
         if not is_explained and (is_expanded or field not in given):
             found |= (
                 _from_children(field, samples)
-                or _from_relatives(field, shown)
+                or _from_relatives(field, shown, is_embedded=is_embedded)
                 or _mixed(field, shown, given)
             )
     return found
@@ -118,7 +123,9 @@ def _samples(knowledge: Knowledge) -> dict[str, Sequence[SlotSample]]:
             for ids, shown in _shown(step):
                 relatives = Relatives(description, store, name, ids, written[name, ids])
                 # An item that nothing showed cannot confirm a rule, nor rule one out.
-                if all(_is_whole(description, item) for item in relatives.linked.values()):
+                embeds = {each.kind for each in kind.references.values() if each.given_as}
+                are_whole = all(_is_whole(description, item) for item in relatives.linked.values())
+                if are_whole and embeds <= relatives.linked.keys():
                     context = {**relatives.context(), "base": DEFAULT_BASE_URL}
                     context |= {**place_context(kind, ids), "shown": shown}
                     samples[name].append(SlotSample(context, shown))
@@ -149,8 +156,11 @@ def _shown(step: Step) -> Iterator[tuple[Ids, JsonObject]]:
             yield row.ids, row.value
 
 
-def _from_relatives(field: str, shown: Sequence[SlotSample]) -> JsonObject:
-    if len({canonical(value) for _, value in shown}) < 2 or style_of(shown[0].value) == "time":
+def _from_relatives(
+    field: str, shown: Sequence[SlotSample], *, is_embedded: bool = False
+) -> JsonObject:
+    is_constant = len({canonical(value) for _, value in shown}) < 2
+    if (is_constant and not is_embedded) or style_of(shown[0].value) == "time":
         return {}  # One clock gives many items the same time.
     with contextlib.suppress(Unexplained):
         template = induce(shown, last_name(field))

@@ -8,12 +8,13 @@ tells the effect: the member is gone (`cascade`), has null there (`clear`), or i
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject
-from replayeval.learning.hints import singular, sounds_like_name, style_of
+from replayeval.learning.hints import id_rank, singular, sounds_like_name, style_of
 from replayeval.learning.histories.timeline import Settings, Step, Timeline, Version, replay_all
 from replayeval.service.checks import first_dangling, pointed_to
 from replayeval.service.description import ServiceDescription
@@ -31,37 +32,70 @@ _LEAST_SHARE = 0.6
 _ENOUGH = 200
 """How many examples of one field are looked at, which bounds the cost on a long history."""
 _FIRST_ROWS = 3
+_IDENTITY = {"kind", "by", "given_as"}
 
 
 def find_references(kinds: Mapping[str, Kind], timelines: Sequence[Timeline]) -> Settings:
     """Return, by kind, its fields that point to items, each with the kind and field pointed to."""
-    sent: Counter[tuple[str, str]] = Counter()
-    hits: Counter[tuple[str, str, Target]] = Counter()
+    # Values are counted once each, since one history may lack an item that another one shows.
+    sent: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    hits: defaultdict[tuple[str, str, Target], set[str]] = defaultdict(set)
     linked: set[tuple[str, str, Target]] = set()
     for step, store in replay_all(timelines):
-        if not (step.wrote and step.after):
+        if not (step.wrote and isinstance(fields := step.call.sent, dict)):
             continue
-        name = step.call.name
-        for field, value in _places(step.after.guess):
-            may_point = type(value) in (str, int) and field != step.call.kind.id_field
-            if may_point and sent[name, field] < _ENOUGH:
-                targets = list(_targets(name, field, pointed_id(value), kinds, store))
-                sent[name, field] += bool(targets) or not is_examples(kinds[name], field, value)
-                for target in targets:
-                    hits[name, field, target] += 1
-                    if _is_link_to(kinds[target[0]], value):
-                        linked.add((name, field, target))
-    found: Settings = {name: {} for name in kinds}
-    for (name, field, (kind, by)), count in hits.most_common():
+        name, kind = step.call.name, kinds[step.call.name]
+        for field, value in _places({**step.call.scope, **fields}):
+            may_point = type(value) in (str, int) and field != kind.id_field
+            if not may_point or len(sent[name, field]) >= _ENOUGH:
+                continue
+            targets = list(_targets(name, field, pointed_id(value), kinds, store))
+            # The kind's example may name a real item, which no history shows.
+            if targets or value not in values_at(kind.as_held(kind.example), field):
+                sent[name, field].add(pointed_id(value))
+            for target in targets:
+                hits[name, field, target].add(pointed_id(value))
+                if _is_link_to(kinds[target[0]], value):
+                    linked.add((name, field, target))
+    found: Settings = {name: _embedded(kind) for name, kind in kinds.items()}
+    for place in sorted(hits, key=lambda place: -len(hits[place])):
+        name, field, (other, by) = place
         # One link is proof. The other values may point to items that the histories do not show.
-        if count >= _LEAST_SHARE * sent[name, field] or (name, field, (kind, by)) in linked:
-            found[name].setdefault(field, {"kind": kind, "by": by} if by else {"kind": kind})
+        if len(hits[place]) >= _LEAST_SHARE * len(sent[name, field]) or place in linked:
+            found[name].setdefault(field, {"kind": other, "by": by} if by else {"kind": other})
     return found
 
 
-def is_examples(kind: Kind, field: str, value: Json) -> bool:
-    """Return whether a value is the kind's example, which may name an item that no history has."""
-    return any(same(value, given) for given in values_at(kind.example, field))
+def _embedded(kind: Kind) -> JsonObject:
+    """Return the references that `where_held` has found, which a new search must not lose."""
+    return {
+        field: reference.model_dump(include=_IDENTITY, exclude_none=True)
+        for field, reference in kind.references.items()
+        if reference.given_as
+    }
+
+
+def where_held(references: JsonObject, steps: Sequence[Step]) -> JsonObject:
+    """Return references with those moved that items show only inside an embedded item.
+
+    `{"team_id": 7}` may be read back as `{"team": {"id": 7, "name": "Ops"}}`. A suite's state holds
+    items as they were read, so there the reference is `team.id`, and `team_id` only gives it.
+    """
+    held = {}
+    for field, reference in references.items():
+        pairs = [(value_at(s.call.sent, field), s.new) for s in steps if s.wrote and s.new]
+        pairs = [(value, item) for value, item in pairs if type(value) in (str, int)]
+        outer = re.sub(r"(?:[_-]id|Id|ID)$", "", field)
+        places = [
+            place
+            for place, _ in (leaves(value_at(pairs[0][1], outer), outer) if pairs else ())
+            if place != outer and all(same(value_at(item, place), value) for value, item in pairs)
+        ]
+        if places and not any(same(value_at(item, field), value) for value, item in pairs):
+            held[min(places, key=id_rank)] = {**reference, "given_as": field}
+        else:
+            held[field] = reference
+    return held
 
 
 def _places(document: JsonObject) -> Iterator[tuple[str, Json]]:
@@ -124,7 +158,7 @@ class Dependence:
         kind = self._kinds[name]
         references = {
             field: {
-                **reference.model_dump(include={"kind", "by"}, exclude_none=True),
+                **reference.model_dump(include=_IDENTITY, exclude_none=True),
                 "dangling": self._dangling_rule(name, field),
                 "on_delete": self._on_delete(name, field, _ALL_EFFECTS),
             }

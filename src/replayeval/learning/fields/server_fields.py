@@ -17,7 +17,7 @@ from dataclasses import dataclass
 
 from replayeval.core.diff import MISSING, same
 from replayeval.core.jsontext import Json, JsonObject, canonical
-from replayeval.learning.answers.induction import Unexplained, induce
+from replayeval.learning.answers.induction import Unexplained, induce, likeliest
 from replayeval.learning.answers.slots import SlotSample
 from replayeval.learning.hints import (
     commonest,
@@ -205,6 +205,9 @@ class ServerFields:
         self._stand_ins[field] = {**example, "when": ["absent" if is_given else "write"]}
         if example and not is_given:
             self._stand_ins[field] |= self._like_by_other_field(field)
+        creates = self._creates_without(field)
+        if template := likeliest(self._samples(field, creates, with_body=True), last_name(field)):
+            self._stand_ins[field]["follows"] = template
         values = [value_at(write.new, field) for write in (*self._creates, *self._updates)]
         if not is_given and (parts := _varying_parts(values)):
             self._stand_ins[field] |= {"like": values[0], "parts": parts}
@@ -311,7 +314,9 @@ class ServerFields:
             self._defaults = with_value(self._defaults, field, template)
         return bool(template)
 
-    def _template(self, field: str, writes: Sequence[_Write]) -> Json:
+    def _samples(
+        self, field: str, writes: Sequence[_Write], *, with_body: bool = False
+    ) -> list[SlotSample]:
         samples = []
         for write in writes:
             item, ids = write.new, write.step.ids or ()
@@ -321,9 +326,14 @@ class ServerFields:
                     item = with_value(item, other, MISSING)
             place = {**place_context(self._kind, ids), "path": self._kind.item_path(ids)}
             context = {**place, "item": item, "base": DEFAULT_BASE_URL}
+            if with_body:
+                context["body"] = write.sent
             samples.append(SlotSample(context, value_at(write.new, field)))
+        return samples
+
+    def _template(self, field: str, writes: Sequence[_Write]) -> Json:
         with contextlib.suppress(Unexplained):
-            template = induce(samples, last_name(field))
+            template = induce(self._samples(field, writes), last_name(field))
             roots = {root for root, _, _ in slots(template)} - {"braces", "nothing", "omit"}
             varies = VARIES in canonical(template)
             # Only an array needs this: any other value that varies is generated in its own right.

@@ -72,6 +72,8 @@ class Tracker:
         """What this history created. Nothing can have been under such an item before."""
         self._listed: set[Place] = set()
         """The collections that were seen whole."""
+        self._spellings: dict[Place, Place] = {}
+        """The ids by which the service found an item of another id, such as in capitals."""
 
     def follow(self, label: str, exchanges: Sequence[Exchange]) -> Timeline:
         self._timeline = Timeline(label)
@@ -202,8 +204,9 @@ class Tracker:
             if step.status in (404, 410) or not self._exists(place):
                 self._found_nothing(step, place)
             return
-        if step.other_spelling_of is not None:
-            return  # It found another item than the one that it names.
+        if (actual := step.other_spelling_of) is not None:
+            self._spellings[place] = (place[0], (*place[1][:-1], actual))
+            return
         step.before = version = self._note_present(place)
         if document is not None and is_plain:
             if version.document is not None and not same(version.document, document):
@@ -321,7 +324,9 @@ class Tracker:
 
     def _delete(self, step: Step, place: Place) -> None:
         exists, succeeded = self._exists(place), write_results.took_effect(step)
-        if exists is False or step.status in (404, 410):
+        if succeeded and place in self._spellings:
+            self._remove(self._spellings.pop(place))
+        elif exists is False or step.status in (404, 410):
             self._found_nothing(step, place)
         elif succeeded:
             step.before = self._versions.get(place) if exists else None

@@ -13,7 +13,7 @@ from replayeval.core.jsontext import JsonObject
 from replayeval.learning.fields import computed
 from replayeval.learning.fields.inputs import input_settings
 from replayeval.learning.fields.list_defaults import defaults_in_lists
-from replayeval.learning.fields.references import Dependence, find_references
+from replayeval.learning.fields.references import Dependence, find_references, where_held
 from replayeval.learning.fields.server_fields import ServerFields, self_changing_fields
 from replayeval.learning.fields.validation import Validation
 from replayeval.learning.hints import spread
@@ -112,7 +112,11 @@ def find_computed_fields(knowledge: Knowledge) -> None:
     for name in knowledge.settings:
         given = computed.given_fields(knowledge.steps(name))
         own = {field: each for field, each in references[name].items() if field in given}
+        if knowledge.in_suite:
+            own = where_held(own, knowledge.steps(name))
         knowledge.settle(name, {"references": own})
+        if any(each.given_as for each in knowledge.kind(name).references.values()):
+            knowledge.track()
     computed.find_computed(knowledge)
 
 

@@ -85,9 +85,8 @@ def _mend_field(knowledge: Knowledge, route: JsonObject, step: Step, field: str)
     elif value_at(step.call.sent, field) is not MISSING:
         when = "sent"  # The service converts what it is given.
     elif _is_services_own(knowledge.steps(name), step, field):
-        # No client gives it, so it is the service's own. It may yet start out the same each time.
-        has_default = value_at(settings["defaults"], field) is not MISSING
-        when = "update" if step.before and has_default else "write"
+        # Unless a create gets it wrong too, it starts out the same each time.
+        when = "update" if step.before else "write"
     elif step.outcome == "created":
         when = "absent"  # The service fills it in if the client does not.
     else:

@@ -144,4 +144,5 @@ def refuse_the_like(knowledge: Knowledge, set_aside: Collection[OddWrite]) -> No
         if known and all(each.holds(write.value) for each in ranges):
             accepts: JsonObject = knowledge.settings[write.kind]["accepts"]
             accepted, _ = bounds_from(write.value, known, "")
+            accepted.pop("values", None)  # That would refuse every new value, however plain.
             accepts[field] = narrowed_range(accepts.get(field, {}), accepted)

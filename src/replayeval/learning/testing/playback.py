@@ -15,7 +15,6 @@ from typing import Literal, NamedTuple, TypeAlias
 from replayeval.core.diff import MISSING, FieldPath, differences, same
 from replayeval.core.jsontext import JsonObject
 from replayeval.learning.answers.outcomes import context_of
-from replayeval.learning.fields.references import is_examples
 from replayeval.learning.histories.timeline import Effect, Step, Timeline
 from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import differing_fields, is_within, type_of, value_at, with_value
@@ -150,12 +149,8 @@ def _judge(plan: Plan, step: Step) -> PlaybackResult:
     if step.outcome is None and not (decision.violation and step.exchange.response.ok):
         # The state that this request met is not known, so neither is what the mock should say.
         return PlaybackResult(step, "refused")
-    fault = decision.violation
-    if (
-        fault
-        and fault.cause == "dangling"
-        and is_examples(plan.call.kind, fault.field, fault.value)
-    ):
+    if decision.violation and decision.violation.cause == "dangling" and step.wrote:
+        # It pointed to an item that was there, though this history never showed it.
         return PlaybackResult(step, "refused")
     if plan.reply.status != step.status:
         return PlaybackResult(step, "wrong", rule)

@@ -92,7 +92,13 @@ def samples(
         own = [(address, document) for address, document in written if address.kind == name]
         documents = [kind.example, *(document for _, document in own)]
         values = _values(kind, [live.unnamed(document) for document in documents])
+        given_as = {}
         for field, reference in _references(kind, documents).items():
+            if reference.given_as:
+                # Items show this reference inside the item that it points to, unlike writes.
+                values.pop(steps(field)[0], None)
+                given_as[steps(field)[0]] = reference.given_as
+                field = reference.given_as
             values.pop(field.partition(".*")[0], None)
             target = adapter.live_kinds.get(reference.kind)
             if target is None or target is live or reference.by not in (None, target.key):
@@ -110,7 +116,7 @@ def samples(
                 values |= {field: [{ID_OF: str(Address(owner.name, (ids[0],)))}]} if ids else {}
         wanted = dict.fromkeys([*kind.example, *live.scope, *kind.required, *kind.maybe_required])
         unique = frozenset(field for fields in kind.unique for field in fields)
-        needed = tuple(field for field in wanted if field in values)
+        needed = tuple(field for field in map(given_as.get, wanted, wanted) if field in values)
         like = own[0][0].keys[-1] if own else A
         names = {address.keys[-1] for address, _ in own}
         own_calls = [call for call in calls if call.name == name]
