@@ -1,5 +1,7 @@
 """Services on which `probe`'s own requests, or their answers, could mislead the mock."""
 
+import zlib
+
 import pytest
 
 from replayeval.core.http import Request, Response
@@ -256,3 +258,49 @@ def test_links_with_escaped_slashes_lead_to_no_machine(workspace):
     assert not [path for path in workspace.path.rglob("*.yaml") if url in path.read_text()]
     mock = Mock(load_service_file(workspace.path / "cassettes/demo/_services/api.yaml"), "http://b")
     assert send(mock, *CREATE)[1]["link"] == "http://b/configs/new"
+
+
+def test_verify_allows_for_stand_ins_in_a_list_with_other_peoples_items(workspace):
+    def crc(item):
+        number = zlib.crc32(repr(item).encode()) % 997
+        return {"crc": str(number) if number % 2 else number}
+
+    service = Ordinary(derive=crc)
+    service.items["legacy"] = {"name": "legacy", "crc": 1}
+
+    mock = probed(workspace, service, PATH, CREATE, then=[["verify", "--requests", 60]])
+
+    send(mock, *CREATE)
+    assert made_up(mock, "/configs") == "/items/*/crc"
+
+
+def test_updates_leave_out_what_only_a_create_may_give(workspace):
+    service = Ordinary(verbs={"POST collection": "create", "PUT item": "merge"}, required=("zone",))
+
+    def strict(request):
+        if request.method == "PUT" and "zone" in request.json():
+            return 400, {"error": "read-only attribute"}
+        return service(request)
+
+    create = ["POST", "/configs", {"name": "new", "zone": "eu", "timeout": 2}]
+    update = ["PUT", "/configs/new", {"timeout": 3}]
+
+    mock = probed(workspace, strict, PATH, create, update, then=[["verify", "--requests", 60]])
+
+    assert send(mock, *update) == (404, {"error": "not found"})
+    send(mock, *create)
+    assert send(mock, "PUT", "/configs/new", {"timeout": 900})[1] == {**create[2], "timeout": 900}
+    assert send(mock, "PUT", "/configs/new", {"zone": "eu", "timeout": 3})[0] == REFUSED
+
+
+def test_a_404_for_a_method_that_is_not_offered_is_no_missing_item(workspace):
+    service = Ordinary()
+
+    def without_patch(request):
+        return (404, {"error": "Cannot PATCH"}) if request.method == "PATCH" else service(request)
+
+    mock = probed(workspace, without_patch, PATH, CREATE)
+
+    assert send(mock, "PUT", "/configs/new", {"timeout": 3}) == (404, {"error": "not found"})
+    send(mock, *CREATE)
+    assert send(mock, "PATCH", "/configs/new", {"timeout": 3}) == (404, {"error": "Cannot PATCH"})

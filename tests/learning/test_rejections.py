@@ -136,3 +136,11 @@ def test_that_empty_text_is_rejected_leaves_short_text_alone():
 
     assert send(mock, "POST /teams", {"name": "Q"})[0] == 201
     assert send(mock, "POST /teams", {"name": ""})[0] == 400
+
+
+def test_an_error_that_lists_other_items_is_refused():
+    ids = ",".join(str(uuid.uuid5(uuid.NAMESPACE_DNS, name)) for name in "abc")
+    mock = learned(*TEAMS, clash("Web", f"taken by {ids}"))
+    send(mock, "POST /teams", {"name": "Mobile"})
+
+    assert send(mock, "POST /teams", {"name": "Mobile"})[0] == REFUSED

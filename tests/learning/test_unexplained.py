@@ -247,3 +247,23 @@ def test_a_field_that_only_updates_set_is_real_until_one():
 
     assert (made["editor"], named) == (None, None)
     assert invented(mock, "PATCH /apps/1", {"name": "omega"}) == (edited, "/editor")
+
+
+def test_a_stand_in_follows_the_rule_that_most_items_keep():
+    def link(name):
+        return {"link": "/?draft" if name == "echo" else f"/apps/{name}.html"}
+
+    mock = learned(*history(link, names=("alpha", "bravo", "charlie", "delta", "echo")))
+
+    made, named = invented(mock, "POST /apps", {"name": "golf"})
+
+    assert (made["link"], named) == ("/apps/golf.html", "/link")
+
+
+def test_a_slug_inside_a_link():
+    slugs = {"Night Shift!": "night-shift", "a_b": "a_b", "Web": "web"}
+    mock = learned(*history(lambda name: {"link": f"/tag/{slugs[name]}/"}, names=slugs))
+
+    made, named = invented(mock, "POST /apps", {"name": "Day_2 Shift"})
+
+    assert (made["link"], named) == ("/tag/day_2-shift/", None)

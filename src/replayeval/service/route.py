@@ -143,6 +143,9 @@ class Route(StrictModel):
     repeats: OneOrMore[str] = Field(
         [], description="Fields, such as the id, that no update was seen to succeed without."
     )
+    without: OneOrMore[str] = Field(
+        [], description="Fields that an update was seen to fail with, and never to succeed with."
+    )
     unchanged: OneOrMore[Literal["keep", "touch"]] = Field(
         ["keep"], description="Whether an update that changes nothing renews generated fields."
     )

@@ -40,6 +40,10 @@ def write(world: World, call: Call, key: RouteKey, route: Route) -> Decision:
         if value_at(fields, name) is MISSING:
             setting = f"routes: {{'{key}': {{repeats: []}}}}"
             raise Refusal(f"`{key}` was never seen to work without {name} in its body", setting)
+    for name in route.without:
+        if value_at(fields, name) is not MISSING:
+            setting = f"routes: {{'{key}': {{without: []}}}}"
+            raise Refusal(f"`{key}` was never seen to work with {name} in its body", setting)
     own_id = call.ids[-1] if call.is_item else _id_in_body(call, fields)
     outer = call.ids[: len(call.kind.parameters) - 1]
     item = None if own_id is None else world.store.find(call.name, (*outer, text_of(own_id)))

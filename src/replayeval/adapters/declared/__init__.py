@@ -9,7 +9,7 @@ out is found by trying it on a scratch item.
     live_kind.py     one kind's URLs and bodies
     reading.py       reading items and lists; pages.py finds the items and the next page
     writing.py       creating, overwriting and deleting
-    first_write.py   the scratch item that confirms the declarations
+    first_write.py   the scratch item that confirms the declarations; advice.py says what to change
     loans.py         whether a lent item could be put back
     stamps.py        telling the service's own fields from settings
     mock.py          the rules, as a `Simulation`

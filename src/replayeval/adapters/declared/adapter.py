@@ -275,7 +275,8 @@ class DeclaredAdapter(Adapter):
         by_name = {kind.key_in(row) or kind.id_in(row) or "": row for row in ours}
         if is_random and len(by_name) == len(ours):  # Namesakes can only be paired by their ids.
             ours = [by_name[name] for name in sorted(by_name)]
-        return {"rows": ours}
+        # The rows keep their place, so that the names of the stand-ins in them still apply.
+        return ours if page.wrapper is None else {page.wrapper: ours}
 
     def _spelled(self, address: Address) -> Address:
         if address.kind not in self.live_kinds:

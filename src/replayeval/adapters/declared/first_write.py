@@ -12,26 +12,22 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from replayeval.adapters.bodies import json_in, shown_fields
+from replayeval.adapters.declared.advice import Advice, FailedCreates, required_fields
 from replayeval.adapters.declared.live_kind import NO_SUCH_ROUTE, POST_TO_ITEM, LiveKind
 from replayeval.adapters.declared.names import folded, forms, name_in
 from replayeval.adapters.declared.pages import read_page
 from replayeval.adapters.declared.reading import list_request
-from replayeval.adapters.errors import IF_NOTHING_IS_MISSING, IF_THERE_IS_NO_LIST, Refused, Surprise
+from replayeval.adapters.errors import IF_NOTHING_IS_MISSING, IF_THERE_IS_NO_LIST, Refused
 from replayeval.adapters.scratch import Workbench
 from replayeval.adapters.values import RESTORE_ONLY, Group
 from replayeval.core.diff import MISSING, same
 from replayeval.core.http import Exchange, media_type
 from replayeval.core.jsontext import Json, dumps
-from replayeval.service.description import written
 from replayeval.service.fields import value_at
 from replayeval.service.state import Address, Document, as_id
 
 if TYPE_CHECKING:
     from replayeval.adapters.declared.adapter import DeclaredAdapter
-
-_REQUIRED_FIELD = re.compile(
-    r'(\w+)\W* is (?:a )?required|"(\w+)":\["[^"]*required|"missing","loc":\["body","(\w+)"'
-)
 
 
 class FirstWriteCheck:
@@ -46,11 +42,9 @@ class FirstWriteCheck:
         """The content type of the kind's list."""
         self._missing_read: tuple[str, Exchange] | None = None
         """The id that was read to see how a missing item is answered, and that exchange."""
-        self._rejections: list[tuple[int, str]] = []
+        self._attempts = FailedCreates()
         self._number: int | None = None
         self._name_may_be_at_fault = False
-        self._renamed: Document | None = None
-        """A scratch item that did not get the name that we gave it."""
 
     @property
     def _kind(self) -> LiveKind:
@@ -59,6 +53,10 @@ class FirstWriteCheck:
     @_kind.setter
     def _kind(self, kind: LiveKind) -> None:
         self._adapter.live_kinds[self._collection.kind] = kind
+
+    @property
+    def _advice(self) -> Advice:
+        return Advice(self._client.service, self._as_declared)
 
     def run(self, example: Document, sample: Document) -> None:
         """`sample` is about to be written, and stands in where the example is not enough."""
@@ -128,7 +126,7 @@ class FirstWriteCheck:
         if self._kind.key and response.status in (400, 422):
             self._bench.history.pop()  # The server's ids have a form, so this was no missing item.
         if response.ok and self._is_taken_for_an_item(missing):
-            raise self._surprise(
+            raise self._advice.to_declare(
                 f"GET {self._kind.kind.path} answered {response.status} for an item that cannot "
                 "exist, so what is there cannot be told from what is not.\n"
                 f"  {IF_NOTHING_IS_MISSING}\n  Otherwise the path is wrong.",
@@ -184,7 +182,7 @@ class FirstWriteCheck:
             # A write to an item with a bad name would teach a wrong answer for a missing item.
             history[start:] = [each for each in history[start:] if not self._is_bad_name(each)]
         self._kind = self._as_declared
-        raise self._no_way_to_create(example, sample)
+        raise self._advice.on_no_create(self._attempts, example, sample)
 
     def _is_bad_name(self, exchange: Exchange) -> bool:
         meaning = self._adapter.meaning(exchange.request)
@@ -202,19 +200,23 @@ class FirstWriteCheck:
 
     def _is_safe_to_try(self, way: LiveKind) -> bool:
         """Where items are made by PUT, a POST to the collection may change all of them at once."""
-        lacks_put = all(status in NO_SUCH_ROUTE for status, _ in self._rejections)
+        lacks_put = all(status in NO_SUCH_ROUTE for status, _ in self._attempts.rejections)
         return way.create != "POST" or self._as_declared.declared.create != "PUT" or lacks_put
 
     def _try(self, name: str, fields: Document) -> tuple[Address, Document] | None:
         made = self._create(name, fields)
-        if made is None and self._rejections[-1][0] == 415 and self._list_type.endswith("+json"):
+        if (
+            made is None
+            and self._attempts.rejections[-1][0] == 415
+            and self._list_type.endswith("+json")
+        ):
             # A service that answers in a dialect of JSON may insist on being spoken to in it.
-            self._rejections.pop()
+            self._attempts.rejections.pop()
             self._kind = self._kind.finding(content_type=self._list_type)
             made = self._create(name, fields)
         if made is None:
-            if self._rejections[-1][0] == 401:
-                raise self._no_way_to_create({}, {})
+            if self._attempts.rejections[-1][0] == 401:
+                raise self._advice.on_no_create(self._attempts, {}, {})
             return None
         kind, (item, saved) = self._kind, made
         document, names = shown_fields(saved), (name, item.keys[-1])
@@ -226,7 +228,7 @@ class FirstWriteCheck:
         elif actual != name:
             is_respelled = folded(actual or "").replace("-", "") == folded(name).replace("-", "")
             self._name_may_be_at_fault |= is_respelled
-            self._renamed = self._renamed or document
+            self._attempts.renamed = self._attempts.renamed or document
         elif not kind.envelope or kind.envelope == "0" or RESTORE_ONLY in saved:
             return made
         self._bench.remove(item)
@@ -238,8 +240,8 @@ class FirstWriteCheck:
         except Refused as refusal:
             line = str(refusal).replace(name, "NAME")
             status = int(match[1]) if (match := re.search(r" answered (\d+)", line)) else 0
-            self._rejections.append((status, line))
-            is_invalid = status in (400, 403, 422) and not _REQUIRED_FIELD.search(line)
+            self._attempts.rejections.append((status, line))
+            is_invalid = status in (400, 403, 422) and not required_fields(line)
             self._name_may_be_at_fault |= is_invalid
             return None
 
@@ -268,7 +270,9 @@ class FirstWriteCheck:
         if found.create not in (usual, POST_TO_ITEM):
             needed["create"] = str(found.create)
         if needed:
-            raise self._surprise("the service does not follow the declared conventions.", needed)
+            raise self._advice.to_declare(
+                "the service does not follow the declared conventions.", needed
+            )
 
     def _require_listed(self, item: Address) -> None:
         if not self._kind.key:
@@ -285,62 +289,10 @@ class FirstWriteCheck:
         )
         if members is None:
             cause += f"\n  {IF_THERE_IS_NO_LIST}"
-            raise self._surprise(cause, {"list": "METHOD AND PATH OF THE REQUEST THAT LISTS THEM"})
-        raise self._surprise(cause, {"id": "THE FIELD THAT HOLDS THE ID"})
-
-    def _no_way_to_create(self, example: Document, sample: Document) -> Surprise:
-        if self._renamed is not None:
-            if key := self._as_declared.key:
-                cause = f'a new item does not keep the "{key}" that it is given.'
-                return self._surprise(cause, {"key": "A FIELD THAT CLIENTS SET"})
-            fields = {**self._renamed, **sample, **example}
-            texts = [n for n, v in fields.items() if isinstance(v, str) and n != "id"]
-            key = "name" if "name" in texts or not texts else texts[0]
-            return self._surprise("the server chooses the id of a new item.", {"key": key})
-        lines = [line for status, line in self._rejections if status not in NO_SUCH_ROUTE]
-        cause = f"a scratch item could not be created.\n  {(lines or [self._rejections[0][1]])[0]}"
-        statuses = {status for status, _ in self._rejections}
-        if statuses & {401, 403}:
-            hint = (
-                f"Give services.{self._client.service} `headers` or `auth` that may create and "
-                "delete these.\n  If nothing is to write them, declare the kind `read_only: true`."
+            raise self._advice.to_declare(
+                cause, {"list": "METHOD AND PATH OF THE REQUEST THAT LISTS THEM"}
             )
-            return Surprise(f"{self._subject}: {cause}\n  {hint}")
-        if statuses & {301, 302}:
-            # Reads follow a redirect that adds or drops a final slash, but a write cannot.
-            path = self._as_declared.kind.path
-            cause += "\n  If the service only wants the other ending of its paths:"
-            return self._surprise(cause, {"path": path[:-1] if path[-1] == "/" else f"{path}/"})
-        if not lines and self._kind.found.has_list:
-            cause += "\n  Check where new items are posted (`collection`). If nothing writes them:"
-            return self._surprise(cause, {"read_only": "true"})
-        if not lines:
-            return self._surprise(cause, {"path": "THE PATH OF ONE ITEM"})
-        required = ["".join(name) for name in _REQUIRED_FIELD.findall(lines[0])]
-        given = [f"{name}: {dumps(value)}" for name, value in self._kind.declared.example.items()]
-        needed = ", ".join([*given, *(f"{name}: VALUE" for name in required or ["FIELD"])])
-        if not required:
-            cause += (
-                f"\n  If it needs a header, add that to services.{self._client.service}.headers. "
-                "If it needs a field:"
-            )
-        return self._surprise(cause, {"example": f"{{{needed}}}"})
-
-    @property
-    def _subject(self) -> str:
-        return f'service "{self._client.service}", kind "{self._collection.kind}"'
-
-    def _surprise(self, cause: str, needed: dict[str, str]) -> Surprise:
-        """The declaration is printed whole, so that it can replace the one in the suite."""
-        settings = written(self._as_declared.declared)
-        lines = {"path": settings.pop("path")}
-        lines |= {name: _as_yaml(value) for name, value in settings.items()} | needed
-        return Surprise(
-            f"{self._subject}: {cause}\n"
-            f"  Declare under services.{self._client.service}.resources:\n"
-            f"    {self._collection.kind}:\n"
-            + "\n".join(f"      {name}: {value}" for name, value in lines.items())
-        )
+        raise self._advice.to_declare(cause, {"id": "THE FIELD THAT HOLDS THE ID"})
 
 
 def _ways(kind: LiveKind) -> list[LiveKind]:
@@ -353,11 +305,6 @@ def _ways(kind: LiveKind) -> list[LiveKind]:
         ways += [kind.finding(create="PUT"), kind.finding(create="PUT", puts_id=True)]
         ways.append(kind.finding(create=POST_TO_ITEM))
     return sorted(ways, key=lambda way: way.create != kind.create)
-
-
-def _as_yaml(value: Json) -> str:
-    is_word = isinstance(value, str) and re.fullmatch(r"[A-Za-z_][\w.]*", value)
-    return str(value) if is_word else dumps(value)
 
 
 def _holds_one_of(value: Json, names: tuple[str, ...]) -> bool:

@@ -14,6 +14,7 @@ from replayeval.learning.answers import analogy, listings, sharing
 from replayeval.learning.answers.lists import lists_of
 from replayeval.learning.answers.outcomes import Routes, rejection_replies, routes_of
 from replayeval.learning.answers.policies import Policies, family_of, policies
+from replayeval.learning.fields.update_fields import UpdateFields
 from replayeval.learning.fields.validation import Validation
 from replayeval.learning.knowledge import Knowledge
 from replayeval.service.route import RouteKey
@@ -141,9 +142,11 @@ class Behaviour:
         kind = self._kinds[name]
         # These may be those of a kind that is like this one, with other fields.
         repeats = [f for f in found[0].get("repeats", ()) if f in (kind.id_field, *kind.example)]
-        repeats += self._validations[name].repeats.get(key.plain, ())
-        if repeats:
-            route["repeats"] = list(dict.fromkeys(repeats))
+        own = self._validations[name].update_fields.get(key.plain, UpdateFields())
+        if repeats or own.repeats:
+            route["repeats"] = list(dict.fromkeys([*repeats, *own.repeats]))
+        if own.without:
+            route["without"] = list(own.without)
 
         generated = self._knowledge.settings[name]["generated"].values()
         renewed_styles = [rule["style"] for rule in generated if rule.get("when") in _RENEWALS]

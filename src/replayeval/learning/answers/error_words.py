@@ -29,6 +29,7 @@ def vetted(template: Json, *, seen_once: bool) -> Json:
     if isinstance(template, str):
         if _SCRATCH_NAME.search(template):
             raise Unexplained(template)  # It quotes an item that only the evidence had.
+        _require_no_list_of_ids(template)
         return {STAND_IN: template} if seen_once and _quotes_an_id(template) else template
     if not isinstance(template, dict):
         return template
@@ -38,8 +39,16 @@ def vetted(template: Json, *, seen_once: bool) -> Json:
         return template
     if VARIES in template:
         example = template[VARIES]
+        _require_no_list_of_ids(example)
         return {STAND_IN: example} if _quotes_an_id(example) else template
     return {name: vetted(part, seen_once=seen_once) for name, part in template.items()}
+
+
+def _require_no_list_of_ids(text: Json) -> None:
+    """A sentence that lists other items says how many there are, which no stand-in can."""
+    for first, second in re.findall(r"([\w-]{8,}), ?([\w-]{8,})", str(text)):
+        if style_of(first) == style_of(second) == "uuid":
+            raise Unexplained(text)
 
 
 def _quotes_an_id(text: Json) -> bool:

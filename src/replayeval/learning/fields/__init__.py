@@ -7,5 +7,5 @@ Timelines go in, and a kind's settings come out. kinds/structure.py calls these 
     server_fields.py   ids, times, revisions and defaults, with list_defaults.py; start here
     references.py      fields that point to other items, and what a delete does to those
     validation.py      why writes were rejected, with accepted.py, bounds.py, combinations.py and
-                       repeats.py
+                       update_fields.py
 """

@@ -28,7 +28,7 @@ from replayeval.learning.fields.accepted import (
 )
 from replayeval.learning.fields.bounds import bounds_from, is_unusual, narrowed_range
 from replayeval.learning.fields.combinations import Combinations
-from replayeval.learning.fields.repeats import find_repeats
+from replayeval.learning.fields.update_fields import find_update_fields
 from replayeval.learning.hints import last_name, mentions, sounds_like_name
 from replayeval.learning.histories.timeline import Step, Timeline, replay_all, steps_of
 from replayeval.service.checks import Violation, first_dangling
@@ -62,8 +62,7 @@ class Validation:
         self._by_one_method: set[Step] = set()
         """The writes that were turned down for a value which another method takes."""
         self._always = self._always_sent()
-        self.repeats = find_repeats(steps, self._values, self._always)
-        """By route, the fields without which an update failed though nothing else was wrong."""
+        self.update_fields = find_update_fields(steps, self._values, self._always)
         self._distinct = self._candidates_for_unique()
         """The sets of fields that no two items were seen to share, each ending in a name."""
         self.names = [fields[-1] for fields in self._distinct]
@@ -147,7 +146,9 @@ class Validation:
     def _explain(self, step: Step, store: Store) -> None:
         """Replace a step's outcome `rejected` by a more exact one, or by None if it is open."""
         call, sent = step.call, sent_in(step)
-        if step.status in (405, 415, 501):  # The route is at fault, whatever the fields are.
+        # Some frameworks answer 404 to a method that they do not offer.
+        lacks_route = step.status == 404 and call.is_item and step.key not in self._updating
+        if lacks_route or step.status in (405, 415, 501):  # It is so whatever the fields are.
             if step.before:
                 step.outcome = "duplicate"
             else:

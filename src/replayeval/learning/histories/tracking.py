@@ -316,7 +316,7 @@ class Tracker:
         self._set(place, step.after, step.effects)
 
     def _turned_down(self, step: Step, place: Place, exists: bool | None) -> None:
-        if step.call.is_item and step.status in (404, 410):
+        if step.call.is_item and step.status in (404, 410) and not exists:
             self._found_nothing(step, place)
         elif exists is not None:
             is_stale = step.before and write_results.is_stale(step, step.before)

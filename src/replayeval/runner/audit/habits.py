@@ -6,6 +6,7 @@ They are no evidence, and what they make is undone before the questions begin.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from replayeval.adapters.declared.adapter import DeclaredAdapter
 from replayeval.adapters.declared.probing.questions import empty_post, small_updates
@@ -32,16 +33,19 @@ def habits_of(pad: Scratchpad, service: str, made: dict[str, Sample], kind: str)
         assert isinstance(case.adapter, DeclaredAdapter)
         declared = case.adapter.live_kinds[kind].declared
         repeated = _needed_in_updates(pad, case, made, kind) if made[kind].updates else {}
+    needed = {*made[kind].needed, declared.key or declared.id_field}
+    left_out = {method: needed - made[kind].updates[method].keys() for method in repeated}
+    habits = Habits(kind, repeated, left_out)
     if declared.create != "PUT" or declared.collection is not None:
-        return Habits(kind, repeated)
+        return habits
     with pad.case(service) as case:
-        return Habits(kind, repeated, may_post=_is_safe_to_post(pad, case, made, kind))
+        return replace(habits, may_post=_is_safe_to_post(pad, case, made, kind))
 
 
 def _needed_in_updates(
     pad: Scratchpad, case: LiveCase, made: dict[str, Sample], kind: str
 ) -> dict[str, Document]:
-    """Try an update of one field. Where that fails, later ones must carry what the tools' do."""
+    """Try an update of one field. Where that fails, later ones must be like the tools'."""
     assert isinstance(case.adapter, DeclaredAdapter)
     updates, needed = made[kind].updates, {}
     actor, steps = actor_for(case, made, Habits()), small_updates(case.adapter, made, kind)

@@ -99,13 +99,13 @@ def samples(
                 values.pop(steps(field)[0], None)
                 given_as[steps(field)[0]] = reference.given_as
                 field = reference.given_as
-            values.pop(field.partition(".*")[0], None)
+            rows = values.pop(field.partition(".*")[0], [])
             target = adapter.live_kinds.get(reference.kind)
             if target is None or target is live or reference.by not in (None, target.key):
                 continue
             if target.name in homes:
                 pointer = {ID_OF: str(Address(target.name, (*homes[target.name], A)))}
-                _place(values, field, pointer | _spelling(field, reference, documents))
+                _place(values, field, pointer | _spelling(field, reference, documents), rows)
             elif not reference.by:  # Reference data stays real.
                 given = [each[field] for each in documents if list(references(each.get(field)))]
                 values |= {field: given[:1]} if given else {}
@@ -238,21 +238,31 @@ def _spelling(field: str, reference: Reference, documents: list[Document]) -> Do
     return {}
 
 
-def _place(values: dict[str, list[Json]], field: str, pointer: Document) -> None:
-    """Put a reference into a field's values. It may lie inside one, as `spec.config` does."""
+def _place(values: dict[str, list[Json]], field: str, pointer: Document, old: list[Json]) -> None:
+    """Put a reference into a field's values. It may lie inside one, as `spec.config` does.
+
+    `old` holds the lists that were written there, if the reference lies in their rows.
+    """
     outer, *inner = steps(field)
     if parts := list_of(field):
-        rows = value_at({outer: values.get(outer, [None])[0]}, parts[0])
-        # A row's other fields, such as a name beside the id, would speak of the recorded item.
-        row = with_value({}, parts[1], pointer) if parts[1] else pointer
-        if isinstance(rows, list) or parts[0] == outer:
-            around = {outer: values[outer][0]} if parts[0] != outer else {}
-            values[outer] = [with_value(around, parts[0], [row])[outer]]
+        written: Document = {outer: next(filter(None, values.get(outer, old)), {})}
+        row = _pointing_row(value_at(written, f"{parts[0]}.0"), parts[1], pointer)
+        values[outer] = [with_value(written, parts[0], [row])[outer]]
     elif not inner:
         values[outer] = [pointer]
     elif outer in values:
         whole = ({outer: value} for value in values[outer] if isinstance(value, dict))
         values[outer] = [with_value(each, field, pointer)[outer] for each in whole] or values[outer]
+
+
+def _pointing_row(recorded: Json, place: str, pointer: Document) -> Document:
+    """Return a list's row that points to a scratch item, and is otherwise like a recorded one."""
+    if not place:
+        return pointer
+    row = recorded if isinstance(recorded, dict) else {}
+    # A name beside the id would still speak of the recorded item.
+    others = {name: value for name, value in row.items() if name.lower() not in ("id", "name")}
+    return with_value(others, place, pointer)
 
 
 def _references(kind: Kind, documents: list[Document]) -> dict[str, Reference]:

@@ -6,7 +6,7 @@ import dataclasses
 import re
 import uuid
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from random import Random
 from typing import TYPE_CHECKING, Literal
@@ -50,6 +50,8 @@ class Habits:
     kind: str = ""
     repeated: Mapping[str, Document] = dataclasses.field(default_factory=dict)
     """By method, the fields without which the service takes no update."""
+    left_out: Mapping[str, Collection[str]] = dataclasses.field(default_factory=dict)
+    """By method, the fields that a create needs and that the tools' updates never have."""
     may_post: bool = False
     """Though its items are made by PUT, a POST to its collection changes no others."""
 
@@ -264,6 +266,8 @@ class Actor:
             fields = kind.named(name, fields)
         if step.repeats:
             fields = {**self._repeated(step.address, key.method), **fields}
+            left_out = self._left_out(kind, key)
+            fields = {name: value for name, value in fields.items() if name not in left_out}
         if kind.declared.revision and revision and not key.checks_revision:
             fields = {**fields, kind.declared.revision: self._typed(step.address, revision)}
         return routed(kind, key, item, kind.body(fields), fields, revision)
@@ -281,6 +285,11 @@ class Actor:
                 names = kind.routes[str(key)].repeats
                 fields.update({name: known[name] for name in names if name in known})
         return fields
+
+    def _left_out(self, kind: LiveKind, key: RouteKey) -> set[str]:
+        route = kind.kind.routes.get(str(key))
+        found = self._habits.left_out if kind.name == self._habits.kind else {}
+        return {*found.get(key.method, ()), *(route.without if route else ())}
 
     def _typed(self, address: Address, revision: str) -> Json:
         field = self._kinds[address.kind].declared.revision or ""
