@@ -6,45 +6,28 @@ what a request means. The last stage plays the evidence back, and mends the rule
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 
 from replayeval.core.http import Exchange
-from replayeval.core.jsontext import JsonObject
 from replayeval.learning.answers.behaviour import Behaviour
 from replayeval.learning.answers.fixed import fixed_answers
 from replayeval.learning.answers.guesses import take_the_usual
 from replayeval.learning.fields import computed
 from replayeval.learning.fields.validation import Validation
-from replayeval.learning.files.support import Supports, supports_of
+from replayeval.learning.files.support import supports_of
 from replayeval.learning.files.tidying import tidied
 from replayeval.learning.histories.negotiation import as_tools_hear
 from replayeval.learning.histories.timeline import Timeline
 from replayeval.learning.kinds import structure
 from replayeval.learning.knowledge import Histories, Knowledge
-from replayeval.learning.testing import odd_writes
+from replayeval.learning.lesson import Lesson
 from replayeval.learning.testing.mending import mended
-from replayeval.learning.testing.odd_writes import OddWrite
-from replayeval.learning.testing.playback import Playback
+from replayeval.learning.testing.odd_writes import OddWrite, least_spoilt, refuse_the_like
 from replayeval.service.description import ServiceDescription
 
 # These say something about the moment or the client, and nothing about the service's rules.
 _TRANSIENT_STATUSES = (304, 401, 406, 407, 408, 429, 502, 503, 504)
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
-
-
-@dataclass(frozen=True, slots=True)
-class Lesson:
-    """The result of learning."""
-
-    settings: JsonObject
-    """A service description as plain values."""
-    supports: Supports
-    timelines: Sequence[Timeline]
-    playback: Playback
-    """How the settings do on the evidence that they were learned from."""
-    by_ids: ServiceDescription
-    """The settings without keys, as playing back needs them."""
 
 
 def is_evidence(exchange: Exchange) -> bool:
@@ -74,38 +57,7 @@ def learn(histories: Histories, declared: ServiceDescription, *, in_suite: bool 
         kept = {label: [e for e in evidence[label] if id(e) not in exchanges] for label in evidence}
         return _learned(Knowledge(kept, declared, in_suite), odd)
 
-    return _least_spoilt(leaving_out((), ()), leaving_out)
-
-
-def _least_spoilt(
-    whole: Lesson, leaving_out: Callable[[Sequence[OddWrite], Collection[int]], Lesson]
-) -> Lesson:
-    """Return the lesson from all evidence, unless odd writes make it worse for ordinary ones."""
-    odd = odd_writes.odd_writes(whole.timelines)
-    after_odd = odd_writes.exchanges_after(whole.timelines, odd)
-
-    def flaws(lesson: Lesson, kind: str) -> odd_writes.Flaws:
-        results = lesson.playback.of_kind(kind)
-        return odd_writes.flaws_of(lesson.by_ids.resources[kind], results, after_odd)
-
-    def without(writes: Sequence[OddWrite]) -> Lesson:
-        return leaving_out(writes, odd_writes.exchanges_after(whole.timelines, writes))
-
-    flawed = {kind for kind in {write.kind for write in odd} if any(flaws(whole, kind))}
-    if not flawed:
-        return whole
-    plain = without([write for write in odd if write.kind in flawed])
-    spoilt = {kind for kind in flawed if flaws(plain, kind) < flaws(whole, kind)}
-    if not spoilt:
-        return whole
-    # Most odd values are harmless, and show the mock that it may take them.
-    suspects = [write for write in odd if write.kind in spoilt]
-    lesson = without(odd_writes.answered_wrongly(suspects, plain.by_ids, whole.timelines))
-    if all(flaws(lesson, kind) < flaws(whole, kind) for kind in spoilt):
-        return lesson
-    # To refuse every odd value is better than to lose a route, and worse than one more stand-in.
-    is_route_lost = any(flaws(plain, k).unanswered < flaws(whole, k).unanswered for k in spoilt)
-    return plain if is_route_lost else whole
+    return least_spoilt(leaving_out((), ()), leaving_out)
 
 
 def _learned(knowledge: Knowledge, set_aside: Sequence[OddWrite]) -> Lesson:
@@ -117,7 +69,7 @@ def _learned(knowledge: Knowledge, set_aside: Sequence[OddWrite]) -> Lesson:
     structure.find_dependence(knowledge)
     validations = structure.find_validation(knowledge)
     structure.find_ids(knowledge)
-    odd_writes.refuse_the_like(knowledge, set_aside)
+    refuse_the_like(knowledge, set_aside)
     computed.fill_slots(knowledge)
     routes = Behaviour(knowledge, validations).routes()
     if knowledge.in_suite:

@@ -39,7 +39,8 @@ from replayeval.learning.files.evidence import (
 from replayeval.learning.files.support import with_comments
 from replayeval.learning.hints import style_of
 from replayeval.learning.knowledge import identity_of
-from replayeval.learning.learner import Lesson, is_evidence, learn, survey
+from replayeval.learning.learner import is_evidence, learn, survey
+from replayeval.learning.lesson import Lesson
 from replayeval.learning.openapi.overruling import note_overruled
 from replayeval.learning.testing.playback import Verdict
 from replayeval.learning.testing.self_test import leave_one_out

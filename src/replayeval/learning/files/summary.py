@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from replayeval.learning.learner import Lesson
+from replayeval.learning.lesson import Lesson
 from replayeval.learning.testing.playback import Verdict
 from replayeval.service.description import ServiceDescription
 from replayeval.service.kind import Kind

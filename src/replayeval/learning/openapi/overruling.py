@@ -8,7 +8,7 @@ from collections import Counter
 from replayeval.core.jsontext import JsonObject
 from replayeval.learning.files.support import Support
 from replayeval.learning.histories.timeline import steps_of
-from replayeval.learning.learner import Lesson
+from replayeval.learning.lesson import Lesson
 from replayeval.service.kind import path_shape
 from replayeval.service.refusal import Refusal
 from replayeval.service.schemas import schema_faults

@@ -9,7 +9,8 @@ aside, keep the rule, and refuse -1.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from replayeval.core.diff import MISSING
@@ -19,7 +20,8 @@ from replayeval.learning.fields.bounds import bounds_from, is_unusual, narrowed_
 from replayeval.learning.files.evidence import PROBE
 from replayeval.learning.histories.timeline import Step, Timeline, steps_of
 from replayeval.learning.knowledge import Knowledge
-from replayeval.learning.testing.playback import PlaybackResult, play_back
+from replayeval.learning.lesson import Lesson
+from replayeval.learning.testing.playback import play_back
 from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import leaves, type_of, value_at, with_value
 from replayeval.service.kind import Kind
@@ -39,14 +41,44 @@ class OddWrite(NamedTuple):
         return self.step.call.name
 
 
-class Flaws(NamedTuple):
+class _Flaws(NamedTuple):
     """What rules lack, the graver first, so that the lesser of two is the better."""
 
     unanswered: int
     made_up: int
 
 
-def odd_writes(timelines: Sequence[Timeline]) -> list[OddWrite]:
+def least_spoilt(
+    whole: Lesson, leaving_out: Callable[[Sequence[OddWrite], Collection[int]], Lesson]
+) -> Lesson:
+    """Return the lesson from all evidence, unless odd writes make it worse for ordinary ones.
+
+    `leaving_out` learns again without some writes, given the `id` of each exchange to drop.
+    """
+    odd = _odd_writes(whole.timelines)
+    flaws = partial(_flaws, left_out=_exchanges_after(whole.timelines, odd))
+
+    def without(writes: Sequence[OddWrite]) -> Lesson:
+        return leaving_out(writes, _exchanges_after(whole.timelines, writes))
+
+    flawed = {kind for kind in {write.kind for write in odd} if any(flaws(whole, kind))}
+    if not flawed:
+        return whole
+    plain = without([write for write in odd if write.kind in flawed])
+    spoilt = {kind for kind in flawed if flaws(plain, kind) < flaws(whole, kind)}
+    if not spoilt:
+        return whole
+    # Most odd values are harmless, and show the mock that it may take them.
+    suspects = [write for write in odd if write.kind in spoilt]
+    lesson = without(_answered_wrongly(suspects, plain.by_ids, whole.timelines))
+    if all(flaws(lesson, kind) < flaws(whole, kind) for kind in spoilt):
+        return lesson
+    # To refuse every odd value is better than to lose a route, and worse than one more stand-in.
+    is_route_lost = any(flaws(plain, k).unanswered < flaws(whole, k).unanswered for k in spoilt)
+    return plain if is_route_lost else whole
+
+
+def _odd_writes(timelines: Sequence[Timeline]) -> list[OddWrite]:
     probed = [each for each in timelines if each.label.startswith(PROBE)]
     recorded = [each for each in timelines if not each.label.startswith(PROBE)]
     usual: dict[str, dict[str, list[Json]]] = {}
@@ -90,7 +122,7 @@ def _is_odd(value: Json, usual: Sequence[Json]) -> bool:
     return not is_middling and is_unusual(value, usual, is_blamed=False)
 
 
-def exchanges_after(timelines: Sequence[Timeline], odd: Collection[OddWrite]) -> set[int]:
+def _exchanges_after(timelines: Sequence[Timeline], odd: Collection[OddWrite]) -> set[int]:
     """Return the `id` of each exchange that shows an item from an odd write until its end."""
     starts, left_out = {write.step for write in odd}, set()
     for timeline in timelines:
@@ -108,17 +140,19 @@ def exchanges_after(timelines: Sequence[Timeline], odd: Collection[OddWrite]) ->
     return left_out
 
 
-def flaws_of(kind: Kind, results: Sequence[PlaybackResult], left_out: Collection[int]) -> Flaws:
+def _flaws(lesson: Lesson, name: str, left_out: Collection[int]) -> _Flaws:
     """Count what is amiss in the answers to a kind's ordinary exchanges."""
+    results = lesson.playback.of_kind(name)
     ordinary = [result for result in results if id(result.step.exchange) not in left_out]
     verdicts = [result.verdict for result in ordinary if result.step.outcome]
     made_up = sum(result.stand_ins for result in ordinary)
+    kind = lesson.by_ids.resources[name]
     if (rule := kind.generated.get(kind.id_field)) and rule.style == "token" and not rule.follows:
         made_up += 1  # It may follow from the name, as far as that is an ordinary one.
-    return Flaws(verdicts.count("wrong") + verdicts.count("refused"), made_up)
+    return _Flaws(verdicts.count("wrong") + verdicts.count("refused"), made_up)
 
 
-def answered_wrongly(
+def _answered_wrongly(
     odd: Sequence[OddWrite], rules: ServiceDescription, timelines: Sequence[Timeline]
 ) -> list[OddWrite]:
     """Return the odd writes that some rules would get wrong, if they took any value at all."""

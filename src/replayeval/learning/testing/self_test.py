@@ -12,7 +12,8 @@ from collections.abc import Sequence
 from replayeval.core.diff import same
 from replayeval.learning.histories.timeline import Timeline
 from replayeval.learning.knowledge import Histories
-from replayeval.learning.learner import Lesson, learn
+from replayeval.learning.learner import learn
+from replayeval.learning.lesson import Lesson
 from replayeval.learning.testing.playback import Verdict, play_back
 from replayeval.service.calls import content
 from replayeval.service.description import ServiceDescription, combined_settings, written
