@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import applications
 import dialects
 import frameworks
 import histories
@@ -28,6 +29,9 @@ SERVICES = {
     "rabbitmq": products.RabbitMq,
     "airflow": products.Airflow,
     "powerdns": products.PowerDns,
+    "directus": applications.Directus,
+    "phoenix": applications.Phoenix,
+    "superset": applications.Superset,
     **dialects.DIALECTS,
     **later_dialects.DIALECTS,
 }
