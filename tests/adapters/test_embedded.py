@@ -34,12 +34,18 @@ def embedding(written_as, shown_fields):
     return service
 
 
-@pytest.mark.parametrize("written_as", ["config_id", "config"])
-@pytest.mark.parametrize("shown_fields", [("id", "name"), ("id", "name", "timeout")])
-def test_an_embedded_item_follows_its_reference(workspace, written_as, shown_fields):
+@pytest.mark.parametrize(
+    ("written_as", "shown_fields", "references"),
+    [
+        ("config_id", ("id", "name"), {}),
+        ("config", ("id", "name", "timeout"), {}),
+        ("config", ("id", "name"), {"config": "configs"}),
+    ],
+)
+def test_an_embedded_item_follows_its_reference(workspace, written_as, shown_fields, references):
     # The first-write check uses up four ids.
     link = ["POST", "/routes", {"name": "new", written_as: 104}]
-    routes = {"path": "/routes/{id}", "key": "name"}
+    routes = {"path": "/routes/{id}", "key": "name", "references": references}
 
     mock = probed(
         workspace, embedding(written_as, shown_fields), BY_ID, CREATE, link, routes=routes

@@ -304,3 +304,63 @@ def test_a_404_for_a_method_that_is_not_offered_is_no_missing_item(workspace):
     assert send(mock, "PUT", "/configs/new", {"timeout": 3}) == (404, {"error": "not found"})
     send(mock, *CREATE)
     assert send(mock, "PATCH", "/configs/new", {"timeout": 3}) == (404, {"error": "Cannot PATCH"})
+
+
+def test_an_update_that_matches_nothing_and_says_so_with_204_makes_no_item(workspace):
+    service = Ordinary()
+
+    def careless(request):
+        status, body = service(request)
+        return (204, None) if request.method == "PUT" else (status, body)
+
+    mock = probed(workspace, careless, PATH, CREATE)
+
+    assert send(mock, "PUT", "/configs/new", {"timeout": 3}) == (204, None)
+    assert send(mock, "GET", "/configs/new")[0] == 404
+
+
+def test_numbers_inside_a_field_that_the_example_leaves_empty_are_probed(workspace):
+    create = ["POST", "/configs", {"name": "new", "spec": {"timeout": 2}}]
+
+    mock = probed(workspace, Ordinary(), {"path": PATH, "example": {"spec": {}}}, create)
+
+    assert send(mock, "POST", "/configs", {"name": "a", "spec": {"timeout": -1}})[0] == 201
+
+
+def test_a_declared_dialect_of_json_is_spoken_from_the_start(workspace):
+    service, dialect = Ordinary(), "application/geo+json"
+
+    def strict(request):
+        is_spoken = not request.body or request.headers["content-type"] == dialect
+        return service(request) if is_spoken else (400, {"error": "bad query"})
+
+    state = {"configs/new": {"timeout": 2}}
+    case = sending(["GET", "/configs/new"], given=state, expect={"state": state})
+    declared = {"headers": {"Content-Type": dialect}, "resources": {"configs": PATH}}
+    with serving(strict) as url:
+        small_suite(workspace, url, declared, case)
+        assert workspace.record().verdicts == {"case": "pass"}
+
+
+def test_verify_translates_an_id_inside_a_field_that_is_named_after_its_kind(workspace):
+    configs, routes = Ordinary(id="id"), Ordinary(r"/routes/(?P<id>[^/]+)", "/routes")
+
+    def both(request):
+        if request.path.startswith("/configs"):
+            return configs(request)
+        if request.body and str(request.json().get("config", {}).get("id")) not in configs.items:
+            return 400, {"error": "no such config"}
+        return routes(request)
+
+    # The first-write check uses up four ids.
+    link = ["POST", "/routes", {"name": "new", "config": {"id": 104}}]
+    case = sending(CREATE, link, expect={"state": {"configs/new": {}, "routes/new": {}}})
+    with serving(both) as url:
+        small_suite(
+            workspace, url, {"resources": {"configs": BY_ID, "routes": "/routes/{name}"}}, case
+        )
+        recorded = workspace.record()
+        assert recorded.verdicts == {"case": "pass"}, recorded
+        outcome = workspace.cli("verify", "--requests", 0, env=workspace.live)
+
+    assert outcome.code == 0, outcome

@@ -115,8 +115,20 @@ def overlaid(under: JsonObject, over: JsonObject) -> JsonObject:
         if doubt in under:
             merged[doubt] = {f: rule for f, rule in under[doubt].items() if f not in settled}
     for name, value in over.items():
+        if name == "references":
+            value = _by_held_place(value, under.get(name) or {})
         merged[name] = _merged(under.get(name), value, MERGE_DEPTH.get(name, 0))
     return merged
+
+
+def _by_held_place(declared: JsonObject, learned: JsonObject) -> JsonObject:
+    """Move a reference that is declared as writes give it to where items were seen to hold it."""
+    places = {
+        each["given_as"]: place
+        for place, each in learned.items()
+        if isinstance(each, dict) and "given_as" in each
+    }
+    return {places.get(field, field): reference for field, reference in declared.items()}
 
 
 def _merged(under: Json, over: Json, depth: int) -> Json:

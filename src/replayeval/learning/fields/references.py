@@ -84,8 +84,9 @@ def where_held(references: JsonObject, steps: Sequence[Step]) -> JsonObject:
     held = {}
     for field, reference in references.items():
         pairs = [(value_at(s.call.sent, field), s.new) for s in steps if s.wrote and s.new]
-        pairs = [(value, item) for value, item in pairs if type(value) in (str, int)]
         outer = re.sub(r"(?:[_-]id|Id|ID)$", "", field)
+        # One that points to nothing may be shown as null.
+        pairs = [(v, item) for v, item in pairs if type(v) in (str, int) and value_at(item, outer)]
         places = [
             place
             for place, _ in (leaves(value_at(pairs[0][1], outer), outer) if pairs else ())

@@ -110,11 +110,12 @@ class Validation:
         for field, _ in nodes(creates[0]):
             is_sent = all(value_at(sent, field) is not MISSING for sent in creates)
             is_held = all(value_at(result, field) is not MISSING for result in results)
-            if (
-                field != self._kind.id_field
-                and is_sent
-                and (is_held or field in self._kind.dropped)
-            ):
+            # An embedded item shows as null once it is gone, though every create named one.
+            may_be_unseen = field in self._kind.dropped or any(
+                reference.given_as and is_within(place, field)
+                for place, reference in self._kind.references.items()
+            )
+            if field != self._kind.id_field and is_sent and (is_held or may_be_unseen):
                 fields.append(field)
         return fields
 

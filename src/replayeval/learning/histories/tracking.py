@@ -91,6 +91,8 @@ class Tracker:
             self._step = step = Step(exchange, call, key, content(exchange.response))
             self._classify(step)
             self._timeline.steps.append(step)
+        for step in write_results.creates_without_effect(self._timeline.steps):
+            step.outcome, step.after, step.effects = "missing", None, []
         return self._timeline
 
     def _note_action(self, exchange: Exchange) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from replayeval.core.diff import MISSING, same
 from replayeval.learning.hints import scalars, sounds_like_revision, style_of
@@ -37,6 +37,29 @@ def echoes_the_old_item(step: Step) -> bool:
     echo = step.call.kind.unwrap(step.reply)
     earlier = [step.call.kind.unwrap(body) for _, body in step.before.shown]
     return echo is not None and any(same(echo, old) for old in (step.before.document, *earlier))
+
+
+def creates_without_effect(steps: Sequence[Step]) -> Iterator[Step]:
+    """Yield the writes to a missing item that were said to succeed, after which it was not there.
+
+    An update that matches no row may well be answered with 204.
+    """
+    untested: dict[object, Step] = {}
+    missed: dict[object, Step] = {}
+    for step in steps:
+        place = (step.call.name, step.ids)
+        if not step.call.is_read:
+            untested.pop(place, None)
+            if place in missed:
+                yield missed.pop(place)
+            if step.outcome == "created" and step.call.is_item and step.status != 201:
+                untested[place] = step
+        elif step.status == 404 and place in untested:
+            missed[place] = untested.pop(place)
+        elif step.exchange.response.ok:
+            untested.pop(place, None)
+            missed.pop(place, None)  # The first read only lagged behind.
+    yield from missed.values()
 
 
 def revision_tokens(step: Step) -> Iterator[str]:

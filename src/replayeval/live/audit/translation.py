@@ -188,16 +188,26 @@ class Translation:
             return request.body
         return translated.encode() if isinstance(value, str) else dump_bytes(translated)
 
-    def _value(self, kind: str, name: str, value: Json) -> Json:
-        """Return the value of a field in a request about a kind, with live ids and revisions."""
+    def _value(self, kind: str, name: str, value: Json, around: str = "") -> Json:
+        """Return the value of a field in a request about a kind, with live ids and revisions.
+
+        `around` has the names of the fields that it lies in, which say whose id `config.id` is.
+        """
         if isinstance(value, dict):
-            return {field: self._value(kind, field, item) for field, item in value.items()}
+            outer = f"{around} {name}".lower()
+            return {field: self._value(kind, field, item, outer) for field, item in value.items()}
         if isinstance(value, list):
-            return [self._value(kind, name, item) for item in value]
+            return [self._value(kind, name, item, around) for item in value]
         text = as_id(value)
         if text is None:
             return value
-        owners = [owner for owner in self._kinds_with(text) if self._holds(kind, name, owner, text)]
+        candidates = self._kinds_with(text)
+        owners = [
+            owner for owner in candidates if name.lower() == "id" and stem_of(owner) in around
+        ]
+        # The innermost name counts, since an envelope may be named after the request's own kind.
+        owners.sort(key=lambda owner: -around.rindex(stem_of(owner)))
+        owners += [owner for owner in candidates if self._holds(kind, name, owner, text)]
         live = self._live_id(owners[0], text) if owners else self.text(text)
         if name in self.adapter.volatile and text != "0":  # Zero asks for a missing resource.
             live = self._revisions.to_new.partner(text) or live

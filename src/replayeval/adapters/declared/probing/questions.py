@@ -100,7 +100,7 @@ def _order(sample: Sample) -> Iterator[ScratchStep]:
         yield ScratchStep("CREATE", sample.address(role), sample.least(role))
     yield ScratchStep("LIST", sample.address(A))
     for role in (B, C):
-        whole = sample.with_first_values(sample.values, B)
+        whole = {**sample.with_first_values(sample.values, B), **_other_values(sample)}
         yield ScratchStep("PATCH", sample.address(role), whole or {"note": "shared"})
         yield ScratchStep("PUT", sample.address(role), {**whole, "note": "shared"})
         yield ScratchStep("LIST", sample.address(role))
@@ -218,6 +218,7 @@ def _unlike(values: list[Json]) -> list[Json]:
         target = Address.parse(first[ID_OF])
         return [{**first, ID_OF: str(Address(target.kind, (*target.keys[:-1], MISSING_ITEM)))}]
     if isinstance(first, dict):
+        first = max(values, key=len)  # An example may leave out what the tools put there.
         inner = list(first.items())[:_MOST_INNER_FIELDS]
         return [{**first, name: odd} for name, value in inner for odd in _unlike([value])]
     if isinstance(first, bool):

@@ -107,8 +107,8 @@ def samples(
                 pointer = {ID_OF: str(Address(target.name, (*homes[target.name], A)))}
                 _place(values, field, pointer | _spelling(field, reference, documents), rows)
             elif not reference.by:  # Reference data stays real.
-                given = [each[field] for each in documents if list(references(each.get(field)))]
-                values |= {field: given[:1]} if given else {}
+                real = [each[field] for each in documents if list(references(each.get(field)))]
+                values |= {field: real[:1]} if real else {}
         for field in live.scope:  # A collection's own parameter may name reference data by its id.
             owner = adapter.live_kinds.get(getattr(kind.references.get(field), "kind", ""))
             if owner and not owner.key and field not in values:
@@ -116,7 +116,8 @@ def samples(
                 values |= {field: [{ID_OF: str(Address(owner.name, (ids[0],)))}]} if ids else {}
         wanted = dict.fromkeys([*kind.example, *live.scope, *kind.required, *kind.maybe_required])
         unique = frozenset(field for fields in kind.unique for field in fields)
-        needed = tuple(field for field in map(given_as.get, wanted, wanted) if field in values)
+        given = dict.fromkeys(given_as.get(field.partition(".")[0], field) for field in wanted)
+        needed = tuple(field for field in given if field in values)
         like = own[0][0].keys[-1] if own else A
         names = {address.keys[-1] for address, _ in own}
         own_calls = [call for call in calls if call.name == name]

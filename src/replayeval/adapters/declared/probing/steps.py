@@ -36,6 +36,8 @@ ROLES = (A, B, C, MISSING_ITEM)
 SPELLED = "$spelled"
 """Beside `$id_of`, for a reference that is no bare id: text with `{id}` or `{name}` in it."""
 
+_FAR_ID = 1_999_990_000
+"""No service has counted so far, and a signed 32-bit number still holds it."""
 _ENOUGH_NOT_ALLOWED = 2
 """After so many answers that it is not offered, a method is not tried again."""
 CAPITALISED = "<c>^"
@@ -331,8 +333,10 @@ class Actor:
         known = self._documents.items()
         others = [str(self._adapter.id_of(at, held)) for at, held in known if at.kind == kind.name]
         rule = kind.kind.generated.get(kind.kind.id_field)
+        if rule and rule.style in ("number", "counter"):
+            return kind.kind.typed_id(str(_FAR_ID + self._numbers[role[:3]]))
         if kind.kind.typed_id("1") == 1 or any(id.isdecimal() for id in others):
-            return 1_999_990_000 + self._numbers[role[:3]]
+            return _FAR_ID + self._numbers[role[:3]]
         if (rule and rule.style == "uuid") or any(id.count("-") == 4 for id in others):
             return str(uuid.UUID(int=self._numbers[role[:3]], version=4))
         return actual.keys[-1]
