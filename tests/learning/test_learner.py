@@ -241,3 +241,11 @@ class TestFromASuite:
         mock = self.mock(seen("PATCH /configs/scratch", {"colour": 1}, 400, {"unknown": "colour"}))
 
         assert send(mock, "PATCH /configs/billing", {"timeuot": 9}) == (400, {"unknown": "timeuot"})
+
+
+def test_numbers_count_on_though_the_evidence_skips_one():
+    mock = learned(*team(1, "Ops"), *team(2, "Web"), *team(4, "Data"))
+
+    made = [send(mock, "POST /teams", {"name": name})[1]["id"] for name in ("A", "B")]
+
+    assert made == [1, 2]

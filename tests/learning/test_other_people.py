@@ -52,3 +52,19 @@ def test_rows_whose_id_is_not_known_go_too():
     keyed = seen("GET /teams", None, 200, {"web": {"lead": "ana"}})
 
     assert [body for _, body in lists_kept(listed, keyed)] == [{"rows": []}, {}]
+
+
+def test_rows_go_though_a_longer_list_of_words_stands_beside_them():
+    columns = ["id", "name", "team_id", "owner", "created"]
+    page = {"count": 3, "columns": columns, "ids": [1, 2, 3], "result": THEIRS}
+    with_ours = {**page, "count": 4, "ids": [1, 2, 3, 7], "result": [*THEIRS, OURS]}
+    teams = {**page, "result": [{"title": f"theirs-{number}"} for number in (1, 2, 3)], "ids": []}
+
+    kept = lists_kept(
+        seen("GET /configs", None, 200, with_ours), seen("GET /teams", None, 200, teams)
+    )
+
+    assert [body for _, body in kept] == [
+        {"count": 1, "columns": columns, "ids": [7], "result": [OURS]},
+        {"count": 0, "columns": columns, "ids": [], "result": []},
+    ]

@@ -267,3 +267,38 @@ def test_a_slug_inside_a_link():
     made, named = invented(mock, "POST /apps", {"name": "Day_2 Shift"})
 
     assert (made["link"], named) == ("/tag/day_2-shift/", None)
+
+
+def test_an_id_that_two_items_share_is_no_id_of_their_own():
+    def zone(name):
+        return {"zone_id": hashlib.md5(str(len(name)).encode()).hexdigest()}
+
+    mock = learned(*history(zone))
+
+    assert invented(mock, "POST /apps", {"name": "delta"})[1] == "/zone_id"
+
+
+def test_a_whole_number_comes_back_as_the_float_that_the_service_makes_of_it():
+    mock = learned(
+        *history(lambda name: {"ttl": float(len(name))}, lambda name: {"ttl": len(name)})
+    )
+
+    answer = mock.answer(request("POST /apps", {"name": "delta", "ttl": 9}))
+
+    assert b'"ttl":9.0' in answer.response.body
+
+
+def test_ids_beside_the_rows_follow_them():
+    exchanges = history(lambda name: {})
+    rows = loads(exchanges.pop().response.body)["items"]
+    mock = learned(*exchanges, seen("GET /apps", None, 200, {"ids": [1, 2, 3], "result": rows}))
+
+    made = send(mock, "POST /apps", {"name": "delta"})[1]
+
+    assert send(mock, "GET /apps") == (200, {"ids": [made["id"]], "result": [made]})
+
+
+def test_a_204_for_an_unseen_item_does_not_show_that_the_service_had_others():
+    mock = learned(seen("PATCH /apps/900", {"name": "x"}, 204), *history(lambda name: {}))
+
+    assert send(mock, "POST /apps", {"name": "delta"})[1]["id"] == 1

@@ -14,6 +14,7 @@ from replayeval.service.state import Document
 from replayeval.service.templates import Context, Unfilled, render, slots
 
 _DEPTHS = {"replace": 0, "merge": 1, "merge_inner": 2, "deep_merge": 1000}
+_LARGEST_EXACT_FLOAT = 2**53
 
 
 def request_context(call: Call) -> JsonObject:
@@ -102,6 +103,9 @@ def completed(kind: Kind, fields: Document, context: Context) -> Document:
     """Return an item with its defaults and derived fields, and without what is never shown."""
     for name in kind.dropped:
         fields = with_value(fields, name, MISSING)
+    for name in kind.floats:
+        if type(value := value_at(fields, name)) is int and abs(value) < _LARGEST_EXACT_FLOAT:
+            fields = with_value(fields, name, float(value))
     if kind.omit_empty:
         for name, value in list(leaves(fields)):
             if not value:

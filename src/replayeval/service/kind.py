@@ -119,6 +119,7 @@ class Kind(Conventions):
         {}, description="Fields that are not plain copies from the body: `{{text|base64}}`."
     )
     dropped: OneOrMore[str] = Field([], description="Fields that are accepted and never shown.")
+    floats: OneOrMore[str] = Field([], description="Fields that show the number 5 as 5.0.")
     omit_empty: bool = Field(False, description="False, zero and empty values are not shown.")
     accepts: dict[str, Range] = Field({}, description="The known fields, and their valid values.")
     familiar: dict[str, Range] = Field(

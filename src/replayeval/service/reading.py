@@ -71,7 +71,9 @@ def read_list(world: World, call: Call, key: RouteKey, route: Route) -> Decision
     context = page_context(call, page, listing, world.base_url)
     rows = rows_of(world, call.kind, route, page.rows)
     first = world.store.first.get((call.name, call.ids), MISSING)
-    return Decision(page.outcome, {**context, "items": rows, "first": first}, listed=page.rows)
+    ids = [call.kind.typed_id(item.ids[-1]) for item in page.rows]
+    context |= {"items": rows, "ids": ids, "first": first}
+    return Decision(page.outcome, context, listed=page.rows)
 
 
 def in_scope(call: Call, items: Collection[Item]) -> Collection[Item]:

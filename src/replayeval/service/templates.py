@@ -40,7 +40,7 @@ ROOTS = frozenset(
     {"item", "old", "fresh", "latest", "first", "id", "parent", "keys", "etag"}
     | {"method", "url", "path", "search", "base"}
     | {"body", "text", "query", "field", "value", "other", *_CONSTANTS}
-    | {"linked", "children", "computed"}
+    | {"linked", "children", "computed", "ids"}
     | {"items", "total", "count", "page", "pages", "size", "offset", "more", "next", "previous"}
 )
 

@@ -89,10 +89,11 @@ class Behaviour:
             knowledge.settings[name]["replies"] = rejection_replies(kind, knowledge.steps(name))
 
     def _share_routes(self) -> None:
+        shares_404 = not any(map(sharing.words_each_404_anew, self._routes.values()))
         for name, kind in self._kinds.items():
             for peer in self._peers[name]:
                 analogy.fill_in_links(kind, self._routes[name], self._routes[peer])
-            sharing.within_kind(kind, self._routes[name])
+            sharing.within_kind(kind, self._routes[name], shares_404=shares_404)
         # What one kind borrows, a third must not take for evidence.
         own: dict[str, Routes] = {}
         for name, routes in self._routes.items():
@@ -100,7 +101,7 @@ class Behaviour:
         for name, kind in self._kinds.items():
             for peer in self._peers[name]:
                 analogy.fill_in_routes(kind, self._routes[name], self._kinds[peer], own[peer])
-            sharing.within_kind(kind, self._routes[name])
+            sharing.within_kind(kind, self._routes[name], shares_404=shares_404)
 
     def _share_settings(self, name: str, peer: str) -> None:
         """Narrow what is still open about a kind's fields by what a peer showed."""

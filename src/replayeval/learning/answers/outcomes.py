@@ -66,6 +66,7 @@ def context_of(kind: Kind, step: Step) -> JsonObject:
 
     if step.rows is not None:
         context["items"] = [] if step.rows_at is None else value_at(step.reply, step.rows_at)
+        context["ids"] = [kind.typed_id(row.ids[-1]) for row in step.rows]
     if step.violation:
         context |= step.violation.context()
     return context
@@ -126,6 +127,8 @@ def _routes(kind: Kind, steps: Sequence[Step]) -> Routes:
         is_read = (key.method, key.target, outcome) == ("GET", "item", "ok")
         if is_read and not roots_of(reply) & {"item", "id"}:
             reply = None  # It merely repeats the one item that was seen.
+        if any(step.rows for step in found) and "items" not in roots_of(reply):
+            reply = None  # A list whose rows are made up would be wrong in all that matters.
         if reply and outcome == "more":
             reply = with_next_link(reply, found)
         routes[key][outcome] = reply or UNKNOWN

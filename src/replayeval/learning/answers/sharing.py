@@ -38,7 +38,14 @@ def essence(reply: JsonObject) -> str:
     return re.sub(rf'(?<="{re.escape(VARIES)}":)(?:"[^"]*"|[^}}]*)', "", text)
 
 
-def within_kind(kind: Kind, routes: Routes) -> None:
+def words_each_404_anew(routes: Routes) -> bool:
+    """Return whether two routes that work were seen to report a missing item in other words."""
+    replies = [route.get("missing") for route in routes.values() if "ok" in route]
+    reports = [each for each in replies if isinstance(each, dict) and each["status"] == 404]
+    return len({essence(each) for each in reports if has_body(each)}) > 1
+
+
+def within_kind(kind: Kind, routes: Routes, *, shares_404: bool) -> None:
     """Fill the gaps in a kind's routes from its other routes."""
     for key in list(routes):
         _between_variants(routes, key)
@@ -48,7 +55,7 @@ def within_kind(kind: Kind, routes: Routes) -> None:
             if key.target == ITEM and key.method != "GET" and not key.conditions:
                 _between_variants(routes, RouteKey(key.method, ITEM, _IF_MATCH))
     _between_deletes(routes)
-    _between_verbs(kind, routes)
+    _between_verbs(kind, routes, shares_404)
     _between_gone_and_missing(routes)
     for key, route in routes.items():
         if kind.lists(key):
@@ -83,14 +90,14 @@ def _between_deletes(routes: Routes) -> None:
             route.setdefault("in_use", route.pop("duplicate"))
 
 
-def _between_verbs(kind: Kind, routes: Routes) -> None:
+def _between_verbs(kind: Kind, routes: Routes, shares_404: bool) -> None:
     """Give each route the errors on which all the routes that showed them agree."""
     replies = replies_in(routes)
     missing, stale = _agreed(replies, "missing"), _agreed(replies, "stale")
     for key, route in routes.items():
         if stale and key.checks_revision:
             route.setdefault("stale", stale)
-        if missing and missing["status"] == 404:
+        if missing and missing["status"] == 404 and shares_404:
             is_read = key.method == "GET" and key.target == ITEM
             suits_read = is_read and (key.conditions or has_body(missing))
             if suits_read or _only_updates(kind, key, route, replies):

@@ -21,7 +21,7 @@ from replayeval.service.templates import Context, Unfilled, slot_value, slots
 # In order of preference.
 _ROOTS = (
     *("items", "id", "parent", "keys", "field", "value", "item", "old", "other", "linked"),
-    "children",
+    *("children", "ids"),
     *("total", "count", "page", "pages", "size", "offset", "more", "next", "previous"),
     *("path", "url", "base", "search", "body", "query", "text", "method", "first"),
 )

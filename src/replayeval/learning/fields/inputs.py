@@ -16,13 +16,13 @@ from replayeval.learning.answers.slots import SlotSample, matching_slots
 from replayeval.learning.hints import last_name, leaf_fields, spread
 from replayeval.learning.histories.timeline import Step
 from replayeval.service.documents import request_context
-from replayeval.service.fields import is_within, nodes, value_at
+from replayeval.service.fields import is_within, leaves, nodes, value_at
 from replayeval.service.kind import Kind
 from replayeval.service.templates import Unfilled, slot_value
 
 
 def input_settings(kind: Kind, steps: Sequence[Step]) -> JsonObject:
-    """Return the `inputs`, `dropped` and `omit_empty` settings, and perhaps `extra_fields`."""
+    """Return the settings for the fields that are not shown as they were sent."""
     writes = spread(
         [step for step in steps if step.wrote and step.new and not isinstance(step.call.sent, list)]
     )
@@ -35,7 +35,17 @@ def input_settings(kind: Kind, steps: Sequence[Step]) -> JsonObject:
             continue
         if slot := _source_of(field, writes, shown):
             inputs[field] = "{{" + slot + "}}"
-    return {"inputs": inputs, **_losses(writes, shown, inputs)}
+    return {"inputs": inputs, "floats": _floats(writes), **_losses(writes, shown, inputs)}
+
+
+def _floats(writes: Sequence[Step]) -> list[str]:
+    """Return the fields in which every whole number that was sent came back with a fraction."""
+    came_back: dict[str, set[type]] = {}
+    for step in writes:
+        for field, value in leaves(step.call.sent):
+            if type(value) is int and same(value, shown := value_at(step.new, field)):
+                came_back.setdefault(field, set()).add(int if type(shown) is int else float)
+    return [field for field, types in came_back.items() if types == {float}]
 
 
 def _source_of(field: str, writes: Sequence[Step], shown: set[str]) -> str | None:

@@ -83,20 +83,29 @@ def where_held(references: JsonObject, steps: Sequence[Step]) -> JsonObject:
     """
     held = {}
     for field, reference in references.items():
-        pairs = [(value_at(s.call.sent, field), s.new) for s in steps if s.wrote and s.new]
-        outer = re.sub(r"(?:[_-]id|Id|ID)$", "", field)
-        # One that points to nothing may be shown as null.
-        pairs = [(v, item) for v, item in pairs if type(v) in (str, int) and value_at(item, outer)]
-        places = [
-            place
-            for place, _ in (leaves(value_at(pairs[0][1], outer), outer) if pairs else ())
-            if place != outer and all(same(value_at(item, place), value) for value, item in pairs)
-        ]
-        if places and not any(same(value_at(item, field), value) for value, item in pairs):
-            held[min(places, key=id_rank)] = {**reference, "given_as": field}
+        outers = (re.sub(r"(?:[_-]id|Id|ID)$", "", field), singular(reference["kind"]))
+        places = (_place_inside(outer, field, steps) for outer in outers)
+        if place := next(filter(None, places), None):
+            held[place] = {**reference, "given_as": field}
         else:
             held[field] = reference
     return held
+
+
+def _place_inside(outer: str, field: str, steps: Sequence[Step]) -> str | None:
+    """Return the place within `outer` at which items show a field that they do not show as such."""
+    pairs = [(value_at(step.call.sent, field), step.new) for step in steps if step.wrote]
+    pairs = [(value, item) for value, item in pairs if type(value) in (str, int)]
+    # One that points to nothing may be shown as null.
+    pairs = [(value, item) for value, item in pairs if isinstance(value_at(item, outer), dict)]
+    if not pairs or any(same(value_at(item, field), value) for value, item in pairs):
+        return None
+    places = [
+        place
+        for place, _ in leaves(value_at(pairs[0][1], outer), outer)
+        if all(same(value_at(item, place), value) for value, item in pairs)
+    ]
+    return min(places, key=id_rank, default=None)
 
 
 def _places(document: JsonObject) -> Iterator[tuple[str, Json]]:

@@ -236,6 +236,8 @@ class ServerFields:
         if styles == {"time"}:
             return "time" if varies or self._may_be_now(made[0]) else None
         if styles - {None} and (varies or len(self._initial_values(field)) == 1):
+            if self._is_shared(field) and not sounds_like_revision(field):
+                return None
             if styles == {"uuid"}:
                 return "uuid"
             is_text = all(isinstance(value, str) for value in made)
@@ -245,6 +247,14 @@ class ServerFields:
             type(value) is not float and position_of(value) is not None for value in made
         )
         return self._counting_style(field, made) if varies and are_whole_numbers else None
+
+    def _is_shared(self, field: str) -> bool:
+        """Return whether two items had one value, which then names something else than either."""
+        owners: dict[str, set[object]] = {}
+        for write in self._creates:
+            if (value := value_at(write.new, field)) not in (MISSING, None):
+                owners.setdefault(canonical(value), set()).add(write.step.ids)
+        return any(len(items) > 1 for items in owners.values())
 
     def _counting_style(self, field: str, made: list[Json]) -> str | None:
         """Return `version` if each item counts its writes, or `sequence` if a number only rises."""

@@ -123,11 +123,13 @@ class Validation:
         """Return each name alone and within each reference: `[name]`, `[team, name]`."""
         kind = self._kind
         scopes = [field for field in kind.references if field in self._always]
+        names = [field for field in self._always if sounds_like_name(field) or field == kind.key]
+        # With no plain name, one such as `database_name` is what the item goes by.
+        names = names or [field for field in self._always if field.lower().endswith("name")][:1]
         candidates = []
-        for field in self._always:
-            is_name = sounds_like_name(field) or field == kind.key
+        for field in names:
             is_text = type(self._values.get(field, [None])[0]) is str
-            if is_name and is_text and field not in kind.references:
+            if is_text and field not in kind.references:
                 candidates.append([field])
                 candidates += [[scope, field] for scope in scopes]
         return candidates

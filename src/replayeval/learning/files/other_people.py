@@ -110,8 +110,10 @@ def _as_list(call: Call, exchange: Exchange, names: set[str]) -> _ListAnswer | N
         return None
     body = content(exchange.response)
     place, rows = RowFinder.learned(call.kind, [body], names).find(body) or (None, [])
-    if place is None:
-        place, rows = _rows_without_ids(body)
+    # An empty array, such as one of warnings, may stand beside rows in which no id is known.
+    other_place, other_rows = _rows_without_ids(body)
+    if place is None or (not rows and any(isinstance(row, dict) for _, row in other_rows)):
+        place, rows = other_place, other_rows
     asked_for = {value for _, value in call.query if not value.isdecimal()}
     asked_for.update(text for _, text in scalars(call.body) if not text.isdecimal())
     named = {}
@@ -127,13 +129,13 @@ def _rows_without_ids(body: Json) -> tuple[str, list[tuple[str, Json]]]:
     """Return the place and rows of a list in which no id is known.
 
     They are its longest array. But an array of words may be about the list itself, as the names of
-    its schemas are, so objects win a tie, and words are no rows where the total is 0.
+    its columns are, so objects come first, and words are no rows where the total is 0.
     """
     arrays = [(place, values) for place, values in containers(body) if values]
     totals = {value for path, value in leaves(body) if _TOTAL.search(path) and type(value) is int}
     if totals == {0}:
         arrays = [(place, values) for place, values in arrays if isinstance(values[0], dict)]
-    arrays.sort(key=lambda found: (-len(found[1]), not isinstance(found[1][0], dict)))
+    arrays.sort(key=lambda found: (not isinstance(found[1][0], dict), -len(found[1])))
     place, values = arrays[0] if arrays else ("", [])
     if not values and isinstance(body, dict) and all(isinstance(v, dict) for v in body.values()):
         return place, list(body.items())
@@ -158,10 +160,13 @@ def _joined(pages: Sequence[_ListAnswer]) -> list[Exchange]:
     is_keyed = isinstance(value_at(first.body, first.place), dict)
     rows = named if is_keyed else list(named.values())
     body = _with_rows(first, rows)
+    kept_ids = {text_of(value_at(row, "id")) for row in named.values() if _has_id(row)}
     # The links and counts beside the rows must now describe one whole page.
     for path, value in first.beside_rows():
         if _ABOUT_NEXT_PAGE.search(path):
             body = with_value(body, path, value_at(last.body, path))
+        elif isinstance(value, list) and list(map(text_of, value)) == _ids_of(first):
+            body = with_value(body, path, [each for each in value if text_of(each) in kept_ids])
         elif type(value) is int and _PAGE_COUNT.search(last_name(path)):
             body = with_value(body, path, 1)
         elif type(value) is int and value in (size, first.size) and not _PAGE_SIZE.search(path):
@@ -173,6 +178,16 @@ def _joined(pages: Sequence[_ListAnswer]) -> list[Exchange]:
     }
     response = replace(first.exchange.response, headers=headers, body=dump_bytes(body))
     return [Exchange(first.exchange.request, response)]
+
+
+def _has_id(row: Json) -> bool:
+    return value_at(row, "id") is not MISSING
+
+
+def _ids_of(answer: _ListAnswer) -> list[str]:
+    """Return the ids in a page's rows, which some services list again beside them."""
+    rows = value_at(answer.body, answer.place)
+    return [text_of(value_at(row, "id")) for row in rows if _has_id(row)]
 
 
 def _with_rows(answer: _ListAnswer, rows: Json) -> Json:

@@ -300,6 +300,9 @@ def _fields_holding(text: str, exchange: Exchange) -> set[str]:
     rows = []
     for _, array in containers(body):
         rows += array
+    wrapped = [part for part in body.values() if type(part) is dict] if type(body) is dict else []
+    if len(wrapped) == 1 and len(wrapped[0]) > len(body):
+        body = wrapped[0]  # Fields are named from inside an envelope.
     fields: set[str] = set()
     for row in rows or [body]:
         fields.update(path for path, value in leaves(row) if str(value) == text)

@@ -87,7 +87,16 @@ def counter_rule(name: str, rule: JsonObject, timelines: Sequence[Timeline]) -> 
             if fitting:
                 like = str(start) if "like" in rule else start
                 return {"style": "counter", "like": like, "after": fitting, "burnt_by": burnt_by}
+    if all(_counts_up_from_1(name, timeline) for timeline in timelines):
+        # Requests that the evidence lacks used up some numbers. Counting on is still the closest.
+        return {"style": "counter", "like": "1" if "like" in rule else 1, "after": ["ever"]}
     return rule
+
+
+def _counts_up_from_1(name: str, timeline: Timeline) -> bool:
+    made = [step for step in steps_of([timeline], name) if _is_made_by_server(step)]
+    numbers = [position_of(step.ids[-1]) or 0 for step in made if step.ids]
+    return numbers == sorted(set(numbers)) and all(number <= 2 * len(made) for number in numbers)
 
 
 def _likely_starts(name: str, timelines: Sequence[Timeline]) -> list[int]:

@@ -19,7 +19,7 @@ from replayeval.learning.fields.validation import Validation
 from replayeval.learning.hints import spread
 from replayeval.learning.histories.route_keys import needed_by_lists
 from replayeval.learning.histories.rows import RowFinder
-from replayeval.learning.histories.timeline import Timeline, replay_all
+from replayeval.learning.histories.timeline import Timeline, replay_all, steps_of
 from replayeval.learning.histories.tracking import Reading
 from replayeval.learning.kinds import envelopes, ids, searches
 from replayeval.learning.kinds.discovery import find_kinds
@@ -93,10 +93,13 @@ def _built_in_if_empty(knowledge: Knowledge, name: str) -> dict[str, Document] |
 
 def _old_items(name: str, timeline: Timeline) -> dict[Ids, Document]:
     """Return the items that a history saw, and that were there before it."""
-    old = {}
+    old, steps = {}, steps_of([timeline], name)
+    # A bare 204 shows nothing, since some services give it for an item that is not there.
+    shown = {step.ids for step in steps if step.after and step.reply is not MISSING}
+    shown.update(row.ids for step in steps for row in step.rows or ())
     for kind, item_ids, version in timeline.start:
         sightings = timeline.sightings.get((kind, item_ids), ())
-        if kind == name and version and any(seen for _, seen in sightings):
+        if kind == name and version and item_ids in shown and any(seen for _, seen in sightings):
             old[item_ids] = version.best
     return old
 
@@ -113,7 +116,8 @@ def find_computed_fields(knowledge: Knowledge) -> None:
         given = computed.given_fields(knowledge.steps(name))
         own = {field: each for field, each in references[name].items() if field in given}
         if knowledge.in_suite:
-            own = where_held(own, knowledge.steps(name))
+            stated = knowledge.declared(name, "references").get("references", {})
+            own = where_held(own | stated, knowledge.steps(name))
         knowledge.settle(name, {"references": own})
         if any(each.given_as for each in knowledge.kind(name).references.values()):
             knowledge.track()

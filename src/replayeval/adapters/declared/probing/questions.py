@@ -286,4 +286,5 @@ def _other_values(sample: Sample) -> Document:
 
 
 def _mistyped(value: Json) -> Json:
-    return 7 if isinstance(value, str) else "text"
+    # A careless service would take text for a list, and make something of each letter.
+    return 7 if isinstance(value, str | list) else "text"
