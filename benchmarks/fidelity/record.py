@@ -8,6 +8,7 @@ import dialects
 import frameworks
 import histories
 import later_dialects
+import platforms
 import products
 import programs
 
@@ -32,6 +33,9 @@ SERVICES = {
     "directus": applications.Directus,
     "phoenix": applications.Phoenix,
     "superset": applications.Superset,
+    "ironic": platforms.Ironic,
+    "plone": platforms.Plone,
+    "tiled": platforms.Tiled,
     **dialects.DIALECTS,
     **later_dialects.DIALECTS,
 }
