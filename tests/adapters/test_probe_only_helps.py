@@ -364,3 +364,29 @@ def test_verify_translates_an_id_inside_a_field_that_is_named_after_its_kind(wor
         outcome = workspace.cli("verify", "--requests", 0, env=workspace.live)
 
     assert outcome.code == 0, outcome
+
+
+def test_a_patch_that_takes_operations_and_a_name_that_may_be_left_out(workspace):
+    service = Ordinary(id="id")
+
+    def answer(request):
+        body = request.json() if request.body else None
+        if request.method == "PATCH":
+            if not isinstance(body, list):
+                return 400, {"error": "not an array"}
+            fields = {each["path"][1:]: each["value"] for each in body}
+            return service(Request.of_json("PATCH", request.path, fields))
+        names = [item.get("name") for item in service.items.values()]
+        if request.method == "POST" and body.get("name", "") in names:
+            return 409, {"error": "taken"}
+        return service(request)
+
+    operations = [{"op": "replace", "path": "/timeout", "value": 3}]
+
+    # The first-write check uses up four ids.
+    mock = probed(workspace, answer, BY_ID, CREATE, ["PATCH", "/configs/104", operations])
+
+    assert send(mock, "PATCH", "/configs/5", operations) == (404, {"error": "not found"})
+    made = send(mock, *CREATE)[1]
+    assert send(mock, *CREATE) == (409, {"error": "taken"})
+    assert send(mock, "PATCH", f"/configs/{made['id']}", operations)[1] == {**made, "timeout": 3}

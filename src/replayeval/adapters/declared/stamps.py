@@ -19,6 +19,8 @@ from replayeval.service.state import Document
 _TIME = re.compile(
     r"(?i)(?:updated|modified|created|changed|accessed)[_-]?(?:at|on|by|time|date|ts|utc)?$"
     r"|(?:update|create|creation|modify|modification)[_-]?(?:time|timestamp|date)$"
+    # Some services show a time again in words, such as "2 seconds ago", which then move on.
+    r"|(?:updated|modified|created|changed)[_-]?(?:at|on)[_-]?(?:\w*human\w*|relative|ago)$"
     r"|last[_-]?update$|^_?(?:etag|timestamp|ts|[cm]time)$"
 )
 _COUNTER = re.compile(r"(?i)(?:version|revision|^_?rev|generation|index|count)$")

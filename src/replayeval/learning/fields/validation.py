@@ -124,6 +124,8 @@ class Validation:
         kind = self._kind
         scopes = [field for field in kind.references if field in self._always]
         names = [field for field in self._always if sounds_like_name(field) or field == kind.key]
+        if kind.key and kind.key not in (*names, kind.id_field):
+            names.append(kind.key)  # A create may leave it out, and it may be unique all the same.
         # With no plain name, one such as `database_name` is what the item goes by.
         names = names or [field for field in self._always if field.lower().endswith("name")][:1]
         candidates = []
@@ -137,7 +139,7 @@ class Validation:
     def _sharing(self, step: Step, fields: list[str], document: Json, store: Store) -> Item | None:
         """Return another item under the same parent that has the same values in some fields."""
         values = [value_at(document, field) for field in fields]
-        if MISSING in values:
+        if MISSING in values or None in values:
             return None
         outer = step.call.ids[: len(self._kind.parameters) - 1]
         for item in store.having(self._name, fields[-1], values[-1]):
@@ -364,16 +366,18 @@ def _chosen_ids(kind: Kind, steps: Sequence[Step]) -> list[Json]:
 
 
 def _set_aside_misspelt_patches(steps: Sequence[Step]) -> None:
-    """Learn nothing from the 400s of a PATCH that never worked, whatever fields it was given.
+    """Learn nothing from the 400s of a PATCH that never worked with fields, whichever they were.
 
     The service wants another notation, such as a list of operations, so no field was at fault.
     """
     patches = [step for step in steps if step.key.method == "PATCH"]
     failed = [step for step in patches if step.outcome == "rejected" and step.status in (400, 422)]
     bodies = {step.exchange.request.body for step in failed if step.before}
-    if len(bodies) >= _ENOUGH_FAILED_PATCHES and not any(step.wrote for step in patches):
+    takes_fields = any(step.wrote and isinstance(step.call.sent, dict) for step in patches)
+    if len(bodies) >= _ENOUGH_FAILED_PATCHES and not takes_fields:
         for step in failed:
-            step.outcome = None
+            if isinstance(step.call.sent, dict):
+                step.outcome = None
 
 
 def _message(step: Step) -> str:

@@ -78,6 +78,11 @@ class ScratchStep:
     """A GET that spells its item's name with a needless escape, to see if paths are decoded."""
 
 
+def _as_patch(fields: Document) -> list[Json]:
+    paths = {name: "/" + name.replace("~", "~0").replace("/", "~1") for name in fields}
+    return [{"op": "replace", "path": paths[name], "value": fields[name]} for name in fields]
+
+
 class Actor:
     """Turns steps into requests for one service, keeping track of the ids that it gives."""
 
@@ -266,6 +271,11 @@ class Actor:
         must_be_named = key.method == "PUT" and bool(kind.key or kind.found.puts_id)
         if must_be_named if step.named is None else step.named:
             fields = kind.named(name, fields)
+        if (route := kind.kind.routes.get(str(key))) and route.write == ["json_patch"]:
+            # The learner cannot tell why operations fail, so only a missing item is asked about.
+            is_present = self.actual(step.address) in self._present
+            known = {name: fields[name] for name in fields if name in kind.kind.known_fields}
+            return None if is_present or not known else routed(kind, key, item, _as_patch(known))
         if step.repeats:
             fields = {**self._repeated(step.address, key.method), **fields}
             left_out = self._left_out(kind, key)

@@ -1,0 +1,20 @@
+"""The application on LoopBack 4, with a colleague's config.
+
+Needs npm's @loopback/core, @loopback/repository, @loopback/rest and @loopback/rest-crud in a
+folder on the NODE_PATH.
+"""
+
+import os
+from pathlib import Path
+
+
+def start(host):
+    port = host.port()
+    env = {"NODE_PATH": os.environ["NODE_PATH"], "PORT": str(port)}
+    host.spawn(
+        host.conda("nodejs=22.22.3") / "bin/node", Path(__file__).with_name("app.js"), env=env
+    )
+    url = f"http://127.0.0.1:{port}"
+    host.wait_for(f"{url}/configs")
+    host.send("POST", f"{url}/configs", json={"name": "legacy", "timeout": 1})
+    return {"LOOPBACK_URL": url}

@@ -1,0 +1,6 @@
+services:
+  piccolo:
+    url: ${PICCOLO_URL}
+    resources:
+      configs: {path: "/configs/{id}/", key: name, example: {timeout: 1}}
+      routes: {path: "/routes/{id}/", key: name, references: {config: {kind: configs}}}

@@ -1,0 +1,4 @@
+class Route < ApplicationRecord
+  validates :name, presence: true, uniqueness: true
+  belongs_to :config
+end

@@ -1,0 +1,77 @@
+"""Configs and routes are Rails scaffolds."""
+
+import os
+
+import httpx
+
+client = httpx.Client(base_url=os.environ["RAILS_URL"], headers={"Accept": "application/json"})
+
+
+def api(method, path, **options):
+    response = client.request(method, path, **options)
+    if response.status_code == 404:
+        return "not found"
+    if response.is_error:
+        raise RuntimeError(f"{response.status_code} {response.text.strip()}")
+    return response.json() if response.content else "ok"
+
+
+def find(name):
+    return next((config for config in api("GET", "/configs") if config["name"] == name), None)
+
+
+def on_config(name, method, **options):
+    config = find(name)
+    return api(method, f"/configs/{config['id']}", **options) if config else "not found"
+
+
+def get(name: str):
+    """Read a config."""
+    return on_config(name, "GET")
+
+
+def list_all():
+    """List the configs."""
+    return [config["name"] for config in api("GET", "/configs")]
+
+
+def create(name: str, timeout: int):
+    """Create a config."""
+    return api("POST", "/configs", json={"config": {"name": name, "timeout": timeout}})
+
+
+def configure(name: str, timeout: int):
+    """Set a config's timeout."""
+    return on_config(name, "PATCH", json={"config": {"timeout": timeout}})
+
+
+def delete(name: str):
+    """Delete a config."""
+    return on_config(name, "DELETE")
+
+
+def link(name: str, config: str):
+    """Add a route that uses a config."""
+    target = find(config)
+    if not target:
+        return "not found"
+    return api("POST", "/routes", json={"route": {"name": name, "config_id": target["id"]}})
+
+
+def list_links():
+    """List the routes."""
+    return api("GET", "/routes")
+
+
+TOOLS = [get, list_all, create, configure, delete, link, list_links]
+
+
+def reset():
+    for path, row in dump().items():
+        if row["name"] != "legacy":
+            api("DELETE", path)
+
+
+def dump():
+    kinds = ("routes", "configs")
+    return {f"/{kind}/{row['id']}": row for kind in kinds for row in api("GET", f"/{kind}")}

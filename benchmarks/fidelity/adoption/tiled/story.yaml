@@ -1,0 +1,3 @@
+config: {address: configs/billing, fields: {metadata: {timeout: 30}}}
+link: {address: routes/checkout, fields: {metadata: {config: billing}}}
+generated: []
