@@ -60,9 +60,9 @@ class FirstWriteCheck:
 
     def run(self, example: Document, sample: Document) -> None:
         """`sample` is about to be written, and stands in where the example is not enough."""
-        stated = self._client.headers.get("content-type", "")
-        if media_type({"content-type": stated}).endswith("+json"):
-            self._kind = self._kind.finding(content_type=stated)
+        headers = self._client.headers
+        if media_type(headers).endswith("+json"):
+            self._kind = self._kind.finding(content_type=headers["content-type"])
         self._look_around()
         self._as_declared = self._kind
         item, document, sent = self._find_a_way_to_create(example, sample)

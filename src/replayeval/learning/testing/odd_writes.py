@@ -25,6 +25,7 @@ from replayeval.learning.testing.playback import play_back
 from replayeval.service.description import ServiceDescription
 from replayeval.service.fields import leaves, type_of, value_at, with_value
 from replayeval.service.kind import Kind
+from replayeval.service.rules import Range
 
 _HUGE = 1_000_000
 
@@ -158,7 +159,7 @@ def _answered_wrongly(
     """Return the odd writes that some rules would get wrong, if they took any value at all."""
     open_kinds = {
         name: kind.model_copy(
-            update={"accepts": {f: type(r)() for f, r in kind.accepts.items()}}
+            update={"accepts": {field: Range() for field in kind.accepts}}
             | {"familiar": {}, "id_pattern": None, "rejects": []}
         )
         for name, kind in rules.resources.items()

@@ -54,14 +54,10 @@ def questions(
 def small_updates(adapter: Adapter, samples: dict[str, Sample], kind: str) -> list[ScratchStep]:
     """Return steps that make an item, and update it with the least by each method of the tools'."""
     sample = samples[kind]
-    item, least = sample.address(A), sample.least()
-    steps = _set_up(samples, [*prerequisites(adapter, samples, kind), item])
+    steps = _set_up(samples, [*prerequisites(adapter, samples, kind), sample.address(A)])
     for method, fields in sample.updates.items():
         change = sample.with_first_values([name for name in sample.values if name in fields][:1])
-        if method == "PUT":
-            steps.append(ScratchStep("PUT", item, {**least, **change}))
-        else:
-            steps.append(ScratchStep("PATCH", item, change))
+        steps.append(_update(sample, method, change))
     return steps
 
 
@@ -73,6 +69,13 @@ def empty_post(adapter: Adapter, samples: dict[str, Sample], kind: str) -> list[
 
 def _set_up(samples: dict[str, Sample], addresses: list[Address]) -> list[ScratchStep]:
     return [ScratchStep("CREATE", address, samples[address.kind].least()) for address in addresses]
+
+
+def _update(sample: Sample, method: str, change: Document, repeats: bool = True) -> ScratchStep:
+    """Return one change to the first item. A PUT may replace it, so it has what is needed too."""
+    if method == "PUT":
+        return ScratchStep("PUT", sample.address(A), {**sample.least(), **change}, repeats=repeats)
+    return ScratchStep("PATCH", sample.address(A), change, repeats=repeats)
 
 
 def _missing(sample: Sample, role: str) -> Iterator[ScratchStep]:
@@ -116,11 +119,7 @@ def _updates(sample: Sample) -> Iterator[ScratchStep]:
     for method, fields in sample.updates.items():
         for name in [name for name in sample.values if name in fields][:_MOST_INNER_FIELDS]:
             # Only a failure with nothing odd in it shows that the tools' other fields are needed.
-            change = sample.with_first_values([name])
-            if method == "PUT":
-                yield ScratchStep("PUT", item, {**least, **change}, repeats=False)
-            else:
-                yield ScratchStep("PATCH", item, change, repeats=False)
+            yield _update(sample, method, sample.with_first_values([name]), repeats=False)
     for named in (True, False):
         yield from (
             ScratchStep("PATCH", item, least, named, repeats=False),
